@@ -1,0 +1,1618 @@
+openapi: 3.1.0
+info:
+  title: Tilewright
+  version: 0.1.0
+  description: A game-and-solver server. A body is read as JSON whatever its Content-Type, and an empty one means `{}`. Ignore answer fields, frame types and error codes that you do not know.
+  license:
+    name: MIT OR Apache-2.0
+    identifier: MIT OR Apache-2.0
+servers:
+- url: .
+paths:
+  /v1/2048/best-move:
+    post:
+      operationId: bestMoveTwenty48
+      summary: Rank every legal move of a position
+      description: No game is needed. Give at most one of `depth`, `nodes` and `time_ms`.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48Query'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Answer'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+    get:
+      operationId: bestMoveByUrlTwenty48
+      summary: The same, with the fields in the URL
+      parameters:
+      - name: board
+        in: query
+        required: true
+        schema:
+          $ref: '#/components/schemas/Twenty48Board'
+      - name: format
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Twenty48Format'
+      - name: four_probability
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+          description: The chance that a spawn is a 4 (default 0.1).
+          maximum: 1
+          minimum: 0
+        description: The chance that a spawn is a 4 (default 0.1).
+      - name: bot
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The default is `auto`, the strongest for the rules.
+        description: The default is `auto`, the strongest for the rules.
+      - name: depth
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 64
+          minimum: 1
+        description: Look this many of the player's moves ahead, with no pruning that changes a value.
+      - name: nodes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000000
+          minimum: 1
+        description: Score about this many positions, spent as the bot sees fit.
+      - name: time_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 3600000
+          minimum: 1
+        description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Answer'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/best-moves:
+    post:
+      operationId: bestMovesTwenty48
+      summary: Rank the moves of many positions
+      description: Results come in order, within one time limit. A bad query gets a problem in its place.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48Batch'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Results'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/bots:
+    get:
+      operationId: botsTwenty48
+      summary: The bots, what each needs and what its values mean
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Bots'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/games:
+    post:
+      operationId: createGameTwenty48
+      summary: Start a game
+      description: With `bot`, the server plays it.
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        schema:
+          type: string
+          minLength: 22
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48Creation'
+      responses:
+        '201':
+          description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
+          headers:
+            Location:
+              description: The game's path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Created'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+    get:
+      operationId: listGamesTwenty48
+      summary: List games, newest first
+      parameters:
+      - name: status
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - live
+          - over
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 1
+        description: The most games to give (default 20).
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48List'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/replays:
+    post:
+      operationId: importReplayTwenty48
+      summary: Check a replay and store it as an unranked game
+      description: A replay that is refused has its first wrong step named.
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        schema:
+          type: string
+          minLength: 22
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48Replay'
+      responses:
+        '201':
+          description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
+          headers:
+            Location:
+              description: The game's path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Created'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/leaderboard:
+    get:
+      operationId: leaderboardTwenty48
+      summary: The best finished games
+      description: A game is ranked if it had a standard start and the server's seed, and no undo, hint or change of hands.
+      parameters:
+      - name: preset
+        in: query
+        required: false
+        schema:
+          type: string
+          description: Only the tables of this preset, such as `4x4`.
+        description: Only the tables of this preset, such as `4x4`.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 1
+        description: The most games in each table (default 10).
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Leaderboard'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/games/{id}:
+    get:
+      operationId: getGameTwenty48
+      summary: A game's state
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48State'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+    patch:
+      operationId: amendGameTwenty48
+      summary: Hand a game to a bot, take it back, or rename its player
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      description: Raises `seq` and sends spectators a snapshot. A change of hands makes the game unranked.
+      security:
+      - token: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48Amendment'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48State'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+    delete:
+      operationId: deleteGameTwenty48
+      summary: Delete a game, and stop its bot
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      security:
+      - token: []
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/games/{id}/moves:
+    post:
+      operationId: moveTwenty48
+      summary: Make a move
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      description: Repeating the move that was accepted at `seq` answers with the current state and changes nothing.
+      security:
+      - token: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48MoveRequest'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48State'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/games/{id}/undo:
+    post:
+      operationId: undoTwenty48
+      summary: Take a move back
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      description: It works after the game is over too. The same move then meets the same chance.
+      security:
+      - token: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48UndoRequest'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48State'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/games/{id}/hint:
+    get:
+      operationId: hintTwenty48
+      summary: Rank the moves of a game's position
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: bot
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The default is `auto`, the strongest for the rules.
+        description: The default is `auto`, the strongest for the rules.
+      - name: depth
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 64
+          minimum: 1
+        description: Look this many of the player's moves ahead, with no pruning that changes a value.
+      - name: nodes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000000
+          minimum: 1
+        description: Score about this many positions, spent as the bot sees fit.
+      - name: time_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 3600000
+          minimum: 1
+        description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      description: A hint makes the game unranked.
+      security:
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Answer'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/games/{id}/replay:
+    get:
+      operationId: getReplayTwenty48
+      summary: Every standing move, with its chance outcome
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Replay'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/games/{id}/stream:
+    get:
+      operationId: streamGameTwenty48
+      summary: Watch or play one game over a WebSocket
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: max_fps
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: The most frames a second. A game that is faster comes as snapshots.
+      description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. Deletion closes the socket with 4404, and a shutdown with 1001.'
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Frame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/watch:
+    get:
+      operationId: watchHouseTwenty48
+      summary: Watch the house bot over a WebSocket, game after game
+      description: A `snapshot` opens each game. The bot runs only while someone watches.
+      parameters:
+      - name: bot
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The default is `auto`.
+        description: The default is `auto`.
+      - name: pace_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 3600000
+          minimum: 0
+        description: The time from one move to the next (default 100); 0 is flat out.
+      - name: max_fps
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: The most frames a second. A game that is faster comes as snapshots.
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Frame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /move:
+    get:
+      operationId: moveLetter
+      summary: The best move as one letter
+      tags:
+      - '2048'
+      description: For front ends of macroxue's 2048 AI.
+      parameters:
+      - name: board
+        in: query
+        required: true
+        schema:
+          type: string
+          description: One exponent a character, top left first; g is 65536.
+          examples:
+          - EDC1BA9187611111
+        description: One exponent a character, top left first; g is 65536.
+      - name: bot
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The default is `auto`, the strongest for the rules.
+        description: The default is `auto`, the strongest for the rules.
+      - name: depth
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 64
+          minimum: 1
+        description: Look this many of the player's moves ahead, with no pruning that changes a value.
+      - name: nodes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000000
+          minimum: 1
+        description: Score about this many positions, spent as the bot sees fit.
+      - name: time_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 3600000
+          minimum: 1
+        description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      responses:
+        '200':
+          description: '`u`, `d`, `l` or `r`, or `g` if the game is over'
+          content:
+            text/plain:
+              schema:
+                type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the process is alive
+      tags:
+      - probes
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /readyz:
+    get:
+      operationId: readiness
+      summary: Whether the database answers, and how busy the workers are
+      tags:
+      - probes
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Readiness'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: The `token` from the game's creation.
+  responses:
+    Problem:
+      description: A problem, with a stable `code` and a `detail` that names the cause and the place.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  schemas:
+    BotInfo:
+      type: object
+      description: What a bot needs and what its values mean.
+      required:
+      - name
+      - description
+      - needs
+      - unit
+      - values
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        needs:
+          type: string
+          description: The rules or files that the bot depends on.
+        unit:
+          type: string
+          description: The name of what its values measure.
+        values:
+          type: string
+          description: How to read a value. Higher is always better.
+    Bots:
+      type: object
+      required:
+      - bots
+      properties:
+        bots:
+          type: array
+          items:
+            $ref: '#/components/schemas/BotInfo'
+    Budget:
+      type: object
+      description: At most one of these limits a search. With none, the bot thinks for a few milliseconds.
+      properties:
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+    Health:
+      type: object
+      required:
+      - status
+      properties:
+        status:
+          type: string
+          description: Always `ok`.
+    Leaderboard:
+      type: object
+      required:
+      - tables
+      properties:
+        tables:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeaderboardTable'
+          description: One for each preset and kind of player that has a finished, ranked game.
+    LeaderboardGame:
+      type: object
+      required:
+      - id
+      - player
+      - score
+      - move_count
+      - created_at
+      properties:
+        id:
+          type: string
+          format: uuid
+        player:
+          type:
+          - string
+          - 'null'
+        score:
+          type: integer
+          format: int64
+        move_count:
+          type: integer
+          format: int64
+        created_at:
+          type: string
+          format: date-time
+    LeaderboardTable:
+      type: object
+      required:
+      - preset
+      - players
+      - bot
+      - games
+      properties:
+        preset:
+          type: string
+        players:
+          type: string
+          description: '`people` or `bot`. The people''s table is on trust, since anyone can ask the solver.'
+        bot:
+          type:
+          - string
+          - 'null'
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeaderboardGame'
+          description: Best first.
+    Problem:
+      type: object
+      description: |-
+        An error. A refused request changes nothing; after `store_unavailable` alone the outcome is
+        unknown, so retry with `seq`.
+      required:
+      - type
+      - title
+      - status
+      - code
+      - detail
+      properties:
+        type:
+          type: string
+          description: Always `about:blank`; `code` tells problems apart.
+        title:
+          type: string
+        status:
+          type: integer
+          format: int32
+          minimum: 0
+        code:
+          type: string
+          description: Stable, and meant for programs. New codes may appear.
+        detail:
+          type: string
+          description: The cause and the place, in words.
+        game:
+          type:
+          - object
+          - 'null'
+          description: 'With a 409: the game as it stands.'
+        legal_moves:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: With `illegal_move` in 2048.
+    Readiness:
+      type: object
+      required:
+      - status
+      - workers
+      - running
+      - waiting
+      properties:
+        status:
+          type: string
+          description: Always `ready`.
+        workers:
+          type: integer
+          minimum: 0
+        running:
+          type: integer
+          description: The searches that hold a worker.
+          minimum: 0
+        waiting:
+          type: integer
+          description: The searches that are waiting for one.
+          minimum: 0
+    ReplayResult:
+      type: object
+      description: How a replay ends.
+      required:
+      - score
+      - move_count
+      - over
+      properties:
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        move_count:
+          type: integer
+          format: int64
+          minimum: 0
+        over:
+          type: boolean
+      additionalProperties: false
+    Twenty48Amendment:
+      type: object
+      properties:
+        player:
+          type:
+          - string
+          - 'null'
+          description: A name to show beside the game. Null removes it.
+          maxLength: 64
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that plays the game on the server. Null takes the game back.
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+          description: The time from one of the bot's moves to the next (default 100); 0 is flat out.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      examples:
+      - bot: auto
+        pace_ms: 50
+      additionalProperties: false
+    Twenty48Answer:
+      type: object
+      properties:
+        move:
+          description: The best move; null if none is legal.
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Move'
+          - type: 'null'
+        moves:
+          description: Every legal move, best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Choice'
+        bot:
+          type: string
+          description: The bot that answered; never `auto`.
+        unit:
+          type: string
+          description: What the values measure. The list of bots explains each unit.
+        depth:
+          type: integer
+          format: int32
+          description: The deepest finished depth.
+          minimum: 0
+        complete:
+          type: boolean
+          description: False if the server's time limit ended the search before its budget did.
+        nodes:
+          type: integer
+          format: int64
+          description: Positions scored, over all depths.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
+      required:
+      - move
+      - moves
+      - bot
+      - unit
+      - depth
+      - complete
+      - nodes
+      - elapsed_ms
+    Twenty48Batch:
+      type: object
+      required:
+      - queries
+      properties:
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Query'
+          maxItems: 1000
+      additionalProperties: false
+    Twenty48Board:
+      description: |-
+        A board: rows of tiles, top first; a flat list, if square; text such as `2,4/0,0`; or the
+        original game's saved `gameState`.
+    Twenty48Cell:
+      type: object
+      description: A place on the board, counted from 0 at the top left.
+      required:
+      - row
+      - col
+      properties:
+        row:
+          type: integer
+          format: int32
+          minimum: 0
+        col:
+          type: integer
+          format: int32
+          minimum: 0
+    Twenty48Choice:
+      type: object
+      properties:
+        move:
+          $ref: '#/components/schemas/Twenty48Move'
+        value:
+          type: number
+        gained:
+          type: integer
+          format: int64
+          description: The points that the move earns.
+          minimum: 0
+        board:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int64
+              minimum: 0
+          description: The board after the slide and before the spawn.
+      required:
+      - move
+      - value
+      - gained
+      - board
+    Twenty48Created:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          format: int64
+          description: How many moves, undos and changes of settings the game has had.
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        move_count:
+          type: integer
+          format: int64
+          description: The moves that have not been undone.
+          minimum: 0
+        over:
+          type: boolean
+        player:
+          type:
+          - string
+          - 'null'
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that has the game; never `auto`.
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+            description: The bot's budget, which is empty if it is the default.
+          - type: 'null'
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+        ranked:
+          type: boolean
+          description: Whether the game counts for the leaderboard.
+        created_at:
+          type: string
+          format: date-time
+        board:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int64
+              minimum: 0
+          description: Rows of tile values, top first; 0 is empty.
+        legal_moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Move'
+        won:
+          type: boolean
+          description: Whether the target tile has been reached.
+        rules:
+          $ref: '#/components/schemas/Twenty48Rules'
+        last:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48LastMove'
+            description: Null at creation and after an undo.
+          - type: 'null'
+        token:
+          type: string
+      required:
+      - id
+      - seq
+      - score
+      - move_count
+      - over
+      - player
+      - bot
+      - budget
+      - pace_ms
+      - ranked
+      - created_at
+      - board
+      - legal_moves
+      - won
+      - rules
+      - last
+      - token
+    Twenty48Creation:
+      type: object
+      properties:
+        size:
+          type:
+          - integer
+          - 'null'
+          description: The side of a square board (default 4). Give this, or `rows` and `cols`.
+          maximum: 16
+          minimum: 2
+        rows:
+          type:
+          - integer
+          - 'null'
+          maximum: 16
+          minimum: 2
+        cols:
+          type:
+          - integer
+          - 'null'
+          maximum: 16
+          minimum: 2
+        four_probability:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The chance that a spawn is a 4 (default 0.1).
+          maximum: 1
+          minimum: 0
+        target:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'The tile that sets `won`: a power of two (default 2048).'
+          minimum: 4
+        board:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Board'
+            description: A first position, in place of two spawns.
+          - type: 'null'
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Format'
+          - type: 'null'
+        seed:
+          oneOf:
+          - type:
+            - integer
+            - string
+            description: Fixes the game's chance. `7` and `"7"` are one seed.
+            minimum: 0
+            minLength: 1
+          - type: 'null'
+          description: A game with a seed of your own is unranked. One that the server chooses is never revealed.
+        player:
+          type:
+          - string
+          - 'null'
+          description: A name to show beside the game.
+          maxLength: 64
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that plays the game on the server. Null takes the game back.
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+          description: The time from one of the bot's moves to the next (default 100); 0 is flat out.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      examples:
+      - size: 4
+        player: me
+      additionalProperties: false
+    Twenty48Format:
+      type: string
+      description: 'How a board writes its tiles. Hex is never guessed: read in the wrong order, it turns 180°.'
+      enum:
+      - values
+      - exponents
+      - hex
+      - bitboard
+    Twenty48Frame:
+      oneOf:
+      - type: object
+        required:
+        - type
+        - game
+        properties:
+          type:
+            enum:
+            - snapshot
+            - move
+            - undo
+            - over
+          game:
+            $ref: '#/components/schemas/Twenty48State'
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            enum:
+            - heartbeat
+      - type: object
+        required:
+        - type
+        - problem
+        properties:
+          type:
+            enum:
+            - error
+          problem:
+            $ref: '#/components/schemas/Problem'
+    Twenty48LastMove:
+      type: object
+      description: All that a front end needs to animate a move without knowing the rules.
+      required:
+      - move
+      - gained
+      - spawn
+      - slides
+      properties:
+        move:
+          $ref: '#/components/schemas/Twenty48Move'
+        gained:
+          type: integer
+          format: int64
+          minimum: 0
+        spawn:
+          $ref: '#/components/schemas/Twenty48Spawn'
+        slides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Slide'
+    Twenty48List:
+      type: object
+      required:
+      - games
+      - next
+      properties:
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48State'
+        next:
+          type:
+          - string
+          - 'null'
+    Twenty48Move:
+      type: string
+      description: A move. Requests may write it in any case, or as its first letter.
+      enum:
+      - up
+      - right
+      - down
+      - left
+    Twenty48MoveRequest:
+      type: object
+      properties:
+        move:
+          $ref: '#/components/schemas/Twenty48Move'
+        seq:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The `seq` of the state that you acted on. With it, a retry is safe.
+          minimum: 0
+      required:
+      - move
+      additionalProperties: false
+    Twenty48Query:
+      type: object
+      properties:
+        board:
+          $ref: '#/components/schemas/Twenty48Board'
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Format'
+          - type: 'null'
+        four_probability:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The chance that a spawn is a 4 (default 0.1).
+          maximum: 1
+          minimum: 0
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The default is `auto`, the strongest for the rules.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      required:
+      - board
+      examples:
+      - board:
+        - - 2
+          - 2
+          - 0
+          - 0
+        - - 0
+          - 4
+          - 0
+          - 0
+        - - 0
+          - 0
+          - 0
+          - 0
+        - - 0
+          - 0
+          - 0
+          - 8
+      additionalProperties: false
+    Twenty48Replay:
+      type: object
+      properties:
+        version:
+          type: integer
+          enum:
+          - 1
+        game:
+          type: string
+          enum:
+          - '2048'
+        rules:
+          $ref: '#/components/schemas/Twenty48Rules'
+        start:
+          $ref: '#/components/schemas/Twenty48Start'
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Step'
+        result:
+          $ref: '#/components/schemas/ReplayResult'
+      required:
+      - version
+      - game
+      - rules
+      - start
+      - steps
+    Twenty48Results:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/Twenty48Answer'
+            - $ref: '#/components/schemas/Problem'
+    Twenty48Rules:
+      type: object
+      required:
+      - rows
+      - cols
+      - four_probability
+      - target
+      properties:
+        rows:
+          type: integer
+          maximum: 16
+          minimum: 2
+        cols:
+          type: integer
+          maximum: 16
+          minimum: 2
+        four_probability:
+          type: number
+          format: double
+          description: The chance that a spawn is a 4 rather than a 2.
+          maximum: 1
+          minimum: 0
+        target:
+          type: integer
+          format: int64
+          description: The tile that sets `won`. Play goes on after it.
+          minimum: 0
+      additionalProperties: false
+    Twenty48Slide:
+      type: object
+      description: A tile that moved.
+      required:
+      - from
+      - to
+      - value
+      - merged
+      properties:
+        from:
+          $ref: '#/components/schemas/Twenty48Cell'
+        to:
+          $ref: '#/components/schemas/Twenty48Cell'
+        value:
+          type: integer
+          format: int64
+          description: The tile's value before any merge.
+          minimum: 0
+        merged:
+          type: boolean
+          description: Whether it ended as half of a merged tile.
+    Twenty48Spawn:
+      type: object
+      description: A new tile, at a place counted from 0 at the top left.
+      required:
+      - row
+      - col
+      - value
+      properties:
+        row:
+          type: integer
+          format: int32
+          minimum: 0
+        col:
+          type: integer
+          format: int32
+          minimum: 0
+        value:
+          type: integer
+          format: int32
+          description: 2 or 4.
+          minimum: 0
+      additionalProperties: false
+    Twenty48Start:
+      type: object
+      description: A first position.
+      required:
+      - board
+      properties:
+        board:
+          $ref: '#/components/schemas/Twenty48Board'
+      additionalProperties: false
+    Twenty48State:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          format: int64
+          description: How many moves, undos and changes of settings the game has had.
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        move_count:
+          type: integer
+          format: int64
+          description: The moves that have not been undone.
+          minimum: 0
+        over:
+          type: boolean
+        player:
+          type:
+          - string
+          - 'null'
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that has the game; never `auto`.
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+            description: The bot's budget, which is empty if it is the default.
+          - type: 'null'
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+        ranked:
+          type: boolean
+          description: Whether the game counts for the leaderboard.
+        created_at:
+          type: string
+          format: date-time
+        board:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int64
+              minimum: 0
+          description: Rows of tile values, top first; 0 is empty.
+        legal_moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Move'
+        won:
+          type: boolean
+          description: Whether the target tile has been reached.
+        rules:
+          $ref: '#/components/schemas/Twenty48Rules'
+        last:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48LastMove'
+            description: Null at creation and after an undo.
+          - type: 'null'
+      required:
+      - id
+      - seq
+      - score
+      - move_count
+      - over
+      - player
+      - bot
+      - budget
+      - pace_ms
+      - ranked
+      - created_at
+      - board
+      - legal_moves
+      - won
+      - rules
+      - last
+    Twenty48Step:
+      type: object
+      description: A move and the spawn that followed it.
+      required:
+      - move
+      - spawn
+      properties:
+        move:
+          $ref: '#/components/schemas/Twenty48Move'
+        spawn:
+          $ref: '#/components/schemas/Twenty48Spawn'
+    Twenty48UndoRequest:
+      type: object
+      properties:
+        seq:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The `seq` of the state that you acted on. With it, a retry is safe.
+          minimum: 0
+      additionalProperties: false

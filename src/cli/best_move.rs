@@ -1,0 +1,114 @@
+//! `tilewright best-move`
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::{Args, Subcommand};
+
+use super::flags::BudgetFlags;
+use super::paint::painted;
+use super::{Failure, interrupt, print, print_json};
+use crate::game::{Alarm, Answer, Bot as _, Game, SearchReport};
+use crate::twenty48::{Bot, Format, Query, Twenty48, WrittenBoard};
+
+/// The same as a request's body, and far more than any board needs.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Subcommand)]
+pub enum BestMove {
+    /// Rank the moves of a 2048 board
+    #[command(name = "2048")]
+    Twenty48(BoardQuery),
+}
+
+#[derive(Args)]
+pub struct BoardQuery {
+    /// Rows of tiles, such as 2,2,0/0,4,0/0,0,0, or JSON [default: read stdin]
+    #[arg(conflicts_with = "file")]
+    board: Option<String>,
+    /// Read the board from a file: text, CSV, JSON or a saved game
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// How the board writes its tiles [default: values]
+    #[arg(long)]
+    format: Option<Format>,
+    /// The chance that a spawn is a 4 [default: 0.1]
+    #[arg(long, value_name = "P")]
+    four_probability: Option<f64>,
+    /// random, empties, snake, heuristic or auto [default: auto]
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
+    /// Print the API's answer
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    budget: BudgetFlags,
+}
+
+impl BestMove {
+    pub fn run(self) -> Result<(), Failure> {
+        let Self::Twenty48(flags) = self;
+        let board = WrittenBoard(flags.board_text()?.into());
+        let query = Query { board, format: flags.format, four_probability: flags.four_probability };
+        let position = Twenty48::from_query(query)?;
+        let bot = Bot::choose(flags.bot.as_deref(), &position)?;
+        let budget = flags.budget.budget()?;
+
+        let interrupt = Some(interrupt::flag()?);
+        Bot::prepare();
+        let start = Instant::now();
+        let alarm = Alarm { deadline: budget.deadline(start), interrupt };
+        let answer = Answer::find(&position, &bot, budget, start, &alarm);
+        if flags.json {
+            print_json(&answer)
+        } else {
+            print(painted(position.board()) + &table(&answer))
+        }
+    }
+}
+
+impl BoardQuery {
+    fn board_text(&self) -> Result<String, Failure> {
+        let unreadable =
+            |source: &str, error| Failure::BadInput(format!("cannot read {source}: {error}"));
+        match (self.board.as_deref(), self.file.as_deref()) {
+            (Some(board), _) if board != "-" => Ok(board.to_owned()),
+            (_, Some(path)) if path != Path::new("-") => {
+                let text = File::open(path).and_then(read_text);
+                text.map_err(|error| unreadable(&path.display().to_string(), error))
+            }
+            (None, None) if io::stdin().is_terminal() => Err(Failure::BadInput(
+                "give a board, such as 2,2,0/0,4,0/0,0,0, or --file PATH, or pipe one in".into(),
+            )),
+            _ => read_text(io::stdin()).map_err(|error| unreadable("stdin", error)),
+        }
+    }
+}
+
+/// Reads UTF-8, or the UTF-16 that spreadsheets and PowerShell save, or else Windows-1252.
+fn read_text(source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is over 1 MiB, too large to be a board"));
+    }
+    let fallback =
+        if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    Ok(fallback.decode(&bytes).0.into_owned())
+}
+
+fn table(answer: &Answer<Twenty48>) -> String {
+    let Some(best) = answer.best else { return "\nNo move is legal: the game is over.".into() };
+    let SearchReport { bot, depth, complete, nodes, elapsed_ms, .. } = answer.search;
+    let mut lines = vec![
+        format!("\nBest move: {best}\n"),
+        format!("{:<6}{:>18}{:>10}", "move", "value", "gained"),
+    ];
+    lines.extend(answer.moves.iter().map(|choice| {
+        format!("{:<6}{:>18.6}{:>10}", choice.action, choice.value, choice.preview.gained)
+    }));
+    let cut_short = if complete { "" } else { " (interrupted)" };
+    lines.push(format!("\n{bot}, depth {depth}{cut_short}, {nodes} nodes, {elapsed_ms:.1} ms"));
+    lines.join("\n")
+}

@@ -1,0 +1,64 @@
+//! Flags that several commands share.
+
+use std::thread;
+
+use clap::Args;
+
+use crate::game::{Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
+use crate::twenty48::Setup;
+
+pub type Threads = Bounded<1, 1024>;
+
+/// The threads asked for, or else one for each core.
+pub fn thread_count(asked: Option<Threads>) -> usize {
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    asked.map_or_else(cores, |threads| threads.get() as usize)
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+#[command(next_help_heading = "Budget (at most one; the default is worth a few milliseconds)")]
+pub struct BudgetFlags {
+    /// Look this many moves ahead, with no pruning that changes a value
+    #[arg(long, value_name = "N")]
+    depth: Option<Depth>,
+    /// Score about this many positions
+    #[arg(long, value_name = "N")]
+    nodes: Option<Nodes>,
+    /// Think for this many milliseconds
+    #[arg(long, value_name = "MS")]
+    time_ms: Option<TimeMs>,
+}
+
+impl BudgetFlags {
+    pub fn budget(&self) -> Result<Budget, Invalid> {
+        BudgetFields { depth: self.depth, nodes: self.nodes, time_ms: self.time_ms }.try_into()
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct Twenty48Flags {
+    /// The side of a square board, from 2 to 16 [default: 4]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// With --cols, in place of --size
+    #[arg(long, value_name = "N")]
+    rows: Option<usize>,
+    /// With --rows, in place of --size
+    #[arg(long, value_name = "N")]
+    cols: Option<usize>,
+    /// The chance that a spawn is a 4 [default: 0.1]
+    #[arg(long, value_name = "P")]
+    four_probability: Option<f64>,
+    /// The tile that wins [default: 2048]
+    #[arg(long, value_name = "TILE")]
+    target: Option<u64>,
+}
+
+impl Twenty48Flags {
+    pub fn setup(&self) -> Setup {
+        let Self { size, rows, cols, four_probability, target } = *self;
+        Setup { size, rows, cols, four_probability, target, ..Setup::default() }
+    }
+}

@@ -1,0 +1,80 @@
+//! The subcommands.
+
+mod bench;
+mod best_move;
+mod failure;
+mod flags;
+mod interrupt;
+mod paint;
+mod play;
+mod serve;
+#[cfg(feature = "tune")]
+mod tune;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::failure::Failure;
+
+/// A game-and-solver server for 2048. With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten, next_help_heading = "Server options")]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the HTTP and WebSocket API (the default)
+    Serve(serve::Serve),
+    /// Rank the moves of a position
+    #[command(subcommand)]
+    BestMove(best_move::BestMove),
+    /// Play in the terminal, or watch a bot
+    #[command(subcommand)]
+    Play(play::Play),
+    /// Measure a bot's score and speed over many games
+    #[command(subcommand)]
+    Bench(bench::Bench),
+    /// Tune the weights of the 2048 heuristic
+    #[cfg(feature = "tune")]
+    Tune(tune::Tune),
+}
+
+/// Runs the `tilewright` command on the process's arguments.
+///
+/// The exit code is 0 on success, 2 for bad input and 4 for a failure at run time.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
+        Command::Serve(command) => command.run(),
+        Command::BestMove(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        #[cfg(feature = "tune")]
+        Command::Tune(command) => command.run(),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Writes a line to stdout. A reader that has seen enough and closed the pipe is no failure.
+fn print(line: impl std::fmt::Display) -> Result<(), Failure> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::runtime("cannot write to stdout", error))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn print_json(report: &impl serde::Serialize) -> Result<(), Failure> {
+    print(
+        serde_json::to_string(report)
+            .map_err(|error| Failure::runtime("cannot write JSON", error))?,
+    )
+}

@@ -1,0 +1,109 @@
+//! `tilewright play`
+
+mod screen;
+mod sitting;
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use clap::{Args, Subcommand};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+
+use self::screen::Screen;
+use self::sitting::{Command, Sitting};
+use super::flags::{BudgetFlags, Twenty48Flags};
+use super::{Failure, print};
+use crate::game::{Bounded, Seed, Supervisor};
+use crate::twenty48::Direction;
+
+#[derive(Subcommand)]
+pub enum Play {
+    /// Play 2048 with the arrow keys
+    #[command(name = "2048")]
+    Twenty48(Flags),
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// Watch this bot play: random, empties, snake, heuristic or auto
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
+    /// The time between a bot's moves; 0 is flat out
+    #[arg(long, value_name = "MS", default_value = "100")]
+    pace_ms: Bounded<0, 3_600_000>,
+    /// A number or a word that fixes the game's spawns
+    #[arg(long)]
+    seed: Option<Seed>,
+    #[command(flatten)]
+    budget: BudgetFlags,
+    #[command(flatten)]
+    rules: Twenty48Flags,
+}
+
+impl Play {
+    pub fn run(self) -> Result<(), Failure> {
+        let Self::Twenty48(flags) = self;
+        let budget = flags.budget.budget()?;
+        let mut sitting =
+            Sitting::new(flags.rules.setup(), flags.seed, flags.bot.as_deref(), budget)?;
+        if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            return Err(Failure::BadInput(
+                "play needs a terminal; to play from a program, use the server".into(),
+            ));
+        }
+        let pace = Duration::from_millis(flags.pace_ms.get());
+        interact(&mut sitting, pace)
+            .map_err(|error| Failure::runtime("the terminal failed", error))?;
+        print(sitting.summary())
+    }
+}
+
+fn interact(sitting: &mut Sitting, pace: Duration) -> io::Result<()> {
+    let mut screen = Screen::enter()?;
+    let mut bot_is_due = Instant::now() + pace;
+    loop {
+        screen.draw(&sitting.text())?;
+        if sitting.is_bot_playing()
+            && !event::poll(bot_is_due.saturating_duration_since(Instant::now()))?
+        {
+            bot_is_due = Instant::now() + pace;
+            sitting.obey(Command::BotMove, &UntilKey);
+        } else if let Event::Key(key) = event::read()?
+            && !key.is_release()
+        {
+            if is_quit(key) {
+                return Ok(());
+            }
+            command_for(key.code).into_iter().for_each(|command| sitting.obey(command, &UntilKey));
+        }
+    }
+}
+
+/// Ends a long search when a key is pressed, so that quitting never waits for one.
+struct UntilKey;
+
+impl Supervisor for UntilKey {
+    fn proceed(&self) -> bool {
+        event::poll(Duration::ZERO).is_ok_and(|is_waiting| !is_waiting)
+    }
+}
+
+fn is_quit(key: KeyEvent) -> bool {
+    let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
+    matches!(key.code, KeyCode::Esc | KeyCode::Char('q' | 'Q'))
+        || (with_control && matches!(key.code, KeyCode::Char('c' | 'd')))
+}
+
+fn command_for(key: KeyCode) -> Option<Command> {
+    Some(match (key, key.as_char().map(|letter| letter.to_ascii_lowercase())) {
+        (KeyCode::Up, _) | (_, Some('w')) => Command::Move(Direction::Up),
+        (KeyCode::Right, _) | (_, Some('d')) => Command::Move(Direction::Right),
+        (KeyCode::Down, _) | (_, Some('s')) => Command::Move(Direction::Down),
+        (KeyCode::Left, _) | (_, Some('a')) => Command::Move(Direction::Left),
+        (KeyCode::Backspace, _) | (_, Some('u')) => Command::Undo,
+        (_, Some('h' | '?')) => Command::Hint,
+        (_, Some(' ')) => Command::SwapHands,
+        (_, Some('n')) => Command::NewGame,
+        _ => return None,
+    })
+}

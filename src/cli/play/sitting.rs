@@ -1,0 +1,181 @@
+//! A sitting at the terminal: the game, who is playing, and what the screen says.
+
+use std::time::Instant;
+
+use crate::cli::paint::painted;
+use crate::game::{
+    Advice, Alarm, Bot as _, Budget, Entry, Game, Invalid, Seed, Supervisor, Timeline,
+};
+use crate::twenty48::{Bot, Direction, Setup, Twenty48};
+
+const KEYS: &str = "arrows move   h hint   u undo   space bot on/off   n new game   q quit";
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Move(Direction),
+    Undo,
+    Hint,
+    /// Hands the game to the bot, or takes it back.
+    SwapHands,
+    BotMove,
+    NewGame,
+}
+
+pub struct Sitting {
+    setup: Setup,
+    seed: Option<Seed>,
+    timeline: Timeline<Twenty48>,
+    bot: Bot,
+    budget: Budget,
+    bot_has_game: bool,
+    notice: String,
+}
+
+fn new_game(setup: &Setup, seed: Option<Seed>) -> Result<Timeline<Twenty48>, Invalid> {
+    let seed = seed.unwrap_or_else(Seed::random);
+    let (start, _) = Twenty48::create(setup.clone(), &mut seed.for_start())?;
+    Ok(Timeline::new(start, seed))
+}
+
+impl Sitting {
+    /// A named bot starts with the game in its hands; otherwise `auto` waits to give hints.
+    pub fn new(
+        setup: Setup,
+        seed: Option<Seed>,
+        bot: Option<&str>,
+        budget: Budget,
+    ) -> Result<Self, Invalid> {
+        let timeline = new_game(&setup, seed)?;
+        let bot_has_game = bot.is_some();
+        let bot = Bot::choose(bot, timeline.position())?;
+        Ok(Self { setup, seed, timeline, bot, budget, bot_has_game, notice: String::new() })
+    }
+
+    pub fn is_bot_playing(&self) -> bool {
+        self.bot_has_game && !self.timeline.position().is_over()
+    }
+
+    /// Carries out a command. `patience` can end a search early.
+    pub fn obey(&mut self, command: Command, patience: &dyn Supervisor) {
+        self.notice.clear();
+        let outcome = match command {
+            Command::Move(direction) => {
+                self.bot_has_game = false;
+                self.timeline.play(direction).map_err(|why| why.0)
+            }
+            Command::Undo => {
+                self.bot_has_game = false;
+                self.timeline.append(Entry::Undo).map_err(|why| why.0)
+            }
+            Command::Hint => {
+                let choices = self.advice(patience).choices.into_iter();
+                let ranking: Vec<_> = choices
+                    .map(|choice| format!("{} {:.4}", choice.action, choice.value))
+                    .collect();
+                self.notice = format!("hint: {}", ranking.join(", "));
+                Ok(())
+            }
+            Command::SwapHands => {
+                self.bot_has_game = !self.bot_has_game;
+                Ok(())
+            }
+            Command::BotMove => {
+                let advice = self.advice(patience);
+                let best = advice.best().filter(|_| advice.complete);
+                best.map_or(Ok(()), |best| self.timeline.play(best).map_err(|why| why.0))
+            }
+            Command::NewGame => new_game(&self.setup, self.seed)
+                .map(|game| self.timeline = game)
+                .map_err(|why| why.detail),
+        };
+        if let Err(why) = outcome {
+            self.notice = why;
+        }
+    }
+
+    fn advice(&self, patience: &dyn Supervisor) -> Advice<Twenty48> {
+        let alarm = Alarm { deadline: self.budget.deadline(Instant::now()), interrupt: None };
+        self.bot.advise(self.timeline.position(), self.budget, &Both(&alarm, patience))
+    }
+
+    pub fn summary(&self) -> String {
+        let game = self.timeline.position();
+        format!(
+            "score {}   moves {}\n{}",
+            game.score(),
+            self.timeline.move_count(),
+            painted(game.board())
+        )
+    }
+
+    pub fn text(&self) -> String {
+        let game = self.timeline.position();
+        let status = if game.is_over() {
+            "Game over. Undo, or start a new game.".into()
+        } else if !self.notice.is_empty() {
+            self.notice.clone()
+        } else if self.bot_has_game {
+            format!("{} is playing.", self.bot.info().name)
+        } else if game.is_won() {
+            format!("You have reached {}. Play on!", game.rules().target)
+        } else {
+            String::new()
+        };
+        format!("{}{status}\n{KEYS}", self.summary())
+    }
+}
+
+struct Both<'a>(&'a dyn Supervisor, &'a dyn Supervisor);
+
+impl Supervisor for Both<'_> {
+    fn proceed(&self) -> bool {
+        self.0.proceed() && self.1.proceed()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Depth;
+    use crate::twenty48::WrittenBoard;
+
+    fn sitting(board: &str, bot: Option<&str>) -> Sitting {
+        let setup = Setup { board: Some(WrittenBoard(board.into())), ..Setup::default() };
+        Sitting::new(setup, Some(7.into()), bot, Budget::Depth(Depth::of::<2>())).unwrap()
+    }
+
+    fn after(sitting: &mut Sitting, command: Command) -> String {
+        sitting.obey(command, &Alarm::default());
+        sitting.text()
+    }
+
+    #[test]
+    fn a_move_scores_and_undo_takes_it_back() {
+        let mut sitting = sitting("2,2,0/0,0,0", None);
+        let start = sitting.text();
+        assert!(
+            after(&mut sitting, Command::Move(Direction::Left)).starts_with("score 4   moves 1")
+        );
+        assert_eq!(after(&mut sitting, Command::Undo), start);
+        assert!(after(&mut sitting, Command::Undo).contains("there is no move to undo"));
+        assert!(after(&mut sitting, Command::Move(Direction::Up)).contains("up moves no tile"));
+    }
+
+    #[test]
+    fn a_hint_ranks_the_moves_and_plays_none() {
+        let text = after(&mut sitting("2,4/0,0", None), Command::Hint);
+        assert!(text.starts_with("score 0   moves 0") && text.contains("hint: down 0."), "{text}");
+    }
+
+    #[test]
+    fn a_bot_plays_to_the_end_and_undo_takes_the_game_back() {
+        let mut sitting = sitting("2,2/0,0", Some("snake"));
+        assert!(sitting.text().contains("snake is playing"));
+        while sitting.is_bot_playing() {
+            after(&mut sitting, Command::BotMove);
+        }
+        assert!(sitting.text().contains("Game over"));
+        assert!(!after(&mut sitting, Command::Undo).contains("Game over"));
+        assert!(!sitting.is_bot_playing());
+    }
+}

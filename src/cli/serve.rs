@@ -1,0 +1,171 @@
+//! `tilewright serve`
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tracing_subscriber::EnvFilter;
+
+use super::flags::{Threads, thread_count};
+use super::{Failure, interrupt, print};
+use crate::game::{Bounded, TimeMs};
+use crate::http::{self, Origin, Origins};
+use crate::live::{Limits, Services, Tokens};
+use crate::pool::Pool;
+use crate::store::Store;
+
+/// A shutdown waits for the longest search, and this much more for slow clients.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
+
+type Count = Bounded<1, 100_000_000>;
+
+#[derive(Args)]
+pub struct Serve {
+    /// The address to serve on; port 0 picks a free one
+    #[arg(
+        long,
+        env = "TILEWRIGHT_LISTEN",
+        value_name = "HOST:PORT",
+        default_value = "127.0.0.1:2048"
+    )]
+    listen: String,
+    /// Where games are kept, as sqlite://PATH [default: a file in your data folder]
+    #[arg(long, env = "TILEWRIGHT_DATABASE", value_name = "URL", hide_env_values = true)]
+    database: Option<String>,
+    /// Wait for the disk at each commit, so that answered moves outlive a power cut too
+    #[arg(long, env = "TILEWRIGHT_FSYNC", value_parser = BoolishValueParser::new())]
+    fsync: bool,
+    /// How many searches run at once [default: one a core]
+    #[arg(long, env = "TILEWRIGHT_WORKERS", value_name = "N")]
+    workers: Option<Threads>,
+    /// Allow only web pages from these origins [default: any]
+    #[arg(long, env = "TILEWRIGHT_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    cors_origin: Vec<Origin>,
+    /// The most that one search, or one batch, may take
+    #[arg(long, env = "TILEWRIGHT_MAX_SEARCH_MS", value_name = "MS", default_value = "5000")]
+    max_search_ms: TimeMs,
+    /// The most queries running or waiting; more are refused
+    #[arg(long, env = "TILEWRIGHT_MAX_SEARCHES", value_name = "N", default_value = "1024")]
+    max_searches: Count,
+    /// The most games in memory; idle ones make way
+    #[arg(
+        long,
+        env = "TILEWRIGHT_MAX_GAMES_IN_MEMORY",
+        value_name = "N",
+        default_value = "100000"
+    )]
+    max_games_in_memory: Count,
+    /// The most games that bots play at once
+    #[arg(long, env = "TILEWRIGHT_MAX_BOT_GAMES", value_name = "N", default_value = "1000")]
+    max_bot_games: Count,
+    /// A bot hands a game back at this many moves; on a large board it would never lose
+    #[arg(long, env = "TILEWRIGHT_MAX_BOT_MOVES", value_name = "N", default_value = "500000")]
+    max_bot_moves: Count,
+}
+
+impl Serve {
+    pub fn run(self) -> Result<(), Failure> {
+        let filter = EnvFilter::try_from_default_env()
+            .unwrap_or_else(|_| EnvFilter::new("warn,tilewright=info"));
+        tracing_subscriber::fmt()
+            .with_env_filter(filter)
+            .with_writer(io::stderr)
+            .with_ansi(io::stderr().is_terminal())
+            .init();
+        let runtime = tokio::runtime::Runtime::new()
+            .map_err(|error| Failure::runtime("cannot start", error))?;
+        runtime.block_on(self.serve())
+    }
+
+    async fn serve(self) -> Result<(), Failure> {
+        let database = self.database_path()?;
+        let listener = self.bind().await?;
+        let unopened = |error: &dyn std::fmt::Display| {
+            Failure::runtime(format!("cannot open {}", database.display()), error)
+        };
+        if let Some(folder) = database.parent() {
+            fs::create_dir_all(folder).map_err(|error| unopened(&error))?;
+        }
+        let store = Store::open(&database, self.fsync).await.map_err(|error| unopened(&error))?;
+        let tokens = Tokens::load(&store).await.map_err(|error| unopened(&error))?;
+        let services = Arc::new(self.services(store, tokens));
+        let router = http::router(services.clone(), Origins::new(self.cors_origin))
+            .await
+            .map_err(|error| unopened(&error))?;
+        let shutdown = services.shutdown.clone();
+        interrupt::on_first(move || shutdown.cancel())?;
+
+        let address =
+            listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
+        tracing::info!(database = %database.display(), workers = services.pool.workers(), "ready; explore the API at http://{address}/docs");
+        print(format_args!("listening on http://{address}"))?;
+
+        let drained = async {
+            http::serve(listener, router, services.shutdown.clone().cancelled_owned()).await?;
+            services.tasks.close();
+            services.tasks.wait().await;
+            services.store.close().await;
+            Ok(())
+        };
+        let out_of_patience = async {
+            services.shutdown.cancelled().await;
+            tokio::time::sleep(services.limits.search_time + SHUTDOWN_GRACE).await;
+        };
+        tokio::select! {
+            outcome = drained => outcome.map_err(|error: io::Error| Failure::runtime("cannot serve", error)),
+            () = out_of_patience => Ok(()),
+        }
+    }
+
+    fn database_path(&self) -> Result<PathBuf, Failure> {
+        let Some(url) = &self.database else {
+            let folder = dirs::data_local_dir().ok_or_else(|| {
+                Failure::BadInput(
+                    "this user has no data folder; give --database sqlite://PATH".into(),
+                )
+            })?;
+            return Ok(folder.join("tilewright").join("tilewright.db"));
+        };
+        // The URL is never echoed: another kind may hold a password.
+        match url.strip_prefix("sqlite://") {
+            Some(path) if !path.is_empty() && path != ":memory:" && !path.contains('?') => Ok(path.into()),
+            _ => Err(Failure::BadInput(
+                "--database: this release stores games in a SQLite file; write sqlite://PATH, with no options".into(),
+            )),
+        }
+    }
+
+    async fn bind(&self) -> Result<TcpListener, Failure> {
+        TcpListener::bind(&self.listen).await.map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidInput => Failure::BadInput(format!(
+                "--listen: {:?} is not HOST:PORT, such as 127.0.0.1:2048",
+                self.listen
+            )),
+            _ => Failure::runtime(format_args!("cannot listen on {}", self.listen), error),
+        })
+    }
+
+    fn services(&self, store: Store, tokens: Tokens) -> Services {
+        Services {
+            store,
+            tokens,
+            pool: Pool::new(thread_count(self.workers), self.max_searches.get() as usize),
+            limits: Limits {
+                search_time: Duration::from_millis(self.max_search_ms.get()),
+                games_in_memory: self.max_games_in_memory.get() as usize,
+                bot_moves: self.max_bot_moves.get(),
+            },
+            bot_places: Arc::new(Semaphore::new(self.max_bot_games.get() as usize)),
+            shutdown: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+use std::time::Instant;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Budget, Game, Invalid, Supervisor, Tally};
+
+/// A player of `G`. It sees a position, and never the game's generator.
+pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
+    const CATALOGUE: &'static [BotInfo];
+
+    /// Builds the tables that would otherwise make the first search late.
+    fn prepare();
+    /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
+    fn choose(name: Option<&str>, position: &G) -> Result<Self, Invalid>;
+    fn info(&self) -> &'static BotInfo;
+    /// Ranks every legal move. Depth 1 is always finished, whatever the supervisor says.
+    fn advise(&self, position: &G, budget: Budget, supervisor: &dyn Supervisor) -> Advice<G>;
+}
+
+/// What a bot needs and what its values mean.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct BotInfo {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// The rules or files that the bot depends on.
+    pub needs: &'static str,
+    /// The name of what its values measure.
+    pub unit: &'static str,
+    /// How to read a value. Higher is always better.
+    pub values: &'static str,
+}
+
+/// The result of a search.
+pub struct Advice<G: Game> {
+    /// Every legal move, best first.
+    pub choices: Vec<Choice<G>>,
+    /// The deepest finished depth.
+    pub depth: u8,
+    /// False if the search was stopped before its own budget was spent.
+    pub complete: bool,
+    pub tally: Tally,
+}
+
+impl<G: Game> Advice<G> {
+    pub fn best(&self) -> Option<G::Move> {
+        self.choices.first().map(|choice| choice.action)
+    }
+}
+
+/// A legal move and what a bot thinks of it.
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Choice<G: Game> {
+    #[serde(rename = "move")]
+    pub action: G::Move,
+    pub value: f64,
+    #[serde(flatten)]
+    pub preview: G::Preview,
+}
+
+/// Advice as the API and `best-move --json` give it.
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Answer<G: Game> {
+    #[serde(rename = "move")]
+    pub best: Option<G::Move>,
+    #[serde(flatten)]
+    pub search: SearchReport,
+    pub moves: Vec<Choice<G>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SearchReport {
+    /// The bot that answered; never `auto`.
+    pub bot: &'static str,
+    /// What the values measure. The list of bots explains each unit.
+    pub unit: &'static str,
+    /// The deepest finished depth.
+    pub depth: u8,
+    /// False if the server's time limit ended the search before its budget did.
+    pub complete: bool,
+    /// Positions scored, over all depths.
+    pub nodes: u64,
+    pub elapsed_ms: f64,
+}
+
+impl<G: Game> Answer<G> {
+    /// Asks `bot`, on a clock that started at `since`.
+    pub fn find(
+        position: &G,
+        bot: &G::Bot,
+        budget: Budget,
+        since: Instant,
+        supervisor: &dyn Supervisor,
+    ) -> Self {
+        let advice = bot.advise(position, budget, supervisor);
+        let BotInfo { name, unit, .. } = *bot.info();
+        let search = SearchReport {
+            bot: name,
+            unit,
+            depth: advice.depth,
+            complete: advice.complete,
+            nodes: advice.tally.nodes,
+            elapsed_ms: since.elapsed().as_micros() as f64 / 1000.0,
+        };
+        Self { best: advice.best(), search, moves: advice.choices }
+    }
+}

@@ -1,0 +1,163 @@
+//! Seeded chance. Seeds must give the same games in every release, so each draw is defined here
+//! rather than by `rand`, whose range sampling changes, and is pinned by golden games.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Deserializer, de};
+use sha2::{Digest, Sha256};
+use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
+use utoipa::openapi::{RefOr, Schema};
+
+/// The key of a game's generator. It has no `Debug` or `Serialize`, so it cannot leak by accident.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Seed(pub [u8; 32]);
+
+impl Seed {
+    pub fn random() -> Self {
+        let mut key = [0; 32];
+        getrandom::fill(&mut key).expect("the operating system supplies random bytes");
+        Self(key)
+    }
+
+    /// The draws that set a game up.
+    pub fn for_start(&self) -> Chance {
+        self.stream(0)
+    }
+
+    /// The draws that follow a move, given how many moves stand before it.
+    pub fn for_move(&self, move_count: u64) -> Chance {
+        self.stream(move_count + 1)
+    }
+
+    fn stream(&self, number: u64) -> Chance {
+        let mut generator = ChaCha8Rng::from_seed(self.0);
+        generator.set_stream(number);
+        Chance(generator)
+    }
+}
+
+impl From<u64> for Seed {
+    fn from(number: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&number.to_le_bytes());
+        Self(key)
+    }
+}
+
+impl FromStr for Seed {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.parse::<u64>() {
+            Ok(number) => Ok(number.into()),
+            Err(_) if text.is_empty() => Err("a seed cannot be empty"),
+            Err(_) => Ok(Self(Sha256::digest(text).into())),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Seed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NumberOrText)
+    }
+}
+
+struct NumberOrText;
+
+impl de::Visitor<'_> for NumberOrText {
+    type Value = Seed;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a whole number from 0 to 2^64 - 1, or a string")
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Seed, E> {
+        Ok(number.into())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Seed, E> {
+        text.parse().map_err(E::custom)
+    }
+}
+
+impl utoipa::PartialSchema for Seed {
+    fn schema() -> RefOr<Schema> {
+        ObjectBuilder::new()
+            .schema_type(SchemaType::from_iter([Type::Integer, Type::String]))
+            .minimum(Some(0))
+            .min_length(Some(1))
+            .description(Some("Fixes the game's chance. `7` and `\"7\"` are one seed."))
+            .into()
+    }
+}
+
+impl utoipa::ToSchema for Seed {}
+
+/// The draws of one step of one game.
+pub struct Chance(ChaCha8Rng);
+
+impl Chance {
+    /// A number in `0..bound`, uniform to within `bound` parts in 2^64.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// Never true at 0 and always true at 1.
+    pub fn happens(&mut self, probability: f64) -> bool {
+        self.unit() < probability
+    }
+
+    /// A number from 0 up to, but not including, 1.
+    pub fn unit(&mut self) -> f64 {
+        fraction(self.0.next_u64())
+    }
+}
+
+/// Evenly spread bits as a number from 0 up to, but not including, 1.
+pub fn fraction(bits: u64) -> f64 {
+    (bits >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// Mixes bits for hashing (the SplitMix64 finaliser). It is one-to-one, and not secret.
+pub const fn scramble(bits: u64) -> u64 {
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_generator_is_chacha8() {
+        // The published first eight bytes of ChaCha8's key stream for an all-zero key and nonce.
+        let bytes = Seed::from(0).for_start().0.next_u64().to_le_bytes();
+        assert_eq!(bytes, [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
+    }
+
+    #[test]
+    fn a_number_and_its_text_are_one_seed() {
+        let read = |json| serde_json::from_str::<Seed>(json).unwrap();
+        assert!(read("7") == read("\"7\""));
+        assert!(read("18446744073709551615") == read("\"18446744073709551615\""));
+        assert!(read("7") != read("\"seven\""));
+    }
+
+    #[test]
+    fn draws_are_evenly_spread() {
+        let seed = Seed::from(1);
+        let mut counts = [0; 6];
+        let mut rare = 0;
+        for move_count in 0..60_000 {
+            let mut chance = seed.for_move(move_count);
+            counts[chance.below(6)] += 1;
+            rare += i32::from(chance.happens(0.1));
+        }
+        assert!(counts.iter().all(|count| (9_650..10_350).contains(count)), "{counts:?}");
+        assert!((5_700..6_300).contains(&rare), "{rare}");
+    }
+}

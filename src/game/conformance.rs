@@ -1,0 +1,66 @@
+//! What storage, streams and replays rely on in every [`Game`]. Each game runs this in its tests.
+
+use serde_json::{Value, json};
+
+use super::timeline::FIRST_MARKER;
+use super::{Alarm, Bot, Budget, Depth, Entry, Game, Replay, Seed, Timeline};
+
+fn snapshot<G: Game>(position: &G) -> Value {
+    json!([position.view(), position.score(), position.is_over()])
+}
+
+/// Plays each bot for up to `moves` moves from `setup`, checking the contract as it goes.
+pub fn check<G: Game>(setup: impl Fn() -> G::Setup, moves: u64) {
+    for (number, info) in (0..).zip(G::Bot::CATALOGUE) {
+        let seed = Seed::from(number);
+        let (start, _) = G::create(setup(), &mut seed.for_start()).unwrap();
+        assert_eq!(snapshot(&G::from_opening(start.opening()).unwrap()), snapshot(&start));
+
+        let bot = G::Bot::choose(Some(info.name), &start).unwrap();
+        assert!(info.name == "auto" || bot.info().name == info.name);
+        let mut timeline = Timeline::new(start, seed);
+        while timeline.move_count() < moves && !timeline.position().is_over() {
+            check_move(&bot, &mut timeline);
+        }
+        check_storage(&timeline);
+    }
+}
+
+fn check_move<G: Game>(bot: &G::Bot, timeline: &mut Timeline<G>) {
+    let mut before = timeline.position().clone();
+    let advice = bot.advise(&before, Budget::Depth(Depth::of::<1>()), &Alarm::default());
+    assert!(advice.choices.is_sorted_by(|a, b| a.value >= b.value));
+    assert!(advice.choices.iter().all(|choice| choice.value.is_finite()));
+    if let Some(legal) = before.listed_moves() {
+        assert_eq!(advice.choices.len(), legal.len());
+        assert!(advice.choices.iter().all(|choice| legal.contains(&choice.action)));
+    }
+
+    let best = advice.best().expect("a live game has a move");
+    timeline.play(best).unwrap();
+    let after = snapshot(timeline.position());
+    assert!(timeline.position().score() >= before.score());
+
+    timeline.append(Entry::Undo).unwrap();
+    before.forget_last_move();
+    assert_eq!(snapshot(timeline.position()), snapshot(&before), "an undo restores the position");
+    timeline.play(best).unwrap();
+    assert_eq!(snapshot(timeline.position()), after, "the same move meets the same chance");
+}
+
+fn check_storage<G: Game>(timeline: &Timeline<G>) {
+    let (start, end) = (timeline.start(), timeline.position());
+    for &step in timeline.steps() {
+        let mut bytes = Vec::new();
+        G::pack(step, &mut bytes);
+        assert!(bytes[0] < FIRST_MARKER);
+        assert_eq!(G::unpack(&bytes), Some((step, &[][..])));
+    }
+    let loaded =
+        Timeline::unpack(start.clone(), timeline.seed(), &timeline.pack_from(0), 0).unwrap();
+    assert_eq!((loaded.seq(), snapshot(loaded.position())), (timeline.seq(), snapshot(end)));
+
+    let replay = serde_json::to_vec(&Replay::new(start, timeline.steps().to_vec(), end)).unwrap();
+    let imported = Replay::<G>::read(&replay, Seed::from(u64::MAX)).unwrap();
+    assert_eq!(snapshot(imported.position()), snapshot(end), "a replay needs no seed");
+}

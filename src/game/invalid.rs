@@ -1,0 +1,64 @@
+use std::fmt::Display;
+
+/// Input that is refused, with the cause and the place in words.
+#[derive(Debug, thiserror::Error)]
+#[error("{detail}")]
+pub struct Invalid {
+    pub kind: InvalidKind,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InvalidKind {
+    /// Not readable at all, such as broken JSON.
+    Malformed,
+    Board,
+    Rules,
+    /// A field that is unknown, missing or out of range.
+    Request,
+}
+
+impl Invalid {
+    pub fn malformed(detail: impl Into<String>) -> Self {
+        Self { kind: InvalidKind::Malformed, detail: detail.into() }
+    }
+
+    pub fn board(detail: impl Into<String>) -> Self {
+        Self { kind: InvalidKind::Board, detail: detail.into() }
+    }
+
+    pub fn rules(detail: impl Into<String>) -> Self {
+        Self { kind: InvalidKind::Rules, detail: detail.into() }
+    }
+
+    pub fn request(detail: impl Into<String>) -> Self {
+        Self { kind: InvalidKind::Request, detail: detail.into() }
+    }
+
+    /// Names the part of the input in which the fault lies.
+    pub fn within(self, place: impl Display) -> Self {
+        Self { detail: format!("{place}: {}", self.detail), ..self }
+    }
+}
+
+impl<E: Display> From<serde_path_to_error::Error<E>> for Invalid {
+    fn from(error: serde_path_to_error::Error<E>) -> Self {
+        let invalid = Self::request(shortened(&error.inner().to_string(), 300));
+        match error.path().iter().next() {
+            Some(_) => invalid.within(shortened(&error.path().to_string(), 80)),
+            None => invalid,
+        }
+    }
+}
+
+/// A user's text, made fit to stand in a message: short, and with no control characters.
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", shortened(text, 40))
+}
+
+fn shortened(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

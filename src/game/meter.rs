@@ -1,0 +1,134 @@
+//! Counts a search's work, and decides how deep it goes and when it stops.
+
+use std::ops::AddAssign;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::{Budget, Depth};
+
+/// How an engine learns of deadlines and cancellation.
+pub trait Supervisor {
+    /// Whether to go on. Engines ask every few dozen microseconds; the call may block while
+    /// more urgent work runs.
+    fn proceed(&self) -> bool;
+}
+
+/// Supervises work outside the server's pool. The default never stops it.
+#[derive(Clone, Copy, Default)]
+pub struct Alarm<'a> {
+    pub deadline: Option<Instant>,
+    pub interrupt: Option<&'a AtomicBool>,
+}
+
+impl Supervisor for Alarm<'_> {
+    fn proceed(&self) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+            && self.interrupt.is_none_or(|flag| !flag.load(Ordering::Relaxed))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Positions scored.
+    pub nodes: u64,
+    /// Positions whose moves were generated.
+    pub expanded: u64,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.nodes += other.nodes;
+        self.expanded += other.expanded;
+    }
+}
+
+/// The depth in hand was abandoned.
+#[derive(Debug)]
+pub struct Stopped;
+
+/// The last depth that a search finished.
+pub struct Deepest<T> {
+    pub result: T,
+    pub depth: u8,
+    pub complete: bool,
+    pub tally: Tally,
+}
+
+pub struct Meter<'a> {
+    pub tally: Tally,
+    supervisor: &'a dyn Supervisor,
+    poll_interval: u64,
+    next_poll: u64,
+    node_cap: u64,
+    interrupted: bool,
+}
+
+impl<'a> Meter<'a> {
+    /// A meter that consults `supervisor` after every `poll_interval` nodes.
+    pub fn new(supervisor: &'a dyn Supervisor, poll_interval: u64) -> Self {
+        Self {
+            tally: Tally::default(),
+            supervisor,
+            poll_interval,
+            next_poll: u64::MAX,
+            node_cap: u64::MAX,
+            interrupted: false,
+        }
+    }
+
+    #[inline]
+    pub fn check(&mut self) -> Result<(), Stopped> {
+        if self.tally.nodes < self.next_poll { Ok(()) } else { self.poll() }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stopped> {
+        if self.tally.nodes >= self.node_cap {
+            return Err(Stopped);
+        }
+        self.next_poll = (self.tally.nodes + self.poll_interval).min(self.node_cap);
+        self.interrupted = !self.supervisor.proceed();
+        if self.interrupted { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Searches to depth 2, 3 and so on until the budget is spent. `first` is the result at depth
+    /// 1, whose work is in the tally already; `search` is told what the depth before it cost.
+    ///
+    /// The caller replaces [`Budget::Default`], and the supervisor keeps the time.
+    pub fn deepen<T>(
+        mut self,
+        budget: Budget,
+        first: T,
+        mut search: impl FnMut(&mut Self, u8, u64) -> Result<T, Stopped>,
+    ) -> Deepest<T> {
+        let (last_depth, nodes) = match budget {
+            Budget::Depth(depth) => (depth.get(), None),
+            Budget::Nodes(nodes) => (Depth::MAX, Some(nodes.get())),
+            Budget::Time(_) | Budget::Default => (Depth::MAX, None),
+        };
+        self.node_cap = nodes.map_or(u64::MAX, |nodes| 2 * nodes);
+        let (mut result, mut depth) = (first, 1);
+        let (mut earlier_cost, mut cost) = (0_u64, self.tally.nodes);
+
+        // A depth that scored nothing has seen every line end, so deeper ones would repeat it.
+        while u64::from(depth) < last_depth && cost > 0 {
+            let spent = self.tally.nodes;
+            // Costs rise in steps, so aim past the budget to land near it on average.
+            let growth = (cost as f64 / earlier_cost.max(1) as f64).clamp(1.0, 8.0);
+            let forecast = spent as f64 + cost as f64 * growth;
+            if nodes.is_some_and(|nodes| forecast > 1.5 * nodes as f64) {
+                break;
+            }
+            let Ok(deeper) = self.poll().and_then(|()| search(&mut self, depth + 1, cost)) else {
+                break;
+            };
+            (result, depth) = (deeper, depth + 1);
+            (earlier_cost, cost) = (cost, self.tally.nodes - spent);
+        }
+        if let (Budget::Depth(asked), 0) = (budget, cost) {
+            depth = asked.get() as u8;
+        }
+        let complete = !self.interrupted || budget.time().is_some();
+        Deepest { result, depth, complete, tally: self.tally }
+    }
+}

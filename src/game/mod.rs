@@ -1,0 +1,100 @@
+//! What the games share. Everything here is plain synchronous Rust.
+
+mod advice;
+mod bounded;
+mod budget;
+mod chance;
+#[cfg(test)]
+pub mod conformance;
+mod invalid;
+mod meter;
+mod playout;
+mod replay;
+mod statistics;
+mod timeline;
+#[cfg(any(test, feature = "tune"))]
+mod tuning;
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use utoipa::ToSchema;
+
+pub use advice::{Advice, Answer, Bot, BotInfo, Choice, SearchReport};
+pub use bounded::Bounded;
+pub use budget::{Budget, BudgetFields, Depth, Nodes, TimeMs};
+pub use chance::{Chance, Seed, fraction, scramble};
+pub use invalid::{Invalid, InvalidKind, quoted};
+pub use meter::{Alarm, Deepest, Meter, Stopped, Supervisor, Tally};
+pub use playout::{Playout, for_each_seed};
+pub use replay::{Opening, Replay, Verdict};
+pub use statistics::Sample;
+pub use timeline::{Dealer, Entry, Timeline};
+#[cfg(feature = "tune")]
+pub use tuning::Tuner;
+
+/// A value that clients receive.
+pub trait Output: Serialize + ToSchema + Send + Sync + 'static {}
+impl<T: Serialize + ToSchema + Send + Sync + 'static> Output for T {}
+
+/// A value that clients send.
+pub trait Input: DeserializeOwned + ToSchema + Send + Sync + 'static {}
+impl<T: DeserializeOwned + ToSchema + Send + Sync + 'static> Input for T {}
+
+/// A position in a game for one player against chance. A value of this type is always legal.
+///
+/// Storage, streams and routes are written once over this trait.
+pub trait Game: Clone + Send + Sync + 'static {
+    /// The game's name in routes, commands, replays and the database.
+    const NAME: &'static str;
+    /// Starts the names of this game's schemas in the OpenAPI document.
+    const TYPE_NAME: &'static str;
+
+    /// The unchecked fields that create a game.
+    type Setup: Input + Default;
+    /// The unchecked fields that describe a position to a bot.
+    type Query: Input;
+    type Rules: Input + Output;
+    /// A first position, as replays and the database hold it.
+    type Start: Input + Output;
+    type Move: Input + Output + Copy + PartialEq + Debug;
+    /// A move with the outcome of chance that followed it.
+    type Step: Input + Output + Copy + PartialEq + Debug;
+    /// The game's own part of the state that clients see.
+    type View: Output;
+    /// What a ranked move shows beside its value.
+    type Preview: Output;
+    type Bot: Bot<Self>;
+
+    /// Starts a game, and names its leaderboard preset if the start is a standard one.
+    fn create(setup: Self::Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid>;
+    fn from_query(query: Self::Query) -> Result<Self, Invalid>;
+    fn from_opening(opening: Opening<Self>) -> Result<Self, Invalid>;
+    /// The inverse of [`Game::from_opening`], for a position with no moves behind it.
+    fn opening(&self) -> Opening<Self>;
+
+    /// Makes a move and draws what follows it. An illegal move changes nothing.
+    fn play(&mut self, action: Self::Move, chance: &mut Chance) -> Result<Self::Step, Illegal>;
+    /// Makes a recorded step. An impossible step changes nothing.
+    fn apply(&mut self, step: Self::Step) -> Result<(), Illegal>;
+    fn move_of(step: Self::Step) -> Self::Move;
+    /// Called after an undo, when there is no move for a front end to animate.
+    fn forget_last_move(&mut self);
+
+    fn score(&self) -> u64;
+    fn is_over(&self) -> bool;
+    fn view(&self) -> Self::View;
+    /// The moves to name when one is refused, if they are few enough to list.
+    fn listed_moves(&self) -> Option<Vec<Self::Move>>;
+
+    /// Appends a step's stored form, whose first byte must be below [`timeline::FIRST_MARKER`].
+    fn pack(step: Self::Step, bytes: &mut Vec<u8>);
+    /// The step at the front of `bytes`, and the bytes after it.
+    fn unpack(bytes: &[u8]) -> Option<(Self::Step, &[u8])>;
+}
+
+/// Why a move or a step cannot be made.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Illegal(pub String);

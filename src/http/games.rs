@@ -1,0 +1,138 @@
+//! The routes of stored games.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::{CONTENT_TYPE, LOCATION};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::problem::Problem;
+use super::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
+use crate::game::{BudgetFields, Game};
+use crate::live::{self, Action, Amendment, GameList, Leaderboard, NewGame, SeatFields};
+
+pub type CreateForm<G> = (<G as Game>::Setup, NewGame, SeatFields, BudgetFields);
+pub type AmendForm = (Amendment, SeatFields, BudgetFields);
+
+#[derive(Deserialize)]
+pub struct MoveField<Move> {
+    #[serde(rename = "move")]
+    pub action: Move,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Seen {
+    /// The `seq` of the state that you acted on. With it, a retry is safe.
+    pub seq: Option<u64>,
+}
+
+type StateAnswer = Result<Json<live::State>, Problem>;
+
+pub async fn create<G: Game>(
+    State(games): State<Games<G>>,
+    headers: HeaderMap,
+    input: Input,
+) -> Result<Response, Problem> {
+    let idempotency = idempotency::<G>(&headers, "games", &input.fields.canonical())?;
+    let (setup, new_game, seat, budget) = input.fields.parse::<CreateForm<G>>()?;
+    created(&games, games.create((setup, new_game), (seat, budget), idempotency).await?)
+}
+
+pub async fn import<G: Game>(
+    State(games): State<Games<G>>,
+    headers: HeaderMap,
+    Upload(replay): Upload,
+) -> Result<Response, Problem> {
+    let idempotency = idempotency::<G>(&headers, "replays", &replay)?;
+    created(&games, games.import(replay, idempotency).await?)
+}
+
+fn created<G: Game>(
+    games: &Games<G>,
+    (id, state): (Uuid, live::State),
+) -> Result<Response, Problem> {
+    let mut answer: Value = serde_json::from_str(state.json()).map_err(Problem::internal)?;
+    answer["token"] = games.services.tokens.issue(id).into();
+    Ok((StatusCode::CREATED, [(LOCATION, format!("/v1/{}/games/{id}", G::NAME))], Json(answer))
+        .into_response())
+}
+
+pub async fn list<G: Game>(
+    State(games): State<Games<G>>,
+    input: Input,
+) -> Result<Json<GameList>, Problem> {
+    let (filter,) = input.fields.parse()?;
+    Ok(Json(games.list(filter).await?))
+}
+
+pub async fn leaderboard<G: Game>(
+    State(games): State<Games<G>>,
+    input: Input,
+) -> Result<Json<Leaderboard>, Problem> {
+    let (filter,) = input.fields.parse()?;
+    Ok(Json(games.leaderboard(filter).await?))
+}
+
+pub async fn read<G: Game>(
+    State(games): State<Games<G>>,
+    GameId(id): GameId,
+    input: Input,
+) -> StateAnswer {
+    input.fields.parse::<()>()?;
+    Ok(Json(games.state(id).await?))
+}
+
+pub async fn replay<G: Game>(
+    State(games): State<Games<G>>,
+    GameId(id): GameId,
+    input: Input,
+) -> Result<Response, Problem> {
+    input.fields.parse::<()>()?;
+    let replay = games.replay(id).await?;
+    // A long game is megabytes of JSON.
+    let json = tokio::task::spawn_blocking(move || serde_json::to_vec(&replay))
+        .await
+        .map_err(Problem::internal)?;
+    Ok(([(CONTENT_TYPE, "application/json")], json.map_err(Problem::internal)?).into_response())
+}
+
+pub async fn amend<G: Game>(
+    State(games): State<Games<G>>,
+    OwnedGame(id): OwnedGame,
+    input: Input,
+) -> StateAnswer {
+    let (amendment, seat, budget) = input.fields.parse::<AmendForm>()?;
+    Ok(Json(games.amend(id, amendment, seat, budget).await?))
+}
+
+pub async fn delete<G: Game>(
+    State(games): State<Games<G>>,
+    OwnedGame(id): OwnedGame,
+    input: Input,
+) -> Result<StatusCode, Problem> {
+    input.fields.parse::<()>()?;
+    games.delete(id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+pub async fn play<G: Game>(
+    State(games): State<Games<G>>,
+    OwnedGame(id): OwnedGame,
+    input: Input,
+) -> StateAnswer {
+    let (MoveField { action }, Seen { seq }) = input.fields.parse()?;
+    Ok(Json(games.act(id, Action::Move(action), seq).await?.state))
+}
+
+pub async fn undo<G: Game>(
+    State(games): State<Games<G>>,
+    OwnedGame(id): OwnedGame,
+    input: Input,
+) -> StateAnswer {
+    let (Seen { seq },) = input.fields.parse()?;
+    Ok(Json(games.act(id, Action::Undo, seq).await?.state))
+}

@@ -1,0 +1,82 @@
+//! Routes, WebSockets, errors and limits. This is translation only: no game logic lives here.
+
+mod cors;
+mod explorer;
+mod fields;
+mod games;
+mod macroxue;
+mod openapi;
+mod probes;
+mod problem;
+mod request;
+mod routes;
+mod solver;
+mod stream;
+
+use std::any::Any;
+use std::io;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::{Method, Uri};
+use axum::middleware::map_request_with_state;
+use axum::response::{IntoResponse, Response};
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tower_http::catch_panic::CatchPanicLayer;
+
+pub use self::cors::{Origin, Origins};
+use self::openapi::Document;
+use self::problem::{Code, Problem};
+use crate::game::quoted;
+use crate::live::{self, Games, Services};
+use crate::twenty48::Twenty48;
+
+/// Starts every kind of game, and gives the routes to them.
+pub async fn router(services: Arc<Services>, origins: Origins) -> Result<Router, live::Error> {
+    let twenty48 = Games::<Twenty48>::start(services.clone()).await?;
+    let mut document = Document::default();
+    let api = Router::new()
+        .merge(routes::of_game(&mut document).with_state(twenty48.clone()))
+        .merge(macroxue::routes(&mut document).with_state(twenty48))
+        .merge(probes::routes(&mut document).with_state(services));
+    Ok(api
+        .merge(explorer::routes(document.into_yaml()))
+        .fallback(unknown_route)
+        .method_not_allowed_fallback(unknown_method)
+        .layer((
+            origins.layer(),
+            CatchPanicLayer::custom(after_panic),
+            map_request_with_state(origins, cors::refuse_unlisted),
+        )))
+}
+
+/// Serves until `shutdown`, and then until the requests in hand are answered.
+pub async fn serve(
+    listener: TcpListener,
+    router: Router,
+    shutdown: impl Future<Output = ()> + Send + 'static,
+) -> io::Result<()> {
+    // Without this, a small frame can wait 40 ms for an acknowledgement.
+    let listener = listener.tap_io(|socket| _ = socket.set_nodelay(true));
+    axum::serve(listener, router).with_graceful_shutdown(shutdown).await
+}
+
+async fn unknown_route(uri: Uri) -> Problem {
+    Problem::new(
+        Code::NotFound,
+        format!("there is no route {}; /docs lists them", quoted(uri.path())),
+    )
+}
+
+async fn unknown_method(method: Method) -> Problem {
+    let detail = format!(
+        "this route does not take {}; the Allow header says what it does",
+        quoted(method.as_str())
+    );
+    Problem::new(Code::MethodNotAllowed, detail)
+}
+
+fn after_panic(_: Box<dyn Any + Send>) -> Response {
+    Problem::internal("a request panicked").into_response()
+}

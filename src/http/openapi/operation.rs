@@ -1,0 +1,161 @@
+use axum::Router;
+use axum::handler::Handler;
+use axum::routing::{MethodFilter, on};
+use serde_json::{Value, json};
+
+use super::Document;
+
+/// One method on one path: its description, and at last its handler.
+pub struct Operation {
+    method: (MethodFilter, &'static str),
+    path: String,
+    description: Value,
+}
+
+impl Operation {
+    pub fn get(path: impl Into<String>, id: &str, summary: &str) -> Self {
+        Self::new((MethodFilter::GET, "get"), path.into(), id, summary)
+    }
+
+    pub fn post(path: impl Into<String>, id: &str, summary: &str) -> Self {
+        Self::new((MethodFilter::POST, "post"), path.into(), id, summary)
+    }
+
+    pub fn patch(path: impl Into<String>, id: &str, summary: &str) -> Self {
+        Self::new((MethodFilter::PATCH, "patch"), path.into(), id, summary)
+    }
+
+    pub fn delete(path: impl Into<String>, id: &str, summary: &str) -> Self {
+        Self::new((MethodFilter::DELETE, "delete"), path.into(), id, summary)
+    }
+
+    fn new(method: (MethodFilter, &'static str), path: String, id: &str, summary: &str) -> Self {
+        let has_id = path.contains("{id}");
+        let operation =
+            Self { method, path, description: json!({ "operationId": id, "summary": summary }) };
+        let id = json!({ "name": "id", "in": "path", "required": true, "schema": { "type": "string", "format": "uuid" } });
+        if has_id { operation.parameter(id) } else { operation }
+    }
+
+    fn with(mut self, key: &str, value: Value) -> Self {
+        self.description[key] = value;
+        self
+    }
+
+    fn parameter(mut self, parameter: Value) -> Self {
+        match &mut self.description["parameters"] {
+            Value::Array(parameters) => parameters.push(parameter),
+            none => *none = json!([parameter]),
+        }
+        self
+    }
+
+    pub fn tag(self, tag: &str) -> Self {
+        self.with("tags", json!([tag]))
+    }
+
+    /// Makes the operation's id unique among the games, and files it under this one.
+    pub fn of_game(self, name: &str, type_name: &str) -> Self {
+        let id =
+            format!("{}{type_name}", self.description["operationId"].as_str().unwrap_or_default());
+        let path = format!("/v1/{name}{}", self.path);
+        Self { path, ..self }.with("operationId", id.into()).tag(name)
+    }
+
+    pub fn describe(self, text: &str) -> Self {
+        self.with("description", text.into())
+    }
+
+    pub fn needs_token(self) -> Self {
+        self.with("security", json!([{ "token": [] }]))
+    }
+
+    pub fn takes_idempotency_key(self) -> Self {
+        self.parameter(json!({
+            "name": "Idempotency-Key",
+            "in": "header",
+            "description": "A secret of your own. For a day, repeating the request with it gives the same game.",
+            "schema": { "type": "string", "minLength": 22 },
+        }))
+    }
+
+    /// Takes each property of an object schema as a query parameter.
+    pub fn parameters(self, form: &Value) -> Self {
+        form["properties"].as_object().into_iter().flatten().fold(self, |operation, (name, schema)| {
+            let required = form["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+            let mut parameter = json!({ "name": name, "in": "query", "required": required, "schema": as_text(schema) });
+            if let Some(description) = schema.get("description") {
+                parameter["description"] = description.clone();
+            }
+            operation.parameter(parameter)
+        })
+    }
+
+    pub fn body(self, schema: &Value) -> Self {
+        self.with("requestBody", json!({ "content": { "application/json": { "schema": schema } } }))
+    }
+
+    pub fn answers(self, schema: &Value) -> Self {
+        self.responds(200, json!({ "description": "The answer.", "content": { "application/json": { "schema": schema } } }))
+    }
+
+    pub fn answers_text(self, description: &str) -> Self {
+        self.responds(200, json!({ "description": description, "content": { "text/plain": { "schema": { "type": "string" } } } }))
+    }
+
+    pub fn creates(self, schema: &Value) -> Self {
+        let response = json!({
+            "description": "The new game, with the token that controls it. Keep the token: it is not shown again.",
+            "headers": { "Location": { "description": "The game's path.", "schema": { "type": "string" } } },
+            "content": { "application/json": { "schema": schema } },
+        });
+        self.responds(201, response)
+    }
+
+    pub fn streams(self, frame: &Value) -> Self {
+        let content = json!({ "application/json": { "schema": frame } });
+        self.responds(
+            101,
+            json!({ "description": "A WebSocket of JSON text frames.", "content": content }),
+        )
+    }
+
+    pub fn answers_nothing(self) -> Self {
+        self.responds(204, json!({ "description": "Done." }))
+    }
+
+    fn responds(self, status: u16, response: Value) -> Self {
+        let problem = json!({ "$ref": "#/components/responses/Problem" });
+        self.with(
+            "responses",
+            json!({ status.to_string(): response, "4XX": problem, "5XX": problem }),
+        )
+    }
+
+    /// Adds the operation to the document, and gives its route.
+    pub fn route<T: 'static, S: Clone + Send + Sync + 'static>(
+        self,
+        document: &mut Document,
+        handler: impl Handler<T, S>,
+    ) -> Router<S> {
+        let (filter, method) = self.method;
+        document.paths.entry(&self.path).or_insert(Value::Null)[method] = self.description;
+        Router::new().route(&self.path, on(filter, handler))
+    }
+}
+
+/// A field's schema as it applies in a URL, which has no null.
+fn as_text(schema: &Value) -> Value {
+    let not_null = |choices: &Value| {
+        choices
+            .as_array()?
+            .iter()
+            .find(|choice| *choice != "null" && choice["type"] != "null")
+            .cloned()
+    };
+    let mut schema = not_null(&schema["oneOf"]).unwrap_or_else(|| schema.clone());
+    if let Some(only_type) = not_null(&schema["type"]) {
+        schema["type"] = only_type;
+    }
+    schema
+}

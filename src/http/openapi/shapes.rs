@@ -1,0 +1,97 @@
+//! The concrete schemas of one game, put together from the generic parts and the game's own.
+
+use serde_json::{Value, json};
+
+use super::{Document, closed, merged, object};
+use crate::game::{Game, SearchReport, Verdict};
+use crate::http::games::{AmendForm, CreateForm, Seen};
+use crate::http::problem::Problem;
+use crate::http::solver::{MAX_BATCH, QueryForm};
+use crate::live::Common;
+
+/// References to a game's schemas.
+pub struct Shapes {
+    pub query: Value,
+    pub answer: Value,
+    pub batch: Value,
+    pub results: Value,
+    pub creation: Value,
+    pub created: Value,
+    pub amendment: Value,
+    pub move_request: Value,
+    pub undo_request: Value,
+    pub state: Value,
+    pub list: Value,
+    pub replay: Value,
+    pub frame: Value,
+}
+
+fn list_of(items: &Value) -> Value {
+    json!({ "type": "array", "items": items })
+}
+
+impl Shapes {
+    pub fn of<G: Game>(document: &mut Document) -> Self {
+        let (action, problem) = (document.named::<G::Move>(), document.named::<Problem>());
+        let (query, creation) = (document.form::<QueryForm<G>>(), document.form::<CreateForm<G>>());
+        let (amendment, seen) = (document.form::<AmendForm>(), document.form::<(Seen,)>());
+        let (search, preview) =
+            (document.inline::<SearchReport>(), document.inline::<G::Preview>());
+        let state = merged([document.inline::<Common>(), document.inline::<G::View>()]);
+        let replay = object(json!({
+            "version": { "type": "integer", "enum": [1] },
+            "game": { "type": "string", "enum": [G::NAME] },
+            "rules": document.named::<G::Rules>(),
+            "start": document.named::<G::Start>(),
+            "steps": list_of(&document.named::<G::Step>()),
+        }));
+        let replay =
+            merged([replay, json!({ "properties": { "result": document.named::<Verdict>() } })]);
+
+        let mut define =
+            |name: &str, schema| document.define(format!("{}{name}", G::TYPE_NAME), schema);
+        let created = merged([state.clone(), object(json!({ "token": { "type": "string" } }))]);
+        let (query, state) = (define("Query", query), define("State", state));
+        let choice = define(
+            "Choice",
+            merged([object(json!({ "move": action, "value": { "type": "number" } })), preview]),
+        );
+        let ranking = object(json!({
+            "move": { "description": "The best move; null if none is legal.", "oneOf": [action, { "type": "null" }] },
+            "moves": { "description": "Every legal move, best first.", "type": "array", "items": choice },
+        }));
+        let answer = define("Answer", merged([ranking, search]));
+        let queries = json!({ "type": "array", "items": query, "maxItems": MAX_BATCH });
+        let frames = [
+            object(
+                json!({ "type": { "enum": ["snapshot", "move", "undo", "over"] }, "game": state }),
+            ),
+            object(json!({ "type": { "enum": ["heartbeat"] } })),
+            object(json!({ "type": { "enum": ["error"] }, "problem": problem })),
+        ];
+        Self {
+            batch: define("Batch", closed(object(json!({ "queries": queries })))),
+            results: define(
+                "Results",
+                object(json!({ "results": list_of(&json!({ "oneOf": [answer, problem] })) })),
+            ),
+            creation: define("Creation", creation),
+            created: define("Created", created),
+            amendment: define("Amendment", amendment),
+            move_request: define(
+                "MoveRequest",
+                closed(merged([object(json!({ "move": action })), seen.clone()])),
+            ),
+            undo_request: define("UndoRequest", seen),
+            list: define(
+                "List",
+                object(json!({ "games": list_of(&state), "next": { "type": ["string", "null"] } })),
+            ),
+            replay: define("Replay", replay),
+            frame: define("Frame", json!({ "oneOf": frames })),
+            query,
+            answer,
+            state,
+        }
+    }
+}

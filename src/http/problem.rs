@@ -1,0 +1,179 @@
+//! Every error as RFC 9457 `application/problem+json`.
+
+use axum::Json;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::game::{Invalid, InvalidKind};
+use crate::live::{self, Conflict, ConflictKind, State};
+use crate::{pool, store};
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    Malformed,
+    MissingToken,
+    WrongToken,
+    ForbiddenOrigin,
+    NotFound,
+    MethodNotAllowed,
+    IllegalMove,
+    GameOver,
+    StaleSeq,
+    NothingToUndo,
+    BotPlaying,
+    TooLarge,
+    InvalidBoard,
+    InvalidRules,
+    InvalidRequest,
+    IdempotencyConflict,
+    Internal,
+    Overloaded,
+    StoreUnavailable,
+}
+
+impl Code {
+    pub fn status(self) -> StatusCode {
+        match self {
+            Self::Malformed => StatusCode::BAD_REQUEST,
+            Self::MissingToken => StatusCode::UNAUTHORIZED,
+            Self::WrongToken | Self::ForbiddenOrigin => StatusCode::FORBIDDEN,
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Self::IllegalMove
+            | Self::GameOver
+            | Self::StaleSeq
+            | Self::NothingToUndo
+            | Self::BotPlaying => StatusCode::CONFLICT,
+            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::InvalidBoard
+            | Self::InvalidRules
+            | Self::InvalidRequest
+            | Self::IdempotencyConflict => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Overloaded | Self::StoreUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
+/// An error. A refused request changes nothing; after `store_unavailable` alone the outcome is
+/// unknown, so retry with `seq`.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Problem {
+    /// Always `about:blank`; `code` tells problems apart.
+    r#type: &'static str,
+    title: &'static str,
+    status: u16,
+    /// Stable, and meant for programs. New codes may appear.
+    #[schema(value_type = String)]
+    code: Code,
+    /// The cause and the place, in words.
+    detail: String,
+    /// With a 409: the game as it stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    game: Option<State>,
+    /// With `illegal_move` in 2048.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<String>>)]
+    legal_moves: Option<Box<Value>>,
+}
+
+impl Problem {
+    pub fn new(code: Code, detail: impl Into<String>) -> Self {
+        let status = code.status();
+        Self {
+            r#type: "about:blank",
+            title: status.canonical_reason().unwrap_or_default(),
+            status: status.as_u16(),
+            code,
+            detail: detail.into(),
+            game: None,
+            legal_moves: None,
+        }
+    }
+
+    /// A fault of ours. The cause goes to the log, not to the client.
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        tracing::error!(%cause, "a request failed");
+        Self::new(Code::Internal, "the server failed; its log says why")
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = self.code.status();
+        let advice = match status {
+            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "1")]),
+            _ => None,
+        };
+        (status, [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], advice, Json(self))
+            .into_response()
+    }
+}
+
+impl From<Invalid> for Problem {
+    fn from(Invalid { kind, detail }: Invalid) -> Self {
+        let code = match kind {
+            InvalidKind::Malformed => Code::Malformed,
+            InvalidKind::Board => Code::InvalidBoard,
+            InvalidKind::Rules => Code::InvalidRules,
+            InvalidKind::Request => Code::InvalidRequest,
+        };
+        Self::new(code, detail)
+    }
+}
+
+impl From<Conflict> for Problem {
+    fn from(Conflict { kind, detail, game, legal_moves }: Conflict) -> Self {
+        let code = match kind {
+            ConflictKind::IllegalMove => Code::IllegalMove,
+            ConflictKind::GameOver => Code::GameOver,
+            ConflictKind::StaleSeq => Code::StaleSeq,
+            ConflictKind::NothingToUndo => Code::NothingToUndo,
+            ConflictKind::BotPlaying => Code::BotPlaying,
+        };
+        Self { game: Some(game), legal_moves: legal_moves.map(Box::new), ..Self::new(code, detail) }
+    }
+}
+
+impl From<store::Error> for Problem {
+    fn from(error: store::Error) -> Self {
+        tracing::error!(%error, "the database failed");
+        Self::new(
+            Code::StoreUnavailable,
+            "the database failed, so the outcome is unknown; retry with `seq`",
+        )
+    }
+}
+
+impl From<pool::Error> for Problem {
+    fn from(error: pool::Error) -> Self {
+        live::Error::from(error).into()
+    }
+}
+
+impl From<live::Error> for Problem {
+    fn from(error: live::Error) -> Self {
+        let code = match error {
+            live::Error::Invalid(invalid) => return invalid.into(),
+            live::Error::Conflict(conflict) => return (*conflict).into(),
+            live::Error::Store(error) => return error.into(),
+            live::Error::Internal(cause) => return Self::internal(cause),
+            live::Error::NotFound => Code::NotFound,
+            live::Error::MissingToken => Code::MissingToken,
+            live::Error::WrongToken => Code::WrongToken,
+            live::Error::IdempotencyConflict => Code::IdempotencyConflict,
+            live::Error::Overloaded(_) => Code::Overloaded,
+            live::Error::Forestalled => Code::StoreUnavailable,
+        };
+        Self::new(code, error.to_string())
+    }
+}

@@ -1,0 +1,138 @@
+//! Extractors whose refusals are problems, where axum's are plain text.
+
+use std::time::{Duration, Instant};
+
+use axum::body::Body;
+use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::http::header::AUTHORIZATION;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, Method};
+use bytes::{Bytes, BytesMut};
+use futures_util::StreamExt;
+use uuid::Uuid;
+
+use super::fields::Fields;
+use super::problem::{Code, Problem};
+use crate::game::{Game, Invalid};
+use crate::live::{self, Idempotency};
+
+pub type Games<G> = std::sync::Arc<live::Games<G>>;
+
+const MIB: usize = 1 << 20;
+const MAX_BODY: usize = MIB;
+const MAX_UPLOAD: usize = 32 * MIB;
+/// How long an oversized body is read and dropped. Closing on unread data resets the connection,
+/// and the client would never see why.
+const DRAIN_TIME: Duration = Duration::from_secs(1);
+
+/// The query string of a GET, or else the JSON body, whatever its `Content-Type`.
+pub struct Input {
+    pub fields: Fields,
+    pub arrival: Instant,
+}
+
+impl<S: Sync> FromRequest<S> for Input {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let arrival = Instant::now();
+        let fields = match *request.method() {
+            Method::GET | Method::HEAD => {
+                Fields::from_query(request.uri().query().unwrap_or_default())
+            }
+            _ => Fields::from_json(&read_body(request, MAX_BODY).await?)
+                .map_err(|error| error.within("the body"))?,
+        };
+        Ok(Self { fields, arrival })
+    }
+}
+
+/// A body that is a file, and may be large.
+pub struct Upload(pub Bytes);
+
+impl<S: Sync> FromRequest<S> for Upload {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        read_body(request, MAX_UPLOAD).await.map(Self)
+    }
+}
+
+async fn read_body(request: Request, limit: usize) -> Result<Bytes, Problem> {
+    let (parts, body) = request.into_parts();
+    let body = collect(body, limit).await?;
+    if parts.uri.query().is_some_and(|query| !query.is_empty()) {
+        return Err(Invalid::request(format!(
+            "a {} takes its fields in the body, not in the URL",
+            parts.method
+        ))
+        .into());
+    }
+    // Windows tools start a UTF-8 file with a byte-order mark.
+    Ok(body.slice_ref(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body)))
+}
+
+async fn collect(body: Body, limit: usize) -> Result<Bytes, Problem> {
+    let (mut chunks, mut whole) = (body.into_data_stream(), BytesMut::new());
+    while let Some(chunk) = chunks.next().await {
+        let chunk =
+            chunk.map_err(|error| Invalid::malformed(format!("the body broke off: {error}")))?;
+        if whole.len() + chunk.len() > limit {
+            let drain = async { while let Some(Ok(_)) = chunks.next().await {} };
+            let _ = tokio::time::timeout(DRAIN_TIME, drain).await;
+            return Err(Problem::new(
+                Code::TooLarge,
+                format!("the body is over the limit of {} MiB", limit / MIB),
+            ));
+        }
+        whole.extend_from_slice(&chunk);
+    }
+    Ok(whole.freeze())
+}
+
+/// The `{id}` in the path. Text that is no id names no game.
+pub struct GameId(pub Uuid);
+
+impl<S: Send + Sync> FromRequestParts<S> for GameId {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let Path(id) =
+            Path::from_request_parts(parts, state).await.map_err(|_| live::Error::NotFound)?;
+        Ok(Self(id))
+    }
+}
+
+/// The `{id}` in the path, from a request that carries that game's token.
+pub struct OwnedGame(pub Uuid);
+
+impl<G: Game> FromRequestParts<Games<G>> for OwnedGame {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {
+        let GameId(id) = GameId::from_request_parts(parts, games).await?;
+        games.authorize(id, bearer_token(&parts.headers)).await.map_err(|error| match error {
+            live::Error::MissingToken => Problem::new(
+                Code::MissingToken,
+                format!("{error}, as `Authorization: Bearer TOKEN`"),
+            ),
+            other => other.into(),
+        })?;
+        Ok(Self(id))
+    }
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+/// The request's `Idempotency-Key`, if it has one, tied to this route and body.
+pub fn idempotency<G: Game>(
+    headers: &HeaderMap,
+    route: &str,
+    body: &[u8],
+) -> Result<Option<Idempotency>, Invalid> {
+    let claim = |key| Idempotency::new(key, &format!("{}/{route}", G::NAME), body);
+    headers.get("idempotency-key").map(|key| claim(key.as_bytes())).transpose()
+}

@@ -1,0 +1,126 @@
+//! The routes that rank moves.
+
+use std::time::Instant;
+
+use axum::Json;
+use axum::extract::State;
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::fields::Fields;
+use super::problem::{Code, Problem};
+use super::request::{Games, Input, OwnedGame};
+use crate::game::{Answer, Bot, BotInfo, BudgetFields, Game, Supervisor};
+use crate::live::Services;
+use crate::pool::Terms;
+
+pub const MAX_BATCH: usize = 1000;
+/// Enough of a batch at once that its slow queries share the time with the rest, and few enough
+/// to leave places for other clients.
+const BATCH_QUERIES_PER_WORKER: usize = 8;
+
+#[derive(Deserialize, ToSchema)]
+pub struct BotChoice {
+    /// The default is `auto`, the strongest for the rules.
+    bot: Option<String>,
+}
+
+pub type QueryForm<G> = (<G as Game>::Query, BotChoice, BudgetFields);
+pub type HintForm = (BotChoice, BudgetFields);
+
+/// Searches a position on the pool. Dropping the future, as a hang-up does, frees the worker.
+pub async fn search<G: Game>(
+    services: &Services,
+    position: G,
+    (choice, budget): HintForm,
+    arrival: Instant,
+) -> Result<Answer<G>, Problem> {
+    let bot = G::Bot::choose(choice.bot.as_deref(), &position)?;
+    let budget = services.limits.budget(budget)?;
+    let deadline = arrival + budget.time().unwrap_or(services.limits.search_time);
+    let find = move |supervisor: &dyn Supervisor| {
+        Answer::find(&position, &bot, budget, arrival, supervisor)
+    };
+    Ok(services.pool.run(Terms::Query { deadline }, find).await?)
+}
+
+async fn answer<G: Game>(
+    services: &Services,
+    fields: Fields,
+    arrival: Instant,
+) -> Result<Answer<G>, Problem> {
+    let (query, choice, budget) = fields.parse::<QueryForm<G>>()?;
+    search(services, G::from_query(query)?, (choice, budget), arrival).await
+}
+
+pub async fn best_move<G: Game>(
+    State(games): State<Games<G>>,
+    input: Input,
+) -> Result<Json<Answer<G>>, Problem> {
+    answer(&games.services, input.fields, input.arrival).await.map(Json)
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    queries: Vec<Value>,
+}
+
+#[derive(Serialize)]
+#[serde(bound = "", untagged)]
+enum Outcome<G: Game> {
+    Answered(Answer<G>),
+    Refused(Problem),
+}
+
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Results<G: Game> {
+    results: Vec<Outcome<G>>,
+}
+
+pub async fn best_moves<G: Game>(
+    State(games): State<Games<G>>,
+    input: Input,
+) -> Result<Json<Results<G>>, Problem> {
+    let (Batch { queries },) = input.fields.parse()?;
+    if queries.len() > MAX_BATCH {
+        let detail = format!("queries: a batch has at most {MAX_BATCH}, not {}", queries.len());
+        return Err(Problem::new(Code::TooLarge, detail));
+    }
+    let services = &*games.services;
+    let ask = async |query: Value| answer(services, query.try_into()?, input.arrival).await;
+    let mut outcomes: Vec<_> = stream::iter(queries.into_iter().enumerate())
+        .map(|(index, query)| async move {
+            (index, ask(query).await.map_or_else(Outcome::Refused, Outcome::Answered))
+        })
+        .buffer_unordered(services.pool.workers() * BATCH_QUERIES_PER_WORKER)
+        .collect()
+        .await;
+    outcomes.sort_by_key(|(index, _)| *index);
+    Ok(Json(Results { results: outcomes.into_iter().map(|(_, outcome)| outcome).collect() }))
+}
+
+pub async fn hint<G: Game>(
+    State(games): State<Games<G>>,
+    OwnedGame(id): OwnedGame,
+    input: Input,
+) -> Result<Json<Answer<G>>, Problem> {
+    let form = input.fields.parse()?;
+    let answer = search(&games.services, games.position(id).await?, form, input.arrival).await?;
+    // Only now, since a refused request must change nothing.
+    games.note_hint(id).await?;
+    Ok(Json(answer))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Bots {
+    #[schema(value_type = Vec<BotInfo>)]
+    bots: &'static [BotInfo],
+}
+
+pub async fn bots<G: Game>(input: Input) -> Result<Json<Bots>, Problem> {
+    input.fields.parse::<()>()?;
+    Ok(Json(Bots { bots: G::Bot::CATALOGUE }))
+}

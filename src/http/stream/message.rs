@@ -1,0 +1,55 @@
+//! What a player can send on a game's stream.
+
+use serde::Deserialize;
+
+use crate::game::{Game, Invalid};
+use crate::http::fields::Fields;
+use crate::http::games::{MoveField, Seen};
+use crate::http::problem::{Code, Problem};
+use crate::live::Action;
+
+pub const MAX_BYTES: usize = 16 << 10;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Move,
+    Undo,
+}
+
+#[derive(Deserialize)]
+struct Envelope {
+    r#type: Kind,
+    token: Option<String>,
+}
+
+pub struct PlayerMessage<G: Game> {
+    pub action: Action<G::Move>,
+    pub token: Option<String>,
+    pub seq: Option<u64>,
+}
+
+pub fn too_large() -> Problem {
+    Problem::new(Code::TooLarge, format!("a message is at most {} KiB", MAX_BYTES >> 10))
+}
+
+impl<G: Game> PlayerMessage<G> {
+    pub fn read(text: &str) -> Result<Self, Problem> {
+        if text.len() > MAX_BYTES {
+            return Err(too_large());
+        }
+        let fields =
+            Fields::from_json(text.as_bytes()).map_err(|error| error.within("the message"))?;
+        let (Envelope { r#type, token }, MoveField { action }, Seen { seq }) =
+            fields.parse::<(_, MoveField<Option<G::Move>>, _)>()?;
+        let action = match (r#type, action) {
+            (Kind::Move, Some(action)) => Action::Move(action),
+            (Kind::Undo, None) => Action::Undo,
+            (Kind::Move, None) => return Err(Invalid::request("missing field `move`").into()),
+            (Kind::Undo, Some(_)) => {
+                return Err(Invalid::request("move: an undo takes none").into());
+            }
+        };
+        Ok(Self { action, token, seq })
+    }
+}

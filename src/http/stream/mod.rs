@@ -1,0 +1,86 @@
+//! The WebSocket routes.
+
+mod connection;
+mod message;
+
+use axum::extract::State;
+use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::response::Response;
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use self::connection::{Connection, Subject};
+use super::problem::{Code, Problem};
+use super::request::{GameId, Games, Input};
+use crate::game::Game;
+use crate::live::{MaxFps, PaceMs};
+
+/// Players' messages are tiny, and the default of 128 KiB would be most of a spectator's cost.
+const READ_BUFFER: usize = 1 << 10;
+const WRITE_BUFFER: usize = 16 << 10;
+/// Up to this, a message that is too large is refused and the socket stays open.
+const LARGEST_READ: usize = 4 * message::MAX_BYTES;
+
+#[derive(Deserialize, ToSchema)]
+pub struct Thinning {
+    /// The most frames a second. A game that is faster comes as snapshots.
+    #[schema(inline)]
+    max_fps: Option<MaxFps>,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Channel {
+    /// The default is `auto`.
+    bot: Option<String>,
+    /// The time from one move to the next (default 100); 0 is flat out.
+    #[schema(inline)]
+    pace_ms: Option<PaceMs>,
+}
+
+type Handshake = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
+
+pub async fn game<G: Game>(
+    State(games): State<Games<G>>,
+    GameId(id): GameId,
+    handshake: Handshake,
+    input: Input,
+) -> Result<Response, Problem> {
+    let (Thinning { max_fps },) = input.fields.parse()?;
+    let feed = games.watch(id, max_fps).await?;
+    let connection =
+        Connection { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };
+    Ok(accept(upgrade_of(handshake)?, connection))
+}
+
+pub async fn house<G: Game>(
+    State(games): State<Games<G>>,
+    handshake: Handshake,
+    input: Input,
+) -> Result<Response, Problem> {
+    let (Channel { bot, pace_ms }, Thinning { max_fps }) = input.fields.parse()?;
+    let upgrade = upgrade_of(handshake)?;
+    let mut showing = games.tune_in(bot, pace_ms)?;
+    showing.mark_changed();
+    Ok(accept(
+        upgrade,
+        Connection { games, subject: Subject::House(showing), watched: None, max_fps },
+    ))
+}
+
+fn upgrade_of(handshake: Handshake) -> Result<WebSocketUpgrade, Problem> {
+    handshake.map_err(|why| {
+        Problem::new(Code::Malformed, format!("this route is a WebSocket: {}", why.body_text()))
+    })
+}
+
+fn accept<G: Game>(upgrade: WebSocketUpgrade, connection: Connection<G>) -> Response {
+    // axum's graceful shutdown does not wait for upgraded sockets.
+    let tasks = connection.games.services.tasks.clone();
+    upgrade
+        .read_buffer_size(READ_BUFFER)
+        .write_buffer_size(WRITE_BUFFER)
+        .max_frame_size(LARGEST_READ)
+        .max_message_size(LARGEST_READ)
+        .on_upgrade(move |socket| tasks.track_future(connection.run(socket)))
+}

@@ -1,0 +1,134 @@
+//! New games: fresh ones, and imported replays.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::rooms::Visit;
+use super::seat::Seat;
+use super::session::Session;
+use super::state::now_ms;
+use super::{Error, Games, PlayerName, SeatFields, State};
+use crate::game::{BudgetFields, Game, Invalid, Replay, Seed, Timeline};
+use crate::store::{Claim, Creation, Write, Written};
+
+/// A key earns its game's token, so it must be too long to guess.
+const SHORTEST_KEY: usize = 22;
+const KEY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
+
+#[derive(Default, Deserialize, ToSchema)]
+pub struct NewGame {
+    /// A game with a seed of your own is unranked. One that the server chooses is never revealed.
+    #[schema(inline)]
+    seed: Option<Seed>,
+    /// A name to show beside the game.
+    #[schema(value_type = Option<String>, max_length = 64)]
+    player: Option<PlayerName>,
+}
+
+/// Makes a creation safe to repeat.
+pub struct Idempotency(Claim);
+
+impl Idempotency {
+    pub fn new(key: &[u8], route: &str, body: &[u8]) -> Result<Self, Invalid> {
+        if key.len() < SHORTEST_KEY {
+            return Err(Invalid::request(format!(
+                "Idempotency-Key: it has {} characters, and needs at least {SHORTEST_KEY}; a UUID will do",
+                key.len()
+            )));
+        }
+        Ok(Self(Claim {
+            key_hash: Sha256::digest(key).into(),
+            request_hash: Sha256::new().chain_update(route).chain_update(body).finalize().into(),
+            oldest_ms: now_ms() - KEY_LIFE_MS,
+        }))
+    }
+}
+
+impl<G: Game> Session<G> {
+    fn new(timeline: Timeline<G>) -> Self {
+        let (id, created_ms) = (Uuid::new_v4(), now_ms());
+        Self { id, created_ms, house: None, timeline, player: None, seat: None, preset: None }
+    }
+
+    /// A game at its start, in nobody's hands yet.
+    pub(super) fn fresh(
+        setup: G::Setup,
+        NewGame { seed, player }: NewGame,
+    ) -> Result<Self, Invalid> {
+        let key = seed.unwrap_or_else(Seed::random);
+        let (start, preset) = G::create(setup, &mut key.for_start())?;
+        let (player, preset) = (player.map(|name| name.0), preset.filter(|_| seed.is_none()));
+        Ok(Self { player, preset, ..Self::new(Timeline::new(start, key)) })
+    }
+}
+
+impl<G: Game> Games<G> {
+    pub async fn create(
+        self: &Arc<Self>,
+        (setup, new_game): (G::Setup, NewGame),
+        (seat, budget): (SeatFields, BudgetFields),
+        idempotency: Option<Idempotency>,
+    ) -> Result<(Uuid, State), Error> {
+        let mut session = Session::fresh(setup, new_game)?;
+        session.seat =
+            Seat::amended(None, seat, budget, session.timeline.position(), &self.services.limits)?;
+        self.admit(session, idempotency).await
+    }
+
+    /// Checks a replay and stores it as an unranked game.
+    pub async fn import(
+        self: &Arc<Self>,
+        replay: Bytes,
+        idempotency: Option<Idempotency>,
+    ) -> Result<(Uuid, State), Error> {
+        let timeline =
+            tokio::task::spawn_blocking(move || Replay::read(&replay, Seed::random())).await??;
+        self.admit(Session::new(timeline), idempotency).await
+    }
+
+    /// Stores a new game, unless its key has made one already.
+    pub(super) async fn admit(
+        self: &Arc<Self>,
+        session: Session<G>,
+        idempotency: Option<Idempotency>,
+    ) -> Result<(Uuid, State), Error> {
+        let claim = idempotency.map(|idempotency| idempotency.0);
+        if let Some(earlier) = self.made_by(claim.as_ref()).await? {
+            return Ok(earlier);
+        }
+        let needs_place = session.active_seat().is_some() && session.house.is_none();
+        let bot_place = needs_place.then(|| self.bot_place()).transpose()?;
+        let games = self.clone();
+        self.to_the_end(async move {
+            let (id, state) = (session.id, session.state());
+            let room = games.rooms.lock(id).await?;
+            let write = Write::Create { game: session.to_stored(&state), claim: claim.clone() };
+            if games.services.store.write(write).await? == Written::Forestalled {
+                games.rooms.discard(id, room);
+                return games.made_by(claim.as_ref()).await?.ok_or(Error::Forestalled);
+            }
+            let mut visit = Visit { session, room };
+            games.match_driver_to_seat(&mut visit, bot_place);
+            visit.leave();
+            Ok((id, state))
+        })
+        .await
+    }
+
+    async fn made_by(
+        self: &Arc<Self>,
+        claim: Option<&Claim>,
+    ) -> Result<Option<(Uuid, State)>, Error> {
+        let Some(claim) = claim else { return Ok(None) };
+        match self.services.store.creation(claim).await? {
+            Some(Creation { id, is_same_request: true }) => Ok(Some((id, self.state(id).await?))),
+            Some(_) => Err(Error::IdempotencyConflict),
+            None => Ok(None),
+        }
+    }
+}

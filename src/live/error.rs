@@ -1,0 +1,62 @@
+use serde_json::Value;
+
+use super::State;
+use crate::game::Invalid;
+use crate::{pool, store};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("there is no such game")]
+    NotFound,
+    #[error("this needs the game's token")]
+    MissingToken,
+    #[error("this is not the game's token")]
+    WrongToken,
+    #[error("{}", .0.detail)]
+    Conflict(Box<Conflict>),
+    #[error("this Idempotency-Key was used for a different request")]
+    IdempotencyConflict,
+    #[error("{0}")]
+    Overloaded(String),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error("another server has changed this game")]
+    Forestalled,
+    #[error("{0}")]
+    Internal(String),
+}
+
+/// A request that does not fit the game as it stands.
+#[derive(Debug)]
+pub struct Conflict {
+    pub kind: ConflictKind,
+    pub detail: String,
+    pub game: State,
+    pub legal_moves: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConflictKind {
+    IllegalMove,
+    GameOver,
+    StaleSeq,
+    NothingToUndo,
+    BotPlaying,
+}
+
+impl From<pool::Error> for Error {
+    fn from(error: pool::Error) -> Self {
+        match error {
+            pool::Error::Overloaded => Self::Overloaded(error.to_string()),
+            pool::Error::Panicked => Self::Internal(error.to_string()),
+        }
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Internal(error.to_string())
+    }
+}

@@ -1,0 +1,207 @@
+//! Fan-out to spectators. Frames are serialised once, and no spectator can slow a game.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use tokio::sync::broadcast::{self, error::RecvError};
+use tokio::time::{Instant, sleep_until};
+use uuid::Uuid;
+
+use super::{Error, Games, State};
+use crate::game::{Bounded, Game};
+
+pub type MaxFps = Bounded<1, 1000>;
+
+/// A spectator who falls more commits behind than this skips to a snapshot.
+const BACKLOG: usize = 64;
+
+#[derive(Clone, Copy)]
+pub enum FrameKind {
+    Snapshot,
+    Move,
+    Undo,
+    Over,
+}
+
+impl FrameKind {
+    pub fn around(self, state: &State) -> Bytes {
+        let name = match self {
+            Self::Snapshot => "snapshot",
+            Self::Move => "move",
+            Self::Undo => "undo",
+            Self::Over => "over",
+        };
+        format!(r#"{{"type":"{name}","game":{}}}"#, state.json()).into()
+    }
+}
+
+/// The frames of one commit.
+struct Update {
+    steps: Vec<Bytes>,
+    /// Stands for the steps, and for any before them, when they are skipped.
+    snapshot: Bytes,
+    over: Option<Bytes>,
+}
+
+impl Update {
+    fn new(steps: Vec<Bytes>, state: &State, is_over: bool) -> Arc<Self> {
+        let over = is_over.then(|| FrameKind::Over.around(state));
+        Arc::new(Self { steps, snapshot: FrameKind::Snapshot.around(state), over })
+    }
+}
+
+/// Frames for one spectator to send, in order.
+pub struct Bulletin {
+    update: Arc<Update>,
+    as_snapshot: bool,
+}
+
+impl Bulletin {
+    pub fn frames(&self) -> impl Iterator<Item = &Bytes> {
+        let Update { steps, snapshot, over } = &*self.update;
+        let frames = if self.as_snapshot { std::slice::from_ref(snapshot) } else { steps };
+        frames.iter().chain(over)
+    }
+}
+
+/// A game's end of its feeds. It costs nothing until someone watches.
+#[derive(Default)]
+pub struct Publisher(Option<broadcast::Sender<Arc<Update>>>);
+
+impl Publisher {
+    pub fn is_watched(&self) -> bool {
+        self.0.as_ref().is_some_and(|sender| sender.receiver_count() > 0)
+    }
+
+    pub fn publish(&mut self, steps: Vec<Bytes>, state: &State, is_over: bool) {
+        self.0.take_if(|sender| sender.send(Update::new(steps, state, is_over)).is_err());
+    }
+
+    /// Ends every feed.
+    pub fn close(&mut self) {
+        self.0 = None;
+    }
+
+    fn subscribe(&mut self, state: &State, is_over: bool, max_fps: Option<MaxFps>) -> Feed {
+        Feed {
+            receiver: self.0.get_or_insert_with(|| broadcast::Sender::new(BACKLOG)).subscribe(),
+            interval: max_fps.map(|fps| Duration::from_secs(1) / fps.get() as u32),
+            held: Some(Update::new(Vec::new(), state, is_over)),
+            has_gap: false,
+            next_allowed: Instant::now(),
+        }
+    }
+}
+
+/// One spectator's end of a game. It starts with a snapshot.
+pub struct Feed {
+    receiver: broadcast::Receiver<Arc<Update>>,
+    interval: Option<Duration>,
+    /// The latest update, waiting to go out as a snapshot.
+    held: Option<Arc<Update>>,
+    has_gap: bool,
+    next_allowed: Instant,
+}
+
+impl Feed {
+    /// What to send next; nothing if the game was deleted or must be watched afresh.
+    /// It is safe to cancel.
+    pub async fn next(&mut self) -> Option<Bulletin> {
+        loop {
+            let is_due = Instant::now() >= self.next_allowed;
+            // The end of a game is never held back.
+            if let Some(update) = self.held.take_if(|update| is_due || update.over.is_some()) {
+                return Some(self.issue(update, true));
+            }
+            let received = tokio::select! {
+                received = self.receiver.recv() => received,
+                () = sleep_until(self.next_allowed), if self.held.is_some() => continue,
+            };
+            match received {
+                Ok(_) if self.has_gap && !self.receiver.is_empty() => {}
+                Ok(update) if self.can_send_whole(&update) => {
+                    return Some(self.issue(update, false));
+                }
+                Ok(update) => (self.held, self.has_gap) = (Some(update), false),
+                Err(RecvError::Lagged(_)) => self.has_gap = true,
+                Err(RecvError::Closed) => return None,
+            }
+        }
+    }
+
+    fn can_send_whole(&self, update: &Update) -> bool {
+        let is_slow_enough = self.interval.is_none()
+            || (update.steps.len() == 1 && Instant::now() >= self.next_allowed);
+        !self.has_gap && self.held.is_none() && is_slow_enough
+    }
+
+    fn issue(&mut self, update: Arc<Update>, as_snapshot: bool) -> Bulletin {
+        if let Some(interval) = self.interval {
+            self.next_allowed = Instant::now() + interval;
+        }
+        Bulletin { update, as_snapshot }
+    }
+}
+
+impl<G: Game> Games<G> {
+    pub async fn watch(self: &Arc<Self>, id: Uuid, max_fps: Option<MaxFps>) -> Result<Feed, Error> {
+        self.inspect(id, |session, room| {
+            room.publisher.subscribe(&session.state(), session.is_over(), max_fps)
+        })
+        .await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn state(seq: usize) -> State {
+        State::from_stored(seq.to_string()).unwrap()
+    }
+
+    fn publish(publisher: &mut Publisher, seq: usize, is_over: bool) {
+        publisher.publish(vec![FrameKind::Move.around(&state(seq))], &state(seq), is_over);
+    }
+
+    async fn next(feed: &mut Feed) -> String {
+        let describe = |frame: &Bytes| {
+            let frame: serde_json::Value = serde_json::from_slice(frame).unwrap();
+            format!("{} {}", frame["type"].as_str().unwrap(), frame["game"])
+        };
+        feed.next().await.unwrap().frames().map(describe).collect::<Vec<_>>().join(", ")
+    }
+
+    #[tokio::test]
+    async fn a_spectator_who_lags_skips_to_the_present_and_others_miss_nothing() {
+        let mut publisher = Publisher::default();
+        let [mut prompt, mut slow] = [(); 2].map(|()| publisher.subscribe(&state(0), false, None));
+        assert_eq!([next(&mut prompt).await, next(&mut slow).await], ["snapshot 0"; 2]);
+        for seq in 1..=500 {
+            publish(&mut publisher, seq, false);
+            assert_eq!(next(&mut prompt).await, format!("move {seq}"));
+        }
+        assert_eq!(next(&mut slow).await, "snapshot 500");
+        publish(&mut publisher, 501, true);
+        assert_eq!(next(&mut slow).await, "move 501, over 501");
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn max_fps_thins_only_a_game_that_is_faster() {
+        let mut publisher = Publisher::default();
+        let mut feed = publisher.subscribe(&state(0), false, MaxFps::new(10));
+        let start = Instant::now();
+        assert_eq!(next(&mut feed).await, "snapshot 0");
+        (1..=5).for_each(|seq| publish(&mut publisher, seq, false));
+        assert_eq!(next(&mut feed).await, "snapshot 5");
+        assert_eq!(start.elapsed(), Duration::from_millis(100));
+
+        tokio::time::advance(Duration::from_millis(100)).await;
+        publish(&mut publisher, 6, false);
+        assert_eq!(next(&mut feed).await, "move 6");
+        publish(&mut publisher, 7, true);
+        assert_eq!(next(&mut feed).await, "snapshot 7, over 7");
+        assert_eq!(start.elapsed(), Duration::from_millis(200));
+    }
+}

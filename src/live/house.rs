@@ -1,0 +1,109 @@
+//! The house bot: game after game, for as long as someone watches.
+//!
+//! Spectators who ask for the same bot and pace share a channel. Its games are stored like any
+//! other; one that loses its last spectator pauses, and goes on for the next.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio::time::sleep;
+use uuid::Uuid;
+
+use super::seat::Seat;
+use super::session::Session;
+use super::{Error, Games, NewGame, PaceMs, SeatFields};
+use crate::game::{BudgetFields, Game};
+
+/// Long enough to see how a game ended.
+const INTERMISSION: Duration = Duration::from_secs(1);
+
+/// The game that each channel is playing, once it has one.
+#[derive(Default)]
+pub struct House(Mutex<HashMap<String, watch::Sender<Option<Uuid>>>>);
+
+impl<G: Game> Games<G> {
+    /// Joins a channel, which runs until its last receiver is dropped.
+    pub fn tune_in(
+        self: &Arc<Self>,
+        bot: Option<String>,
+        pace_ms: Option<PaceMs>,
+    ) -> Result<watch::Receiver<Option<Uuid>>, Error> {
+        let sample = Session::<G>::fresh(G::Setup::default(), NewGame::default())?;
+        let fields = SeatFields { bot: Some(bot.or_else(|| Some("auto".into()))), pace_ms };
+        let seat = Seat::amended(
+            None,
+            fields,
+            BudgetFields::default(),
+            sample.timeline.position(),
+            &self.services.limits,
+        )?;
+        let seat = seat.expect("a bot was named");
+        let channel = format!("{}/{}", seat.name(), seat.pace.get());
+
+        let mut channels = self.house.0.lock();
+        if let Some(showing) = channels.get(&channel) {
+            return Ok(showing.subscribe());
+        }
+        let place = self.bot_place()?;
+        let (showing, receiver) = watch::channel(None);
+        channels.insert(channel.clone(), showing.clone());
+        let games = self.clone();
+        self.until_shutdown(async move {
+            let _place = place;
+            tokio::select! {
+                () = games.play_house_games(&channel, &seat, &showing) => {}
+                () = games.close_when_unwatched(&channel, &showing) => {}
+            }
+        });
+        Ok(receiver)
+    }
+
+    async fn close_when_unwatched(&self, channel: &str, showing: &watch::Sender<Option<Uuid>>) {
+        loop {
+            showing.closed().await;
+            // Someone may have joined since; under the lock, nobody can.
+            let mut channels = self.house.0.lock();
+            if showing.is_closed() {
+                channels.remove(channel);
+                return;
+            }
+        }
+    }
+
+    async fn play_house_games(
+        self: &Arc<Self>,
+        channel: &str,
+        seat: &Seat<G>,
+        showing: &watch::Sender<Option<Uuid>>,
+    ) {
+        loop {
+            match self.next_house_game(channel, seat).await {
+                Ok(id) => {
+                    showing.send_replace(Some(id));
+                    self.clone().drive(id).await;
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "the house could not start a game, and will try again")
+                }
+            }
+            sleep(INTERMISSION).await;
+        }
+    }
+
+    async fn next_house_game(
+        self: &Arc<Self>,
+        channel: &str,
+        seat: &Seat<G>,
+    ) -> Result<Uuid, Error> {
+        if let Some(paused) = self.services.store.house_game(G::NAME, channel).await? {
+            return Ok(paused);
+        }
+        let fresh = Session::fresh(G::Setup::default(), NewGame::default())?;
+        let session =
+            Session { house: Some(channel.to_owned()), seat: Some(seat.clone()), ..fresh };
+        Ok(self.admit(session, None).await?.0)
+    }
+}

@@ -1,0 +1,123 @@
+//! Lists of games and the leaderboard, straight from the store.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::state::timestamp;
+use super::{Error, Games, State};
+use crate::game::{Bounded, Game, Invalid, quoted};
+use crate::store::{Leader, Table};
+
+type Limit = Bounded<1, 100>;
+
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Live,
+    Over,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct ListFilter {
+    #[schema(inline)]
+    status: Option<Status>,
+    /// The most games to give (default 20).
+    #[schema(inline)]
+    limit: Option<Limit>,
+    /// The `next` of the page before.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct GameList {
+    games: Vec<State>,
+    next: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct LeaderboardFilter {
+    /// Only the tables of this preset, such as `4x4`.
+    preset: Option<String>,
+    /// The most games in each table (default 10).
+    #[schema(inline)]
+    limit: Option<Limit>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Leaderboard {
+    /// One for each preset and kind of player that has a finished, ranked game.
+    tables: Vec<LeaderboardTable>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LeaderboardTable {
+    preset: String,
+    /// `people` or `bot`. The people's table is on trust, since anyone can ask the solver.
+    players: &'static str,
+    #[schema(required)]
+    bot: Option<String>,
+    /// Best first.
+    games: Vec<LeaderboardGame>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LeaderboardGame {
+    id: Uuid,
+    #[schema(required)]
+    player: Option<String>,
+    score: i64,
+    move_count: i64,
+    #[schema(value_type = String, format = DateTime)]
+    created_at: Timestamp,
+}
+
+impl From<Table> for LeaderboardTable {
+    fn from(Table { preset, bot, leaders }: Table) -> Self {
+        let game = |Leader { id, player, score, move_count, created_ms }| LeaderboardGame {
+            id,
+            player,
+            score,
+            move_count,
+            created_at: timestamp(created_ms),
+        };
+        let players = if bot.is_some() { "bot" } else { "people" };
+        Self { preset, players, bot, games: leaders.into_iter().map(game).collect() }
+    }
+}
+
+impl<G: Game> Games<G> {
+    /// A page of games, newest first.
+    pub async fn list(&self, filter: ListFilter) -> Result<GameList, Error> {
+        let before = match filter.cursor.as_deref() {
+            Some(cursor) => {
+                cursor.parse().ok().filter(|&number: &i64| number > 0).ok_or_else(|| {
+                    Invalid::request(format!(
+                        "cursor: {} is not the `next` of any page",
+                        quoted(cursor)
+                    ))
+                })?
+            }
+            None => i64::MAX,
+        };
+        let limit = filter.limit.map_or(20, Limit::get) as usize;
+        let is_over = filter.status.map(|status| status == Status::Over);
+        // One more than is asked for tells whether another page follows.
+        let mut rows = self.services.store.list(G::NAME, is_over, before, limit as i64 + 1).await?;
+        let next = (rows.len() > limit).then(|| rows[limit - 1].0.to_string());
+        rows.truncate(limit);
+        let games: Result<_, _> =
+            rows.into_iter().map(|(_, state)| State::from_stored(state)).collect();
+        let games = games
+            .map_err(|error| Error::Internal(format!("a stored state is damaged: {error}")))?;
+        Ok(GameList { games, next })
+    }
+
+    pub async fn leaderboard(&self, filter: LeaderboardFilter) -> Result<Leaderboard, Error> {
+        let limit = filter.limit.map_or(10, Limit::get) as i64;
+        let tables =
+            self.services.store.leaderboard(G::NAME, filter.preset.as_deref(), limit).await?;
+        Ok(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() })
+    }
+}

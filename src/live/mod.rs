@@ -1,0 +1,115 @@
+//! Games in memory, self-play and fan-out to spectators, written once for every [`Game`].
+
+mod commit;
+mod creation;
+mod error;
+mod feed;
+mod house;
+mod listing;
+mod play;
+mod rooms;
+mod seat;
+mod self_play;
+mod session;
+mod state;
+mod tokens;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use uuid::Uuid;
+
+pub use self::commit::Outcome;
+pub use self::creation::{Idempotency, NewGame};
+pub use self::error::{Conflict, ConflictKind, Error};
+pub use self::feed::{Bulletin, Feed, MaxFps};
+use self::house::House;
+pub use self::listing::{GameList, Leaderboard, LeaderboardFilter, ListFilter};
+pub use self::play::{Action, Amendment};
+use self::rooms::Rooms;
+pub use self::seat::{PaceMs, PlayerName, SeatFields};
+pub use self::state::{Common, State};
+pub use self::tokens::Tokens;
+use crate::game::{Bot, Budget, BudgetFields, Game, Invalid};
+use crate::pool::Pool;
+use crate::store::Store;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most that one search may take.
+    pub search_time: Duration,
+    pub games_in_memory: usize,
+    /// A bot hands a game back at this many moves. On large boards it would never lose.
+    pub bot_moves: u64,
+}
+
+impl Limits {
+    /// A checked budget. A time that the server would cut short is refused, not clamped.
+    pub fn budget(&self, fields: BudgetFields) -> Result<Budget, Invalid> {
+        let budget = Budget::try_from(fields)?;
+        match budget.time() {
+            Some(time) if time > self.search_time => Err(Invalid::request(format!(
+                "time_ms: {} is above this server's limit of {}",
+                time.as_millis(),
+                self.search_time.as_millis()
+            ))),
+            _ => Ok(budget),
+        }
+    }
+}
+
+/// What the games of every kind share.
+pub struct Services {
+    pub store: Store,
+    pub pool: Pool,
+    pub tokens: Tokens,
+    pub limits: Limits,
+    /// One permit for each bot game that may run.
+    pub bot_places: Arc<Semaphore>,
+    pub shutdown: CancellationToken,
+    /// The work that a shutdown waits for.
+    pub tasks: TaskTracker,
+}
+
+/// All games of one kind.
+pub struct Games<G: Game> {
+    pub services: Arc<Services>,
+    rooms: Rooms<G>,
+    house: House,
+}
+
+impl<G: Game> Games<G> {
+    /// Sets the bots playing again wherever they left off.
+    pub async fn start(services: Arc<Services>) -> Result<Arc<Self>, Error> {
+        G::Bot::prepare();
+        let unfinished = services.store.bot_games(G::NAME).await?;
+        let rooms = Rooms::new(services.limits.games_in_memory);
+        let games = Arc::new(Self { services, rooms, house: House::default() });
+        games.until_shutdown(games.clone().resume(unfinished));
+        games.until_shutdown(games.clone().evict_idle_games());
+        Ok(games)
+    }
+
+    fn until_shutdown(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.services.tasks.spawn(self.services.shutdown.clone().run_until_cancelled_owned(task));
+    }
+
+    async fn resume(self: Arc<Self>, ids: Vec<Uuid>) {
+        for id in ids {
+            // Loading a game starts its bot.
+            if let Err(error) = self.inspect(id, |_, _| ()).await {
+                tracing::warn!(%id, %error, "a bot game will resume only on its next request");
+            }
+        }
+    }
+
+    async fn evict_idle_games(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(rooms::IDLE_LIFE / 4).await;
+            self.rooms.evict_idle();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! What the holder of a game's token can do with it, and what anyone can read.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::commit::{Draft, Outcome};
+use super::seat::{Seat, present};
+use super::{ConflictKind, Error, Games, PlayerName, SeatFields, State};
+use crate::game::{BudgetFields, Entry, Game, Replay};
+
+#[derive(Clone, Copy)]
+pub enum Action<Move> {
+    Move(Move),
+    Undo,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({ "bot": "auto", "pace_ms": 50 })))]
+pub struct Amendment {
+    /// A name to show beside the game. Null removes it.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<String>, max_length = 64)]
+    player: Option<Option<PlayerName>>,
+}
+
+impl<G: Game> Games<G> {
+    /// Checks a token. A game that does not exist is reported as that, whatever the token.
+    pub async fn authorize(self: &Arc<Self>, id: Uuid, token: Option<&str>) -> Result<(), Error> {
+        let refusal = match token {
+            Some(token) if self.services.tokens.is_valid(id, token) => return Ok(()),
+            Some(_) => Error::WrongToken,
+            None => Error::MissingToken,
+        };
+        self.inspect(id, |_, _| Err(refusal)).await?
+    }
+
+    pub async fn state(self: &Arc<Self>, id: Uuid) -> Result<State, Error> {
+        self.inspect(id, |session, _| session.state()).await
+    }
+
+    pub async fn position(self: &Arc<Self>, id: Uuid) -> Result<G, Error> {
+        self.inspect(id, |session, _| session.timeline.position().clone()).await
+    }
+
+    pub async fn replay(self: &Arc<Self>, id: Uuid) -> Result<Replay<G>, Error> {
+        self.inspect(id, |session, _| {
+            let timeline = &session.timeline;
+            Replay::new(timeline.start(), timeline.steps().to_vec(), timeline.position())
+        })
+        .await
+    }
+
+    /// Makes a move or an undo. `seen` is the `seq` of the state that the client acted on.
+    pub async fn act(
+        self: &Arc<Self>,
+        id: Uuid,
+        action: Action<G::Move>,
+        seen: Option<u64>,
+    ) -> Result<Outcome, Error> {
+        self.change(id, move |draft| act(draft, action, seen)).await
+    }
+
+    /// Records that a hint is about to be given. A finished game has nothing to gain from one.
+    pub async fn note_hint(self: &Arc<Self>, id: Uuid) -> Result<(), Error> {
+        let unrank = |draft: &mut Draft<G>| {
+            if !draft.session.is_over() {
+                draft.unrank();
+            }
+            Ok(())
+        };
+        self.change(id, unrank).await.map(drop)
+    }
+
+    /// Changes the player's name, the bot, its budget or its pace.
+    pub async fn amend(
+        self: &Arc<Self>,
+        id: Uuid,
+        Amendment { player }: Amendment,
+        seat: SeatFields,
+        budget: BudgetFields,
+    ) -> Result<State, Error> {
+        let games = self.clone();
+        let edit = move |draft: &mut Draft<G>| {
+            let session = &mut *draft.session;
+            let (current, position) = (session.seat.as_ref(), session.timeline.position());
+            let seat = Seat::amended(current, seat, budget, position, &games.services.limits)?;
+            let changes_hands = seat.as_ref().map(Seat::name) != current.map(Seat::name);
+            if changes_hands && seat.is_some() && session.is_over() {
+                return Err(session
+                    .conflict(ConflictKind::GameOver, "the game is over, so no bot can take it"));
+            }
+            if seat.is_some() && current.is_none() {
+                draft.bot_place = Some(games.bot_place()?);
+            }
+            session.seat = seat;
+            session.player = player.map_or(session.player.take(), |name| name.map(|name| name.0));
+            session.timeline.note_settings();
+            if changes_hands {
+                draft.unrank();
+            }
+            draft.logged();
+            Ok(())
+        };
+        Ok(self.change(id, edit).await?.state)
+    }
+}
+
+fn act<G: Game>(
+    draft: &mut Draft<G>,
+    action: Action<G::Move>,
+    seen: Option<u64>,
+) -> Result<(), Error> {
+    let session = &mut *draft.session;
+    let seq = session.timeline.seq();
+    if let Some(seen) = seen.filter(|&seen| seen != seq) {
+        return match (session.timeline.accepted_at(seen), action) {
+            (Some(Entry::Undo), Action::Undo) => Ok(()),
+            (Some(Entry::Step(step)), Action::Move(action)) if G::move_of(step) == action => Ok(()),
+            _ => Err(session.conflict(
+                ConflictKind::StaleSeq,
+                format!("seq is {seen}, but the game is at {seq}"),
+            )),
+        };
+    }
+    if matches!(action, Action::Move(_)) && session.is_over() {
+        return Err(
+            session.conflict(ConflictKind::GameOver, "the game is over; it can only be undone")
+        );
+    }
+    if let Some(seat) = &session.seat {
+        let detail = format!("{} has this game; set `bot` to null to take it back", seat.name());
+        return Err(session.conflict(ConflictKind::BotPlaying, detail));
+    }
+    match action {
+        Action::Move(action) => {
+            let played = session.timeline.play(action);
+            played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))?;
+        }
+        Action::Undo => {
+            let undone = session.timeline.append(Entry::Undo);
+            undone.map_err(|why| session.conflict(ConflictKind::NothingToUndo, why.0))?;
+            draft.unrank();
+        }
+    }
+    draft.logged();
+    Ok(())
+}

@@ -1,0 +1,160 @@
+//! Bots that play games on the server.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{Instant, sleep, sleep_until};
+use tokio_util::sync::DropGuard;
+use uuid::Uuid;
+
+use super::commit::Draft;
+use super::rooms::Visit;
+use super::seat::Seat;
+use super::session::Session;
+use super::{Error, Games};
+use crate::game::{Bot, Dealer, Entry, Game, Supervisor};
+use crate::pool::Terms;
+
+/// A bot going flat out commits a run of moves when it reaches either of these.
+const LONGEST_RUN: u64 = 256;
+const RUN_TIME: Duration = Duration::from_millis(5);
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+/// The task that plays a game. Dropping this stops it, and cancels its search.
+pub struct Driver {
+    /// The seat that it was started for.
+    terms: (&'static str, String),
+    place: Option<OwnedSemaphorePermit>,
+    _stop: DropGuard,
+}
+
+/// All that a worker needs to play some moves without holding the game's lock.
+struct Run<G: Game> {
+    seat: Seat<G>,
+    position: G,
+    dealer: Dealer<G>,
+    seq: u64,
+    move_count: u64,
+}
+
+impl<G: Game> Run<G> {
+    fn of(session: &Session<G>) -> Option<Self> {
+        let timeline = &session.timeline;
+        Some(Self {
+            seat: session.active_seat()?.clone(),
+            position: timeline.position().clone(),
+            dealer: timeline.dealer().clone(),
+            seq: timeline.seq(),
+            move_count: timeline.move_count(),
+        })
+    }
+
+    fn play(mut self, move_limit: u64, supervisor: &dyn Supervisor) -> Vec<G::Step> {
+        let Seat { bot, budget, pace } = &self.seat;
+        // A task has one allowance of time, so a timed bot makes one move in each.
+        let most = if pace.get() == 0 && budget.time().is_none() { LONGEST_RUN } else { 1 };
+        let (started, mut steps) = (Instant::now(), Vec::new());
+        for move_count in self.move_count..move_limit.min(self.move_count + most) {
+            let Some(best) = bot.advise(&self.position, *budget, supervisor).best() else { break };
+            steps.push(
+                self.dealer
+                    .play(&mut self.position, move_count, best)
+                    .expect("a bot ranks only legal moves"),
+            );
+            if started.elapsed() > RUN_TIME || !supervisor.proceed() {
+                break;
+            }
+        }
+        steps
+    }
+}
+
+impl<G: Game> Games<G> {
+    pub(super) fn bot_place(&self) -> Result<OwnedSemaphorePermit, Error> {
+        let place = self.services.bot_places.clone().try_acquire_owned();
+        place.map_err(|_| Error::Overloaded("too many bot games are running".into()))
+    }
+
+    /// Starts, restarts or stops a game's driver, as its seat requires.
+    pub(super) fn match_driver_to_seat(
+        self: &Arc<Self>,
+        visit: &mut Visit<G>,
+        place: Option<OwnedSemaphorePermit>,
+    ) {
+        let Visit { session, room } = visit;
+        let seat = session.active_seat().filter(|_| session.house.is_none());
+        let terms = seat.map(|seat| (seat.name(), seat.stored_terms()));
+        if room.driver.as_ref().map(|driver| &driver.terms) == terms.as_ref() {
+            return;
+        }
+        let inherited = room.driver.take().and_then(|driver| driver.place);
+        let Some(terms) = terms else { return };
+        // A game that was promised a bot resumes even if the limit has since been lowered.
+        let place = place.or(inherited).or_else(|| self.bot_place().ok());
+        let stop = self.services.shutdown.child_token();
+        self.services
+            .tasks
+            .spawn(stop.clone().run_until_cancelled_owned(self.clone().drive(session.id)));
+        room.driver = Some(Driver { terms, place, _stop: stop.drop_guard() });
+    }
+
+    /// Plays a game for as long as a bot has it.
+    pub(super) fn drive(self: Arc<Self>, id: Uuid) -> BoxFuture<'static, ()> {
+        // Boxed because it is recursive: loading a game starts its driver, which loads the game.
+        Box::pin(async move {
+            let mut last_due = Instant::now();
+            loop {
+                match self.take_turn(id, &mut last_due).await {
+                    Ok(true) => {}
+                    Ok(false) | Err(Error::NotFound) => return,
+                    Err(error) => {
+                        tracing::warn!(%id, %error, "a bot could not move, and will try again");
+                        sleep(RETRY_AFTER).await;
+                    }
+                }
+            }
+        })
+    }
+
+    /// Gives false if no bot has a move to make.
+    async fn take_turn(self: &Arc<Self>, id: Uuid, last_due: &mut Instant) -> Result<bool, Error> {
+        let Some(run) = self.inspect(id, |session, _| Run::of(session)).await? else {
+            return Ok(false);
+        };
+        let (limits, seq, pace) =
+            (self.services.limits, run.seq, Duration::from_millis(run.seat.pace.get()));
+        let work_limit =
+            run.seat.budget.time().map_or(limits.search_time, |time| time.min(limits.search_time));
+        let play = move |supervisor: &dyn Supervisor| run.play(limits.bot_moves, supervisor);
+        let steps = self.services.pool.run(Terms::SelfPlay { work_limit }, play).await?;
+
+        // A bot that has fallen behind does not hurry to catch up.
+        *last_due = Instant::now().max(*last_due + pace);
+        if !pace.is_zero() {
+            sleep_until(*last_due).await;
+        }
+        self.change(id, move |draft| {
+            if draft.session.timeline.seq() == seq {
+                append_run(draft, steps, limits.bot_moves);
+            }
+            Ok(())
+        })
+        .await?;
+        Ok(true)
+    }
+}
+
+fn append_run<G: Game>(draft: &mut Draft<G>, steps: Vec<G::Step>, move_limit: u64) {
+    for step in steps {
+        draft.session.timeline.append(Entry::Step(step)).expect("the run began at this position");
+        draft.logged();
+    }
+    if draft.session.timeline.move_count() >= move_limit && !draft.session.is_over() {
+        draft.session.seat = None;
+        draft.session.timeline.note_settings();
+        draft.unrank();
+        draft.logged();
+    }
+}

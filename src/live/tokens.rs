@@ -1,0 +1,25 @@
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
+use uuid::Uuid;
+
+use crate::game::Seed;
+use crate::store::{self, Store};
+
+/// A token is the HMAC of an id under a stored secret, so no token is ever stored.
+pub struct Tokens(Hmac<Sha256>);
+
+impl Tokens {
+    pub async fn load(store: &Store) -> Result<Self, store::Error> {
+        let secret = store.secret("tokens", &Seed::random().0).await?;
+        Ok(Self(Hmac::new_from_slice(&secret).expect("HMAC takes a key of any length")))
+    }
+
+    pub fn issue(&self, id: Uuid) -> String {
+        hex::encode(self.0.clone().chain_update(id).finalize().into_bytes())
+    }
+
+    pub fn is_valid(&self, id: Uuid, token: &str) -> bool {
+        hex::decode(token)
+            .is_ok_and(|tag| self.0.clone().chain_update(id).verify_slice(&tag).is_ok())
+    }
+}

@@ -1,0 +1,82 @@
+//! The threads that search.
+//!
+//! Only `workers` tasks run at a time, but a task that has started keeps its own thread. At each
+//! check with its supervisor, it gives way to any waiting task of a better rank and sleeps until
+//! its turn comes again. So a quick query waits only microseconds behind slow ones, and no search
+//! has to be restarted or written as a state machine.
+
+mod rank;
+mod scheduler;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use tokio::sync::{Semaphore, oneshot};
+
+pub use self::rank::Terms;
+pub use self::scheduler::Load;
+use self::scheduler::Scheduler;
+use crate::game::Supervisor;
+
+/// Bot games wait outside the pool beyond this, since each paused search holds a thread and a table.
+const SELF_PLAY_TASKS_PER_WORKER: usize = 16;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("too many searches are waiting")]
+    Overloaded,
+    #[error("a search failed")]
+    Panicked,
+}
+
+pub struct Pool {
+    scheduler: Arc<Scheduler>,
+    workers: usize,
+    query_places: Arc<Semaphore>,
+    self_play_places: Arc<Semaphore>,
+}
+
+impl Pool {
+    /// A pool that refuses a query when `max_queries` are already running or waiting.
+    pub fn new(workers: usize, max_queries: usize) -> Self {
+        Self {
+            scheduler: Scheduler::new(workers),
+            workers,
+            query_places: Arc::new(Semaphore::new(max_queries)),
+            self_play_places: Arc::new(Semaphore::new(workers * SELF_PLAY_TASKS_PER_WORKER)),
+        }
+    }
+
+    pub fn workers(&self) -> usize {
+        self.workers
+    }
+
+    pub fn load(&self) -> Load {
+        self.scheduler.load()
+    }
+
+    /// Runs `work` on a worker. Dropping the future cancels it.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        terms: Terms,
+        work: impl FnOnce(&dyn Supervisor) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let place = match terms {
+            Terms::Query { .. } => self.query_places.clone().try_acquire_owned().ok(),
+            Terms::SelfPlay { .. } => self.self_play_places.clone().acquire_owned().await.ok(),
+        };
+        let place = place.ok_or(Error::Overloaded)?;
+        let (sender, receiver) = oneshot::channel();
+        let _cancel_on_drop = self.scheduler.submit(terms, move |supervisor| {
+            let result = catch_unwind(AssertUnwindSafe(|| work(supervisor)));
+            drop(place);
+            // No receiver means that the client has gone.
+            let _ = sender.send(result.map_err(|_| Error::Panicked));
+        });
+        // Work is dropped unrun only if the system would not start a thread for it.
+        receiver.await.unwrap_or(Err(Error::Overloaded))
+    }
+}

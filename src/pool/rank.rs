@@ -1,0 +1,43 @@
+//! Which task runs first.
+
+use std::time::{Duration, Instant};
+
+/// A task drops a level after this much work, and again each time that its work doubles.
+const FIRST_SLICE: Duration = Duration::from_millis(8);
+/// Within a level, tasks go in order of arrival, unless a deadline is nearer than this.
+const URGENT_WITHIN: Duration = Duration::from_millis(100);
+
+/// A task's priority, and what ends it.
+#[derive(Clone, Copy, Debug)]
+pub enum Terms {
+    /// A client is waiting, so the clock on the wall counts.
+    Query { deadline: Instant },
+    /// Runs only when no query wants the worker. Time spent waiting does not count, so a busy
+    /// server makes its bots slower but no weaker.
+    SelfPlay { work_limit: Duration },
+}
+
+/// The least goes first. Fields compare in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    priority: u8,
+    level: u32,
+    due: Instant,
+    ticket: u64,
+}
+
+impl Rank {
+    pub fn new(terms: Terms, ticket: u64) -> Self {
+        let in_order = Instant::now() + URGENT_WITHIN;
+        let (priority, due) = match terms {
+            Terms::Query { deadline } => (0, deadline.min(in_order)),
+            Terms::SelfPlay { .. } => (1, in_order),
+        };
+        Self { priority, level: 0, due, ticket }
+    }
+
+    pub fn after(self, work: Duration) -> Self {
+        let slices = work.as_micros() / FIRST_SLICE.as_micros();
+        Self { level: slices.checked_ilog2().map_or(0, |doublings| doublings + 1), ..self }
+    }
+}

@@ -1,0 +1,197 @@
+//! Hands the workers to waiting tasks, and keeps threads to run them on.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::rank::{Rank, Terms};
+use super::turn::Turn;
+use crate::game::Supervisor;
+
+/// A thread with nothing to do for this long ends, and frees its transposition table.
+const IDLE_LIFE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Load {
+    pub running: usize,
+    pub waiting: usize,
+}
+
+/// Reaches a task from outside its thread.
+#[derive(Default)]
+pub struct Signal {
+    cancelled: AtomicBool,
+    wake: Condvar,
+}
+
+impl Signal {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+}
+
+type Work = Box<dyn FnOnce(&dyn Supervisor) + Send>;
+
+struct Task {
+    terms: Terms,
+    rank: Rank,
+    signal: Arc<Signal>,
+    work: Work,
+}
+
+enum Waiter {
+    Fresh(Task),
+    Paused(Arc<Signal>),
+}
+
+#[derive(Default)]
+struct Queue {
+    running: usize,
+    waiting: BTreeMap<Rank, Waiter>,
+    /// Tasks that have a worker, and that a thread is about to pick up.
+    ready: VecDeque<Task>,
+    idle_threads: usize,
+    tickets: u64,
+}
+
+pub struct Scheduler {
+    workers: usize,
+    queue: Mutex<Queue>,
+    work_is_ready: Condvar,
+}
+
+/// Cancels its task when dropped.
+pub struct Submission<'a> {
+    scheduler: &'a Scheduler,
+    rank: Rank,
+    signal: Arc<Signal>,
+}
+
+impl Drop for Submission<'_> {
+    fn drop(&mut self) {
+        let mut queue = self.scheduler.queue.lock();
+        self.signal.cancelled.store(true, Ordering::Relaxed);
+        // A paused task takes itself off the queue: not finding itself would mean "go on".
+        if let Some(Waiter::Fresh(_)) = queue.waiting.get(&self.rank) {
+            queue.waiting.remove(&self.rank);
+        }
+        self.signal.wake.notify_one();
+    }
+}
+
+impl Scheduler {
+    pub fn new(workers: usize) -> Arc<Self> {
+        Arc::new(Self { workers, queue: Mutex::default(), work_is_ready: Condvar::new() })
+    }
+
+    pub fn load(&self) -> Load {
+        let queue = self.queue.lock();
+        Load { running: queue.running, waiting: queue.waiting.len() }
+    }
+
+    pub fn submit(
+        self: &Arc<Self>,
+        terms: Terms,
+        work: impl FnOnce(&dyn Supervisor) + Send + 'static,
+    ) -> Submission<'_> {
+        let (signal, work) = (Arc::<Signal>::default(), Box::new(work));
+        let mut queue = self.queue.lock();
+        queue.tickets += 1;
+        let rank = Rank::new(terms, queue.tickets);
+        queue
+            .waiting
+            .insert(rank, Waiter::Fresh(Task { terms, rank, signal: signal.clone(), work }));
+        self.dispatch(&mut queue);
+        Submission { scheduler: self, rank, signal }
+    }
+
+    /// Lends a running task's worker to any task of a better rank, and waits to get one back.
+    /// Gives false if the task was cancelled or reached its deadline first, and so has no worker.
+    pub fn give_way(
+        self: &Arc<Self>,
+        rank: Rank,
+        signal: &Arc<Signal>,
+        deadline: Option<Instant>,
+    ) -> bool {
+        let mut queue = self.queue.lock();
+        if queue.waiting.first_key_value().is_none_or(|(first, _)| *first > rank) {
+            return true;
+        }
+        queue.waiting.insert(rank, Waiter::Paused(signal.clone()));
+        queue.running -= 1;
+        self.dispatch(&mut queue);
+        while queue.waiting.contains_key(&rank) {
+            if signal.is_cancelled() || deadline.is_some_and(|deadline| deadline <= Instant::now())
+            {
+                queue.waiting.remove(&rank);
+                return false;
+            }
+            match deadline {
+                Some(deadline) => _ = signal.wake.wait_until(&mut queue, deadline),
+                None => signal.wake.wait(&mut queue),
+            }
+        }
+        true
+    }
+
+    fn dispatch(self: &Arc<Self>, queue: &mut Queue) {
+        while queue.running < self.workers
+            && let Some((_, waiter)) = queue.waiting.pop_first()
+        {
+            match waiter {
+                Waiter::Paused(signal) => _ = signal.wake.notify_one(),
+                Waiter::Fresh(task) => {
+                    if queue.idle_threads == queue.ready.len() && !self.add_thread(queue) {
+                        continue;
+                    }
+                    queue.ready.push_back(task);
+                    self.work_is_ready.notify_one();
+                }
+            }
+            queue.running += 1;
+        }
+    }
+
+    fn add_thread(self: &Arc<Self>, queue: &mut Queue) -> bool {
+        let scheduler = self.clone();
+        let started = thread::Builder::new().name("search".into()).spawn(move || scheduler.serve());
+        queue.idle_threads += usize::from(started.is_ok());
+        started.inspect_err(|error| tracing::error!(%error, "cannot start a search thread")).is_ok()
+    }
+
+    fn serve(self: Arc<Self>) {
+        step_behind_the_network_threads();
+        let mut queue = self.queue.lock();
+        loop {
+            if let Some(Task { terms, rank, signal, work }) = queue.ready.pop_front() {
+                queue.idle_threads -= 1;
+                let turn = Turn::new(&self, terms, rank, signal);
+                MutexGuard::unlocked(&mut queue, || work(&turn));
+                queue.idle_threads += 1;
+                queue.running -= usize::from(turn.has_worker());
+                self.dispatch(&mut queue);
+            } else if self.work_is_ready.wait_for(&mut queue, IDLE_LIFE).timed_out()
+                && queue.ready.is_empty()
+            {
+                queue.idle_threads -= 1;
+                return;
+            }
+        }
+    }
+}
+
+/// Lets probes and moves take a core from a search at once. Only Linux has a niceness per thread.
+fn step_behind_the_network_threads() {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{getpid, getpriority_process, setpriority_process};
+        // Counted from the main thread, since a new thread inherits from the one that made it.
+        // If the system refuses, searches merely compete on equal terms.
+        let _ = getpriority_process(Some(getpid()))
+            .and_then(|main| setpriority_process(Some(rustix::thread::gettid()), main + 5));
+    }
+}

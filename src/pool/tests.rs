@@ -1,0 +1,147 @@
+//! Each test holds the only worker with a task that never ends by itself, so a fault shows as a
+//! wrong order or a hang, and never depends on speed.
+
+use std::time::{Duration, Instant};
+
+use tokio::task::JoinHandle;
+
+use super::*;
+
+const FOREVER: Duration = Duration::from_secs(3600);
+
+fn query() -> Terms {
+    Terms::Query { deadline: Instant::now() + FOREVER }
+}
+
+fn self_play() -> Terms {
+    Terms::SelfPlay { work_limit: FOREVER }
+}
+
+fn spin(supervisor: &dyn Supervisor) {
+    while supervisor.proceed() {
+        std::thread::sleep(Duration::from_micros(100));
+    }
+}
+
+fn start(
+    pool: &Arc<Pool>,
+    terms: Terms,
+    work: impl FnOnce(&dyn Supervisor) + Send + 'static,
+) -> JoinHandle<Result<(), Error>> {
+    let pool = pool.clone();
+    tokio::spawn(async move { pool.run(terms, work).await })
+}
+
+async fn soon<T>(future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(Duration::from_secs(60), future).await.expect("the pool hangs")
+}
+
+async fn until_load(pool: &Pool, running: usize, waiting: usize) {
+    soon(async {
+        while pool.load() != (Load { running, waiting }) {
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_quick_query_overtakes_slow_queries_and_self_play() {
+    let pool = Arc::new(Pool::new(1, 10));
+    let slow = [query(), query(), self_play()].map(|terms| start(&pool, terms, spin));
+    until_load(&pool, 1, 2).await;
+    assert_eq!(soon(pool.run(query(), |_| 7)).await, Ok(7));
+    assert!(slow.iter().all(|task| !task.is_finished()));
+}
+
+#[tokio::test]
+async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
+    let pool = Arc::new(Pool::new(1, 10));
+    let (release, gate) = std::sync::mpsc::channel::<()>();
+    start(&pool, query(), move |_| gate.recv().unwrap());
+    until_load(&pool, 1, 0).await;
+
+    let (note, order) = std::sync::mpsc::channel();
+    let urgent = Terms::Query { deadline: Instant::now() };
+    for (index, (name, terms)) in
+        [("bot", self_play()), ("first", query()), ("second", query()), ("urgent", urgent)]
+            .into_iter()
+            .enumerate()
+    {
+        let note = note.clone();
+        start(&pool, terms, move |_| note.send(name).unwrap());
+        until_load(&pool, 1, index + 1).await;
+    }
+    release.send(()).unwrap();
+    until_load(&pool, 0, 0).await;
+    assert_eq!(order.try_iter().collect::<Vec<_>>(), ["urgent", "first", "second", "bot"]);
+}
+
+#[tokio::test]
+async fn a_paused_query_wakes_at_its_deadline_without_a_worker() {
+    let pool = Arc::new(Pool::new(1, 10));
+    let (go, started) = (Arc::new(std::sync::Barrier::new(2)), oneshot::channel());
+    let deadline = Instant::now() + Duration::from_millis(500);
+    let timed = start(&pool, Terms::Query { deadline }, move |supervisor| {
+        started.0.send(()).unwrap();
+        spin(supervisor);
+    });
+    started.1.await.unwrap();
+    // This task never asks its supervisor, so it never gives the worker back.
+    let held = go.clone();
+    start(&pool, query(), move |_| _ = held.wait());
+    assert_eq!(soon(timed).await.unwrap(), Ok(()));
+    assert!(Instant::now() >= deadline);
+    until_load(&pool, 1, 0).await;
+    go.wait();
+    until_load(&pool, 0, 0).await;
+}
+
+#[tokio::test]
+async fn dropping_a_task_frees_it_whether_running_paused_or_unstarted() {
+    let pool = Arc::new(Pool::new(1, 10));
+    let paused = start(&pool, self_play(), spin);
+    until_load(&pool, 1, 0).await;
+    let running = start(&pool, query(), spin);
+    until_load(&pool, 1, 1).await;
+    soon(pool.run(query(), |_| ())).await.unwrap();
+    let unstarted = start(&pool, self_play(), spin);
+    until_load(&pool, 1, 2).await;
+
+    unstarted.abort();
+    until_load(&pool, 1, 1).await;
+    paused.abort();
+    until_load(&pool, 1, 0).await;
+    running.abort();
+    until_load(&pool, 0, 0).await;
+}
+
+#[tokio::test]
+async fn self_play_ends_at_its_limit_of_work() {
+    let (pool, work_limit, start) = (Pool::new(1, 1), Duration::from_millis(20), Instant::now());
+    assert_eq!(soon(pool.run(Terms::SelfPlay { work_limit }, spin)).await, Ok(()));
+    assert!(start.elapsed() >= work_limit);
+}
+
+#[tokio::test]
+async fn a_full_queue_refuses_queries_until_a_place_is_free() {
+    let pool = Arc::new(Pool::new(1, 2));
+    let [first, _second] = [query(), query()].map(|terms| start(&pool, terms, spin));
+    until_load(&pool, 1, 1).await;
+    assert_eq!(pool.run(query(), |_| ()).await, Err(Error::Overloaded));
+    first.abort();
+    until_load(&pool, 1, 0).await;
+    soon(async {
+        while pool.run(query(), |_| ()).await.is_err() {
+            tokio::task::yield_now().await
+        }
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_panic_costs_one_task() {
+    let pool = Pool::new(1, 1);
+    assert_eq!(pool.run::<()>(query(), |_| panic!("on purpose")).await, Err(Error::Panicked));
+    assert_eq!(soon(pool.run(query(), |_| 7)).await, Ok(7));
+}

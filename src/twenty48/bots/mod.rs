@@ -1,0 +1,130 @@
+//! The 2048 bots, by name.
+
+mod empties;
+mod heuristic;
+mod snake;
+
+pub use heuristic::Heuristic;
+#[cfg(feature = "tune")]
+pub use heuristic::Weights;
+pub use snake::Snake;
+
+use super::search::{Grid, MoveValues, first_ply, search};
+use super::{Board, Direction, Preview, Twenty48};
+use crate::game::{
+    self, Advice, BotInfo, Budget, Choice, Deepest, Invalid, Supervisor, fraction, quoted, scramble,
+};
+
+/// Mirror images add the same terms in another order, so equal values can differ by rounding.
+const TIE_TOLERANCE: f64 = 1e-13;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bot {
+    Random,
+    Empties,
+    Snake,
+    Heuristic,
+}
+
+impl Bot {
+    /// In the order of the catalogue.
+    const ALL: [Self; 4] = [Self::Random, Self::Empties, Self::Snake, Self::Heuristic];
+}
+
+impl game::Bot<Twenty48> for Bot {
+    const CATALOGUE: &'static [BotInfo] = &[
+        BotInfo {
+            name: "random",
+            description: "Any legal move. The draw depends on the board alone, so answers repeat.",
+            needs: "nothing; it takes a budget and spends none",
+            unit: "lot",
+            values: "a draw between 0 and 1, with no meaning",
+        },
+        BotInfo {
+            name: "empties",
+            description: "Looks `depth` slides ahead (default 2), with no spawns between them.",
+            needs: "nothing",
+            unit: "empty_cells",
+            values: "the most empty cells seen after any of those slides",
+        },
+        BotInfo {
+            name: "snake",
+            description: "Expectimax on the chain of tiles that winds down from the top left.",
+            needs: "nothing",
+            unit: "snake",
+            values: "the expected sum of that chain; a lost game counts as 0",
+        },
+        BotInfo {
+            name: "heuristic",
+            description: "Expectimax on a tuned sum over rows and columns: monotonicity, \
+                          empty cells, merges, smoothness and tile mass.",
+            needs: "nothing; it is fastest on 4×4",
+            unit: "heuristic",
+            values: "between 0, a lost game, and 1; they compare only within one answer",
+        },
+        BotInfo {
+            name: "auto",
+            description: "The strongest bot for the rules, and the default. Answers name its choice.",
+            needs: "nothing",
+            unit: "varies",
+            values: "those of the bot that it chose",
+        },
+    ];
+
+    fn prepare() {
+        Heuristic::tuned();
+    }
+
+    fn choose(name: Option<&str>, _position: &Twenty48) -> Result<Self, Invalid> {
+        let Some(name) = name.filter(|&name| name != "auto") else { return Ok(Self::Heuristic) };
+        Self::ALL.into_iter().find(|bot| bot.info().name == name).ok_or_else(|| {
+            let known: Vec<_> = Self::CATALOGUE.iter().map(|info| info.name).collect();
+            Invalid::request(format!("bot: {} is not one of {}", quoted(name), known.join(", ")))
+        })
+    }
+
+    fn info(&self) -> &'static BotInfo {
+        &Self::CATALOGUE[*self as usize]
+    }
+
+    fn advise(
+        &self,
+        game: &Twenty48,
+        budget: Budget,
+        supervisor: &dyn Supervisor,
+    ) -> Advice<Twenty48> {
+        let (board, fours) = (game.board(), game.rules().four_probability);
+        let Deepest { result, depth, complete, tally } = match self {
+            Self::Random => draw_lots(board, supervisor),
+            Self::Empties => empties::search(board, budget, supervisor),
+            Self::Snake => search(board, fours, &Snake, budget, supervisor),
+            Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, supervisor),
+        };
+        Advice { choices: ranked(board, result), depth, complete, tally }
+    }
+}
+
+fn draw_lots(board: &Board, supervisor: &dyn Supervisor) -> Deepest<MoveValues> {
+    let key = board.key();
+    let lot = |after: &Board| fraction(scramble(key ^ after.key()));
+    let (meter, result) = first_ply(board, supervisor, lot);
+    Deepest { result, depth: 1, complete: true, tally: meter.tally }
+}
+
+/// The legal moves, best first. Ties go up, right, down, left.
+pub fn ranked(board: &Board, values: MoveValues) -> Vec<Choice<Twenty48>> {
+    let mut choices: Vec<Choice<Twenty48>> = Vec::with_capacity(4);
+    for (action, value) in Direction::ALL.into_iter().zip(values) {
+        let Some((value, (board, gained))) =
+            value.and_then(|value| Some((value, board.slide(action)?)))
+        else {
+            continue;
+        };
+        let mut earlier = choices.iter().map(|choice| choice.value);
+        let value =
+            earlier.find(|other| (other - value).abs() <= TIE_TOLERANCE * value).unwrap_or(value);
+        let place = choices.partition_point(|choice| choice.value >= value);
+        choices.insert(place, Choice { action, value, preview: Preview { gained, board } });
+    }
+    choices
+}

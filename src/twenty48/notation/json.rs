@@ -1,0 +1,77 @@
+//! Boards as JSON: rows, a flat list, a saved game, or a string that holds any form.
+
+use serde_json::{Map, Value};
+
+use super::{Rows, Token, square, text};
+
+pub fn rows(value: &Value) -> Result<Rows, String> {
+    match value {
+        Value::String(written) => {
+            let written = written.trim_start_matches('\u{feff}');
+            if !written.trim_start().starts_with(['[', '{']) {
+                // Browsers' tools copy a saved game as a quoted string, escapes and all.
+                return match serde_json::from_str(written) {
+                    Ok(inner @ Value::String(_)) => rows(&inner),
+                    _ => text::rows(written),
+                };
+            }
+            let inner = serde_json::from_str(written)
+                .map_err(|error| format!("the board starts like JSON, but is not: {error}"))?;
+            rows(&inner)
+        }
+        Value::Array(items) if items.is_empty() => Ok(Vec::new()),
+        Value::Array(items) if !items.iter().any(Value::is_array) => square(tokens(items)),
+        Value::Array(items) => lists(items, "row").map(|row| row.map(tokens)).collect(),
+        Value::Object(fields) => saved_game(fields),
+        _ => Err(format!("a board is rows of tiles, text or a saved game, not {value}")),
+    }
+}
+
+fn lists<'a>(
+    items: &'a [Value],
+    noun: &'a str,
+) -> impl Iterator<Item = Result<&'a [Value], String>> {
+    (1..).zip(items).map(move |(number, item)| {
+        item.as_array().map(Vec::as_slice).ok_or_else(|| format!("{noun} {number} is not a list"))
+    })
+}
+
+fn tokens(cells: &[Value]) -> Vec<Token> {
+    cells.iter().map(token).collect()
+}
+
+fn token(cell: &Value) -> Token {
+    match cell {
+        Value::Null => Token::Blank,
+        Value::String(text) => Token::read(text),
+        Value::Number(number) => {
+            let whole =
+                number.as_f64().filter(|float| float.fract() == 0.0 && (0.0..1e18).contains(float));
+            let value = number.as_u64().or(whole.map(|float| float as u64));
+            value.map_or_else(|| Token::Other(number.to_string()), Token::Number)
+        }
+        Value::Bool(flag) => Token::Other(flag.to_string()),
+        Value::Array(_) => Token::Other("a list".into()),
+        Value::Object(_) => Token::Other("an object".into()),
+    }
+}
+
+/// The original game's `gameState`, whose `cells` are columns; or one of our own states.
+fn saved_game(fields: &Map<String, Value>) -> Result<Rows, String> {
+    let grid = match (fields.get("grid"), fields.get("board")) {
+        (Some(grid), _) => grid,
+        (None, Some(board)) if board.is_array() => return rows(board),
+        _ => return Err("an object is read as a saved game, but this one has no `grid`".into()),
+    };
+    let cells = grid["cells"].as_array().ok_or("the saved game has no list at `grid.cells`")?;
+    let columns: Vec<_> = lists(cells, "grid.cells: column").collect::<Result<_, _>>()?;
+    let side = columns.len();
+    if let Some((number, column)) = (1..).zip(&columns).find(|(_, column)| column.len() != side) {
+        return Err(format!("grid.cells: column {number} has {} cells, not {side}", column.len()));
+    }
+    if !grid["size"].is_null() && token(&grid["size"]) != Token::Number(side as u64) {
+        return Err(format!("grid.size does not match the {side} columns of grid.cells"));
+    }
+    let tile = |cell: &Value| token(cell.get("value").unwrap_or(cell));
+    Ok((0..side).map(|row| columns.iter().map(|column| tile(&column[row])).collect()).collect())
+}

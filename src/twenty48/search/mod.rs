@@ -1,0 +1,77 @@
+//! Iterative deepening over expectimax, on the fastest board that can hold the position.
+
+mod evaluator;
+mod expectimax;
+mod grid;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+
+pub use evaluator::{Evaluator, Expander, Replies};
+pub use grid::{Grid, Spawned};
+
+use self::expectimax::{Breadth, Expectimax, Odds};
+use self::table::{Memory, Table};
+use super::Board;
+use super::bitboard::Bitboard;
+use crate::game::{Budget, Deepest, Meter, Nodes, Supervisor};
+
+/// A value for each legal move, in the order of [`super::Direction::ALL`].
+pub type MoveValues = [Option<f64>; 4];
+
+const DEFAULT_MS: u64 = 2;
+const POLLS_PER_MS: u64 = 20;
+
+thread_local! {
+    static TABLE: RefCell<Table> = RefCell::default();
+}
+
+pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
+    board: &Board,
+    four_probability: f64,
+    evaluator: &E,
+    budget: Budget,
+    supervisor: &dyn Supervisor,
+) -> Deepest<MoveValues> {
+    let odds = [1.0 - four_probability, four_probability];
+    TABLE.with_borrow_mut(|table| match Bitboard::of(board) {
+        Some(bits) => search_grid(&bits, odds, evaluator, budget, table, supervisor),
+        None => search_grid(board, odds, evaluator, budget, table, supervisor),
+    })
+}
+
+fn search_grid<G: Grid>(
+    grid: &G,
+    odds: Odds,
+    evaluator: &impl Evaluator<G>,
+    budget: Budget,
+    memory: &mut impl Memory,
+    supervisor: &dyn Supervisor,
+) -> Deepest<MoveValues> {
+    let default = || Nodes::new(DEFAULT_MS * grid.nodes_per_ms()).map_or(budget, Budget::Nodes);
+    let (budget, breadth) = match budget {
+        Budget::Default => (default(), Breadth::Selective),
+        Budget::Depth(_) => (budget, Breadth::Full),
+        Budget::Nodes(_) | Budget::Time(_) => (budget, Breadth::Selective),
+    };
+    let (meter, first) = first_ply(grid, supervisor, |after| evaluator.score(after));
+    meter.deepen(budget, first, |meter, depth, last_cost| {
+        memory.begin_pass(last_cost);
+        Expectimax::new(evaluator, odds, breadth, memory, meter).root(grid, depth)
+    })
+}
+
+/// Scores each legal move at depth 1, and gives a meter that has counted that work.
+pub fn first_ply<'a, G: Grid>(
+    grid: &G,
+    supervisor: &'a dyn Supervisor,
+    score: impl Fn(&G) -> f64,
+) -> (Meter<'a>, MoveValues) {
+    let values = grid.after_moves().map(|after| after.as_ref().map(&score));
+    let mut meter = Meter::new(supervisor, grid.nodes_per_ms() / POLLS_PER_MS);
+    meter.tally.expanded = 1;
+    meter.tally.nodes = values.iter().flatten().count() as u64;
+    (meter, values)
+}

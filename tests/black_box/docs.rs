@@ -1,0 +1,103 @@
+//! The OpenAPI document is current, the explorer is whole, and the manual's examples run.
+
+use std::path::Path;
+use std::{env, fs};
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::harness::{Reply, Server};
+
+fn in_project(path: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn references(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Object(fields) => {
+            fields.values().flat_map(references).chain(value["$ref"].as_str()).collect()
+        }
+        Value::Array(items) => items.iter().flat_map(references).collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[tokio::test]
+async fn openapi_yaml_is_current_and_whole() {
+    let served = Server::start().get("/openapi.yaml").await.ok();
+    let (served, path) = (served.as_str().unwrap(), in_project("openapi.yaml"));
+    if env::var_os("UPDATE_OPENAPI").is_some() {
+        fs::write(&path, served).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == served,
+        "it is stale: run UPDATE_OPENAPI=1 cargo test openapi"
+    );
+
+    let document: Value = yaml_serde::from_str(served).unwrap();
+    let references = references(&document);
+    assert!(references.contains(&"#/components/schemas/Twenty48State"));
+    for reference in references {
+        assert!(document.pointer(&reference[1..]).is_some(), "{reference} leads nowhere");
+    }
+}
+
+#[tokio::test]
+async fn the_explorer_needs_no_other_host() {
+    let server = Server::start();
+    let page = server.get("/docs").await.ok();
+    let links = page
+        .as_str()
+        .unwrap()
+        .split(['<', ' '])
+        .filter_map(|word| word.strip_prefix("src=").or(word.strip_prefix("href=")));
+    let files: Vec<_> =
+        links.map(|link| link.split('"').nth(1).unwrap().trim_start_matches("./")).collect();
+    assert!(files.contains(&"swagger-ui-bundle.js"), "{files:?}");
+    for file in files {
+        assert_eq!(server.get(&format!("/docs/{file}")).await.status, 200, "{file}");
+    }
+    let settings =
+        server.get("/docs/swagger-initializer.js").await.ok().to_string().replace(['\\', ' '], "");
+    assert!(
+        settings.contains(r#""validatorUrl":"none""#) && settings.contains("../openapi.yaml"),
+        "{settings}"
+    );
+    assert_eq!(server.get("/").await.ok(), page);
+}
+
+/// Makes the request of a `curl` line, as far as the manual uses that tool.
+async fn curl(server: &Server, line: &str) -> Reply {
+    let mut words = shlex::split(line).unwrap().into_iter().skip(1);
+    let (mut method, mut path, mut headers, mut body) = (None, String::new(), Vec::new(), None);
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "-X" => method = words.next().map(|name| name.parse().unwrap()),
+            "-H" => headers.extend(words.next()),
+            "-d" => body = words.next(),
+            url => path = url.strip_prefix("localhost:2048").expect(line).to_owned(),
+        }
+    }
+    let method = method.unwrap_or(if body.is_some() { Method::POST } else { Method::GET });
+    let request = server.request(method, &path).body(body.unwrap_or_default());
+    let headers = headers.iter().map(|header| header.split_once(": ").unwrap());
+    Reply::to(headers.fold(request, |request, (name, value)| request.header(name, value))).await
+}
+
+#[tokio::test]
+async fn the_manuals_curl_lines_work() {
+    let server = Server::start();
+    for page in ["README.md", "docs/api.md"] {
+        let game = server.create(json!({ "board": "0,0,0/0,2,0/0,0,0" })).await;
+        let text = fs::read_to_string(in_project(page)).unwrap().replace("\n  ", " ");
+        let text = text
+            .replace("$ID", game.first_state["id"].as_str().unwrap())
+            .replace("$TOKEN", &game.token);
+        let lines: Vec<_> = text.lines().filter(|line| line.starts_with("curl ")).collect();
+        assert!(!lines.is_empty(), "{page}");
+        for line in lines {
+            let reply = curl(&server, line).await;
+            assert!(reply.status < 300, "{page}: {line}: {}", reply.body);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Tests of the real binary, over real sockets. They are one program so that they link once.
+
+mod bots;
+mod commands;
+mod docs;
+mod durability;
+mod errors;
+mod games;
+mod harness;
+mod replays;
+mod solver;
+mod streams;
