@@ -9,7 +9,7 @@ use super::openapi::{Document, Operation};
 use super::problem::Problem;
 use super::request::{Games, Input};
 use super::solver::{BotChoice, search};
-use crate::game::{BudgetFields, Game};
+use crate::game::{BudgetFields, Game, Invalid};
 use crate::twenty48::{Direction, Format, Query, Twenty48, WrittenBoard};
 
 #[derive(Deserialize, ToSchema)]
@@ -36,6 +36,12 @@ async fn move_letter(
     input: Input,
 ) -> Result<&'static str, Problem> {
     let (HexBoard { board }, choice, budget) = input.fields.parse::<Form>()?;
+    let digits = board.chars().count();
+    if digits != 16 {
+        return Err(
+            Invalid::board(format!("board: this route takes 16 hex digits, not {digits}")).into()
+        );
+    }
     let query = Query {
         board: WrittenBoard(board.into()),
         format: Some(Format::Hex),

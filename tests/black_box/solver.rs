@@ -124,7 +124,7 @@ async fn macroxues_front_ends_get_one_letter() {
     assert_eq!(letter("1210212012102120").await.ok(), "r");
     assert_eq!(letter("0121021201210212").await.ok(), "l");
     assert_eq!(letter("1212212112122121").await.ok(), "g");
-    letter("121").await.problem(422, "invalid_board", "3 hex digits");
+    letter("1212").await.problem(422, "invalid_board", "16 hex digits, not 4");
 }
 
 #[tokio::test]

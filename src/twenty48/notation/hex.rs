@@ -3,11 +3,14 @@
 use super::{Rows, Token, square};
 use crate::game::quoted;
 
+/// Up to `h` for 131072, the largest tile of a 4×4 game. Later letters are slips, such as O for 0.
+const EXPONENT_DIGITS: u32 = 18;
+
 /// Refuses text that looks like either form, when no format was named.
 pub fn refuse_unlabelled(text: &str) -> Result<(), String> {
     let side = text.len().isqrt();
     let is_square = side >= 2 && side * side == text.len();
-    let is_hex = text.chars().all(|digit| digit.is_digit(18));
+    let is_hex = text.chars().all(|digit| digit.is_digit(EXPONENT_DIGITS));
     if (is_hex && is_square) || after_prefix(text).is_some() {
         return Err(format!(
             "{} looks like hex, which has two orders: set format=hex if the top-left cell comes \
@@ -27,7 +30,7 @@ pub fn exponents(text: &str) -> Result<Rows, String> {
                 .into(),
         );
     }
-    let cells = digits(text, 36)?;
+    let cells = digits(text, EXPONENT_DIGITS)?;
     let count = cells.len();
     square(cells).map_err(|_| format!("{count} hex digits make no square board; 4×4 takes 16"))
 }

@@ -2,26 +2,29 @@
 
 use serde_json::{Map, Value};
 
-use super::{Rows, Token, square, text};
+use super::{Format, Rows, Token, square, text};
 
-pub fn rows(value: &Value) -> Result<Rows, String> {
+pub fn rows(value: &Value, format: Format) -> Result<Rows, String> {
     match value {
         Value::String(written) => {
             let written = written.trim_start_matches('\u{feff}');
             if !written.trim_start().starts_with(['[', '{']) {
                 // Browsers' tools copy a saved game as a quoted string, escapes and all.
                 return match serde_json::from_str(written) {
-                    Ok(inner @ Value::String(_)) => rows(&inner),
+                    Ok(inner @ Value::String(_)) => rows(&inner, format),
                     _ => text::rows(written),
                 };
             }
             let inner = serde_json::from_str(written)
                 .map_err(|error| format!("the board starts like JSON, but is not: {error}"))?;
-            rows(&inner)
+            rows(&inner, format)
         }
         Value::Array(items) if items.is_empty() => Ok(Vec::new()),
         Value::Array(items) if !items.iter().any(Value::is_array) => square(tokens(items)),
         Value::Array(items) => lists(items, "row").map(|row| row.map(tokens)).collect(),
+        Value::Object(_) if format != Format::Values => {
+            Err("a saved game holds tile values; leave `format` out".into())
+        }
         Value::Object(fields) => saved_game(fields),
         _ => Err(format!("a board is rows of tiles, text or a saved game, not {value}")),
     }
@@ -44,12 +47,7 @@ fn token(cell: &Value) -> Token {
     match cell {
         Value::Null => Token::Blank,
         Value::String(text) => Token::read(text),
-        Value::Number(number) => {
-            let whole =
-                number.as_f64().filter(|float| float.fract() == 0.0 && (0.0..1e18).contains(float));
-            let value = number.as_u64().or(whole.map(|float| float as u64));
-            value.map_or_else(|| Token::Other(number.to_string()), Token::Number)
-        }
+        Value::Number(number) => Token::of_number(number),
         Value::Bool(flag) => Token::Other(flag.to_string()),
         Value::Array(_) => Token::Other("a list".into()),
         Value::Object(_) => Token::Other("an object".into()),
@@ -60,7 +58,7 @@ fn token(cell: &Value) -> Token {
 fn saved_game(fields: &Map<String, Value>) -> Result<Rows, String> {
     let grid = match (fields.get("grid"), fields.get("board")) {
         (Some(grid), _) => grid,
-        (None, Some(board)) if board.is_array() => return rows(board),
+        (None, Some(board)) if board.is_array() => return rows(board, Format::Values),
         _ => return Err("an object is read as a saved game, but this one has no `grid`".into()),
     };
     let cells = grid["cells"].as_array().ok_or("the saved game has no list at `grid.cells`")?;

@@ -2,6 +2,7 @@
 
 mod hex;
 mod json;
+mod layout;
 mod picture;
 #[cfg(test)]
 mod tests;
@@ -58,7 +59,7 @@ impl WrittenBoard {
             (Format::Hex | Format::Bitboard, _) => {
                 Err("in this format the board is a string of hex digits".into())
             }
-            (_, value) => json::rows(value),
+            (_, value) => json::rows(value, format),
         };
         rows.and_then(|rows| board_of(&rows, format)).map_err(Invalid::board)
     }
@@ -78,6 +79,14 @@ fn square(cells: Vec<Token>) -> Result<Rows, String> {
 
 fn board_of(rows: &Rows, format: Format) -> Result<Board, String> {
     let width = rows.first().ok_or("the board has no rows")?.len();
+    // A stray word is the likelier cause of a ragged row, so it is named first.
+    for (row, cells) in (1..).zip(rows) {
+        if let Some((column, Token::Other(text))) =
+            (1..).zip(cells).find(|(_, cell)| matches!(cell, Token::Other(_)))
+        {
+            return Err(format!("row {row}, column {column}: {text} is not a tile"));
+        }
+    }
     if let Some((number, row)) = (1..).zip(rows).find(|(_, row)| row.len() != width) {
         return Err(format!("row {number} has {} cells, but row 1 has {width}", row.len()));
     }

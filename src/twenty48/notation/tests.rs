@@ -49,6 +49,13 @@ fn text_reads_the_same_however_it_was_typed_or_saved() {
         "A,B,C\n2,1024,0\n0,0,0\n4,0,8",
         "Board,,\n,,\n2,1024,0\n0,0,0\n4,0,8\n,,\n",
         ",,,,\n,2,1024,0,\n,0,0,0,\n,4,0,8,",
+        "2048,,\n2,1024,0\n0,0,0\n4,0,8",
+        "0,1,2\n2,1024,0\n0,0,0\n4,0,8",
+        "```\n2E+00,1.024E+03,0\n0,0,0\n4,0,8\n```",
+        "2 1024 --\n-- -- --\n4 -- 8",
+        "--  ----  --\n2  1024  0\n0  0  0\n4  0  8\n--  ----  --",
+        "|a|b|c|\n|-|-|-|\n|2|1024|-|\n|-|-|-|\n|4|-|8|",
+        "|2|1024|-|\n|-|-|-|\n|4|-|8|",
         "2|1024|0\n0|0|0\n4|0|8",
         "+---+------+---+\n| 2 | 1024 |   |\n+---+------+---+\n|   |      |   |\n| 4 |      | 8 |\n+===+======+===+",
         "| a | b | c |\n|:--|--:|---|\n| 2 | 1024 | - |\n| - | - | - |\n| 4 | - | 8 |",
@@ -65,6 +72,21 @@ fn blank_fields_at_the_edge_are_cells_unless_the_board_writes_its_zeros() {
     assert_reads("2,,\n,,", None, json!([[2, 0, 0], [0, 0, 0]]));
     assert_reads("2,0,0\n,,\n0,0,4", None, json!([[2, 0, 0], [0, 0, 0], [0, 0, 4]]));
     assert_reads("2,0,0,\n0,0,4,", None, json!([[2, 0, 0], [0, 0, 4]]));
+}
+
+#[test]
+fn margins_around_a_standard_board_are_dropped_or_questioned() {
+    let full = json!([[2, 4, 2, 4], [4, 2, 4, 2], [2, 4, 2, 4], [4, 2, 4, 2]]);
+    assert_reads("2;4;2;4;\n4;2;4;2;\n2;4;2;4;\n4;2;4;2;", None, full.clone());
+    assert_reads("2,4,2,4\n4,2,4,2\n2,4,2,4\n4,2,4,2\n,,,", None, full);
+    assert_reads(
+        "2,0,,\n0,4,,\n,,,\n,,,",
+        None,
+        json!([[2, 0, 0, 0], [0, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]),
+    );
+    assert_refused(",,,,\n,2,4,2,4\n,4,2,4,2\n,2,4,2,4\n,4,2,4,2", None, "a 5×5 board, or margins");
+    assert_refused("2,,,,\n,,,4,\n,,,,\n,8,,,", None, "a 4×5 board, or margins");
+    assert_refused("2,,,\n,,,4\n,,,\n,8,,\n,,,\n,,,", None, "a 6×4 board, or margins");
 }
 
 #[test]
@@ -141,7 +163,13 @@ fn a_refusal_names_the_cause_and_the_place() {
     }
     assert!(!read("6,64/0,0", None).unwrap_err().contains("exponents"), "64 is no exponent");
     assert_refused("12000000000300B", Some(Format::Hex), "15 hex digits");
-    assert_refused("12?0", Some(Format::Hex), "digit 3");
+    assert_refused("12O0", Some(Format::Hex), "digit 3");
+    assert_refused("2,0\nn/a,4", None, "row 2, column 1: \"n\" is not a tile");
+    assert_refused(
+        json!({ "board": [[2, 4], [0, 0]] }),
+        Some(Format::Exponents),
+        "leave `format` out",
+    );
     assert_refused("0x21", Some(Format::Hex), "format=bitboard");
     assert_refused("33", Some(Format::Bitboard), "16 hex digits");
     assert_refused(33, Some(Format::Bitboard), "a string");
@@ -154,9 +182,19 @@ fn a_refusal_names_the_cause_and_the_place() {
 
 #[test]
 fn a_first_row_with_a_slip_is_not_taken_for_a_title() {
-    for first in
-        ["2,x,0", "x,,", "O,O,O", "2O48,,", "two,0,0", "null,null,2", "2 x", "2,four,8", "two 0 0"]
-    {
+    for first in [
+        "2,x,0",
+        "x,,",
+        "O,O,O",
+        "2O48,,",
+        "two,0,0",
+        "null,null,2",
+        "2 x",
+        "2,four,8",
+        "two 0 0",
+        "a b c",
+        "void,void,2",
+    ] {
         assert_refused(format!("{first}\n0,0,0\n4,0,8"), None, "row 1");
     }
 }

@@ -15,16 +15,32 @@ pub enum Token {
 
 impl Token {
     pub fn read(text: &str) -> Self {
-        match without_zero_decimals(text.trim(), '.') {
-            "" => Self::Blank,
-            "." | "-" | "_" | "·" | "–" | "—" => Self::Number(0),
-            digits => match digits.parse().ok().or_else(|| grouped_tile(digits.split(GROUP_MARKS)))
-            {
-                Some(number) => Self::Number(number),
-                None => Self::Other(quoted(text.trim())),
-            },
+        let text = text.trim();
+        let digits = without_zero_decimals(text, '.');
+        let is_mark = matches!(text, "." | "·" | "–" | "—")
+            || text.bytes().all(|mark| mark == b'-' || mark == b'_');
+        let scientific = || text.parse().ok().filter(|_| text.contains(['e', 'E'])).and_then(whole);
+        match digits
+            .parse()
+            .ok()
+            .or_else(|| grouped_tile(digits.split(GROUP_MARKS)))
+            .or_else(scientific)
+        {
+            Some(number) => Self::Number(number),
+            None if text.is_empty() => Self::Blank,
+            None if is_mark => Self::Number(0),
+            None => Self::Other(quoted(text)),
         }
     }
+
+    pub fn of_number(number: &serde_json::Number) -> Self {
+        let value = number.as_u64().or_else(|| number.as_f64().and_then(whole));
+        value.map_or_else(|| Self::Other(number.to_string()), Self::Number)
+    }
+}
+
+fn whole(number: f64) -> Option<u64> {
+    (number.fract() == 0.0 && (0.0..1e18).contains(&number)).then_some(number as u64)
 }
 
 /// `2.00` without its `.00`.
