@@ -151,6 +151,13 @@ impl<G: Game> Timeline<G> {
         self.log.get(usize::try_from(seq).ok()?).copied()
     }
 
+    /// Whether the position is still the one that stood at `seq`.
+    pub fn has_not_moved_since(&self, seq: u64) -> bool {
+        self.log
+            .get(seq as usize..)
+            .is_some_and(|since| since.iter().all(|entry| *entry == Entry::Settings))
+    }
+
     pub fn seq(&self) -> u64 {
         self.log.len() as u64
     }

@@ -130,7 +130,7 @@ fn act<G: Game>(
             session.conflict(ConflictKind::GameOver, "the game is over; it can only be undone")
         );
     }
-    if let Some(seat) = &session.seat {
+    if let Some(seat) = session.active_seat() {
         let detail = format!("{} has this game; set `bot` to null to take it back", seat.name());
         return Err(session.conflict(ConflictKind::BotPlaying, detail));
     }
@@ -142,6 +142,8 @@ fn act<G: Game>(
         Action::Undo => {
             let undone = session.timeline.append(Entry::Undo);
             undone.map_err(|why| session.conflict(ConflictKind::NothingToUndo, why.0))?;
+            // A bot that had finished the game would only make the same move again.
+            session.seat = None;
             draft.unrank();
         }
     }

@@ -57,6 +57,8 @@ pub struct Seat<G: Game> {
     pub pace: PaceMs,
 }
 
+pub type SeatIdentity = (&'static str, Budget, PaceMs);
+
 /// The stored form of a seat, but for its bot.
 #[derive(Serialize, Deserialize)]
 struct StoredTerms {
@@ -94,6 +96,11 @@ impl<G: Game> Seat<G> {
 
     pub fn name(&self) -> &'static str {
         self.bot.info().name
+    }
+
+    /// Equal for seats that play alike.
+    pub fn identity(&self) -> SeatIdentity {
+        (self.name(), self.budget, self.pace)
     }
 
     pub fn stored_terms(&self) -> String {

@@ -11,11 +11,11 @@ use uuid::Uuid;
 
 use super::commit::Draft;
 use super::rooms::Visit;
-use super::seat::Seat;
+use super::seat::{Seat, SeatIdentity};
 use super::session::Session;
 use super::{Error, Games};
 use crate::game::{Bot, Dealer, Entry, Game, Supervisor};
-use crate::pool::Terms;
+use crate::pool::{BRIEF_WORK, Terms};
 
 /// A bot going flat out commits a run of moves when it reaches either of these.
 const LONGEST_RUN: u64 = 256;
@@ -24,10 +24,15 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 /// The task that plays a game. Dropping this stops it, and cancels its search.
 pub struct Driver {
-    /// The seat that it was started for.
-    terms: (&'static str, String),
+    seat: SeatIdentity,
     place: Option<OwnedSemaphorePermit>,
     _stop: DropGuard,
+}
+
+struct Tempo {
+    last_due: Instant,
+    /// Whether the last turn was more than brief work.
+    is_slow: bool,
 }
 
 /// All that a worker needs to play some moves without holding the game's lock.
@@ -51,13 +56,22 @@ impl<G: Game> Run<G> {
         })
     }
 
-    fn play(mut self, move_limit: u64, supervisor: &dyn Supervisor) -> Vec<G::Step> {
+    /// With `may_give_up`, a search that is cut short ends the run, rather than settle for less.
+    fn play(
+        mut self,
+        move_limit: u64,
+        may_give_up: bool,
+        supervisor: &dyn Supervisor,
+    ) -> Vec<G::Step> {
         let Seat { bot, budget, pace } = &self.seat;
         // A task has one allowance of time, so a timed bot makes one move in each.
         let most = if pace.get() == 0 && budget.time().is_none() { LONGEST_RUN } else { 1 };
         let (started, mut steps) = (Instant::now(), Vec::new());
         for move_count in self.move_count..move_limit.min(self.move_count + most) {
-            let Some(best) = bot.advise(&self.position, *budget, supervisor).best() else { break };
+            let advice = bot.advise(&self.position, *budget, supervisor);
+            let Some(best) = advice.best().filter(|_| advice.complete || !may_give_up) else {
+                break;
+            };
             steps.push(
                 self.dealer
                     .play(&mut self.position, move_count, best)
@@ -84,29 +98,28 @@ impl<G: Game> Games<G> {
         place: Option<OwnedSemaphorePermit>,
     ) {
         let Visit { session, room } = visit;
-        let seat = session.active_seat().filter(|_| session.house.is_none());
-        let terms = seat.map(|seat| (seat.name(), seat.stored_terms()));
-        if room.driver.as_ref().map(|driver| &driver.terms) == terms.as_ref() {
+        let seat = session.active_seat().filter(|_| session.house.is_none()).map(Seat::identity);
+        if room.driver.as_ref().map(|driver| driver.seat) == seat {
             return;
         }
         let inherited = room.driver.take().and_then(|driver| driver.place);
-        let Some(terms) = terms else { return };
+        let Some(seat) = seat else { return };
         // A game that was promised a bot resumes even if the limit has since been lowered.
         let place = place.or(inherited).or_else(|| self.bot_place().ok());
         let stop = self.services.shutdown.child_token();
         self.services
             .tasks
             .spawn(stop.clone().run_until_cancelled_owned(self.clone().drive(session.id)));
-        room.driver = Some(Driver { terms, place, _stop: stop.drop_guard() });
+        room.driver = Some(Driver { seat, place, _stop: stop.drop_guard() });
     }
 
     /// Plays a game for as long as a bot has it.
     pub(super) fn drive(self: Arc<Self>, id: Uuid) -> BoxFuture<'static, ()> {
         // Boxed because it is recursive: loading a game starts its driver, which loads the game.
         Box::pin(async move {
-            let mut last_due = Instant::now();
+            let mut tempo = Tempo { last_due: Instant::now(), is_slow: false };
             loop {
-                match self.take_turn(id, &mut last_due).await {
+                match self.take_turn(id, &mut tempo).await {
                     Ok(true) => {}
                     Ok(false) | Err(Error::NotFound) => return,
                     Err(error) => {
@@ -119,24 +132,35 @@ impl<G: Game> Games<G> {
     }
 
     /// Gives false if no bot has a move to make.
-    async fn take_turn(self: &Arc<Self>, id: Uuid, last_due: &mut Instant) -> Result<bool, Error> {
+    async fn take_turn(self: &Arc<Self>, id: Uuid, tempo: &mut Tempo) -> Result<bool, Error> {
         let Some(run) = self.inspect(id, |session, _| Run::of(session)).await? else {
             return Ok(false);
         };
-        let (limits, seq, pace) =
-            (self.services.limits, run.seq, Duration::from_millis(run.seat.pace.get()));
-        let work_limit =
-            run.seat.budget.time().map_or(limits.search_time, |time| time.min(limits.search_time));
-        let play = move |supervisor: &dyn Supervisor| run.play(limits.bot_moves, supervisor);
-        let steps = self.services.pool.run(Terms::SelfPlay { work_limit }, play).await?;
+        let (limits, seq, seat) = (self.services.limits, run.seq, run.seat.clone());
+        let full_limit = seat.budget.time().unwrap_or(Duration::MAX).min(limits.search_time);
+        // Tried as brief work first, a quick bot never queues behind slow ones.
+        let is_trial = !tempo.is_slow && seat.budget.time().is_none() && full_limit > BRIEF_WORK;
+        let work_limit = if is_trial { BRIEF_WORK } else { full_limit };
+        let play = move |supervisor: &dyn Supervisor| {
+            let started = Instant::now();
+            (run.play(limits.bot_moves, is_trial, supervisor), started.elapsed())
+        };
+        let (steps, took) = self.services.pool.run(Terms::SelfPlay { work_limit }, play).await?;
+        tempo.is_slow = took >= BRIEF_WORK && (!is_trial || steps.is_empty());
+        if is_trial && tempo.is_slow {
+            return Ok(true);
+        }
 
         // A bot that has fallen behind does not hurry to catch up.
-        *last_due = Instant::now().max(*last_due + pace);
+        let pace = Duration::from_millis(seat.pace.get());
+        tempo.last_due = Instant::now().max(tempo.last_due + pace);
         if !pace.is_zero() {
-            sleep_until(*last_due).await;
+            sleep_until(tempo.last_due).await;
         }
         self.change(id, move |draft| {
-            if draft.session.timeline.seq() == seq {
+            let session = &draft.session;
+            let is_same_seat = session.seat.as_ref().map(Seat::identity) == Some(seat.identity());
+            if is_same_seat && session.timeline.has_not_moved_since(seq) {
                 append_run(draft, steps, limits.bot_moves);
             }
             Ok(())

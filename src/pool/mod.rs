@@ -2,7 +2,7 @@
 //!
 //! Only `workers` tasks run at a time, but a task that has started keeps its own thread. At each
 //! check with its supervisor, it gives way to any waiting task of a better rank and sleeps until
-//! its turn comes again. So a quick query waits only microseconds behind slow ones, and no search
+//! its turn comes again. So a quick query waits at most a millisecond for each slow one, and no search
 //! has to be restarted or written as a state machine.
 
 mod rank;
@@ -13,15 +13,19 @@ mod turn;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::{Semaphore, oneshot};
+use tokio::time::timeout_at;
 
 pub use self::rank::Terms;
 pub use self::scheduler::Load;
 use self::scheduler::Scheduler;
 use crate::game::Supervisor;
 
-/// Bot games wait outside the pool beyond this, since each paused search holds a thread and a table.
+/// Self-play with no more work than this never waits outside the pool.
+pub const BRIEF_WORK: Duration = Duration::from_millis(20);
+/// Longer self-play does beyond this, since each paused search holds a thread and a growing table.
 const SELF_PLAY_TASKS_PER_WORKER: usize = 16;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,18 +69,27 @@ impl Pool {
         work: impl FnOnce(&dyn Supervisor) -> T + Send + 'static,
     ) -> Result<T, Error> {
         let place = match terms {
-            Terms::Query { .. } => self.query_places.clone().try_acquire_owned().ok(),
+            Terms::Query { .. } => {
+                Some(self.query_places.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?)
+            }
+            Terms::SelfPlay { work_limit } if work_limit <= BRIEF_WORK => None,
             Terms::SelfPlay { .. } => self.self_play_places.clone().acquire_owned().await.ok(),
         };
-        let place = place.ok_or(Error::Overloaded)?;
-        let (sender, receiver) = oneshot::channel();
-        let _cancel_on_drop = self.scheduler.submit(terms, move |supervisor| {
+        let (sender, mut receiver) = oneshot::channel();
+        let mut submission = self.scheduler.submit(terms, move |supervisor| {
             let result = catch_unwind(AssertUnwindSafe(|| work(supervisor)));
             drop(place);
             // No receiver means that the client has gone.
             let _ = sender.send(result.map_err(|_| Error::Panicked));
         });
         // Work is dropped unrun only if the system would not start a thread for it.
-        receiver.await.unwrap_or(Err(Error::Overloaded))
+        let unrun = |_| Error::Overloaded;
+        if let Terms::Query { deadline } = terms {
+            match timeout_at(deadline.into(), &mut receiver).await {
+                Ok(result) => return result.map_err(unrun)?,
+                Err(_) => submission.hurry(),
+            }
+        }
+        receiver.await.map_err(unrun)?
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-/// A task drops a level after this much work, and again each time that its work doubles.
-const FIRST_SLICE: Duration = Duration::from_millis(8);
+/// A task drops a level after this much work, and again each time that its work quadruples.
+const FIRST_SLICE: Duration = Duration::from_millis(1);
 /// Within a level, tasks go in order of arrival, unless a deadline is nearer than this.
 const URGENT_WITHIN: Duration = Duration::from_millis(100);
 
@@ -30,14 +30,19 @@ impl Rank {
     pub fn new(terms: Terms, ticket: u64) -> Self {
         let in_order = Instant::now() + URGENT_WITHIN;
         let (priority, due) = match terms {
-            Terms::Query { deadline } => (0, deadline.min(in_order)),
-            Terms::SelfPlay { .. } => (1, in_order),
+            Terms::Query { deadline } => (1, deadline.min(in_order)),
+            Terms::SelfPlay { .. } => (2, in_order),
         };
         Self { priority, level: 0, due, ticket }
     }
 
+    /// Ahead of every task that still has time.
+    pub fn overdue(self) -> Self {
+        Self { priority: 0, ..self }
+    }
+
     pub fn after(self, work: Duration) -> Self {
         let slices = work.as_micros() / FIRST_SLICE.as_micros();
-        Self { level: slices.checked_ilog2().map_or(0, |doublings| doublings + 1), ..self }
+        Self { level: slices.checked_ilog2().map_or(0, |doublings| doublings / 2 + 1), ..self }
     }
 }

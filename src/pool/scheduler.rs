@@ -58,6 +58,19 @@ struct Queue {
     tickets: u64,
 }
 
+impl Queue {
+    /// A paused task is left in place, since not finding itself there would tell it to go on.
+    fn take_unstarted(&mut self, rank: Rank) -> Option<Task> {
+        match self.waiting.remove(&rank)? {
+            Waiter::Fresh(task) => Some(task),
+            paused @ Waiter::Paused(_) => {
+                self.waiting.insert(rank, paused);
+                None
+            }
+        }
+    }
+}
+
 pub struct Scheduler {
     workers: usize,
     queue: Mutex<Queue>,
@@ -71,14 +84,22 @@ pub struct Submission<'a> {
     signal: Arc<Signal>,
 }
 
+impl Submission<'_> {
+    /// Moves a task that has not started by its deadline to the front, to give what answer it can.
+    pub fn hurry(&mut self) {
+        let mut queue = self.scheduler.queue.lock();
+        if let Some(task) = queue.take_unstarted(self.rank) {
+            self.rank = self.rank.overdue();
+            queue.waiting.insert(self.rank, Waiter::Fresh(Task { rank: self.rank, ..task }));
+        }
+    }
+}
+
 impl Drop for Submission<'_> {
     fn drop(&mut self) {
         let mut queue = self.scheduler.queue.lock();
         self.signal.cancelled.store(true, Ordering::Relaxed);
-        // A paused task takes itself off the queue: not finding itself would mean "go on".
-        if let Some(Waiter::Fresh(_)) = queue.waiting.get(&self.rank) {
-            queue.waiting.remove(&self.rank);
-        }
+        queue.take_unstarted(self.rank);
         self.signal.wake.notify_one();
     }
 }

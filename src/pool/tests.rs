@@ -78,6 +78,27 @@ async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
 }
 
 #[tokio::test]
+async fn a_query_that_is_still_waiting_at_its_deadline_goes_first() {
+    let pool = Arc::new(Pool::new(1, 10));
+    let (release, gate) = std::sync::mpsc::channel::<()>();
+    start(&pool, query(), move |_| gate.recv().unwrap());
+    until_load(&pool, 1, 0).await;
+    let (note, order) = std::sync::mpsc::channel();
+    let earlier_note = note.clone();
+    start(&pool, query(), move |_| earlier_note.send("earlier").unwrap());
+    until_load(&pool, 1, 1).await;
+
+    let deadline = Instant::now() + Duration::from_millis(200);
+    start(&pool, Terms::Query { deadline }, move |_| note.send("overdue").unwrap());
+    until_load(&pool, 1, 2).await;
+    tokio::time::sleep_until((deadline + Duration::from_millis(5)).into()).await;
+    tokio::task::yield_now().await;
+    release.send(()).unwrap();
+    until_load(&pool, 0, 0).await;
+    assert_eq!(order.try_iter().collect::<Vec<_>>(), ["overdue", "earlier"]);
+}
+
+#[tokio::test]
 async fn a_paused_query_wakes_at_its_deadline_without_a_worker() {
     let pool = Arc::new(Pool::new(1, 10));
     let (go, started) = (Arc::new(std::sync::Barrier::new(2)), oneshot::channel());

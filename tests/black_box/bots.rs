@@ -69,6 +69,29 @@ async fn a_timed_bot_plays_and_a_finished_game_takes_no_bot() {
         "no bot can take it",
     );
     assert_eq!(server.amend(&game, json!({ "player": "named late" })).await.ok()["ranked"], true);
+    let undone = server.undo(&game, json!({})).await.ok();
+    assert!(undone["bot"].is_null() && undone["over"] == false, "{undone}");
+}
+
+#[tokio::test]
+async fn a_quick_bot_plays_on_beside_many_slow_ones() {
+    let server = Server::with(&["--workers", "1", "--max-search-ms", "3600000"]);
+    for _ in 0..20 {
+        server.create(json!({ "bot": "snake", "depth": 64 })).await;
+    }
+    server.until_searches(16).await;
+    let quick = server.create(json!({ "size": 3, "bot": "random", "pace_ms": 0 })).await;
+    server.state_when(&quick, |state| state["over"] == true).await;
+}
+
+#[tokio::test]
+async fn renaming_a_player_does_not_hold_a_bot_up() {
+    let server = Server::start();
+    let game = server.create(json!({ "bot": "random", "pace_ms": 200 })).await;
+    let rename = async || {
+        Some(server.amend(&game, json!({ "player": "a" })).await.ok()).filter(has_moves(2))
+    };
+    eventually("the bot moves between renames", rename).await;
 }
 
 #[tokio::test]
