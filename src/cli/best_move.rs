@@ -26,7 +26,7 @@ pub enum BestMove {
 #[derive(Args)]
 pub struct BoardQuery {
     /// Rows of tiles, such as 2,2,0/0,4,0/0,0,0, or JSON [default: read stdin]
-    #[arg(conflicts_with = "file")]
+    #[arg(conflicts_with = "file", allow_hyphen_values = true)]
     board: Option<String>,
     /// Read the board from a file: text, CSV, JSON or a saved game
     #[arg(long, value_name = "PATH")]

@@ -1,6 +1,5 @@
 //! `tilewright serve`
 
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -91,9 +90,6 @@ impl Serve {
         let unopened = |error: &dyn std::fmt::Display| {
             Failure::runtime(format!("cannot open {}", database.display()), error)
         };
-        if let Some(folder) = database.parent() {
-            fs::create_dir_all(folder).map_err(|error| unopened(&error))?;
-        }
         let store = Store::open(&database, self.fsync).await.map_err(|error| unopened(&error))?;
         let tokens = Tokens::load(&store).await.map_err(|error| unopened(&error))?;
         let services = Arc::new(self.services(store, tokens));

@@ -52,9 +52,9 @@ impl FromStr for Seed {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.parse::<u64>() {
-            Ok(number) => Ok(number.into()),
-            Err(_) if text.is_empty() => Err("a seed cannot be empty"),
-            Err(_) => Ok(Self(Sha256::digest(text).into())),
+            Ok(number) if number.to_string() == text => Ok(number.into()),
+            _ if text.is_empty() => Err("a seed cannot be empty"),
+            _ => Ok(Self(Sha256::digest(text).into())),
         }
     }
 }
@@ -144,7 +144,7 @@ mod tests {
         let read = |json| serde_json::from_str::<Seed>(json).unwrap();
         assert!(read("7") == read("\"7\""));
         assert!(read("18446744073709551615") == read("\"18446744073709551615\""));
-        assert!(read("7") != read("\"seven\""));
+        assert!(read("7") != read("\"007\""));
     }
 
     #[test]

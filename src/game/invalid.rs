@@ -43,7 +43,13 @@ impl Invalid {
 
 impl<E: Display> From<serde_path_to_error::Error<E>> for Invalid {
     fn from(error: serde_path_to_error::Error<E>) -> Self {
-        let invalid = Self::request(shortened(&error.inner().to_string(), 300));
+        // serde names Rust's types, which mean nothing to a client.
+        let whole =
+            |text: String, name| text.replace(name, "expected a whole number, not negative");
+        let cause = error.inner().to_string().replace("expected f64", "expected a number");
+        let cause =
+            ["expected usize", "expected u64", "expected u8"].into_iter().fold(cause, whole);
+        let invalid = Self::request(shortened(&cause, 300));
         match error.path().iter().next() {
             Some(_) => invalid.within(shortened(&error.path().to_string(), 80)),
             None => invalid,

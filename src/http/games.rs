@@ -7,6 +7,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::Value;
+use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -47,7 +48,10 @@ pub async fn import<G: Game>(
     headers: HeaderMap,
     Upload(replay): Upload,
 ) -> Result<Response, Problem> {
-    let idempotency = idempotency::<G>(&headers, "replays", &replay)?;
+    let body = replay.clone();
+    // Hashing a large replay takes many milliseconds.
+    let hashed = spawn_blocking(move || idempotency::<G>(&headers, "replays", &body));
+    let idempotency = hashed.await.map_err(Problem::internal)??;
     created(&games, games.import(replay, idempotency).await?)
 }
 
@@ -94,9 +98,8 @@ pub async fn replay<G: Game>(
     input.fields.parse::<()>()?;
     let replay = games.replay(id).await?;
     // A long game is megabytes of JSON.
-    let json = tokio::task::spawn_blocking(move || serde_json::to_vec(&replay))
-        .await
-        .map_err(Problem::internal)?;
+    let json =
+        spawn_blocking(move || serde_json::to_vec(&replay)).await.map_err(Problem::internal)?;
     Ok(([(CONTENT_TYPE, "application/json")], json.map_err(Problem::internal)?).into_response())
 }
 

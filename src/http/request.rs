@@ -38,7 +38,14 @@ impl<S: Sync> FromRequest<S> for Input {
         let arrival = Instant::now();
         let fields = match *request.method() {
             Method::GET | Method::HEAD => {
-                Fields::from_query(request.uri().query().unwrap_or_default())
+                let fields = Fields::from_query(request.uri().query().unwrap_or_default());
+                if !collect(request.into_body(), MAX_BODY).await?.is_empty() {
+                    return Err(Invalid::request(
+                        "a GET takes its fields in the URL, not in a body",
+                    )
+                    .into());
+                }
+                fields
             }
             _ => Fields::from_json(&read_body(request, MAX_BODY).await?)
                 .map_err(|error| error.within("the body"))?,

@@ -1,5 +1,6 @@
 //! The database, and the only place with SQL.
 
+mod file;
 mod reads;
 mod records;
 #[cfg(test)]
@@ -7,6 +8,7 @@ mod tests;
 mod writer;
 mod writes;
 
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
@@ -47,15 +49,16 @@ impl From<MigrateError> for Error {
 pub struct Store {
     readers: SqlitePool,
     writer: Writer,
+    _lock: File,
 }
 
 impl Store {
     /// Opens a SQLite file, creating or migrating it as needed. Commits always outlive a crash of
     /// the process; with `fsync` they outlive a power cut too.
     pub async fn open(path: &Path, fsync: bool) -> Result<Self, Error> {
+        let lock = file::claim(path).map_err(|error| Error(error.to_string()))?;
         let options = SqliteConnectOptions::new()
             .filename(path)
-            .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(if fsync { SqliteSynchronous::Full } else { SqliteSynchronous::Normal })
             .foreign_keys(true)
@@ -69,7 +72,7 @@ impl Store {
         let connection = pool(1).connect_with(options.clone()).await?;
         sqlx::migrate!("migrations/sqlite").run(&connection).await?;
         let readers = pool(READERS).connect_lazy_with(options);
-        Ok(Self { readers, writer: Writer::start(connection) })
+        Ok(Self { readers, writer: Writer::start(connection), _lock: lock })
     }
 
     /// Commits a write, in one transaction with any others that are waiting.

@@ -90,6 +90,7 @@ async fn a_database_from_a_newer_release_is_refused() {
                   VALUES (9999, 'from the future', 1, x'00', 0)";
     sqlx::query(future).execute(store.writer.connection()).await.unwrap();
     store.close().await;
+    drop(store);
     let error = Store::open(&folder.path().join("games.db"), false).await.err().unwrap();
     assert!(error.to_string().contains("newer release"), "{error}");
 }

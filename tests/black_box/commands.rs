@@ -44,6 +44,7 @@ async fn best_move_answers_as_the_server_does_from_an_argument_a_file_or_stdin()
         json_of(run(&format!("best-move 2048 --depth 2 --json {source}"), stdin))["moves"].take()
     };
     assert_eq!(moves(board, b""), expected);
+    assert_eq!(moves("'- 2/2 -'", b""), moves("0,2/2,0", b""));
     assert_eq!(moves("--format exponents 1,10,0/0,2,0", b""), expected);
     assert_eq!(
         moves("", b"Partie gespeichert \xe4\n2;1\xa0024;0\n0;4;0\n"),
@@ -128,9 +129,10 @@ async fn bench_keeps_what_it_has_on_ctrl_c() {
 
 #[test]
 fn bad_input_exits_2_and_a_failure_exits_4() {
-    let (server, file) = (Server::start(), tempfile::NamedTempFile::new().unwrap());
+    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("notes");
     fs::write(&file, "this is a file of notes, and no database").unwrap();
-    let notes = file.path().display();
+    let notes = file.display();
     for (line, code, words) in [
         ("best-move 2048 2,6/0,64", 2, "row 1, column 2: 6 is not a power of two"),
         ("best-move 2048", 2, "no rows"),
@@ -146,6 +148,14 @@ fn bad_input_exits_2_and_a_failure_exits_4() {
         ("play 2048", 2, "needs a terminal"),
         ("serve --listen nowhere", 2, "HOST:PORT"),
         ("serve --database mysql://", 2, "sqlite://PATH"),
+        (
+            &format!(
+                "serve --listen 127.0.0.1:0 --database 'sqlite://{}'",
+                server.database().display()
+            ),
+            4,
+            "another server",
+        ),
         ("serve --cors-origin example.com/page", 2, "an origin such as"),
         (
             &format!("serve --listen {} --database 'sqlite://{notes}'", server.address),
@@ -182,5 +192,6 @@ fn with_no_arguments_it_serves_from_the_users_data_folder() {
         line.starts_with("listening on http://127.0.0.1:") && !line.ends_with(":2048\n"),
         "{line}"
     );
-    assert!(home.path().join(".local/share/tilewright/tilewright.db").is_file());
+    let database = fs::metadata(home.path().join(".local/share/tilewright/tilewright.db")).unwrap();
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&database) & 0o777, 0o600);
 }

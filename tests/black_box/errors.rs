@@ -65,6 +65,7 @@ async fn a_bad_creation_makes_no_game() {
     for (fields, code, words) in [
         (json!({ "size": 1 }), "invalid_rules", "size: 1 is not from 2 to 16"),
         (json!({ "rows": 4, "cols": 17 }), "invalid_rules", "cols: 17"),
+        (json!({ "size": "big" }), "invalid_request", "expected a whole number"),
         (json!({ "rows": 4 }), "invalid_rules", "both `rows` and `cols`"),
         (json!({ "size": 4, "rows": 4, "cols": 4 }), "invalid_rules", "not both"),
         (json!({ "target": 1000 }), "invalid_rules", "target: 1000 is not a power of two"),
@@ -129,6 +130,9 @@ async fn every_other_error_is_a_problem_too() {
         "invalid_request",
         "in the body",
     );
+
+    let get_with_body = server.request(Method::GET, "/v1/2048/games").body(r#"{"limit":1}"#);
+    Reply::to(get_with_body).await.problem(422, "invalid_request", "in the URL");
 
     for path in ["/nowhere", "/v1/chess/games", "/docs/nothing.js"] {
         server.get(path).await.problem(404, "not_found", path);
