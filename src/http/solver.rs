@@ -1,6 +1,6 @@
 //! The routes that rank moves.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::Json;
 use axum::extract::State;
@@ -39,11 +39,16 @@ pub async fn search<G: Game>(
 ) -> Result<Answer<G>, Problem> {
     let bot = G::Bot::choose(choice.bot.as_deref(), &position)?;
     let budget = services.limits.budget(budget)?;
-    let deadline = arrival + budget.time().unwrap_or(services.limits.search_time);
+    let deadline = arrival + budget.time().map_or(services.limits.search_time, search_share);
     let find = move |supervisor: &dyn Supervisor| {
         Answer::find(&position, &bot, budget, arrival, supervisor)
     };
     Ok(services.pool.run(Terms::Query { deadline }, find).await?)
+}
+
+/// The part of a time budget that goes to the search. The rest is for sending the answer.
+fn search_share(time: Duration) -> Duration {
+    time - (time / 5).min(Duration::from_millis(5))
 }
 
 async fn answer<G: Game>(

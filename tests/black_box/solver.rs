@@ -138,7 +138,7 @@ async fn the_time_limit_ends_any_search() {
         );
     }
     let timed = server.best_move(json!({ "board": MIDGAME, "time_ms": 50 })).await.ok();
-    assert!(timed["complete"] == true && timed["elapsed_ms"].as_f64() >= Some(50.0), "{timed}");
+    assert!(timed["complete"] == true && timed["elapsed_ms"].as_f64() >= Some(45.0), "{timed}");
     server.best_move(json!({ "board": MIDGAME, "time_ms": 51 })).await.problem(
         422,
         "invalid_request",
