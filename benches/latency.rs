@@ -32,13 +32,13 @@ async fn measure_requests(server: &Server) {
     measure("/healthz", 1000, async || timed(async { server.get("/healthz").await.ok() }).await)
         .await;
 
-    let game = server.create(json!({ "size": 8 })).await;
-    let mut state = game.first_state.clone();
+    let mut game = server.create(json!({})).await;
     let play = async || {
-        timed(async {
-            state = server.play(&game, json!({ "move": state["legal_moves"][0] })).await.ok()
-        })
-        .await
+        if server.state(&game).await["over"] == true {
+            game = server.create(json!({})).await;
+        }
+        let fields = json!({ "move": server.state(&game).await["legal_moves"][0] });
+        timed(async { server.play(&game, fields).await.ok() }).await
     };
     measure("a move", 1000, play).await;
 
