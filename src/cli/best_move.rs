@@ -7,11 +7,11 @@ use std::time::Instant;
 
 use clap::{Args, Subcommand};
 
-use super::flags::BudgetFlags;
+use super::flags::{BotFlags, BudgetFlags};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
-use crate::game::{Alarm, Answer, Bot as _, Game, SearchReport};
-use crate::twenty48::{Bot, Format, Query, Twenty48, WrittenBoard};
+use crate::game::{Alarm, Answer, Game, SearchReport};
+use crate::twenty48::{Format, Query, Twenty48, WrittenBoard};
 
 /// The same as a request's body, and far more than any board needs.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -37,9 +37,8 @@ pub struct BoardQuery {
     /// The chance that a spawn is a 4 [default: 0.1]
     #[arg(long, value_name = "P")]
     four_probability: Option<f64>,
-    /// random, empties, snake, heuristic or auto [default: auto]
-    #[arg(long, value_name = "NAME")]
-    bot: Option<String>,
+    #[command(flatten)]
+    player: BotFlags,
     /// Print the API's answer
     #[arg(long)]
     json: bool,
@@ -53,11 +52,10 @@ impl BestMove {
         let board = WrittenBoard(flags.board_text()?.into());
         let query = Query { board, format: flags.format, four_probability: flags.four_probability };
         let position = Twenty48::from_query(query)?;
-        let bot = Bot::choose(flags.bot.as_deref(), &position)?;
+        let bot = flags.player.bot(&position)?;
         let budget = flags.budget.budget()?;
 
         let interrupt = Some(interrupt::flag()?);
-        Bot::prepare();
         let start = Instant::now();
         let alarm = Alarm { deadline: budget.deadline(start), interrupt };
         let answer = Answer::find(&position, &bot, budget, start, &alarm);

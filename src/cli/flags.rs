@@ -1,11 +1,15 @@
 //! Flags that several commands share.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 
 use clap::Args;
 
-use crate::game::{Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
-use crate::twenty48::Setup;
+use super::{Failure, files};
+use crate::game::{Bot as _, Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
+use crate::twenty48::learning::{Model, Network};
+use crate::twenty48::{Bot, Models, Setup, Twenty48};
 
 pub type Threads = Bounded<1, 1024>;
 
@@ -13,6 +17,37 @@ pub type Threads = Bounded<1, 1024>;
 pub fn thread_count(asked: Option<Threads>) -> usize {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     asked.map_or_else(cores, |threads| threads.get() as usize)
+}
+
+pub fn load_models(path: Option<&Path>) -> Result<Models, Failure> {
+    let model = path.map(|path| files::load(path, Model::read)).transpose()?;
+    Ok(Models { network: model.map(|model| Arc::new(Network::new(&model))) })
+}
+
+#[derive(Args)]
+pub struct BotFlags {
+    /// random, empties, snake, heuristic, learned or auto [default: auto]
+    #[arg(long, value_name = "NAME")]
+    pub bot: Option<String>,
+    /// A model from `train`, for the learned bot
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+impl BotFlags {
+    pub fn bot(&self, position: &Twenty48) -> Result<Bot, Failure> {
+        let models = load_models(self.model.as_deref())?;
+        // A model must not go unused unnoticed, so with one `auto` can only mean `learned`.
+        let name = match (self.bot.as_deref(), &self.model) {
+            (None | Some("auto" | "learned"), Some(_)) => Some("learned"),
+            (Some(_), Some(_)) => {
+                return Err(Failure::BadInput("--model is only for the learned bot".into()));
+            }
+            (name, None) => name,
+        };
+        Bot::prepare();
+        Ok(Bot::choose(name, position, &models)?)
+    }
 }
 
 #[derive(Args)]

@@ -3,11 +3,14 @@
 mod bench;
 mod best_move;
 mod failure;
+mod files;
 mod flags;
 mod interrupt;
 mod paint;
 mod play;
+mod progress;
 mod serve;
+mod train;
 #[cfg(feature = "tune")]
 mod tune;
 
@@ -41,6 +44,9 @@ enum Command {
     /// Measure a bot's score and speed over many games
     #[command(subcommand)]
     Bench(bench::Bench),
+    /// Train a model by self-play
+    #[command(subcommand)]
+    Train(train::Train),
     /// Tune the weights of the 2048 heuristic
     #[cfg(feature = "tune")]
     Tune(tune::Tune),
@@ -56,6 +62,7 @@ pub fn run() -> ExitCode {
         Command::BestMove(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Train(command) => command.run(),
         #[cfg(feature = "tune")]
         Command::Tune(command) => command.run(),
     };

@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing_subscriber::EnvFilter;
 
-use super::flags::{Threads, thread_count};
+use super::flags::{Threads, load_models, thread_count};
 use super::{Failure, interrupt, print};
 use crate::game::{Bounded, TimeMs};
 use crate::http::{self, Origin, Origins};
@@ -42,6 +42,9 @@ pub struct Serve {
     /// Wait for the disk at each commit, so that answered moves outlive a power cut too
     #[arg(long, env = "TILEWRIGHT_FSYNC", value_parser = BoolishValueParser::new())]
     fsync: bool,
+    /// A model from `train`, for the learned bot; it becomes `auto` on 4×4
+    #[arg(long, env = "TILEWRIGHT_MODEL", value_name = "FILE")]
+    model: Option<PathBuf>,
     /// How many searches run at once [default: one a core]
     #[arg(long, env = "TILEWRIGHT_WORKERS", value_name = "N")]
     workers: Option<Threads>,
@@ -86,6 +89,7 @@ impl Serve {
 
     async fn serve(self) -> Result<(), Failure> {
         let database = self.database_path()?;
+        let models = load_models(self.model.as_deref())?;
         let listener = self.bind().await?;
         let unopened = |error: &dyn std::fmt::Display| {
             Failure::runtime(format!("cannot open {}", database.display()), error)
@@ -93,7 +97,7 @@ impl Serve {
         let store = Store::open(&database, self.fsync).await.map_err(|error| unopened(&error))?;
         let tokens = Tokens::load(&store).await.map_err(|error| unopened(&error))?;
         let services = Arc::new(self.services(store, tokens));
-        let router = http::router(services.clone(), Origins::new(self.cors_origin))
+        let router = http::router(services.clone(), models, Origins::new(self.cors_origin))
             .await
             .map_err(|error| unopened(&error))?;
         let shutdown = services.shutdown.clone();

@@ -12,7 +12,7 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     /// Builds the tables that would otherwise make the first search late.
     fn prepare();
     /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
-    fn choose(name: Option<&str>, position: &G) -> Result<Self, Invalid>;
+    fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
     fn info(&self) -> &'static BotInfo;
     /// Ranks every legal move. Depth 1 is always finished, whatever the supervisor says.
     fn advise(&self, position: &G, budget: Budget, supervisor: &dyn Supervisor) -> Advice<G>;

@@ -10,20 +10,25 @@ fn snapshot<G: Game>(position: &G) -> Value {
 }
 
 /// Plays each bot for up to `moves` moves from `setup`, checking the contract as it goes.
-pub fn check<G: Game>(setup: impl Fn() -> G::Setup, moves: u64) {
+/// Gives the count of bots that could play.
+pub fn check<G: Game>(setup: impl Fn() -> G::Setup, models: &G::Models, moves: u64) -> usize {
+    let mut bots = 0;
     for (number, info) in (0..).zip(G::Bot::CATALOGUE) {
         let seed = Seed::from(number);
         let (start, _) = G::create(setup(), &mut seed.for_start()).unwrap();
         assert_eq!(snapshot(&G::from_opening(start.opening()).unwrap()), snapshot(&start));
 
-        let bot = G::Bot::choose(Some(info.name), &start).unwrap();
+        // Not every bot plays under every set of rules.
+        let Ok(bot) = G::Bot::choose(Some(info.name), &start, models) else { continue };
         assert!(info.name == "auto" || bot.info().name == info.name);
         let mut timeline = Timeline::new(start, seed);
         while timeline.move_count() < moves && !timeline.position().is_over() {
             check_move(&bot, &mut timeline);
         }
         check_storage(&timeline);
+        bots += 1;
     }
+    bots
 }
 
 fn check_move<G: Game>(bot: &G::Bot, timeline: &mut Timeline<G>) {

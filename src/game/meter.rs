@@ -57,7 +57,7 @@ pub struct Deepest<T> {
 pub struct Meter<'a> {
     pub tally: Tally,
     supervisor: &'a dyn Supervisor,
-    poll_interval: u64,
+    pub poll_interval: u64,
     next_poll: u64,
     node_cap: u64,
     interrupted: bool,

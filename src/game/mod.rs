@@ -8,6 +8,7 @@ mod chance;
 pub mod conformance;
 mod invalid;
 mod meter;
+mod model_file;
 mod playout;
 mod replay;
 mod statistics;
@@ -27,6 +28,7 @@ pub use budget::{Budget, BudgetFields, Depth, Nodes, TimeMs};
 pub use chance::{Chance, Seed, fraction, scramble};
 pub use invalid::{Invalid, InvalidKind, quoted};
 pub use meter::{Alarm, Deepest, Meter, Stopped, Supervisor, Tally};
+pub use model_file::{ModelKind, read_array};
 pub use playout::{Playout, for_each_seed};
 pub use replay::{Opening, Replay, Verdict};
 pub use statistics::Sample;
@@ -66,6 +68,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// What a ranked move shows beside its value.
     type Preview: Output;
     type Bot: Bot<Self>;
+    /// What has been loaded from files for the bots that need one.
+    type Models: Default + Send + Sync;
 
     /// Starts a game, and names its leaderboard preset if the start is a standard one.
     fn create(setup: Self::Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid>;

@@ -48,7 +48,6 @@ async fn move_letter(
         four_probability: None,
     };
     let answer =
-        search(&games.services, Twenty48::from_query(query)?, (choice, budget), input.arrival)
-            .await?;
+        search(&games, Twenty48::from_query(query)?, (choice, budget), input.arrival).await?;
     Ok(answer.best.map_or("g", Direction::letter))
 }

@@ -30,11 +30,15 @@ use self::openapi::Document;
 use self::problem::{Code, Problem};
 use crate::game::quoted;
 use crate::live::{self, Games, Services};
-use crate::twenty48::Twenty48;
+use crate::twenty48::{Models, Twenty48};
 
 /// Starts every kind of game, and gives the routes to them.
-pub async fn router(services: Arc<Services>, origins: Origins) -> Result<Router, live::Error> {
-    let twenty48 = Games::<Twenty48>::start(services.clone()).await?;
+pub async fn router(
+    services: Arc<Services>,
+    models: Models,
+    origins: Origins,
+) -> Result<Router, live::Error> {
+    let twenty48 = Games::<Twenty48>::start(services.clone(), models).await?;
     let mut document = Document::default();
     let api = Router::new()
         .merge(routes::of_game(&mut document).with_state(twenty48.clone()))

@@ -13,7 +13,6 @@ use super::fields::Fields;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, OwnedGame};
 use crate::game::{Answer, Bot, BotInfo, BudgetFields, Game, Supervisor};
-use crate::live::Services;
 use crate::pool::Terms;
 
 pub const MAX_BATCH: usize = 1000;
@@ -32,12 +31,13 @@ pub type HintForm = (BotChoice, BudgetFields);
 
 /// Searches a position on the pool. Dropping the future, as a hang-up does, frees the worker.
 pub async fn search<G: Game>(
-    services: &Services,
+    games: &Games<G>,
     position: G,
     (choice, budget): HintForm,
     arrival: Instant,
 ) -> Result<Answer<G>, Problem> {
-    let bot = G::Bot::choose(choice.bot.as_deref(), &position)?;
+    let bot = G::Bot::choose(choice.bot.as_deref(), &position, &games.models)?;
+    let services = &games.services;
     let budget = services.limits.budget(budget)?;
     let deadline = arrival + budget.time().map_or(services.limits.search_time, search_share);
     let find = move |supervisor: &dyn Supervisor| {
@@ -52,19 +52,19 @@ fn search_share(time: Duration) -> Duration {
 }
 
 async fn answer<G: Game>(
-    services: &Services,
+    games: &Games<G>,
     fields: Fields,
     arrival: Instant,
 ) -> Result<Answer<G>, Problem> {
     let (query, choice, budget) = fields.parse::<QueryForm<G>>()?;
-    search(services, G::from_query(query)?, (choice, budget), arrival).await
+    search(games, G::from_query(query)?, (choice, budget), arrival).await
 }
 
 pub async fn best_move<G: Game>(
     State(games): State<Games<G>>,
     input: Input,
 ) -> Result<Json<Answer<G>>, Problem> {
-    answer(&games.services, input.fields, input.arrival).await.map(Json)
+    answer(&games, input.fields, input.arrival).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -94,13 +94,12 @@ pub async fn best_moves<G: Game>(
         let detail = format!("queries: a batch has at most {MAX_BATCH}, not {}", queries.len());
         return Err(Problem::new(Code::TooLarge, detail));
     }
-    let services = &*games.services;
-    let ask = async |query: Value| answer(services, query.try_into()?, input.arrival).await;
+    let ask = async |query: Value| answer(&games, query.try_into()?, input.arrival).await;
     let mut outcomes: Vec<_> = stream::iter(queries.into_iter().enumerate())
         .map(|(index, query)| async move {
             (index, ask(query).await.map_or_else(Outcome::Refused, Outcome::Answered))
         })
-        .buffer_unordered(services.pool.workers() * BATCH_QUERIES_PER_WORKER)
+        .buffer_unordered(games.services.pool.workers() * BATCH_QUERIES_PER_WORKER)
         .collect()
         .await;
     outcomes.sort_by_key(|(index, _)| *index);
@@ -113,7 +112,7 @@ pub async fn hint<G: Game>(
     input: Input,
 ) -> Result<Json<Answer<G>>, Problem> {
     let form = input.fields.parse()?;
-    let answer = search(&games.services, games.position(id).await?, form, input.arrival).await?;
+    let answer = search(&games, games.position(id).await?, form, input.arrival).await?;
     // Only now, since a refused request must change nothing.
     games.note_hint(id).await?;
     Ok(Json(answer))

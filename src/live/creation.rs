@@ -75,8 +75,7 @@ impl<G: Game> Games<G> {
         idempotency: Option<Idempotency>,
     ) -> Result<(Uuid, State), Error> {
         let mut session = Session::fresh(setup, new_game)?;
-        session.seat =
-            Seat::amended(None, seat, budget, session.timeline.position(), &self.services.limits)?;
+        session.seat = Seat::amended(None, seat, budget, session.timeline.position(), self)?;
         self.admit(session, idempotency).await
     }
 

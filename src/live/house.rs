@@ -33,13 +33,8 @@ impl<G: Game> Games<G> {
     ) -> Result<watch::Receiver<Option<Uuid>>, Error> {
         let sample = Session::<G>::fresh(G::Setup::default(), NewGame::default())?;
         let fields = SeatFields { bot: Some(bot.or_else(|| Some("auto".into()))), pace_ms };
-        let seat = Seat::amended(
-            None,
-            fields,
-            BudgetFields::default(),
-            sample.timeline.position(),
-            &self.services.limits,
-        )?;
+        let seat =
+            Seat::amended(None, fields, BudgetFields::default(), sample.timeline.position(), self)?;
         let seat = seat.expect("a bot was named");
         let channel = format!("{}/{}", seat.name(), seat.pace.get());
 

@@ -77,17 +77,18 @@ pub struct Services {
 /// All games of one kind.
 pub struct Games<G: Game> {
     pub services: Arc<Services>,
+    pub models: G::Models,
     rooms: Rooms<G>,
     house: House,
 }
 
 impl<G: Game> Games<G> {
     /// Sets the bots playing again wherever they left off.
-    pub async fn start(services: Arc<Services>) -> Result<Arc<Self>, Error> {
+    pub async fn start(services: Arc<Services>, models: G::Models) -> Result<Arc<Self>, Error> {
         G::Bot::prepare();
         let unfinished = services.store.bot_games(G::NAME).await?;
         let rooms = Rooms::new(services.limits.games_in_memory);
-        let games = Arc::new(Self { services, rooms, house: House::default() });
+        let games = Arc::new(Self { services, models, rooms, house: House::default() });
         games.until_shutdown(games.clone().resume(unfinished));
         games.until_shutdown(games.clone().evict_idle_games());
         Ok(games)

@@ -86,7 +86,7 @@ impl<G: Game> Games<G> {
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
             let (current, position) = (session.seat.as_ref(), session.timeline.position());
-            let seat = Seat::amended(current, seat, budget, position, &games.services.limits)?;
+            let seat = Seat::amended(current, seat, budget, position, &games)?;
             let changes_hands = seat.as_ref().map(Seat::name) != current.map(Seat::name);
             if changes_hands && seat.is_some() && session.is_over() {
                 return Err(session

@@ -119,7 +119,10 @@ impl<G: Game> Games<G> {
             return Err(Error::NotFound);
         };
         // A long game takes milliseconds to fold.
-        let session = tokio::task::spawn_blocking(|| Session::from_stored(stored)).await??;
+        let games = self.clone();
+        let session =
+            tokio::task::spawn_blocking(move || Session::from_stored(stored, &games.models))
+                .await??;
         let mut visit = Visit { session, room };
         self.match_driver_to_seat(&mut visit, None);
         Ok(visit)

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use super::Limits;
+use super::Games;
 use crate::game::{Bot, Bounded, Budget, BudgetFields, Game, Invalid};
 
 pub type PaceMs = Bounded<0, 3_600_000>;
@@ -52,7 +52,9 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 /// A bot in charge of a game.
 #[derive(Clone)]
 pub struct Seat<G: Game> {
-    pub bot: G::Bot,
+    name: &'static str,
+    /// Absent while the server lacks the bot's model. The game then waits in the bot's hands.
+    pub bot: Option<G::Bot>,
     pub budget: Budget,
     pub pace: PaceMs,
 }
@@ -74,28 +76,29 @@ impl<G: Game> Seat<G> {
         fields: SeatFields,
         budget: BudgetFields,
         position: &G,
-        limits: &Limits,
+        games: &Games<G>,
     ) -> Result<Option<Self>, Invalid> {
-        let budget = Some(limits.budget(budget)?).filter(|&budget| budget != Budget::Default);
+        let budget =
+            Some(games.services.limits.budget(budget)?).filter(|&budget| budget != Budget::Default);
+        let choose = |name: String| G::Bot::choose(Some(&name), position, &games.models);
         let bot = match fields.bot {
-            Some(name) => name.map(|name| G::Bot::choose(Some(&name), position)).transpose()?,
-            None => current.map(|seat| seat.bot.clone()),
+            Some(name) => name.map(choose).transpose()?.map(|bot| (bot.info().name, Some(bot))),
+            None => current.map(|seat| (seat.name, seat.bot.clone())),
         };
-        let Some(bot) = bot else {
+        let Some((name, bot)) = bot else {
             return match (budget, fields.pace_ms) {
                 (None, None) => Ok(None),
                 (_, Some(_)) => Err(Invalid::request("pace_ms: it needs a `bot` to play the game")),
                 (Some(_), _) => Err(Invalid::request("a budget needs a `bot` to play the game")),
             };
         };
-        let kept_budget =
-            current.filter(|seat| seat.name() == bot.info().name).map(|seat| seat.budget);
+        let kept_budget = current.filter(|seat| seat.name == name).map(|seat| seat.budget);
         let pace = fields.pace_ms.or(current.map(|seat| seat.pace)).unwrap_or(DEFAULT_PACE);
-        Ok(Some(Self { bot, budget: budget.or(kept_budget).unwrap_or_default(), pace }))
+        Ok(Some(Self { name, bot, budget: budget.or(kept_budget).unwrap_or_default(), pace }))
     }
 
     pub fn name(&self) -> &'static str {
-        self.bot.info().name
+        self.name
     }
 
     /// Equal for seats that play alike.
@@ -109,15 +112,19 @@ impl<G: Game> Seat<G> {
     }
 
     pub fn from_stored(
-        bot: &str,
+        name: &str,
         terms: &str,
         position: &G,
+        models: &G::Models,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let StoredTerms { budget, pace_ms } = serde_json::from_str(terms)?;
-        Ok(Self {
-            bot: G::Bot::choose(Some(bot), position)?,
-            budget: budget.try_into()?,
-            pace: pace_ms,
-        })
+        let name = G::Bot::CATALOGUE
+            .iter()
+            .find(|info| info.name == name)
+            .ok_or("its bot is unknown")?
+            .name;
+        let bot = G::Bot::choose(Some(name), position, models);
+        let bot = bot.inspect_err(|why| tracing::warn!(%why, "a game is waiting for its bot")).ok();
+        Ok(Self { name, bot, budget: budget.try_into()?, pace: pace_ms })
     }
 }

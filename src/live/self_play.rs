@@ -38,6 +38,7 @@ struct Tempo {
 /// All that a worker needs to play some moves without holding the game's lock.
 struct Run<G: Game> {
     seat: Seat<G>,
+    bot: G::Bot,
     position: G,
     dealer: Dealer<G>,
     seq: u64,
@@ -46,9 +47,10 @@ struct Run<G: Game> {
 
 impl<G: Game> Run<G> {
     fn of(session: &Session<G>) -> Option<Self> {
-        let timeline = &session.timeline;
+        let (timeline, seat) = (&session.timeline, session.active_seat()?);
         Some(Self {
-            seat: session.active_seat()?.clone(),
+            seat: seat.clone(),
+            bot: seat.bot.clone()?,
             position: timeline.position().clone(),
             dealer: timeline.dealer().clone(),
             seq: timeline.seq(),
@@ -63,12 +65,12 @@ impl<G: Game> Run<G> {
         may_give_up: bool,
         supervisor: &dyn Supervisor,
     ) -> Vec<G::Step> {
-        let Seat { bot, budget, pace } = &self.seat;
+        let Seat { budget, pace, .. } = &self.seat;
         // A task has one allowance of time, so a timed bot makes one move in each.
         let most = if pace.get() == 0 && budget.time().is_none() { LONGEST_RUN } else { 1 };
         let (started, mut steps) = (Instant::now(), Vec::new());
         for move_count in self.move_count..move_limit.min(self.move_count + most) {
-            let advice = bot.advise(&self.position, *budget, supervisor);
+            let advice = self.bot.advise(&self.position, *budget, supervisor);
             let Some(best) = advice.best().filter(|_| advice.complete || !may_give_up) else {
                 break;
             };
@@ -98,7 +100,10 @@ impl<G: Game> Games<G> {
         place: Option<OwnedSemaphorePermit>,
     ) {
         let Visit { session, room } = visit;
-        let seat = session.active_seat().filter(|_| session.house.is_none()).map(Seat::identity);
+        let seat = session
+            .active_seat()
+            .filter(|seat| seat.bot.is_some() && session.house.is_none())
+            .map(Seat::identity);
         if room.driver.as_ref().map(|driver| driver.seat) == seat {
             return;
         }

@@ -90,14 +90,15 @@ impl<G: Game> Session<G> {
         StoredGame { origin, head: self.head(state), log: self.timeline.pack_from(0) }
     }
 
-    pub fn from_stored(stored: StoredGame) -> Result<Self, Error> {
+    pub fn from_stored(stored: StoredGame, models: &G::Models) -> Result<Self, Error> {
         let id = stored.origin.id;
-        Self::fold(stored)
+        Self::fold(stored, models)
             .map_err(|why| Error::Internal(format!("stored game {id} is damaged: {why}")))
     }
 
     fn fold(
         StoredGame { origin, head, log }: StoredGame,
+        models: &G::Models,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
@@ -113,7 +114,7 @@ impl<G: Game> Session<G> {
         let seat = head
             .bot
             .zip(head.bot_terms)
-            .map(|(bot, terms)| Seat::from_stored(&bot, &terms, timeline.position()));
+            .map(|(bot, terms)| Seat::from_stored(&bot, &terms, timeline.position(), models));
         Ok(Self {
             id: origin.id,
             created_ms: origin.created_ms,

@@ -4,6 +4,7 @@ mod bitboard;
 mod board;
 mod bots;
 mod direction;
+pub mod learning;
 mod notation;
 mod position;
 mod rules;
@@ -17,7 +18,7 @@ pub mod tuning;
 mod view;
 
 pub use board::Board;
-pub use bots::Bot;
+pub use bots::{Bot, Models};
 pub use direction::Direction;
 pub use notation::{Format, WrittenBoard, picture};
 pub use position::Twenty48;

@@ -3,7 +3,7 @@
 use super::setup::Start;
 use super::step::{Spawn, Step};
 use super::view::{LastMove, View};
-use super::{Board, Bot, Direction, Preview, Query, Rules, Setup};
+use super::{Board, Bot, Direction, Models, Preview, Query, Rules, Setup};
 use crate::game::{Chance, Game, Illegal, Invalid, Opening};
 
 #[derive(Clone, Debug)]
@@ -81,6 +81,7 @@ impl Game for Twenty48 {
     type View = View;
     type Preview = Preview;
     type Bot = Bot;
+    type Models = Models;
 
     fn create(setup: Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid> {
         match setup.checked()? {

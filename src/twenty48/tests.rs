@@ -1,11 +1,14 @@
 //! The rules and the bots, against the vectors in `tests/data` and mistakes that engines have made.
 
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::board::tile_value;
 use super::bots::Snake;
+use super::learning::{Model, Network};
 use super::search::Evaluator;
 use super::*;
 use crate::game::{Advice, Alarm, Bot as _, Budget, Depth, Game, Seed, Timeline, conformance};
@@ -36,6 +39,16 @@ pub fn boards(rows: usize, cols: usize, largest: u8) -> impl Strategy<Value = Bo
 
 pub fn boards_of_any_size(largest: u8) -> impl Strategy<Value = Board> {
     (2..=16_usize, 2..=16_usize).prop_flat_map(move |(rows, cols)| boards(rows, cols, largest))
+}
+
+/// A briefly trained network, in a file of version 1 that every later release must read.
+pub const NETWORK_V1: &[u8] = include_bytes!("../../tests/data/network-v1.bin");
+
+pub fn models() -> &'static Models {
+    static MODELS: LazyLock<Models> = LazyLock::new(|| Models {
+        network: Some(Network::new(&Model::read(NETWORK_V1).unwrap()).into()),
+    });
+    &MODELS
 }
 
 fn position(board: impl Into<Value>) -> Twenty48 {
@@ -130,7 +143,7 @@ fn a_search_merges_into_65536_and_beyond() {
 fn every_bot_moves_even_when_every_move_loses() {
     let doomed = position("0 8 16 32/64 128 256 512/8 16 32 64/64 128 256 512");
     for info in Bot::CATALOGUE {
-        let bot = Bot::choose(Some(info.name), &doomed).unwrap();
+        let bot = Bot::choose(Some(info.name), &doomed, models()).unwrap();
         for budget in
             [Budget::Default, Budget::Depth(Depth::of::<1>()), Budget::Depth(Depth::of::<3>())]
         {
@@ -221,11 +234,17 @@ fn a_seed_gives_the_same_game_and_the_same_bytes_in_every_release() {
 fn it_conforms_on_any_board() {
     let setup =
         |rows, cols| move || Setup { rows: Some(rows), cols: Some(cols), ..Setup::default() };
-    conformance::check::<Twenty48>(setup(4, 4), 500);
-    conformance::check::<Twenty48>(setup(2, 3), 500);
-    conformance::check::<Twenty48>(setup(16, 16), 30);
-    // Long enough for undos to cross a checkpoint.
-    conformance::check::<Twenty48>(setup(7, 6), 1030);
+    let bots_that_play =
+        |rows, cols, moves| conformance::check::<Twenty48>(setup(rows, cols), models(), moves);
+    assert_eq!(bots_that_play(4, 4, 500), Bot::CATALOGUE.len());
+    // The last is long enough for undos to cross a checkpoint.
+    for (rows, cols, moves) in [(2, 3, 500), (16, 16, 30), (7, 6, 1030)] {
+        assert_eq!(
+            bots_that_play(rows, cols, moves),
+            Bot::CATALOGUE.len() - 1,
+            "all but `learned`"
+        );
+    }
 }
 
 proptest! {

@@ -18,7 +18,7 @@ fn command(line: &str) -> Command {
     command
 }
 
-fn run(line: &str, stdin: &[u8]) -> Output {
+pub fn run(line: &str, stdin: &[u8]) -> Output {
     let mut process = command(line).spawn().unwrap();
     process.stdin.take().unwrap().write_all(stdin).unwrap();
     process.wait_with_output().unwrap()
@@ -31,7 +31,7 @@ fn text_of(output: Output) -> String {
 }
 
 #[track_caller]
-fn json_of(output: Output) -> Value {
+pub fn json_of(output: Output) -> Value {
     serde_json::from_str(&text_of(output)).unwrap()
 }
 

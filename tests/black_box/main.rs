@@ -7,6 +7,7 @@ mod durability;
 mod errors;
 mod games;
 mod harness;
+mod learning;
 mod replays;
 mod solver;
 mod streams;

@@ -56,16 +56,16 @@ async fn a_url_takes_the_same_fields_as_a_body() {
 }
 
 #[tokio::test]
-async fn every_listed_bot_answers_on_any_board_and_repeats_itself() {
+async fn every_bot_without_a_model_answers_on_any_board_and_repeats_itself() {
     let server = Server::start();
     let bots = server.get("/v1/2048/bots").await.ok()["bots"].take();
     let names: Vec<_> =
         bots.as_array().unwrap().iter().map(|bot| bot["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["random", "empties", "snake", "heuristic", "auto"]);
+    assert_eq!(names, ["random", "empties", "snake", "heuristic", "learned", "auto"]);
 
     let mut largest = vec![vec![0_u64; 16]; 16];
     largest[3][5] = 1 << 40;
-    for bot in names {
+    for bot in names.into_iter().filter(|&name| name != "learned") {
         for board in [
             json!(MIDGAME),
             json!("2,2/0,4"),

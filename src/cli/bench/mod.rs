@@ -6,18 +6,17 @@ mod report;
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::{Args, Subcommand};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use self::recorder::Recorder;
 use self::replay_file::ReplayFile;
 use self::report::{Conditions, Report, Results};
-use super::flags::{BudgetFlags, Threads, Twenty48Flags, thread_count};
-use super::{Failure, interrupt, print, print_json};
+use super::flags::{BotFlags, BudgetFlags, Threads, Twenty48Flags, thread_count};
+use super::{Failure, interrupt, print, print_json, progress};
 use crate::game::{Bot as _, Bounded, Game, Playout, Seed, for_each_seed};
-use crate::twenty48::{Bot, Twenty48};
+use crate::twenty48::Twenty48;
 
 #[derive(Subcommand)]
 pub enum Bench {
@@ -28,9 +27,8 @@ pub enum Bench {
 
 #[derive(Args)]
 pub struct Flags {
-    /// random, empties, snake, heuristic or auto [default: auto]
-    #[arg(long, value_name = "NAME")]
-    bot: Option<String>,
+    #[command(flatten)]
+    player: BotFlags,
     /// How many games to play
     #[arg(long, value_name = "N", default_value = "10")]
     games: Bounded<1, 100_000_000>,
@@ -76,7 +74,7 @@ impl Flags {
         }
         let start_of = |seed: Seed| Twenty48::create(self.rules.setup(), &mut seed.for_start());
         let (sample, _) = start_of(self.seed.into())?;
-        let bot = Bot::choose(self.bot.as_deref(), &sample)?;
+        let bot = self.player.bot(&sample)?;
         let budget = self.budget.budget()?;
         let max_moves = self.max_moves.map_or(u64::MAX, Bounded::get);
         let threads = thread_count(self.threads).min(games as usize);
@@ -96,9 +94,8 @@ impl Flags {
             Some((number, recorder.map(|recorder| recorder.into_json(&game.end)), game))
         };
 
-        let progress = progress_bar(games);
+        let progress = progress::bar(games, "games");
         let mut results = Results::default();
-        Bot::prepare();
         let clock = Instant::now();
         let outcome = for_each_seed(self.seed, games, threads, play, |(number, replay, game)| {
             results.add(&game);
@@ -128,15 +125,4 @@ impl Flags {
             .report(conditions)
             .ok_or_else(|| Failure::Runtime("interrupted before any game had finished".into()))
     }
-}
-
-/// Draws nothing unless stderr is a terminal.
-fn progress_bar(games: u64) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{bar:30} {pos}/{len} games  {msg}  {elapsed}, {eta} left");
-    let bar = ProgressBar::new(games).with_style(style.expect("the template is valid"));
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(500));
-    }
-    bar
 }

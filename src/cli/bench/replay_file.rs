@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use crate::cli::Failure;
+use crate::cli::files::unwritable;
 
 /// One replay a line, in the order of their seeds whichever thread finishes first.
 pub struct ReplayFile<'a> {
@@ -33,8 +34,4 @@ impl<'a> ReplayFile<'a> {
         let written = self.early.values().try_for_each(|replay| writeln!(self.writer, "{replay}"));
         written.and_then(|()| self.writer.flush()).map_err(|error| unwritable(self.path, error))
     }
-}
-
-fn unwritable(path: &Path, error: io::Error) -> Failure {
-    Failure::runtime(format_args!("cannot write {}", path.display()), error)
 }

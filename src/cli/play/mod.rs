@@ -11,23 +11,22 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
 use self::screen::Screen;
 use self::sitting::{Command, Sitting};
-use super::flags::{BudgetFlags, Twenty48Flags};
+use super::flags::{BotFlags, BudgetFlags, Twenty48Flags};
 use super::{Failure, print};
 use crate::game::{Bounded, Seed, Supervisor};
 use crate::twenty48::Direction;
 
 #[derive(Subcommand)]
 pub enum Play {
-    /// Play 2048 with the arrow keys
+    /// Play 2048 with the arrow keys, or with --bot, watch that bot play
     #[command(name = "2048")]
     Twenty48(Flags),
 }
 
 #[derive(Args)]
 pub struct Flags {
-    /// Watch this bot play: random, empties, snake, heuristic or auto
-    #[arg(long, value_name = "NAME")]
-    bot: Option<String>,
+    #[command(flatten)]
+    player: BotFlags,
     /// The time between a bot's moves; 0 is flat out
     #[arg(long, value_name = "MS", default_value = "100")]
     pace_ms: Bounded<0, 3_600_000>,
@@ -44,8 +43,15 @@ impl Play {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Twenty48(flags) = self;
         let budget = flags.budget.budget()?;
-        let mut sitting =
-            Sitting::new(flags.rules.setup(), flags.seed, flags.bot.as_deref(), budget)?;
+        let mut sitting = Sitting::new(
+            flags.rules.setup(),
+            flags.seed,
+            |position| flags.player.bot(position),
+            budget,
+        )?;
+        if flags.player.bot.is_some() {
+            sitting.obey(Command::SwapHands, &UntilKey);
+        }
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return Err(Failure::BadInput(
                 "play needs a terminal; to play from a program, use the server".into(),

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use crate::cli::Failure;
 use crate::cli::paint::painted;
 use crate::game::{
     Advice, Alarm, Bot as _, Budget, Entry, Game, Invalid, Seed, Supervisor, Timeline,
@@ -38,17 +39,15 @@ fn new_game(setup: &Setup, seed: Option<Seed>) -> Result<Timeline<Twenty48>, Inv
 }
 
 impl Sitting {
-    /// A named bot starts with the game in its hands; otherwise `auto` waits to give hints.
     pub fn new(
         setup: Setup,
         seed: Option<Seed>,
-        bot: Option<&str>,
+        bot: impl FnOnce(&Twenty48) -> Result<Bot, Failure>,
         budget: Budget,
-    ) -> Result<Self, Invalid> {
+    ) -> Result<Self, Failure> {
         let timeline = new_game(&setup, seed)?;
-        let bot_has_game = bot.is_some();
-        let bot = Bot::choose(bot, timeline.position())?;
-        Ok(Self { setup, seed, timeline, bot, budget, bot_has_game, notice: String::new() })
+        let bot = bot(timeline.position())?;
+        Ok(Self { setup, seed, timeline, bot, budget, bot_has_game: false, notice: String::new() })
     }
 
     pub fn is_bot_playing(&self) -> bool {
@@ -139,9 +138,9 @@ mod tests {
     use crate::game::Depth;
     use crate::twenty48::WrittenBoard;
 
-    fn sitting(board: &str, bot: Option<&str>) -> Sitting {
+    fn sitting(board: &str, bot: Bot) -> Sitting {
         let setup = Setup { board: Some(WrittenBoard(board.into())), ..Setup::default() };
-        Sitting::new(setup, Some(7.into()), bot, Budget::Depth(Depth::of::<2>())).unwrap()
+        Sitting::new(setup, Some(7.into()), |_| Ok(bot), Budget::Depth(Depth::of::<2>())).unwrap()
     }
 
     fn after(sitting: &mut Sitting, command: Command) -> String {
@@ -151,7 +150,7 @@ mod tests {
 
     #[test]
     fn a_move_scores_and_undo_takes_it_back() {
-        let mut sitting = sitting("2,2,0/0,0,0", None);
+        let mut sitting = sitting("2,2,0/0,0,0", Bot::Heuristic);
         let start = sitting.text();
         assert!(
             after(&mut sitting, Command::Move(Direction::Left)).starts_with("score 4   moves 1")
@@ -163,14 +162,14 @@ mod tests {
 
     #[test]
     fn a_hint_ranks_the_moves_and_plays_none() {
-        let text = after(&mut sitting("2,4/0,0", None), Command::Hint);
+        let text = after(&mut sitting("2,4/0,0", Bot::Heuristic), Command::Hint);
         assert!(text.starts_with("score 0   moves 0") && text.contains("hint: down 0."), "{text}");
     }
 
     #[test]
     fn a_bot_plays_to_the_end_and_undo_takes_the_game_back() {
-        let mut sitting = sitting("2,2/0,0", Some("snake"));
-        assert!(sitting.text().contains("snake is playing"));
+        let mut sitting = sitting("2,2/0,0", Bot::Snake);
+        assert!(after(&mut sitting, Command::SwapHands).contains("snake is playing"));
         while sitting.is_bot_playing() {
             after(&mut sitting, Command::BotMove);
         }

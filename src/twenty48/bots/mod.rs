@@ -4,11 +4,14 @@ mod empties;
 mod heuristic;
 mod snake;
 
+use std::sync::Arc;
+
 pub use heuristic::Heuristic;
 #[cfg(feature = "tune")]
 pub use heuristic::Weights;
 pub use snake::Snake;
 
+use super::learning::Network;
 use super::search::{Grid, MoveValues, first_ply, search};
 use super::{Board, Direction, Preview, Twenty48};
 use crate::game::{
@@ -18,17 +21,32 @@ use crate::game::{
 /// Mirror images add the same terms in another order, so equal values can differ by rounding.
 const TIE_TOLERANCE: f64 = 1e-13;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Default)]
+pub struct Models {
+    pub network: Option<Arc<Network>>,
+}
+
+#[derive(Clone)]
 pub enum Bot {
     Random,
     Empties,
     Snake,
     Heuristic,
+    Learned(Arc<Network>),
 }
 
 impl Bot {
-    /// In the order of the catalogue.
-    const ALL: [Self; 4] = [Self::Random, Self::Empties, Self::Snake, Self::Heuristic];
+    fn learned(position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
+        match (position.board().rows(), position.board().cols(), &models.network) {
+            (4, 4, Some(network)) => Ok(Self::Learned(network.clone())),
+            (4, 4, None) => Err(Invalid::request(
+                "bot: learned needs a model; `tilewright train` makes one, and --model loads it",
+            )),
+            (rows, cols, _) => {
+                Err(Invalid::request(format!("bot: learned plays on 4×4, not on {rows}×{cols}")))
+            }
+        }
+    }
 }
 
 impl game::Bot<Twenty48> for Bot {
@@ -63,6 +81,13 @@ impl game::Bot<Twenty48> for Bot {
             values: "between 0, a lost game, and 1; they compare only within one answer",
         },
         BotInfo {
+            name: "learned",
+            description: "Expectimax on an n-tuple network that was trained by self-play.",
+            needs: "a 4×4 board, and a model loaded with --model",
+            unit: "survival",
+            values: "the chance of surviving, discounted by 0.999 a move; 0 is a lost game",
+        },
+        BotInfo {
             name: "auto",
             description: "The strongest bot for the rules, and the default. Answers name its choice.",
             needs: "nothing",
@@ -75,16 +100,33 @@ impl game::Bot<Twenty48> for Bot {
         Heuristic::tuned();
     }
 
-    fn choose(name: Option<&str>, _position: &Twenty48) -> Result<Self, Invalid> {
-        let Some(name) = name.filter(|&name| name != "auto") else { return Ok(Self::Heuristic) };
-        Self::ALL.into_iter().find(|bot| bot.info().name == name).ok_or_else(|| {
-            let known: Vec<_> = Self::CATALOGUE.iter().map(|info| info.name).collect();
-            Invalid::request(format!("bot: {} is not one of {}", quoted(name), known.join(", ")))
-        })
+    fn choose(name: Option<&str>, position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
+        match name.unwrap_or("auto") {
+            "random" => Ok(Self::Random),
+            "empties" => Ok(Self::Empties),
+            "snake" => Ok(Self::Snake),
+            "heuristic" => Ok(Self::Heuristic),
+            "learned" => Self::learned(position, models),
+            "auto" => Ok(Self::learned(position, models).unwrap_or(Self::Heuristic)),
+            name => {
+                let known: Vec<_> = Self::CATALOGUE.iter().map(|info| info.name).collect();
+                Err(Invalid::request(format!(
+                    "bot: {} is not one of {}",
+                    quoted(name),
+                    known.join(", ")
+                )))
+            }
+        }
     }
 
     fn info(&self) -> &'static BotInfo {
-        &Self::CATALOGUE[*self as usize]
+        &Self::CATALOGUE[match self {
+            Self::Random => 0,
+            Self::Empties => 1,
+            Self::Snake => 2,
+            Self::Heuristic => 3,
+            Self::Learned(_) => 4,
+        }]
     }
 
     fn advise(
@@ -99,6 +141,7 @@ impl game::Bot<Twenty48> for Bot {
             Self::Empties => empties::search(board, budget, supervisor),
             Self::Snake => search(board, fours, &Snake, budget, supervisor),
             Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, supervisor),
+            Self::Learned(network) => search(board, fours, &**network, budget, supervisor),
         };
         Advice { choices: ranked(board, result), depth, complete, tally }
     }

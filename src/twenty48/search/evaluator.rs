@@ -8,6 +8,9 @@ pub trait Evaluator<G: Grid>: Sized {
     /// searched value of another. At 0 none is.
     const FUTILITY: f64 = 0.0;
 
+    /// How many times longer than the heuristic it takes over a position.
+    const SLOWNESS: u64 = 1;
+
     fn score(&self, grid: &G) -> f64;
 
     /// Prepares to score the moves that follow each spawn on one board. Those boards differ by a

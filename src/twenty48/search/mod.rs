@@ -42,21 +42,23 @@ pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
     })
 }
 
-fn search_grid<G: Grid>(
+fn search_grid<G: Grid, E: Evaluator<G>>(
     grid: &G,
     odds: Odds,
-    evaluator: &impl Evaluator<G>,
+    evaluator: &E,
     budget: Budget,
     memory: &mut impl Memory,
     supervisor: &dyn Supervisor,
 ) -> Deepest<MoveValues> {
-    let default = || Nodes::new(DEFAULT_MS * grid.nodes_per_ms()).map_or(budget, Budget::Nodes);
+    let default =
+        || Nodes::new(DEFAULT_MS * grid.nodes_per_ms() / E::SLOWNESS).map_or(budget, Budget::Nodes);
     let (budget, breadth) = match budget {
         Budget::Default => (default(), Breadth::Selective),
         Budget::Depth(_) => (budget, Breadth::Full),
         Budget::Nodes(_) | Budget::Time(_) => (budget, Breadth::Selective),
     };
-    let (meter, first) = first_ply(grid, supervisor, |after| evaluator.score(after));
+    let (mut meter, first) = first_ply(grid, supervisor, |after| evaluator.score(after));
+    meter.poll_interval /= E::SLOWNESS;
     meter.deepen(budget, first, |meter, depth, last_cost| {
         memory.begin_pass(last_cost);
         Expectimax::new(evaluator, odds, breadth, memory, meter).root(grid, depth)

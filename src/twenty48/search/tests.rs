@@ -8,7 +8,7 @@ use super::table::NoMemory;
 use super::*;
 use crate::game::{Alarm, Depth, Tally, TimeMs};
 use crate::twenty48::bots::{Heuristic, Snake};
-use crate::twenty48::tests::{board, boards, seeded};
+use crate::twenty48::tests::{board, boards, models, seeded};
 
 const STANDARD: Odds = [0.9, 0.1];
 const MIDGAME: &str = "512 256 64 8/4 32 16 2/0 4 2 0/0 0 2 0";
@@ -82,6 +82,8 @@ proptest! {
     ) {
         let heuristic = Heuristic::tuned();
         prop_assert_eq!(pass(&bits, heuristic, terms, NoMemory), pass(&plain, heuristic, terms, NoMemory));
+        let network = models().network.as_deref().unwrap();
+        prop_assert_eq!(pass(&bits, network, terms, NoMemory), pass(&plain, network, terms, NoMemory));
         prop_assert_eq!(pass(&bits, &Snake, terms, NoMemory), pass(&plain, &Snake, terms, NoMemory));
     }
 

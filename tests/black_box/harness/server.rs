@@ -53,8 +53,12 @@ impl Server {
 
     /// Kills the process, and starts another on the same database.
     pub fn crash_and_restart(&mut self) {
+        self.crash_and_restart_with(&[]);
+    }
+
+    pub fn crash_and_restart_with(&mut self, flags: &[&str]) {
         self.kill();
-        (self.process, self.address) = launch(&self.folder, &[]);
+        (self.process, self.address) = launch(&self.folder, flags);
     }
 }
 

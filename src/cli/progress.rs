@@ -1,0 +1,16 @@
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// A bar on stderr. It draws nothing unless that is a terminal.
+pub fn bar(length: u64, unit: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:30} {pos}/{len} {prefix}  {msg}  {elapsed}, {eta} left");
+    let bar = ProgressBar::new(length)
+        .with_prefix(unit)
+        .with_style(style.expect("the template is valid"));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(500));
+    }
+    bar
+}

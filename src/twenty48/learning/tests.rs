@@ -1,0 +1,134 @@
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use proptest::prelude::*;
+
+use super::model::STEP;
+use super::relative::Relative;
+use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, all_indices};
+use super::*;
+use crate::game::Supervisor;
+use crate::twenty48::Board;
+use crate::twenty48::bitboard::Bitboard;
+use crate::twenty48::search::Evaluator;
+use crate::twenty48::tests::{NETWORK_V1, board, boards, models, seeded};
+
+fn ranks(text: &str) -> String {
+    format!("{:016x}", Relative::from(&board(text)).0).chars().rev().collect()
+}
+
+fn network() -> &'static Network {
+    models().network.as_deref().unwrap()
+}
+
+/// Lets training go on for this many more games.
+struct Games(AtomicU32);
+
+impl Supervisor for Games {
+    fn proceed(&self) -> bool {
+        self.0.fetch_sub(1, Ordering::Relaxed) > 1
+    }
+}
+
+#[test]
+fn large_tiles_are_ranked_with_each_gap_shrunk_to_one() {
+    assert_eq!(ranks("16384 8192 256 64/32 2 0 0/0 0 0 0/0 0 0 0"), "ba86510000000000");
+    assert_eq!(ranks("131072 65536 256 64/32 2 0 0/0 0 0 0/0 0 0 0"), "ba86510000000000");
+    assert_eq!(ranks("128 256 512 4/0 0 0 0/0 0 0 0/0 0 0 0"), "7892000000000000");
+    // Gaps close from below until the ranks fit, and only then do tiles share one.
+    assert_eq!(ranks("131072 32768 8192 2048/512 128 0 0/0 0 0 0/0 0 0 0"), "fdb9870000000000");
+    assert_eq!(
+        ranks("131072 65536 32768 16384/8192 4096 2048 1024/512 256 128 0/0 0 0 0"),
+        "fffedcba98700000"
+    );
+}
+
+#[test]
+fn the_tuples_cover_their_cells_under_every_symmetry() {
+    let cells =
+        |index: u32, count| (0..count).map(|place| index >> (4 * place) & 0xf).collect::<Vec<_>>();
+    let tuples = ["012345", "456789", "012456", "45689a", "0123", "0145", "4567", "4589", "569a"];
+    for (number, (indices, tuple)) in
+        all_indices(Relative(0xfedc_ba98_7654_3210)).iter().zip(tuples).enumerate()
+    {
+        let mut image: Vec<u32> = tuple.chars().map(|cell| cell.to_digit(16).unwrap()).collect();
+        let mut expected = BTreeSet::new();
+        for _ in 0..4 {
+            image = image.iter().map(|cell| cell % 4 * 4 + 3 - cell / 4).collect();
+            expected.extend([image.clone(), image.iter().map(|cell| cell ^ 3).collect()]);
+        }
+        let found =
+            indices.iter().map(|&index| cells(index, if number < LONG_TUPLES { 6 } else { 4 }));
+        assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{tuple}");
+    }
+}
+
+#[test]
+fn a_model_keeps_every_weight_and_refuses_one_outside_the_network() {
+    let last = ALL_WEIGHTS as u32 - 1;
+    let model = |weights| Model { four_probability: 0.3, weights };
+    let extreme = model(vec![(0, i16::MIN), (1, -1), (257, 1), (512, 300), (last, i16::MAX)]);
+    assert_eq!(Model::read(&extreme.to_bytes()[..]).unwrap(), extreme);
+    let refusal = Model::read(&model(vec![(last + 1, 1)]).to_bytes()[..]).unwrap_err();
+    assert!(refusal.detail.contains("do not fit"), "{refusal}");
+}
+
+/// If this fails, mend the code and not the test.
+#[test]
+fn a_model_of_version_1_means_the_same_in_every_release() {
+    for (text, expected) in [
+        ("512 256 64 8/4 32 16 2/0 4 2 0/0 0 0 0", 0.393676),
+        ("65536 1024 8 4/16 4 8 2/4 32 2 4/2 8 4 0", 0.126839),
+    ] {
+        let value = network().score(&board(text));
+        assert!((value - expected).abs() < 2e-6, "{value} for {text}");
+    }
+}
+
+#[test]
+fn training_learns_and_a_checkpoint_loses_nothing() {
+    let mean = |played: Played| played.total_score / played.games;
+    let mut trainer = Trainer::new(0.1);
+    let first = trainer.train(1, 1, &Games(30.into()));
+    trainer.train(1, 1, &Games(500.into()));
+    let mut checkpoint = Vec::new();
+    trainer.write_checkpoint(&mut checkpoint).unwrap();
+
+    let later = trainer.train(1, 1, &Games(30.into()));
+    assert!(mean(later) > 3 * mean(first), "{first:?} {later:?}");
+    drop(trainer);
+    let mut resumed = Trainer::read_checkpoint(&checkpoint[..]).unwrap();
+    assert_eq!(resumed.train(1, 1, &Games(30.into())), later);
+}
+
+#[test]
+fn the_network_is_its_models_weights_with_the_short_tuples_folded_in() {
+    let weights = Model::read(NETWORK_V1).unwrap().weights;
+    let weight = |index: &u32| {
+        weights
+            .binary_search_by_key(index, |&(index, _)| index)
+            .map_or(0, |found| i32::from(weights[found].1))
+    };
+    proptest!(seeded(2000), |(board in boards(4, 4, 17))| {
+        let indices = all_indices((&board).into());
+        let sum: i32 = indices.as_flattened().iter().map(weight).sum();
+        prop_assert_eq!(network().score(&board), f64::from(logistic(sum as f32 * STEP)));
+    });
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn both_boards_give_the_same_ranks(plain in boards(4, 4, 14)) {
+        if let Some(bits) = Bitboard::of(&plain) {
+            prop_assert_eq!(Relative::from(bits), Relative::from(&plain));
+        }
+    }
+
+    #[test]
+    fn any_live_board_is_worth_more_than_a_dead_one(board in boards(4, 4, 40)) {
+        let value = Evaluator::<Board>::score(network(), &board);
+        prop_assert!(0.0 < value && value <= 1.0);
+    }
+}

@@ -1,0 +1,117 @@
+//! Training a model, and playing by one.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::commands::{json_of, run};
+use crate::harness::{MIDGAME, Server};
+
+const MODEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/network-v1.bin");
+
+#[test]
+fn training_resumes_from_its_checkpoint_and_gives_a_model_that_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let [model, checkpoint] =
+        ["model", "checkpoint"].map(|name| format!("'{}'", folder.path().join(name).display()));
+    let train = |flags: &str| {
+        run(
+            &format!(
+                "train 2048 --json --max-bytes 1000000 --out {model} --checkpoint {checkpoint} {flags}"
+            ),
+            b"",
+        )
+    };
+    let first = json_of(train("--seconds 1 --threads 2 --four-probability 0.5"));
+    assert!(
+        first["curve"][0]["mean_score"].as_f64() > Some(0.0)
+            && first["total_moves"] == first["moves"]
+    );
+
+    let second = json_of(train("--seconds 1"));
+    assert_eq!(
+        second["total_moves"],
+        first["moves"].as_u64().unwrap() + second["moves"].as_u64().unwrap()
+    );
+    assert_eq!(second["four_probability"], 0.5);
+    assert_eq!(second["model_bytes"], fs::metadata(folder.path().join("model")).unwrap().len());
+    assert!(second["model_bytes"].as_u64() <= Some(1_000_000));
+    assert_eq!(train("--seconds 1 --four-probability 0.1").status.code(), Some(2));
+
+    let played =
+        json_of(run(&format!("bench 2048 --json --games 2 --depth 1 --model {model}"), b""));
+    assert_eq!(played["bot"], "learned");
+}
+
+#[test]
+fn a_bad_model_or_training_request_is_refused_before_any_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let (cut, out) = (folder.path().join("cut"), folder.path().join("out"));
+    fs::write(&cut, &fs::read(MODEL).unwrap()[..5000]).unwrap();
+    let (cut, out) = (cut.display(), out.display());
+    for (line, code, words) in [
+        (format!("best-move 2048 {MIDGAME} --model '{cut}'"), 2, "cut short"),
+        (format!("best-move 2048 {MIDGAME} --bot learned"), 2, "needs a model"),
+        (
+            format!("best-move 2048 {MIDGAME} --bot snake --model '{MODEL}'"),
+            2,
+            "only for the learned bot",
+        ),
+        (format!("bench 2048 --size 5 --model '{MODEL}'"), 2, "not on 5×5"),
+        (
+            format!("train 2048 --seconds 9999 --out '{out}' --checkpoint '{cut}'"),
+            2,
+            "not a 2048-checkpoint",
+        ),
+        (
+            format!("train 2048 --seconds 9999 --out '{out}' --four-probability 2"),
+            2,
+            "not from 0 to 1",
+        ),
+        (format!("train 2048 --seconds 9999 --out '{out}/below'"), 4, "cannot write"),
+        (format!("train 2048 --seconds 9999 --out '{out}/'"), 4, "not a plain file"),
+        (
+            format!(
+                "train 2048 --seconds 9999 --out '{cut}' --checkpoint '{}/./cut'",
+                folder.path().display()
+            ),
+            2,
+            "different files",
+        ),
+        (format!("train 2048 --seconds 0 --out '{out}'"), 2, "needs a --checkpoint"),
+    ] {
+        let output = run(&line, b"");
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(code) && stderr.contains(words), "{line}: {output:?}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[tokio::test]
+async fn with_a_model_auto_is_learned_on_4x4_and_its_games_wait_for_that_model() {
+    let mut server = Server::with(&["--model", MODEL]);
+    let huge = "131072,65536,65536,8/4,2,0,0/0,0,0,0/0,0,0,0";
+    for (board, bot) in [(MIDGAME, "learned"), (huge, "learned"), ("2,2/0,0", "heuristic")] {
+        let answer = server.best_move(json!({ "board": board })).await.ok();
+        assert!(
+            answer["bot"] == bot && answer["moves"][0]["value"].as_f64() > Some(0.0),
+            "{answer}"
+        );
+    }
+    let game = server.create(json!({ "bot": "auto", "depth": 1, "pace_ms": 3_600_000 })).await;
+
+    server.crash_and_restart();
+    server.best_move(json!({ "board": MIDGAME, "bot": "learned" })).await.problem(
+        422,
+        "invalid_request",
+        "needs a model",
+    );
+    let waiting = server.amend(&game, json!({ "pace_ms": 0 })).await.ok();
+    assert_eq!(
+        json!([waiting["bot"], waiting["ranked"], waiting["move_count"]]),
+        json!(["learned", true, 0])
+    );
+
+    server.crash_and_restart_with(&["--model", MODEL]);
+    server.state_when(&game, |state| state["over"] == true).await;
+}
