@@ -5,6 +5,7 @@ use super::model::STEP;
 use super::relative::Relative;
 use super::tuples::{
     LONG_SIZE, LONG_WEIGHTS, LongIndices, SHORT_SIZE, SHORT_TUPLES, SHORT_WEIGHTS, long_indices,
+    relocated,
 };
 use super::{Model, logistic};
 use crate::twenty48::Board;
@@ -30,11 +31,11 @@ impl Network {
 
         let mut array = HugeArray::<i16>::zeroed(LONG_WEIGHTS);
         let weights = array.as_mut_slice();
-        long.iter().for_each(|&(index, weight)| weights[index as usize] = weight);
+        long.iter().for_each(|&(index, weight)| weights[relocated(index) as usize] = weight);
         for (tuple, table) in SHORT_TUPLES.into_iter().zip(short_tables.as_chunks::<SHORT_SIZE>().0)
         {
-            for (index, weight) in (0..).zip(&mut weights[tuple.host * LONG_SIZE..][..LONG_SIZE]) {
-                *weight = weight.saturating_add(table[tuple.within(index) as usize]);
+            for (place, weight) in (0..).zip(&mut weights[tuple.host * LONG_SIZE..][..LONG_SIZE]) {
+                *weight = weight.saturating_add(table[tuple.within(relocated(place)) as usize]);
             }
         }
         Self(array)

@@ -7,7 +7,7 @@ use super::Model;
 use super::huge_array::HugeArray;
 use super::model::STEP;
 use super::self_play::Player;
-use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS};
+use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 use super::weights::Weights;
 use crate::game::for_each_seed;
 
@@ -40,9 +40,10 @@ pub fn pack(
     let uses = |index: usize| {
         lookups.get(index).map_or(f32::INFINITY, |count| count.load(Relaxed) as f32 + UNSEEN_USES)
     };
-    let candidates: Vec<_> = (0..ALL_WEIGHTS)
-        .filter(|&index| weights.value(index) != 0.0)
-        .map(|index| (index as u32, weights.value(index) / STEP, uses(index)))
+    let candidates: Vec<_> = (0..ALL_WEIGHTS as u32)
+        .map(|index| (index, relocated(index) as usize))
+        .filter(|&(_, place)| weights.value(place) != 0.0)
+        .map(|(index, place)| (index, weights.value(place) / STEP, uses(place)))
         .collect();
     let model_at = |harshness: f32| {
         let kept = candidates

@@ -5,13 +5,13 @@ use proptest::prelude::*;
 
 use super::model::STEP;
 use super::relative::Relative;
-use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, all_indices};
+use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, all_indices, relocated};
 use super::*;
-use crate::game::Supervisor;
-use crate::twenty48::Board;
+use crate::game::{Bot as _, Budget, Depth, Game, Playout, Seed, Supervisor};
 use crate::twenty48::bitboard::Bitboard;
 use crate::twenty48::search::Evaluator;
 use crate::twenty48::tests::{NETWORK_V1, board, boards, models, seeded};
+use crate::twenty48::{Board, Bot, Models, Setup, Twenty48};
 
 fn ranks(text: &str) -> String {
     format!("{:016x}", Relative::from(&board(text)).0).chars().rev().collect()
@@ -57,8 +57,9 @@ fn the_tuples_cover_their_cells_under_every_symmetry() {
             image = image.iter().map(|cell| cell % 4 * 4 + 3 - cell / 4).collect();
             expected.extend([image.clone(), image.iter().map(|cell| cell ^ 3).collect()]);
         }
-        let found =
-            indices.iter().map(|&index| cells(index, if number < LONG_TUPLES { 6 } else { 4 }));
+        let found = indices
+            .iter()
+            .map(|&place| cells(relocated(place), if number < LONG_TUPLES { 6 } else { 4 }));
         assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{tuple}");
     }
 }
@@ -86,7 +87,7 @@ fn a_model_of_version_1_means_the_same_in_every_release() {
 }
 
 #[test]
-fn training_learns_and_a_checkpoint_loses_nothing() {
+fn training_learns_and_its_checkpoint_and_model_keep_that() {
     let mean = |played: Played| played.total_score / played.games;
     let mut trainer = Trainer::new(0.1);
     let first = trainer.train(1, 1, &Games(30.into()));
@@ -99,14 +100,29 @@ fn training_learns_and_a_checkpoint_loses_nothing() {
     drop(trainer);
     let mut resumed = Trainer::read_checkpoint(&checkpoint[..]).unwrap();
     assert_eq!(resumed.train(1, 1, &Games(30.into())), later);
+
+    let packed = Network::new(&Model::read(&resumed.pack(8_000_000, 1)[..]).unwrap());
+    let models = Models { network: Some(packed.into()) };
+    let score = |seed: u64| {
+        let (start, _) =
+            Twenty48::create(Setup::default(), &mut Seed::from(seed).for_start()).unwrap();
+        let bot = Bot::choose(Some("learned"), &start, &models).unwrap();
+        let player = (&bot, Budget::Depth(Depth::of::<1>()));
+        Playout::play(start, seed.into(), player, u64::MAX, &false.into(), |_, _, _| {})
+            .unwrap()
+            .end
+            .score()
+    };
+    let packed_mean = (0..100).map(score).sum::<u64>() / 100;
+    assert!(3 * packed_mean > 2 * mean(later), "{packed_mean} {later:?}");
 }
 
 #[test]
 fn the_network_is_its_models_weights_with_the_short_tuples_folded_in() {
     let weights = Model::read(NETWORK_V1).unwrap().weights;
-    let weight = |index: &u32| {
+    let weight = |&place: &u32| {
         weights
-            .binary_search_by_key(index, |&(index, _)| index)
+            .binary_search_by_key(&relocated(place), |&(index, _)| index)
             .map_or(0, |found| i32::from(weights[found].1))
     };
     proptest!(seeded(2000), |(board in boards(4, 4, 17))| {

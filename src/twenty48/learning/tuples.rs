@@ -16,6 +16,7 @@ pub const LONG_WEIGHTS: usize = LONG_TUPLES * LONG_SIZE;
 pub const SHORT_WEIGHTS: usize = SHORT_TUPLES.len() * SHORT_SIZE;
 pub const ALL_WEIGHTS: usize = LONG_WEIGHTS + SHORT_WEIGHTS;
 
+/// Places in memory, for each tuple and symmetry.
 pub type LongIndices = [[u32; SYMMETRIES]; LONG_TUPLES];
 pub type AllIndices = [[u32; SYMMETRIES]; LONG_TUPLES + SHORT_TUPLES.len()];
 
@@ -42,6 +43,19 @@ impl ShortTuple {
     }
 }
 
+/// Turns a weight's index in a model into its place in memory, and back.
+pub fn relocated(index: u32) -> u32 {
+    if (index as usize) < LONG_WEIGHTS { swizzled(index) } else { index }
+}
+
+/// Gathers the low two bits of a long tuple's six cells at the bottom. Boards that differ only in their
+/// small tiles then share pages and cache lines.
+#[inline(always)]
+fn swizzled(index: u32) -> u32 {
+    let differing = (index ^ index >> 10) & 0xccc;
+    index ^ differing ^ differing << 10
+}
+
 #[inline(always)]
 fn mirrored(board: u64) -> u64 {
     let pairs_swapped = (board & 0x00ff_00ff_00ff_00ff) << 8 | board >> 8 & 0x00ff_00ff_00ff_00ff;
@@ -49,7 +63,7 @@ fn mirrored(board: u64) -> u64 {
 }
 
 #[inline(always)]
-pub fn long_indices(Relative(board): Relative) -> LongIndices {
+fn plain_indices(Relative(board): Relative) -> LongIndices {
     let transposed = Bitboard(board).transposed().0;
     // The first two rows and the middle two, of four images and of each upside down.
     let (mut outer, mut middle) = ([0_u32; SYMMETRIES], [0_u32; SYMMETRIES]);
@@ -73,9 +87,18 @@ pub fn long_indices(Relative(board): Relative) -> LongIndices {
 }
 
 #[inline(always)]
+pub fn long_indices(board: Relative) -> LongIndices {
+    let mut indices = plain_indices(board);
+    indices.as_flattened_mut().iter_mut().for_each(|index| *index = swizzled(*index));
+    indices
+}
+
+#[inline(always)]
 pub fn all_indices(board: Relative) -> AllIndices {
-    let (long, mut all) = (long_indices(board), AllIndices::default());
-    all[..LONG_TUPLES].copy_from_slice(&long);
+    let (long, mut all) = (plain_indices(board), AllIndices::default());
+    for (place, &index) in all.as_flattened_mut().iter_mut().zip(long.as_flattened()) {
+        *place = swizzled(index);
+    }
     for (number, short) in SHORT_TUPLES.into_iter().enumerate() {
         let first = (LONG_WEIGHTS + number * SHORT_SIZE) as u32;
         for (index, host) in all[LONG_TUPLES + number].iter_mut().zip(long[short.host]) {
