@@ -45,6 +45,14 @@ async fn until_load(pool: &Pool, running: usize, waiting: usize) {
     .await;
 }
 
+/// Keeps the only worker, without ever giving way, until it is sent a release.
+async fn hold_the_worker(pool: &Arc<Pool>) -> std::sync::mpsc::Sender<()> {
+    let (release, gate) = std::sync::mpsc::channel();
+    start(pool, query(), move |_| gate.recv().unwrap());
+    until_load(pool, 1, 0).await;
+    release
+}
+
 #[tokio::test]
 async fn a_quick_query_overtakes_slow_queries_and_self_play() {
     let pool = Arc::new(Pool::new(1, 10));
@@ -57,9 +65,7 @@ async fn a_quick_query_overtakes_slow_queries_and_self_play() {
 #[tokio::test]
 async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
     let pool = Arc::new(Pool::new(1, 10));
-    let (release, gate) = std::sync::mpsc::channel::<()>();
-    start(&pool, query(), move |_| gate.recv().unwrap());
-    until_load(&pool, 1, 0).await;
+    let release = hold_the_worker(&pool).await;
 
     let (note, order) = std::sync::mpsc::channel();
     let urgent = Terms::Query { deadline: Instant::now() };
@@ -80,9 +86,7 @@ async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
 #[tokio::test]
 async fn a_query_that_is_still_waiting_at_its_deadline_goes_first() {
     let pool = Arc::new(Pool::new(1, 10));
-    let (release, gate) = std::sync::mpsc::channel::<()>();
-    start(&pool, query(), move |_| gate.recv().unwrap());
-    until_load(&pool, 1, 0).await;
+    let release = hold_the_worker(&pool).await;
     let (note, order) = std::sync::mpsc::channel();
     let earlier_note = note.clone();
     start(&pool, query(), move |_| earlier_note.send("earlier").unwrap());

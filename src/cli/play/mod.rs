@@ -13,7 +13,8 @@ use self::screen::Screen;
 use self::sitting::{Command, Sitting};
 use super::flags::{BotFlags, BudgetFlags, Twenty48Flags};
 use super::{Failure, print};
-use crate::game::{Bounded, Seed, Supervisor};
+use crate::game::{Seed, Supervisor};
+use crate::live::PaceMs;
 use crate::twenty48::Direction;
 
 #[derive(Subcommand)]
@@ -29,7 +30,7 @@ pub struct Flags {
     player: BotFlags,
     /// The time between a bot's moves; 0 is flat out
     #[arg(long, value_name = "MS", default_value = "100")]
-    pace_ms: Bounded<0, 3_600_000>,
+    pace_ms: PaceMs,
     /// A number or a word that fixes the game's spawns
     #[arg(long)]
     seed: Option<Seed>,

@@ -19,7 +19,7 @@ pub fn board_rows(lines: &[&str]) -> Rows {
     let last_row = lines.iter().rposition(|line| !is_border(line));
     let width = last_row.and_then(|last| rows_in(lines[last]).last()).map_or(0, |row| row.len());
     let mut is_leading = true;
-    let mut classify = |(number, &text): (usize, &&str)| {
+    let classify = |(number, &text): (usize, &&str)| {
         let rows: Rows = rows_in(text).collect();
         let fits = matches!(&rows[..], [row] if row.len() == width);
         if is_border(text) {
@@ -38,12 +38,11 @@ pub fn board_rows(lines: &[&str]) -> Rows {
         }
         let is_markdown_rule =
             number == 1 && text.contains('-') && text.chars().all(|mark| "|- ".contains(mark));
-        let is_doubtful =
-            is_markdown_rule || (std::mem::take(&mut is_leading) && could_be_heading(&rows));
+        let is_doubtful = is_markdown_rule || (is_leading && could_be_heading(&rows));
         is_leading = false;
         Line { rows, is_board: true, is_doubtful: is_doubtful && fits }
     };
-    let mut lines: Vec<_> = lines.iter().enumerate().map(&mut classify).collect();
+    let mut lines: Vec<_> = lines.iter().enumerate().map(classify).collect();
 
     let height =
         lines.iter().filter(|line| line.is_board).map(|line| line.rows.len()).sum::<usize>();

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::evaluator::{Evaluator, Expander, Replies, greater};
 use super::table::Memory;
-use super::{Grid, MoveValues, Spawned};
+use super::{Grid, MoveValues, Spawned, value_moves};
 use crate::game::{Meter, Stopped, Tally};
 
 /// The chances that a spawn is a 2 and that it is a 4.
@@ -52,11 +52,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
         E: Evaluator<G>,
     {
         self.meter.tally.expanded += 1;
-        let mut values = [None; 4];
-        for (value, after) in values.iter_mut().zip(grid.after_moves()) {
-            *value = after.map(|after| self.value(&after, depth)).transpose()?;
-        }
-        Ok(values)
+        value_moves(grid, |after| self.value(after, depth))
     }
 
     /// The value of a board straight after a slide: the mean, over spawns, of the best next move.

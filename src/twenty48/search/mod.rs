@@ -16,7 +16,7 @@ use self::expectimax::{Breadth, Expectimax, Odds};
 use self::table::{Memory, Table};
 use super::Board;
 use super::bitboard::Bitboard;
-use crate::game::{Budget, Deepest, Meter, Nodes, Supervisor};
+use crate::game::{Budget, Deepest, Meter, Nodes, Stopped, Supervisor};
 
 /// A value for each legal move, in the order of [`super::Direction::ALL`].
 pub type MoveValues = [Option<f64>; 4];
@@ -63,6 +63,18 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
         memory.begin_pass(last_cost);
         Expectimax::new(evaluator, odds, breadth, memory, meter).root(grid, depth)
     })
+}
+
+/// The value of each legal move, given a search of the board after it.
+pub fn value_moves<G: Grid>(
+    grid: &G,
+    mut value_of: impl FnMut(&G) -> Result<f64, Stopped>,
+) -> Result<MoveValues, Stopped> {
+    let mut values = [None; 4];
+    for (value, after) in values.iter_mut().zip(grid.after_moves()) {
+        *value = after.as_ref().map(&mut value_of).transpose()?;
+    }
+    Ok(values)
 }
 
 /// Scores each legal move at depth 1, and gives a meter that has counted that work.
