@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::{Args, Subcommand};
 
-use super::flags::{BotFlags, BudgetFlags};
+use super::flags::{BotFlags, BudgetFlags, Threads, thread_count};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
 use crate::game::{Alarm, Answer, Game, SearchReport};
@@ -39,6 +39,9 @@ pub struct BoardQuery {
     four_probability: Option<f64>,
     #[command(flatten)]
     player: BotFlags,
+    /// How many threads a long --depth or --time-ms search may use [default: one a core]
+    #[arg(long, value_name = "T")]
+    threads: Option<Threads>,
     /// Print the API's answer
     #[arg(long)]
     json: bool,
@@ -57,7 +60,8 @@ impl BestMove {
 
         let interrupt = Some(interrupt::flag()?);
         let start = Instant::now();
-        let alarm = Alarm { deadline: budget.deadline(start), interrupt };
+        let helpers = thread_count(flags.threads) - 1;
+        let alarm = Alarm { deadline: budget.deadline(start), interrupt, helpers };
         let answer = Answer::find(&position, &bot, budget, start, &alarm);
         if flags.json {
             print_json(&answer)

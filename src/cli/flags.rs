@@ -1,14 +1,13 @@
 //! Flags that several commands share.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::thread;
+use std::time::Instant;
 
 use clap::Args;
 
 use super::{Failure, files};
-use crate::game::{Bot as _, Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
-use crate::twenty48::learning::{Model, Network};
+use crate::game::{Alarm, Bot as _, Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
 use crate::twenty48::{Bot, Models, Setup, Twenty48};
 
 pub type Threads = Bounded<1, 1024>;
@@ -19,34 +18,35 @@ pub fn thread_count(asked: Option<Threads>) -> usize {
     asked.map_or_else(cores, |threads| threads.get() as usize)
 }
 
-pub fn load_models(path: Option<&Path>) -> Result<Models, Failure> {
-    let model = path.map(|path| files::load(path, Model::read)).transpose()?;
-    Ok(Models { network: model.map(|model| Arc::new(Network::new(&model))) })
-}
-
 #[derive(Args)]
 pub struct BotFlags {
-    /// random, empties, snake, heuristic, learned or auto [default: auto]
+    /// random, empties, snake, heuristic, learned, exact or auto [default: auto]
     #[arg(long, value_name = "NAME")]
     pub bot: Option<String>,
-    /// A model from `train`, for the learned bot
+    /// A model from `train`, for the learned bot, or a solution from `solve`, for the exact bot
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
 }
 
 impl BotFlags {
     pub fn bot(&self, position: &Twenty48) -> Result<Bot, Failure> {
-        let models = load_models(self.model.as_deref())?;
-        // A model must not go unused unnoticed, so with one `auto` can only mean `learned`.
-        let name = match (self.bot.as_deref(), &self.model) {
-            (None | Some("auto" | "learned"), Some(_)) => Some("learned"),
-            (Some(_), Some(_)) => {
-                return Err(Failure::BadInput("--model is only for the learned bot".into()));
+        let mut models = Models::default();
+        let load = |path| files::load(path, |file| models.add(file));
+        let its_bot = self.model.as_deref().map(load).transpose()?;
+        // A model must not go unused unnoticed, so with one `auto` can only mean its bot.
+        let name = match (self.bot.as_deref(), its_bot) {
+            (None | Some("auto"), Some(its_bot)) => Some(its_bot),
+            (Some(name), Some(its_bot)) if name != its_bot => {
+                return Err(Failure::BadInput(format!(
+                    "this --model is only for the {its_bot} bot"
+                )));
             }
-            (name, None) => name,
+            (name, _) => name,
         };
-        Bot::prepare();
-        Ok(Bot::choose(name, position, &models)?)
+        let bot = Bot::choose(name, position, &models)?;
+        // The first search builds the bot's tables, which no clock should count.
+        bot.advise(position, Budget::Depth(Depth::of::<1>()), &Alarm::until(Some(Instant::now())));
+        Ok(bot)
     }
 }
 

@@ -10,6 +10,7 @@ mod paint;
 mod play;
 mod progress;
 mod serve;
+mod solve;
 mod train;
 #[cfg(feature = "tune")]
 mod tune;
@@ -47,6 +48,9 @@ enum Command {
     /// Train a model by self-play
     #[command(subcommand)]
     Train(train::Train),
+    /// Solve a small board exactly
+    #[command(subcommand)]
+    Solve(solve::Solve),
     /// Tune the weights of the 2048 heuristic
     #[cfg(feature = "tune")]
     Tune(tune::Tune),
@@ -63,6 +67,7 @@ pub fn run() -> ExitCode {
         Command::Play(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Train(command) => command.run(),
+        Command::Solve(command) => command.run(),
         #[cfg(feature = "tune")]
         Command::Tune(command) => command.run(),
     };

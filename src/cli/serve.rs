@@ -13,13 +13,14 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing_subscriber::EnvFilter;
 
-use super::flags::{Threads, load_models, thread_count};
-use super::{Failure, interrupt, print};
+use super::flags::{Threads, thread_count};
+use super::{Failure, files, interrupt, print};
 use crate::game::{Bounded, TimeMs};
 use crate::http::{self, Origin, Origins};
 use crate::live::{Limits, Services, Tokens};
 use crate::pool::Pool;
 use crate::store::Store;
+use crate::twenty48::Models;
 
 /// A shutdown waits for the longest search, and this much more for slow clients.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
@@ -42,9 +43,9 @@ pub struct Serve {
     /// Wait for the disk at each commit, so that answered moves outlive a power cut too
     #[arg(long, env = "TILEWRIGHT_FSYNC", value_parser = BoolishValueParser::new())]
     fsync: bool,
-    /// A model from `train`, for the learned bot; it becomes `auto` on 4×4
+    /// A model from `train`, in place of the built-in one, or a solution from `solve`; may be repeated
     #[arg(long, env = "TILEWRIGHT_MODEL", value_name = "FILE")]
-    model: Option<PathBuf>,
+    model: Vec<PathBuf>,
     /// How many searches run at once [default: one a core]
     #[arg(long, env = "TILEWRIGHT_WORKERS", value_name = "N")]
     workers: Option<Threads>,
@@ -89,7 +90,10 @@ impl Serve {
 
     async fn serve(self) -> Result<(), Failure> {
         let database = self.database_path()?;
-        let models = load_models(self.model.as_deref())?;
+        let mut models = Models::default();
+        for path in &self.model {
+            files::load(path, |file| models.add(file))?;
+        }
         let listener = self.bind().await?;
         let unopened = |error: &dyn std::fmt::Display| {
             Failure::runtime(format!("cannot open {}", database.display()), error)

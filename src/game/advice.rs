@@ -3,19 +3,22 @@ use std::time::Instant;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Budget, Game, Invalid, Supervisor, Tally};
+use super::{Budget, Game, Invalid, Playout, Seed, Supervisor, Tally};
 
-/// A player of `G`. It sees a position, and never the game's generator.
+/// A player of `G`. Its advice rests on a position, and never on the game's generator.
 pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     const CATALOGUE: &'static [BotInfo];
 
     /// Builds the tables that would otherwise make the first search late.
-    fn prepare();
+    fn prepare(models: &G::Models);
     /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
     fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
     fn info(&self) -> &'static BotInfo;
     /// Ranks every legal move. Depth 1 is always finished, whatever the supervisor says.
     fn advise(&self, position: &G, budget: Budget, supervisor: &dyn Supervisor) -> Advice<G>;
+    /// Makes some of the moves that its advice would lead to, if it has a quicker way, up to
+    /// `max_moves` in all. It must take no more than milliseconds.
+    fn sprint(&self, _game: &mut Playout<G>, _seed: Seed, _budget: Budget, _max_moves: u64) {}
 }
 
 /// What a bot needs and what its values mean.

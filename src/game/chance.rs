@@ -100,9 +100,9 @@ impl utoipa::ToSchema for Seed {}
 pub struct Chance(ChaCha8Rng);
 
 impl Chance {
-    /// A number in `0..bound`, uniform to within `bound` parts in 2^64.
-    pub fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    /// A draw from a range, whose bound can come later.
+    pub fn lot(&mut self) -> Lot {
+        Lot(self.0.next_u64())
     }
 
     /// Never true at 0 and always true at 1.
@@ -113,6 +113,16 @@ impl Chance {
     /// A number from 0 up to, but not including, 1.
     pub fn unit(&mut self) -> f64 {
         fraction(self.0.next_u64())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Lot(u64);
+
+impl Lot {
+    /// A number in `0..bound`, uniform to within `bound` parts in 2^64.
+    pub fn below(self, bound: usize) -> usize {
+        ((u128::from(self.0) * bound as u128) >> 64) as usize
     }
 }
 
@@ -154,7 +164,7 @@ mod tests {
         let mut rare = 0;
         for move_count in 0..60_000 {
             let mut chance = seed.for_move(move_count);
-            counts[chance.below(6)] += 1;
+            counts[chance.lot().below(6)] += 1;
             rare += i32::from(chance.happens(0.1));
         }
         assert!(counts.iter().all(|count| (9_650..10_350).contains(count)), "{counts:?}");

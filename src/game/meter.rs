@@ -1,31 +1,8 @@
 //! Counts a search's work, and decides how deep it goes and when it stops.
 
 use std::ops::AddAssign;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
-use super::{Budget, Depth};
-
-/// How an engine learns of deadlines and cancellation.
-pub trait Supervisor {
-    /// Whether to go on. Engines ask every few dozen microseconds; the call may block while
-    /// more urgent work runs.
-    fn proceed(&self) -> bool;
-}
-
-/// Supervises work outside the server's pool. The default never stops it.
-#[derive(Clone, Copy, Default)]
-pub struct Alarm<'a> {
-    pub deadline: Option<Instant>,
-    pub interrupt: Option<&'a AtomicBool>,
-}
-
-impl Supervisor for Alarm<'_> {
-    fn proceed(&self) -> bool {
-        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
-            && self.interrupt.is_none_or(|flag| !flag.load(Ordering::Relaxed))
-    }
-}
+use super::{Budget, Depth, Supervisor};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
@@ -56,8 +33,10 @@ pub struct Deepest<T> {
 
 pub struct Meter<'a> {
     pub tally: Tally,
-    supervisor: &'a dyn Supervisor,
+    pub supervisor: &'a dyn Supervisor,
     pub poll_interval: u64,
+    /// How much of a `nodes` budget the search now thinks worth spending, at most 1.
+    pub share: f64,
     next_poll: u64,
     node_cap: u64,
     interrupted: bool,
@@ -70,6 +49,7 @@ impl<'a> Meter<'a> {
             tally: Tally::default(),
             supervisor,
             poll_interval,
+            share: 1.0,
             next_poll: u64::MAX,
             node_cap: u64::MAX,
             interrupted: false,
@@ -82,7 +62,7 @@ impl<'a> Meter<'a> {
     }
 
     #[cold]
-    fn poll(&mut self) -> Result<(), Stopped> {
+    pub fn poll(&mut self) -> Result<(), Stopped> {
         if self.tally.nodes >= self.node_cap {
             return Err(Stopped);
         }
@@ -116,7 +96,7 @@ impl<'a> Meter<'a> {
             // Costs rise in steps, so aim past the budget to land near it on average.
             let growth = (cost as f64 / earlier_cost.max(1) as f64).clamp(1.0, 8.0);
             let forecast = spent as f64 + cost as f64 * growth;
-            if nodes.is_some_and(|nodes| forecast > 1.5 * nodes as f64) {
+            if nodes.is_some_and(|nodes| forecast > 1.5 * self.share * nodes as f64) {
                 break;
             }
             let Ok(deeper) = self.poll().and_then(|()| search(&mut self, depth + 1, cost)) else {

@@ -12,6 +12,7 @@ mod model_file;
 mod playout;
 mod replay;
 mod statistics;
+mod supervisor;
 mod timeline;
 #[cfg(any(test, feature = "tune"))]
 mod tuning;
@@ -25,13 +26,14 @@ use utoipa::ToSchema;
 pub use advice::{Advice, Answer, Bot, BotInfo, Choice, SearchReport};
 pub use bounded::Bounded;
 pub use budget::{Budget, BudgetFields, Depth, Nodes, TimeMs};
-pub use chance::{Chance, Seed, fraction, scramble};
+pub use chance::{Chance, Lot, Seed, fraction, scramble};
 pub use invalid::{Invalid, InvalidKind, quoted};
-pub use meter::{Alarm, Deepest, Meter, Stopped, Supervisor, Tally};
+pub use meter::{Deepest, Meter, Stopped, Tally};
 pub use model_file::{ModelKind, read_array};
-pub use playout::{Playout, for_each_seed};
+pub use playout::{Observer, Playout, for_each_seed};
 pub use replay::{Opening, Replay, Verdict};
 pub use statistics::Sample;
+pub use supervisor::{Alarm, Help, Supervisor};
 pub use timeline::{Dealer, Entry, Timeline};
 #[cfg(feature = "tune")]
 pub use tuning::Tuner;

@@ -57,6 +57,11 @@ impl ModelKind {
         })
     }
 
+    /// Whether a file that starts with these bytes claims to be of this kind.
+    pub fn begins(self, start: &[u8]) -> bool {
+        start.starts_with(format!("{MAGIC} {} ", self.name).as_bytes())
+    }
+
     fn check(self, header: &str) -> Result<(), Invalid> {
         let Self { name, version } = self;
         let words: Vec<_> = header.trim_end().split(' ').collect();

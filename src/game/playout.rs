@@ -7,6 +7,9 @@ use std::time::Instant;
 
 use super::{Advice, Alarm, Bot, Budget, Game, Seed, Supervisor, Tally};
 
+/// Is shown each position, with its advice and the step taken from it.
+pub type Observer<'a, G> = &'a mut dyn FnMut(&G, &Advice<G>, <G as Game>::Step);
+
 /// A game that a bot has played to its end, or to the move limit.
 pub struct Playout<G: Game> {
     pub end: G,
@@ -15,18 +18,20 @@ pub struct Playout<G: Game> {
 }
 
 impl<G: Game> Playout<G> {
-    /// Plays from `start` as the server would with that seed, and shows `observe` each position
-    /// with its advice and the step taken from it. An interrupted game gives nothing.
+    /// Plays from `start` as the server would with that seed. An interrupted game gives nothing.
     pub fn play(
         start: G,
         seed: Seed,
         (bot, budget): (&G::Bot, Budget),
         max_moves: u64,
         interrupt: &AtomicBool,
-        mut observe: impl FnMut(&G, &Advice<G>, G::Step),
+        mut observe: Option<Observer<G>>,
     ) -> Option<Self> {
         let mut game = Self { end: start, moves: 0, tally: Tally::default() };
-        let uninterrupted = Alarm { deadline: None, interrupt: Some(interrupt) };
+        let uninterrupted = Alarm { interrupt: Some(interrupt), ..Alarm::default() };
+        if observe.is_none() {
+            bot.sprint(&mut game, seed, budget, max_moves);
+        }
         while game.moves < max_moves {
             let deadline = budget.time().map(|time| Instant::now() + time);
             let advice = bot.advise(&game.end, budget, &Alarm { deadline, ..uninterrupted });
@@ -36,7 +41,8 @@ impl<G: Game> Playout<G> {
             let Some(best) = advice.best() else { break };
             let before = game.end.clone();
             let step = game.end.play(best, &mut seed.for_move(game.moves));
-            observe(&before, &advice, step.expect("a bot ranks only legal moves"));
+            let step = step.expect("a bot ranks only legal moves");
+            observe.iter_mut().for_each(|observe| observe(&before, &advice, step));
             game.moves += 1;
             game.tally += advice.tally;
         }

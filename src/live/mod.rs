@@ -85,7 +85,7 @@ pub struct Games<G: Game> {
 impl<G: Game> Games<G> {
     /// Sets the bots playing again wherever they left off.
     pub async fn start(services: Arc<Services>, models: G::Models) -> Result<Arc<Self>, Error> {
-        G::Bot::prepare();
+        G::Bot::prepare(&models);
         let unfinished = services.store.bot_games(G::NAME).await?;
         let rooms = Rooms::new(services.limits.games_in_memory);
         let games = Arc::new(Self { services, models, rooms, house: House::default() });

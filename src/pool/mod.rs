@@ -3,7 +3,8 @@
 //! Only `workers` tasks run at a time, but a task that has started keeps its own thread. At each
 //! check with its supervisor, it gives way to any waiting task of a better rank and sleeps until
 //! its turn comes again. So a quick query waits at most a millisecond for each slow one, and no search
-//! has to be restarted or written as a state machine.
+//! has to be restarted or written as a state machine. A long query may borrow idle workers as helpers,
+//! which give way to everything.
 
 mod rank;
 mod scheduler;

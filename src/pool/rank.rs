@@ -41,6 +41,11 @@ impl Rank {
         Self { priority: 0, ..self }
     }
 
+    /// Behind every task, since a helper only takes a worker that would be idle.
+    pub fn for_helper(self, ticket: u64) -> Self {
+        Self { priority: u8::MAX, ticket, ..self }
+    }
+
     pub fn after(self, work: Duration) -> Self {
         let slices = work.as_micros() / FIRST_SLICE.as_micros();
         Self { level: slices.checked_ilog2().map_or(0, |doublings| doublings / 2 + 1), ..self }

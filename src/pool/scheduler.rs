@@ -32,6 +32,12 @@ impl Signal {
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }
+
+    /// Takes the queue so that a task cannot fall asleep between its check and this call.
+    fn cancel(&self, _: &mut Queue) {
+        self.cancelled.store(true, Ordering::Relaxed);
+        self.wake.notify_one();
+    }
 }
 
 type Work = Box<dyn FnOnce(&dyn Supervisor) + Send>;
@@ -98,9 +104,22 @@ impl Submission<'_> {
 impl Drop for Submission<'_> {
     fn drop(&mut self) {
         let mut queue = self.scheduler.queue.lock();
-        self.signal.cancelled.store(true, Ordering::Relaxed);
         queue.take_unstarted(self.rank);
-        self.signal.wake.notify_one();
+        self.signal.cancel(&mut queue);
+    }
+}
+
+/// Cancels a task's helpers when dropped, even by a panic.
+pub struct Helpers<'a> {
+    scheduler: &'a Scheduler,
+    /// Each has been given a worker, which it must hand to [`Scheduler::release`].
+    pub places: Vec<(Rank, Arc<Signal>)>,
+}
+
+impl Drop for Helpers<'_> {
+    fn drop(&mut self) {
+        let mut queue = self.scheduler.queue.lock();
+        self.places.iter().for_each(|(_, signal)| signal.cancel(&mut queue));
     }
 }
 
@@ -128,6 +147,23 @@ impl Scheduler {
             .insert(rank, Waiter::Fresh(Task { terms, rank, signal: signal.clone(), work }));
         self.dispatch(&mut queue);
         Submission { scheduler: self, rank, signal }
+    }
+
+    /// Claims every idle worker to help the task of this rank.
+    pub fn enlist(&self, rank: Rank) -> Helpers<'_> {
+        let mut queue = self.queue.lock();
+        let places = (queue.running..self.workers).map(|_| {
+            queue.running += 1;
+            queue.tickets += 1;
+            (rank.for_helper(queue.tickets), Arc::default())
+        });
+        Helpers { scheduler: self, places: places.collect() }
+    }
+
+    pub fn release(self: &Arc<Self>) {
+        let mut queue = self.queue.lock();
+        queue.running -= 1;
+        self.dispatch(&mut queue);
     }
 
     /// Lends a running task's worker to any task of a better rank, and waits to get one back.

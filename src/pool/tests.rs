@@ -170,3 +170,35 @@ async fn a_panic_costs_one_task() {
     assert_eq!(pool.run::<()>(query(), |_| panic!("on purpose")).await, Err(Error::Panicked));
     assert_eq!(soon(pool.run(query(), |_| 7)).await, Ok(7));
 }
+
+#[tokio::test]
+async fn idle_workers_help_a_query_until_other_work_wants_them() {
+    let pool = Arc::new(Pool::new(3, 10));
+    let (release, gate) = std::sync::mpsc::channel();
+    let helped = start(&pool, query(), move |supervisor| {
+        supervisor.with_help(&spin, &mut || gate.recv().unwrap());
+    });
+    until_load(&pool, 3, 0).await;
+
+    let bot = start(&pool, self_play(), spin);
+    until_load(&pool, 3, 1).await;
+    assert_eq!(soon(pool.run(query(), |_| 7)).await, Ok(7));
+
+    // One helper is running and one is paused, and both must end with the query.
+    release.send(()).unwrap();
+    assert_eq!(soon(helped).await.unwrap(), Ok(()));
+    until_load(&pool, 1, 0).await;
+    bot.abort();
+    until_load(&pool, 0, 0).await;
+}
+
+#[tokio::test]
+async fn a_panic_beside_helpers_frees_every_worker() {
+    let pool = Arc::new(Pool::new(2, 10));
+    let in_query = pool.run(query(), |turn| turn.with_help(&spin, &mut || panic!("on purpose")));
+    assert_eq!(soon(in_query).await, Err(Error::Panicked));
+    until_load(&pool, 0, 0).await;
+    let in_helper = pool.run(query(), |turn| turn.with_help(&|_| panic!("on purpose"), &mut || {}));
+    assert_eq!(soon(in_helper).await, Err(Error::Panicked));
+    until_load(&pool, 0, 0).await;
+}

@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::rank::{Rank, Terms};
 use super::scheduler::{Scheduler, Signal};
-use crate::game::Supervisor;
+use crate::game::{Help, Supervisor};
 
 pub struct Turn<'a> {
     scheduler: &'a Arc<Scheduler>,
@@ -50,5 +51,40 @@ impl Supervisor for Turn<'_> {
         self.has_worker.set(self.scheduler.give_way(self.rank.after(work), &self.signal, deadline));
         self.counted_until.set(Instant::now());
         self.has_worker()
+    }
+
+    /// Only a query gets help: a bot game's budget is in one worker's time.
+    fn with_help(&self, help: Help, own: &mut dyn FnMut()) {
+        let (scheduler, terms @ Terms::Query { .. }) = (self.scheduler, self.terms) else {
+            return own();
+        };
+        thread::scope(|scope| {
+            let helpers = scheduler.enlist(self.rank);
+            for (rank, signal) in helpers.places.iter().cloned() {
+                let helper = Helper(Turn::new(scheduler, terms, rank, signal));
+                // The work gets done without a thread that the system refuses.
+                let _ = thread::Builder::new()
+                    .name("search".into())
+                    .spawn_scoped(scope, move || helper.run(help));
+            }
+            own();
+        });
+    }
+}
+
+/// Hands its worker back however it ends.
+struct Helper<'a>(Turn<'a>);
+
+impl Helper<'_> {
+    fn run(self, help: Help) {
+        help(&self.0);
+    }
+}
+
+impl Drop for Helper<'_> {
+    fn drop(&mut self) {
+        if self.0.has_worker() {
+            self.0.scheduler.release();
+        }
     }
 }

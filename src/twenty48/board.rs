@@ -87,6 +87,10 @@ impl Board {
         (0..).zip(self.exponents()).filter(|&(_, &exponent)| exponent == 0).map(|(index, _)| index)
     }
 
+    pub fn tile_sum(&self) -> u64 {
+        self.exponents().iter().copied().map(tile_value).sum()
+    }
+
     pub fn largest_tile(&self) -> u64 {
         tile_value(self.exponents().iter().copied().fold(0, u8::max))
     }

@@ -4,6 +4,7 @@ mod bitboard;
 mod board;
 mod bots;
 mod direction;
+pub mod exact;
 pub mod learning;
 mod notation;
 mod position;

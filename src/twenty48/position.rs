@@ -1,7 +1,7 @@
 //! A game of 2048 in progress.
 
 use super::setup::Start;
-use super::step::{Spawn, Step};
+use super::step::{Spawn, SpawnDraw, Step};
 use super::view::{LastMove, View};
 use super::{Board, Bot, Direction, Models, Preview, Query, Rules, Setup};
 use crate::game::{Chance, Game, Illegal, Invalid, Opening};
@@ -47,6 +47,11 @@ impl Twenty48 {
         self.board.largest_tile() >= self.rules.target
     }
 
+    /// Takes the outcome of moves that were made on a quicker board.
+    pub(super) fn skip_to(&mut self, board: Board, gained: u64) {
+        (self.board, self.score, self.last) = (board, self.score + gained, None);
+    }
+
     fn slide(&self, direction: Direction) -> Result<(Board, u64), Illegal> {
         self.board.slide(direction).ok_or_else(|| Illegal(format!("{direction} moves no tile")))
     }
@@ -58,11 +63,12 @@ impl Twenty48 {
     }
 }
 
-/// Adds a tile to a board that has an empty cell. The place is drawn first, then the value.
+/// Adds a tile to a board that has an empty cell.
 fn spawn(board: &mut Board, rules: &Rules, chance: &mut Chance) -> Spawn {
-    let nth = chance.below(board.empty_indices().count());
+    let draw = SpawnDraw::new(chance, rules.four_probability);
+    let nth = draw.place.below(board.empty_indices().count());
     let index = board.empty_indices().nth(nth).expect("the draw is below the count");
-    let exponent = 1 + u8::from(chance.happens(rules.four_probability));
+    let exponent = 1 + u8::from(draw.is_four);
     board.exponents_mut()[index] = exponent;
     let cell = board.cell_at(index);
     Spawn { row: cell.row, col: cell.col, value: 1 << exponent }

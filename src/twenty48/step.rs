@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use super::Direction;
 use super::board::Cell;
+use crate::game::{Chance, Lot};
 
 /// A new tile, at a place counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -63,5 +64,19 @@ impl Step {
     pub fn from_bytes([kind, place]: [u8; 2]) -> Option<Self> {
         let spawn = Spawn { row: place >> 4, col: place & 0xf, value: (kind & 4).max(2) };
         (kind < 8).then_some(Self { direction: Direction::ALL[usize::from(kind & 3)], spawn })
+    }
+}
+
+/// The chance behind one spawn.
+pub struct SpawnDraw {
+    /// Picks among the empty cells, row by row.
+    pub place: Lot,
+    pub is_four: bool,
+}
+
+impl SpawnDraw {
+    /// The place is drawn first, then the value.
+    pub fn new(chance: &mut Chance, four_probability: f64) -> Self {
+        Self { place: chance.lot(), is_four: chance.happens(four_probability) }
     }
 }

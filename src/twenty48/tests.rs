@@ -1,14 +1,11 @@
 //! The rules and the bots, against the vectors in `tests/data` and mistakes that engines have made.
 
-use std::sync::LazyLock;
-
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::board::tile_value;
 use super::bots::Snake;
-use super::learning::{Model, Network};
 use super::search::Evaluator;
 use super::*;
 use crate::game::{Advice, Alarm, Bot as _, Budget, Depth, Game, Seed, Timeline, conformance};
@@ -39,16 +36,6 @@ pub fn boards(rows: usize, cols: usize, largest: u8) -> impl Strategy<Value = Bo
 
 pub fn boards_of_any_size(largest: u8) -> impl Strategy<Value = Board> {
     (2..=16_usize, 2..=16_usize).prop_flat_map(move |(rows, cols)| boards(rows, cols, largest))
-}
-
-/// A briefly trained network, in a file of version 1 that every later release must read.
-pub const NETWORK_V1: &[u8] = include_bytes!("../../tests/data/network-v1.bin");
-
-pub fn models() -> &'static Models {
-    static MODELS: LazyLock<Models> = LazyLock::new(|| Models {
-        network: Some(Network::new(&Model::read(NETWORK_V1).unwrap()).into()),
-    });
-    &MODELS
 }
 
 fn position(board: impl Into<Value>) -> Twenty48 {
@@ -142,8 +129,8 @@ fn a_search_merges_into_65536_and_beyond() {
 #[test]
 fn every_bot_moves_even_when_every_move_loses() {
     let doomed = position("0 8 16 32/64 128 256 512/8 16 32 64/64 128 256 512");
-    for info in Bot::CATALOGUE {
-        let bot = Bot::choose(Some(info.name), &doomed, models()).unwrap();
+    for info in Bot::CATALOGUE.iter().filter(|info| info.name != "exact") {
+        let bot = Bot::choose(Some(info.name), &doomed, &Models::default()).unwrap();
         for budget in
             [Budget::Default, Budget::Depth(Depth::of::<1>()), Budget::Depth(Depth::of::<3>())]
         {
@@ -234,16 +221,12 @@ fn a_seed_gives_the_same_game_and_the_same_bytes_in_every_release() {
 fn it_conforms_on_any_board() {
     let setup =
         |rows, cols| move || Setup { rows: Some(rows), cols: Some(cols), ..Setup::default() };
-    let bots_that_play =
-        |rows, cols, moves| conformance::check::<Twenty48>(setup(rows, cols), models(), moves);
-    assert_eq!(bots_that_play(4, 4, 500), Bot::CATALOGUE.len());
-    // The last is long enough for undos to cross a checkpoint.
-    for (rows, cols, moves) in [(2, 3, 500), (16, 16, 30), (7, 6, 1030)] {
-        assert_eq!(
-            bots_that_play(rows, cols, moves),
-            Bot::CATALOGUE.len() - 1,
-            "all but `learned`"
-        );
+    // Each board lacks `learned` or `exact`, or both. The last is long enough for undos to cross a checkpoint.
+    for (rows, cols, moves, absent) in
+        [(4, 4, 500, 1), (2, 3, 500, 1), (16, 16, 30, 2), (7, 6, 1030, 2)]
+    {
+        let bots = conformance::check::<Twenty48>(setup(rows, cols), &Models::default(), moves);
+        assert_eq!(bots, Bot::CATALOGUE.len() - absent, "{rows}×{cols}");
     }
 }
 

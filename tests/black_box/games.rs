@@ -244,10 +244,7 @@ async fn the_leaderboard_has_only_fair_finished_games_with_people_and_bots_apart
         ])
     };
     let headings: Vec<_> = tables.as_array().unwrap().iter().map(heading).collect();
-    assert_eq!(
-        headings,
-        [json!(["2x2", "people", null, 2]), json!(["2x2", "bot", "heuristic", 1])]
-    );
+    assert_eq!(headings, [json!(["2x2", "people", null, 2]), json!(["2x2", "bot", "exact", 1])]);
     let people = &tables[0]["games"];
     assert!(
         people[0]["score"].as_u64() >= people[1]["score"].as_u64() && people[0]["player"] == name

@@ -51,7 +51,11 @@ fn a_bad_model_or_training_request_is_refused_before_any_work() {
     let (cut, out) = (cut.display(), out.display());
     for (line, code, words) in [
         (format!("best-move 2048 {MIDGAME} --model '{cut}'"), 2, "cut short"),
-        (format!("best-move 2048 {MIDGAME} --bot learned"), 2, "needs a model"),
+        (
+            format!("serve --model '{MODEL}' --model '{MODEL}' --database 'sqlite://{out}'"),
+            2,
+            "a second",
+        ),
         (
             format!("best-move 2048 {MIDGAME} --bot snake --model '{MODEL}'"),
             2,
@@ -88,30 +92,30 @@ fn a_bad_model_or_training_request_is_refused_before_any_work() {
 }
 
 #[tokio::test]
-async fn with_a_model_auto_is_learned_on_4x4_and_its_games_wait_for_that_model() {
-    let mut server = Server::with(&["--model", MODEL]);
-    let huge = "131072,65536,65536,8/4,2,0,0/0,0,0,0/0,0,0,0";
-    for (board, bot) in [(MIDGAME, "learned"), (huge, "learned"), ("2,2/0,0", "heuristic")] {
-        let answer = server.best_move(json!({ "board": board })).await.ok();
-        assert!(
-            answer["bot"] == bot && answer["moves"][0]["value"].as_f64() > Some(0.0),
-            "{answer}"
+async fn auto_is_learned_on_4x4_and_a_model_takes_the_built_in_ones_place() {
+    let (built_in, loaded) = (Server::start(), Server::with(&["--model", MODEL]));
+    for board in [MIDGAME, "131072,65536,65536,8/4,2,0,0/0,0,0,0/0,0,0,0"] {
+        let query = json!({ "board": board });
+        let answers =
+            [built_in.best_move(query.clone()).await.ok(), loaded.best_move(query).await.ok()];
+        for answer in &answers {
+            assert!(
+                answer["bot"] == "learned" && answer["moves"][0]["value"].as_f64() > Some(0.0),
+                "{answer}"
+            );
+        }
+        assert_ne!(answers[0]["moves"], answers[1]["moves"]);
+    }
+}
+
+#[tokio::test]
+async fn helpers_change_no_value_of_a_deep_query() {
+    let mut moves = Vec::new();
+    for workers in ["1", "3"] {
+        let server = Server::with(&["--workers", workers, "--max-search-ms", "600000"]);
+        moves.push(
+            server.best_move(json!({ "board": MIDGAME, "depth": 5 })).await.ok()["moves"].take(),
         );
     }
-    let game = server.create(json!({ "bot": "auto", "depth": 1, "pace_ms": 3_600_000 })).await;
-
-    server.crash_and_restart();
-    server.best_move(json!({ "board": MIDGAME, "bot": "learned" })).await.problem(
-        422,
-        "invalid_request",
-        "needs a model",
-    );
-    let waiting = server.amend(&game, json!({ "pace_ms": 0 })).await.ok();
-    assert_eq!(
-        json!([waiting["bot"], waiting["ranked"], waiting["move_count"]]),
-        json!(["learned", true, 0])
-    );
-
-    server.crash_and_restart_with(&["--model", MODEL]);
-    server.state_when(&game, |state| state["over"] == true).await;
+    assert!(moves[0].is_array() && moves[0] == moves[1], "{moves:?}");
 }

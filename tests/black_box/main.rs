@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 mod durability;
 mod errors;
+mod exact;
 mod games;
 mod harness;
 mod learning;

@@ -26,7 +26,7 @@ async fn an_answer_ranks_every_legal_move() {
     let dead = server.best_move(json!({ "board": "2,4/4,2" })).await.ok();
     assert_eq!(
         (&dead["move"], &dead["moves"], &dead["bot"]),
-        (&Value::Null, &json!([]), &json!("heuristic"))
+        (&Value::Null, &json!([]), &json!("exact"))
     );
 }
 
@@ -56,16 +56,16 @@ async fn a_url_takes_the_same_fields_as_a_body() {
 }
 
 #[tokio::test]
-async fn every_bot_without_a_model_answers_on_any_board_and_repeats_itself() {
+async fn every_general_bot_answers_on_any_board_and_repeats_itself() {
     let server = Server::start();
     let bots = server.get("/v1/2048/bots").await.ok()["bots"].take();
     let names: Vec<_> =
         bots.as_array().unwrap().iter().map(|bot| bot["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["random", "empties", "snake", "heuristic", "learned", "auto"]);
+    assert_eq!(names, ["random", "empties", "snake", "heuristic", "learned", "exact", "auto"]);
 
     let mut largest = vec![vec![0_u64; 16]; 16];
     largest[3][5] = 1 << 40;
-    for bot in names.into_iter().filter(|&name| name != "learned") {
+    for bot in names.into_iter().filter(|name| !["learned", "exact"].contains(name)) {
         for board in [
             json!(MIDGAME),
             json!("2,2/0,4"),

@@ -15,7 +15,7 @@ use self::replay_file::ReplayFile;
 use self::report::{Conditions, Report, Results};
 use super::flags::{BotFlags, BudgetFlags, Threads, Twenty48Flags, thread_count};
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::game::{Bot as _, Bounded, Game, Playout, Seed, for_each_seed};
+use crate::game::{Bot as _, Bounded, Game, Observer, Playout, Seed, for_each_seed};
 use crate::twenty48::Twenty48;
 
 #[derive(Subcommand)]
@@ -86,9 +86,10 @@ impl Flags {
             let (start, _) = start_of(number.into()).ok()?;
             let mut recorder =
                 self.out.is_some().then(|| Recorder::new(start.clone(), self.positions));
-            let observe = |before: &_, advice: &_, step| {
-                recorder.iter_mut().for_each(|it| it.note(before, advice, step))
-            };
+            let mut note = recorder
+                .as_mut()
+                .map(|recorder| |before: &_, advice: &_, step| recorder.note(before, advice, step));
+            let observe = note.as_mut().map(|note| note as Observer<_>);
             let game =
                 Playout::play(start, number.into(), (&bot, budget), max_moves, interrupt, observe)?;
             Some((number, recorder.map(|recorder| recorder.into_json(&game.end)), game))

@@ -93,7 +93,7 @@ impl Sitting {
     }
 
     fn advice(&self, patience: &dyn Supervisor) -> Advice<Twenty48> {
-        let alarm = Alarm { deadline: self.budget.deadline(Instant::now()), interrupt: None };
+        let alarm = Alarm::until(self.budget.deadline(Instant::now()));
         self.bot.advise(self.timeline.position(), self.budget, &Both(&alarm, patience))
     }
 

@@ -118,8 +118,10 @@ impl Flags {
             let alarm = Alarm {
                 deadline: Some(start + stretch.min(time - curve.time())),
                 interrupt: Some(interrupt),
+                helpers: 0,
             };
-            let played = trainer.train(threads, self.seed, &alarm);
+            let left = 1.0 - curve.time().div_duration_f32(time);
+            let played = trainer.train(threads, self.seed, left, &alarm);
             curve.add(start.elapsed(), played);
             if let Some(checkpoint) = &checkpoint
                 && (curve.time() >= next_checkpoint || is_over(&curve))

@@ -3,7 +3,7 @@
 use crate::game::{Budget, Deepest, Depth, Meter, Stopped, Supervisor};
 use crate::twenty48::Board;
 use crate::twenty48::bitboard::Bitboard;
-use crate::twenty48::search::{Grid, MoveValues, first_ply, value_moves};
+use crate::twenty48::search::{Grid, MoveValues, first_ply, value_each};
 
 pub fn search(board: &Board, budget: Budget, supervisor: &dyn Supervisor) -> Deepest<MoveValues> {
     let budget = if budget == Budget::Default { Budget::Depth(Depth::of::<2>()) } else { budget };
@@ -21,7 +21,7 @@ fn search_grid(
     let (meter, first) = first_ply(grid, supervisor, |after| after.empty_count().into());
     meter.deepen(budget, first, |meter, depth, _| {
         meter.tally.expanded += 1;
-        value_moves(grid, |after| most_empties(after, depth, meter))
+        value_each(&grid.after_moves(), |after| most_empties(after, depth, meter))
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod empties;
 mod heuristic;
+mod models;
 mod snake;
 
 use std::sync::Arc;
@@ -9,22 +10,20 @@ use std::sync::Arc;
 pub use heuristic::Heuristic;
 #[cfg(feature = "tune")]
 pub use heuristic::Weights;
+pub use models::Models;
 pub use snake::Snake;
 
-use super::learning::Network;
+use super::exact::{self, Solution};
+use super::learning::{Network, sprint};
 use super::search::{Grid, MoveValues, first_ply, search};
 use super::{Board, Direction, Preview, Twenty48};
 use crate::game::{
-    self, Advice, BotInfo, Budget, Choice, Deepest, Invalid, Supervisor, fraction, quoted, scramble,
+    self, Advice, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, Seed, Supervisor,
+    fraction, quoted, scramble,
 };
 
 /// Mirror images add the same terms in another order, so equal values can differ by rounding.
 const TIE_TOLERANCE: f64 = 1e-13;
-
-#[derive(Default)]
-pub struct Models {
-    pub network: Option<Arc<Network>>,
-}
 
 #[derive(Clone)]
 pub enum Bot {
@@ -33,16 +32,15 @@ pub enum Bot {
     Snake,
     Heuristic,
     Learned(Arc<Network>),
+    /// With no solution on a board that is solved on demand.
+    Exact(Option<Arc<Solution>>),
 }
 
 impl Bot {
     fn learned(position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
-        match (position.board().rows(), position.board().cols(), &models.network) {
-            (4, 4, Some(network)) => Ok(Self::Learned(network.clone())),
-            (4, 4, None) => Err(Invalid::request(
-                "bot: learned needs a model; `tilewright train` makes one, and --model loads it",
-            )),
-            (rows, cols, _) => {
+        match (position.board().rows(), position.board().cols()) {
+            (4, 4) => Ok(Self::Learned(models.network())),
+            (rows, cols) => {
                 Err(Invalid::request(format!("bot: learned plays on 4×4, not on {rows}×{cols}")))
             }
         }
@@ -83,9 +81,16 @@ impl game::Bot<Twenty48> for Bot {
         BotInfo {
             name: "learned",
             description: "Expectimax on an n-tuple network that was trained by self-play.",
-            needs: "a 4×4 board, and a model loaded with --model",
+            needs: "a 4×4 board; its model is built in, and --model loads another",
             unit: "survival",
-            values: "the chance of surviving, discounted by 0.999 a move; 0 is a lost game",
+            values: "the chance of surviving, discounted by 0.998 a move; 0 is a lost game",
+        },
+        BotInfo {
+            name: "exact",
+            description: "Perfect play, from a full solution. It takes a budget and needs none.",
+            needs: "a board of up to 6 cells; or of up to 9, with a solution loaded with --model",
+            unit: "expected_score",
+            values: "the expected further score, the move's own gain included",
         },
         BotInfo {
             name: "auto",
@@ -96,8 +101,9 @@ impl game::Bot<Twenty48> for Bot {
         },
     ];
 
-    fn prepare() {
+    fn prepare(models: &Models) {
         Heuristic::tuned();
+        models.network();
     }
 
     fn choose(name: Option<&str>, position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
@@ -107,7 +113,10 @@ impl game::Bot<Twenty48> for Bot {
             "snake" => Ok(Self::Snake),
             "heuristic" => Ok(Self::Heuristic),
             "learned" => Self::learned(position, models),
-            "auto" => Ok(Self::learned(position, models).unwrap_or(Self::Heuristic)),
+            "exact" => models.solution(position).map(Self::Exact),
+            "auto" => Ok(Self::learned(position, models)
+                .or_else(|_| models.solution(position).map(Self::Exact))
+                .unwrap_or(Self::Heuristic)),
             name => {
                 let known: Vec<_> = Self::CATALOGUE.iter().map(|info| info.name).collect();
                 Err(Invalid::request(format!(
@@ -126,6 +135,7 @@ impl game::Bot<Twenty48> for Bot {
             Self::Snake => 2,
             Self::Heuristic => 3,
             Self::Learned(_) => 4,
+            Self::Exact(_) => 5,
         }]
     }
 
@@ -142,8 +152,20 @@ impl game::Bot<Twenty48> for Bot {
             Self::Snake => search(board, fours, &Snake, budget, supervisor),
             Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, supervisor),
             Self::Learned(network) => search(board, fours, &**network, budget, supervisor),
+            Self::Exact(Some(solution)) => exact::value_moves(solution, board, supervisor),
+            Self::Exact(None) => {
+                exact::value_moves(&exact::on_demand(game.rules()), board, supervisor)
+            }
         };
         Advice { choices: ranked(board, result), depth, complete, tally }
+    }
+
+    fn sprint(&self, game: &mut Playout<Twenty48>, seed: Seed, budget: Budget, max_moves: u64) {
+        if let Self::Learned(network) = self
+            && budget == Budget::Depth(Depth::of::<1>())
+        {
+            sprint(network, game, seed, max_moves);
+        }
     }
 }
 

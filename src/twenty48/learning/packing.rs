@@ -1,17 +1,15 @@
 //! Prunes and rounds trained weights until their file fits a size.
 
-use std::convert::Infallible;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::thread;
 
 use super::Model;
 use super::huge_array::HugeArray;
-use super::model::STEP;
 use super::self_play::Player;
-use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
+use super::tuples::{ALL_WEIGHTS, AllIndices, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 use super::weights::Weights;
-use crate::game::for_each_seed;
 
-/// The most that a weight's step may be, in units of [`STEP`], is 2 to this power.
+/// The most that a weight's step may be, in units of [`super::model::STEP`], is 2 to this power.
 const COARSEST: i32 = 8;
 /// What a weight counts for beyond its lookups. A search meets boards that play never does.
 const UNSEEN_USES: f32 = 0.25;
@@ -21,29 +19,37 @@ pub fn pack(
     weights: Weights,
     four_probability: f64,
     max_bytes: usize,
-    games: u64,
+    moves: u64,
     threads: usize,
 ) -> Vec<u8> {
     let mut lookups = HugeArray::<AtomicU32>::zeroed(LONG_WEIGHTS);
     let lookups = &*lookups.as_mut_slice();
-    let play = |seed| {
-        Some(Player::new(weights, four_probability, seed).play_fresh(|indices| {
-            for &index in indices[..LONG_TUPLES].as_flattened() {
-                // Not an atomic addition, which is several times slower: a lost count is harmless.
-                let count = &lookups[index as usize];
-                count.store(count.load(Relaxed).saturating_add(1), Relaxed);
-            }
-        }))
+    let count = |indices: &AllIndices| {
+        for &index in indices[..LONG_TUPLES].as_flattened() {
+            // Not an atomic addition, which is several times slower: a lost count is harmless.
+            let count = &lookups[index as usize];
+            count.store(count.load(Relaxed).saturating_add(1), Relaxed);
+        }
     };
-    let Ok(()) = for_each_seed(0, games, threads, play, |_| Ok::<_, Infallible>(()));
+    thread::scope(|scope| {
+        for seed in 0..threads as u64 {
+            let mut player = Player::new(four_probability, seed);
+            scope.spawn(move || {
+                let mut played = 0;
+                while played <= moves / threads as u64 {
+                    played += player.practise(weights, None, count).moves;
+                }
+            });
+        }
+    });
 
     let uses = |index: usize| {
         lookups.get(index).map_or(f32::INFINITY, |count| count.load(Relaxed) as f32 + UNSEEN_USES)
     };
     let candidates: Vec<_> = (0..ALL_WEIGHTS as u32)
         .map(|index| (index, relocated(index) as usize))
-        .filter(|&(_, place)| weights.value(place) != 0.0)
-        .map(|(index, place)| (index, weights.value(place) / STEP, uses(place)))
+        .filter(|&(_, place)| weights.state(place)[0] != 0.0)
+        .map(|(index, place)| (index, weights.state(place)[0], uses(place)))
         .collect();
     let model_at = |harshness: f32| {
         let kept = candidates

@@ -5,29 +5,15 @@
 use crate::twenty48::Board;
 use crate::twenty48::bitboard::Bitboard;
 
-const FIRST_LARGE: u32 = 7;
+pub const FIRST_LARGE: u32 = 7;
 /// The sets of large exponents that a bitboard can hold.
 const SETS: usize = 1 << (16 - FIRST_LARGE);
 
-/// For a byte of two cells, the set of large exponents in it.
-static LARGE_IN: [u16; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
-    while byte < 256 {
-        table[byte] = (1 << (byte % 16) | 1 << (byte / 16)) >> FIRST_LARGE;
-        byte += 1;
-    }
-    table
-};
-
-/// For a set of large exponents, each byte of two cells renumbered.
-static RENUMBERED: [[u8; 256]; SETS] = {
-    let (mut table, mut set) = ([[0; 256]; SETS], 0);
+/// For a set of large exponents, the rank of each exponent.
+pub static RANKS: [[u8; 16]; SETS] = {
+    let (mut table, mut set) = ([[0; 16]; SETS], 0);
     while set < SETS {
-        let (ranks, mut byte) = (ranks::<16>((set as u64) << FIRST_LARGE, 0), 0);
-        while byte < 256 {
-            table[set][byte] = ranks[byte % 16] | ranks[byte / 16] << 4;
-            byte += 1;
-        }
+        table[set] = ranks((set as u64) << FIRST_LARGE, 0);
         set += 1;
     }
     table
@@ -56,13 +42,10 @@ pub struct Relative(pub u64);
 impl From<Bitboard> for Relative {
     #[inline(always)]
     fn from(board: Bitboard) -> Self {
-        let mut bytes = board.0.to_le_bytes();
-        let set = bytes.iter().fold(0, |set, &byte| set | LARGE_IN[usize::from(byte)]);
-        let renumbered = &RENUMBERED[usize::from(set) % SETS];
-        for byte in &mut bytes {
-            *byte = renumbered[usize::from(*byte)];
-        }
-        Self(u64::from_le_bytes(bytes))
+        let cells = board.exponents().map(usize::from);
+        let present = cells.clone().fold(0, |set, exponent| set | 1 << exponent);
+        let ranks = &RANKS[present >> FIRST_LARGE];
+        Self(cells.rfold(0, |bits, exponent| bits << 4 | u64::from(ranks[exponent])))
     }
 }
 

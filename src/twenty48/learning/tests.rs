@@ -1,24 +1,32 @@
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use proptest::prelude::*;
 
 use super::model::STEP;
 use super::relative::Relative;
-use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, all_indices, relocated};
+use super::tuples::{
+    ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, all_indices, locate_all, locate_long, relocated,
+};
 use super::*;
-use crate::game::{Bot as _, Budget, Depth, Game, Playout, Seed, Supervisor};
+use crate::game::{Bot as _, Budget, Depth, Game, Observer, Playout, Seed, Supervisor};
 use crate::twenty48::bitboard::Bitboard;
 use crate::twenty48::search::Evaluator;
-use crate::twenty48::tests::{NETWORK_V1, board, boards, models, seeded};
-use crate::twenty48::{Board, Bot, Models, Setup, Twenty48};
+use crate::twenty48::tests::{board, boards, seeded};
+use crate::twenty48::{Board, Bot, Models, Setup, Twenty48, WrittenBoard};
+
+/// A briefly trained network, in a file of version 1 that every later release must read.
+const NETWORK_V1: &[u8] = include_bytes!("../../../tests/data/network-v1.bin");
 
 fn ranks(text: &str) -> String {
     format!("{:016x}", Relative::from(&board(text)).0).chars().rev().collect()
 }
 
 fn network() -> &'static Network {
-    models().network.as_deref().unwrap()
+    static NETWORK: LazyLock<Network> =
+        LazyLock::new(|| Network::new(&Model::read(NETWORK_V1).unwrap()));
+    &NETWORK
 }
 
 /// Lets training go on for this many more games.
@@ -57,9 +65,10 @@ fn the_tuples_cover_their_cells_under_every_symmetry() {
             image = image.iter().map(|cell| cell % 4 * 4 + 3 - cell / 4).collect();
             expected.extend([image.clone(), image.iter().map(|cell| cell ^ 3).collect()]);
         }
-        let found = indices
-            .iter()
-            .map(|&place| cells(relocated(place), if number < LONG_TUPLES { 6 } else { 4 }));
+        let found = indices.iter().map(|&place| match number {
+            ..LONG_TUPLES => cells(relocated(place), 6),
+            _ => cells(place, 4),
+        });
         assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{tuple}");
     }
 }
@@ -86,48 +95,89 @@ fn a_model_of_version_1_means_the_same_in_every_release() {
     }
 }
 
+/// A whole game at depth 1.
+fn playout(
+    models: &Models,
+    setup: Setup,
+    seed: u64,
+    observe: Option<Observer<Twenty48>>,
+) -> Playout<Twenty48> {
+    let (start, _) = Twenty48::create(setup, &mut Seed::from(seed).for_start()).unwrap();
+    let bot = Bot::choose(Some("learned"), &start, models).unwrap();
+    let player = (&bot, Budget::Depth(Depth::of::<1>()));
+    Playout::play(start, seed.into(), player, u64::MAX, &false.into(), observe).unwrap()
+}
+
+fn mean_score(models: &Models, games: u64) -> u64 {
+    (0..games).map(|seed| playout(models, Setup::default(), seed, None).end.score()).sum::<u64>()
+        / games
+}
+
 #[test]
 fn training_learns_and_its_checkpoint_and_model_keep_that() {
     let mean = |played: Played| played.total_score / played.games;
-    let mut trainer = Trainer::new(0.1);
-    let first = trainer.train(1, 1, &Games(30.into()));
-    trainer.train(1, 1, &Games(500.into()));
-    let mut checkpoint = Vec::new();
-    trainer.write_checkpoint(&mut checkpoint).unwrap();
-
-    let later = trainer.train(1, 1, &Games(30.into()));
-    assert!(mean(later) > 3 * mean(first), "{first:?} {later:?}");
-    drop(trainer);
-    let mut resumed = Trainer::read_checkpoint(&checkpoint[..]).unwrap();
-    assert_eq!(resumed.train(1, 1, &Games(30.into())), later);
-
-    let packed = Network::new(&Model::read(&resumed.pack(8_000_000, 1)[..]).unwrap());
-    let models = Models { network: Some(packed.into()) };
-    let score = |seed: u64| {
-        let (start, _) =
-            Twenty48::create(Setup::default(), &mut Seed::from(seed).for_start()).unwrap();
-        let bot = Bot::choose(Some("learned"), &start, &models).unwrap();
-        let player = (&bot, Budget::Depth(Depth::of::<1>()));
-        Playout::play(start, seed.into(), player, u64::MAX, &false.into(), |_, _, _| {})
-            .unwrap()
-            .end
-            .score()
+    let train = |trainer: &mut Trainer, games: u32| trainer.train(1, 1, 1.0, &Games(games.into()));
+    let checkpoint = |trainer: &mut Trainer| {
+        let mut file = Vec::new();
+        trainer.write_checkpoint(&mut file).unwrap();
+        file
     };
-    let packed_mean = (0..100).map(score).sum::<u64>() / 100;
+    let mut trainer = Trainer::new(0.1);
+    let first = train(&mut trainer, 30);
+    train(&mut trainer, 1200);
+    let saved = checkpoint(&mut trainer);
+    drop(trainer);
+
+    let mut resumed = Trainer::read_checkpoint(&saved[..]).unwrap();
+    assert!(checkpoint(&mut resumed) == saved);
+    let later = train(&mut resumed, 100);
+    assert!(mean(later) > 3 * mean(first), "{first:?} {later:?}");
+
+    let mut models = Models::default();
+    assert_eq!(models.add(&resumed.pack(8_000_000, 1)[..]).unwrap(), "learned");
+    let packed_mean = mean_score(&models, 100);
     assert!(3 * packed_mean > 2 * mean(later), "{packed_mean} {later:?}");
+}
+
+/// No measure of strength: it tells a trained model from a wrong or misread one.
+#[test]
+fn the_built_in_model_plays_well() {
+    assert!(mean_score(&Models::default(), 20) > 150_000);
+}
+
+#[test]
+fn a_sprint_is_the_same_game_even_past_65536() {
+    let heavy = "32768 16384 8192 4096/256 512 1024 2048/8 4 0 0/0 0 0 0";
+    let mut too_heavy = 0;
+    for (seed, start, four_probability) in
+        (0..40).map(|seed| (seed, (seed > 2).then_some(heavy), [0.1, 0.0, 0.7][seed as usize % 3]))
+    {
+        let observer: Observer<_> = &mut |_, _, _| {};
+        let [quick, plain] = [None, Some(observer)].map(|observe| {
+            let board = start.map(|text| WrittenBoard(text.into()));
+            let setup =
+                Setup { board, four_probability: Some(four_probability), ..Setup::default() };
+            let game = playout(&Models::default(), setup, seed, observe);
+            (*game.end.board(), game.end.score(), game.moves, game.tally)
+        });
+        assert_eq!(quick, plain);
+        too_heavy += u32::from(Bitboard::of(&quick.0).is_none());
+    }
+    assert!(too_heavy > 0);
 }
 
 #[test]
 fn the_network_is_its_models_weights_with_the_short_tuples_folded_in() {
     let weights = Model::read(NETWORK_V1).unwrap().weights;
-    let weight = |&place: &u32| {
-        weights
-            .binary_search_by_key(&relocated(place), |&(index, _)| index)
-            .map_or(0, |found| i32::from(weights[found].1))
+    let weight = |index: u32| {
+        let found = weights.binary_search_by_key(&index, |&(index, _)| index);
+        found.map_or(0, |found| i32::from(weights[found].1))
     };
     proptest!(seeded(2000), |(board in boards(4, 4, 17))| {
         let indices = all_indices((&board).into());
-        let sum: i32 = indices.as_flattened().iter().map(weight).sum();
+        let long = indices[..LONG_TUPLES].as_flattened().iter().map(|&place| relocated(place));
+        let short = indices[LONG_TUPLES..].as_flattened().iter().map(|place| LONG_WEIGHTS as u32 + place);
+        let sum: i32 = long.chain(short).map(weight).sum();
         prop_assert_eq!(network().score(&board), f64::from(logistic(sum as f32 * STEP)));
     });
 }
@@ -139,6 +189,17 @@ proptest! {
     fn both_boards_give_the_same_ranks(plain in boards(4, 4, 14)) {
         if let Some(bits) = Bitboard::of(&plain) {
             prop_assert_eq!(Relative::from(bits), Relative::from(&plain));
+        }
+    }
+
+    #[test]
+    fn this_processors_path_finds_the_same_weights_as_the_portable_one(bits in any::<[u64; 2]>()) {
+        for board in [bits[0], bits[0] & bits[1], bits[0] | bits[1]].map(Bitboard) {
+            let (mut long, mut all) = Default::default();
+            locate_long(board, &mut long);
+            locate_all(board, &mut all);
+            prop_assert_eq!(all, all_indices(board.into()));
+            prop_assert_eq!(&long[..], &all[..LONG_TUPLES]);
         }
     }
 

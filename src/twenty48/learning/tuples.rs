@@ -24,7 +24,7 @@ pub type AllIndices = [[u32; SYMMETRIES]; LONG_TUPLES + SHORT_TUPLES.len()];
 #[derive(Clone, Copy)]
 pub struct ShortTuple {
     pub host: usize,
-    shifts: [u32; 2],
+    pub shifts: [u32; 2],
 }
 
 pub const SHORT_TUPLES: [ShortTuple; 5] = [
@@ -57,18 +57,12 @@ fn swizzled(index: u32) -> u32 {
 }
 
 #[inline(always)]
-fn mirrored(board: u64) -> u64 {
-    let pairs_swapped = (board & 0x00ff_00ff_00ff_00ff) << 8 | board >> 8 & 0x00ff_00ff_00ff_00ff;
-    (pairs_swapped & 0x0f0f_0f0f_0f0f_0f0f) << 4 | pairs_swapped >> 4 & 0x0f0f_0f0f_0f0f_0f0f
-}
-
-#[inline(always)]
 fn plain_indices(Relative(board): Relative) -> LongIndices {
-    let transposed = Bitboard(board).transposed().0;
+    let (board, transposed) = (Bitboard(board), Bitboard(board).transposed());
     // The first two rows and the middle two, of four images and of each upside down.
     let (mut outer, mut middle) = ([0_u32; SYMMETRIES], [0_u32; SYMMETRIES]);
-    for (image, bits) in
-        [board, mirrored(board), transposed, mirrored(transposed)].into_iter().enumerate()
+    for (image, Bitboard(bits)) in
+        [board, board.mirrored(), transposed, transposed.mirrored()].into_iter().enumerate()
     {
         (outer[image], outer[image + 4]) = (bits as u32, ((bits >> 32) as u32).rotate_left(16));
         (middle[image], middle[image + 4]) =
@@ -86,24 +80,42 @@ fn plain_indices(Relative(board): Relative) -> LongIndices {
     indices
 }
 
-#[inline(always)]
 pub fn long_indices(board: Relative) -> LongIndices {
     let mut indices = plain_indices(board);
     indices.as_flattened_mut().iter_mut().for_each(|index| *index = swizzled(*index));
     indices
 }
 
-#[inline(always)]
 pub fn all_indices(board: Relative) -> AllIndices {
     let (long, mut all) = (plain_indices(board), AllIndices::default());
     for (place, &index) in all.as_flattened_mut().iter_mut().zip(long.as_flattened()) {
         *place = swizzled(index);
     }
     for (number, short) in SHORT_TUPLES.into_iter().enumerate() {
-        let first = (LONG_WEIGHTS + number * SHORT_SIZE) as u32;
+        let first = (number * SHORT_SIZE) as u32;
         for (index, host) in all[LONG_TUPLES + number].iter_mut().zip(long[short.host]) {
             *index = first + short.within(host);
         }
     }
     all
+}
+
+/// [`long_indices`] by the quickest way that this processor has.
+#[inline(always)]
+pub fn locate_long(board: Bitboard, indices: &mut LongIndices) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = super::avx2::Avx2::detect() {
+        return avx2.long_indices(board, indices);
+    }
+    *indices = long_indices(board.into());
+}
+
+/// [`all_indices`] by the quickest way that this processor has.
+#[inline(always)]
+pub fn locate_all(board: Bitboard, indices: &mut AllIndices) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = super::avx2::Avx2::detect() {
+        return avx2.all_indices(board, indices);
+    }
+    *indices = all_indices(board.into());
 }

@@ -1,12 +1,11 @@
 //! What the search needs of a bot.
 
-use super::{Grid, Spawned};
+use super::{Effort, Grid, Odds, Spawned};
+use crate::game::{Meter, Stopped, Tally};
 
 /// Scores boards straight after a slide. A board with no move is worth 0, and no score is less.
-pub trait Evaluator<G: Grid>: Sized {
-    /// In a selective search, a move is passed over when its score is less than this share of the
-    /// searched value of another. At 0 none is.
-    const FUTILITY: f64 = 0.0;
+pub trait Evaluator<G: Grid>: Sized + Sync {
+    const EFFORT: Effort = Effort::EVEN;
 
     /// How many times longer than the heuristic it takes over a position.
     const SLOWNESS: u64 = 1;
@@ -18,6 +17,21 @@ pub trait Evaluator<G: Grid>: Sized {
     #[inline(always)]
     fn expander(&self, _before_spawn: &G) -> impl Expander<G> {
         OneByOne(self)
+    }
+
+    /// The mean, over spawns, of the best reply's score: where a search spends most of its time.
+    /// With no branch between a cell's two spawns, the processor overlaps their lookups.
+    #[inline(never)]
+    fn last_ply(&self, after: &G, odds: Odds, meter: &mut Meter) -> Result<f64, Stopped> {
+        let expander = self.expander(after);
+        let (mut sum, mut cells) = (0.0, 0_u32);
+        for [two, four] in after.after_spawns() {
+            meter.check()?;
+            sum += odds[0] * expander.counted_best_reply(&two, meter)
+                + odds[1] * expander.counted_best_reply(&four, meter);
+            cells += 1;
+        }
+        Ok(sum / f64::from(cells))
     }
 }
 
@@ -43,6 +57,13 @@ pub trait Expander<G> {
     fn best_reply(&self, spawned: &Spawned<G>) -> (f64, u64) {
         let replies = self.replies(spawned);
         (replies.scores.into_iter().fold(0.0, greater), replies.legal_count())
+    }
+
+    #[inline(always)]
+    fn counted_best_reply(&self, spawned: &Spawned<G>, meter: &mut Meter) -> f64 {
+        let (best, nodes) = self.best_reply(spawned);
+        meter.tally += Tally { nodes, expanded: 1 };
+        best
     }
 }
 

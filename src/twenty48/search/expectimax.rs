@@ -4,11 +4,8 @@ use std::hint::select_unpredictable;
 
 use super::evaluator::{Evaluator, Expander, Replies, greater};
 use super::table::Memory;
-use super::{Grid, MoveValues, Spawned, value_moves};
+use super::{Grid, Odds, Spawned};
 use crate::game::{Meter, Stopped, Tally};
-
-/// The chances that a spawn is a 2 and that it is a 4.
-pub type Odds = [f64; 2];
 
 /// A selective search follows a spawn this rare one move less deeply. A 4 weighs as much as two 2s,
 /// so under the usual odds all lines then end at about the same tile mass, and compare fairly.
@@ -23,69 +20,85 @@ pub enum Breadth {
     Selective,
 }
 
-pub struct Expectimax<'a, 'm, E, M> {
+/// What all the threads of one pass share.
+pub struct Pass<'a, E, M> {
     evaluator: &'a E,
-    memory: &'a mut M,
-    meter: &'a mut Meter<'m>,
+    memory: &'a M,
     odds: Odds,
     /// How much depth a 2 and a 4 use up.
     spawn_costs: [u8; 2],
     selective: bool,
 }
 
-impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
-    pub fn new(
-        evaluator: &'a E,
-        odds: Odds,
-        breadth: Breadth,
-        memory: &'a mut M,
-        meter: &'a mut Meter<'m>,
-    ) -> Self {
+impl<E, M> Clone for Pass<'_, E, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E, M> Copy for Pass<'_, E, M> {}
+
+impl<'a, E, M> Pass<'a, E, M> {
+    pub fn new(evaluator: &'a E, odds: Odds, breadth: Breadth, memory: &'a M) -> Self {
         let selective = breadth == Breadth::Selective;
         let spawn_costs = odds.map(|odds| 1 + u8::from(selective && odds <= RARE_SPAWN));
-        Self { evaluator, memory, meter, odds, spawn_costs, selective }
+        Self { evaluator, memory, odds, spawn_costs, selective }
     }
 
-    /// The value of every legal move at a depth of 2 or more.
-    pub fn root<G: Grid>(&mut self, grid: &G, depth: u8) -> Result<MoveValues, Stopped>
-    where
-        E: Evaluator<G>,
-    {
-        self.meter.tally.expanded += 1;
-        value_moves(grid, |after| self.value(after, depth))
+    pub fn is_selective(&self) -> bool {
+        self.selective
     }
 
-    /// The value of a board straight after a slide: the mean, over spawns, of the best next move.
+    pub fn odds_of<G>(&self, spawned: &Spawned<G>) -> f64 {
+        self.odds[usize::from(spawned.exponent - 1)]
+    }
+}
+
+pub struct Expectimax<'a, 'm, E, M> {
+    pass: Pass<'a, E, M>,
+    meter: &'a mut Meter<'m>,
+}
+
+impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
+    pub fn new(pass: Pass<'a, E, M>, meter: &'a mut Meter<'m>) -> Self {
+        Self { pass, meter }
+    }
+
+    /// The value of a board straight after a slide, at a depth of 2 or more: the mean, over spawns,
+    /// of the best next move.
     #[inline(always)]
-    fn value<G: Grid>(&mut self, after: &G, depth: u8) -> Result<f64, Stopped>
+    pub fn value<G: Grid>(&mut self, after: &G, depth: u8) -> Result<f64, Stopped>
     where
         E: Evaluator<G>,
     {
-        let address = self.memory.address(after.key(), depth);
-        if let Some(known) = self.memory.get(address) {
+        let Pass { evaluator, memory, odds, .. } = self.pass;
+        let address = memory.address(after.key(), depth);
+        if let Some(known) = memory.get(address) {
             return Ok(known);
         }
-        let value = if depth == 2 { self.last_ply(after)? } else { self.inner_ply(after, depth)? };
-        self.memory.set(address, value);
+        let value = match depth {
+            2 => evaluator.last_ply(after, odds, self.meter)?,
+            _ => self.inner_ply(after, depth)?,
+        };
+        memory.set(address, value);
         Ok(value)
     }
 
-    /// Where a search spends most of its time. With no branch between a cell's two spawns, the
-    /// processor overlaps their lookups.
-    #[inline(never)]
-    fn last_ply<G: Grid>(&mut self, after: &G) -> Result<f64, Stopped>
+    /// One term of [`Self::value`], at a depth of 3 or more, before it is weighted by its odds.
+    pub fn after_spawn<G: Grid>(
+        &mut self,
+        after: &G,
+        spawned: &Spawned<G>,
+        depth: u8,
+    ) -> Result<f64, Stopped>
     where
         E: Evaluator<G>,
     {
-        let expander = self.evaluator.expander(after);
-        let (mut sum, mut cells) = (0.0, 0_u32);
-        for [two, four] in after.after_spawns() {
-            self.meter.check()?;
-            sum += self.odds[0] * self.best_score(&expander, &two)
-                + self.odds[1] * self.best_score(&expander, &four);
-            cells += 1;
+        let evaluator = self.pass.evaluator;
+        match self.pass.selective {
+            true => self.best_selected(&evaluator.expander(after), spawned, depth),
+            false => self.best_of_all(spawned, depth - 1),
         }
-        Ok(sum / f64::from(cells))
     }
 
     #[inline(never)]
@@ -93,38 +106,32 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
     where
         E: Evaluator<G>,
     {
-        if !self.selective {
-            return self.mean_over_spawns(after, |search, spawned, _| {
-                search.best_of_all(spawned, depth - 1)
-            });
+        if !self.pass.selective {
+            return self
+                .mean_over_spawns(after, |search, spawned| search.best_of_all(spawned, depth - 1));
         }
-        let expander = self.evaluator.expander(after);
+        let expander = self.pass.evaluator.expander(after);
         self.mean_over_spawns(
             after,
             #[inline(always)]
-            |search, spawned, cost| match depth - cost {
-                1 => Ok(search.best_score(&expander, spawned)),
-                depth if E::FUTILITY == 0.0 => search.best_of_all(spawned, depth),
-                depth => search.best_of_promising(expander.replies(spawned), depth),
-            },
+            |search, spawned| search.best_selected(&expander, spawned, depth),
         )
     }
 
-    /// `best` is given each board that can spawn, and the depth that its spawn uses up.
     #[inline(always)]
     fn mean_over_spawns<G: Grid>(
         &mut self,
         after: &G,
-        best: impl Fn(&mut Self, &Spawned<G>, u8) -> Result<f64, Stopped>,
+        best: impl Fn(&mut Self, &Spawned<G>) -> Result<f64, Stopped>,
     ) -> Result<f64, Stopped> {
-        let (mut sum, mut cells) = (0.0, 0_u32);
+        let (mut sum, mut cells, odds) = (0.0, 0_u32, self.pass.odds);
         for [two, four] in after.after_spawns() {
             self.meter.check()?;
-            if self.odds[0] > 0.0 {
-                sum += self.odds[0] * best(self, &two, self.spawn_costs[0])?;
+            if odds[0] > 0.0 {
+                sum += odds[0] * best(self, &two)?;
             }
-            if self.odds[1] > 0.0 {
-                sum += self.odds[1] * best(self, &four, self.spawn_costs[1])?;
+            if odds[1] > 0.0 {
+                sum += odds[1] * best(self, &four)?;
             }
             cells += 1;
         }
@@ -132,11 +139,23 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
         Ok(sum / f64::from(cells))
     }
 
+    /// `depth` is that of the board before the spawn.
     #[inline(always)]
-    fn best_score<G>(&mut self, expander: &impl Expander<G>, spawned: &Spawned<G>) -> f64 {
-        let (best, nodes) = expander.best_reply(spawned);
-        self.meter.tally += Tally { nodes, expanded: 1 };
-        best
+    fn best_selected<G: Grid>(
+        &mut self,
+        expander: &impl Expander<G>,
+        spawned: &Spawned<G>,
+        depth: u8,
+    ) -> Result<f64, Stopped>
+    where
+        E: Evaluator<G>,
+    {
+        let depth = depth - self.pass.spawn_costs[usize::from(spawned.exponent - 1)];
+        match E::EFFORT.least_promising {
+            _ if depth == 1 => Ok(expander.counted_best_reply(spawned, self.meter)),
+            None => self.best_of_all(spawned, depth),
+            Some(floor) => self.best_of_promising(expander.replies(spawned), depth, floor),
+        }
     }
 
     #[inline(always)]
@@ -158,6 +177,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
         &mut self,
         mut replies: Replies<G>,
         depth: u8,
+        least_promising: fn(f64) -> f64,
     ) -> Result<f64, Stopped>
     where
         E: Evaluator<G>,
@@ -168,7 +188,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
             let scores = &mut replies.scores;
             let higher = |a: usize, b: usize| select_unpredictable(scores[b] > scores[a], b, a);
             let next = higher(higher(0, 1), higher(2, 3));
-            if scores[next] < best * E::FUTILITY {
+            if scores[next] < least_promising(best) {
                 return Ok(best);
             }
             scores[next] = -1.0;

@@ -1,7 +1,7 @@
 //! What the search needs of a board, and the two boards that provide it.
 
 use crate::game::scramble;
-use crate::twenty48::bitboard::{Bitboard, slide_table};
+use crate::twenty48::bitboard::Bitboard;
 use crate::twenty48::{Board, Direction};
 
 /// A board with a new tile.
@@ -13,7 +13,7 @@ pub struct Spawned<G> {
     pub exponent: u8,
 }
 
-pub trait Grid: Copy {
+pub trait Grid: Copy + Sync {
     /// The board after each move, in the order of [`Direction::ALL`]; nothing for an illegal one.
     fn after_moves(&self) -> [Option<Self>; 4];
     fn empty_count(&self) -> u32;
@@ -29,11 +29,9 @@ pub trait Grid: Copy {
 impl Grid for Bitboard {
     #[inline(always)]
     fn after_moves(&self) -> [Option<Self>; 4] {
-        let slides = slide_table();
-        let [left, right] = self.slid_sideways(slides);
-        let [up, down] = self.transposed().slid_sideways(slides);
+        let [up, right, down, left] = self.slid();
         let if_moved = |after: Self| (after != *self).then_some(after);
-        [if_moved(up.transposed()), if_moved(right), if_moved(down.transposed()), if_moved(left)]
+        [if_moved(up), if_moved(right), if_moved(down), if_moved(left)]
     }
 
     #[inline]

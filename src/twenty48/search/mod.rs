@@ -1,28 +1,39 @@
 //! Iterative deepening over expectimax, on the fastest board that can hold the position.
 
+mod effort;
 mod evaluator;
 mod expectimax;
 mod grid;
+mod root;
+mod split;
 mod table;
 #[cfg(test)]
 mod tests;
 
 use std::cell::RefCell;
 
+pub use effort::Effort;
 pub use evaluator::{Evaluator, Expander, Replies};
 pub use grid::{Grid, Spawned};
+pub use root::value_each;
 
-use self::expectimax::{Breadth, Expectimax, Odds};
+use self::expectimax::{Breadth, Pass};
+use self::root::{Crew, best_value};
 use self::table::{Memory, Table};
 use super::Board;
 use super::bitboard::Bitboard;
-use crate::game::{Budget, Deepest, Meter, Nodes, Stopped, Supervisor};
+use crate::game::{Budget, Deepest, Meter, Nodes, Supervisor};
 
 /// A value for each legal move, in the order of [`super::Direction::ALL`].
 pub type MoveValues = [Option<f64>; 4];
 
+/// The chances that a spawn is a 2 and that it is a 4.
+pub type Odds = [f64; 2];
+
 const DEFAULT_MS: u64 = 2;
 const POLLS_PER_MS: u64 = 20;
+/// Helpers pay for their start once the pass before has taken this many polls.
+const POLLS_WORTH_HELP: u64 = 10;
 
 thread_local! {
     static TABLE: RefCell<Table> = RefCell::default();
@@ -59,22 +70,21 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
     };
     let (mut meter, first) = first_ply(grid, supervisor, |after| evaluator.score(after));
     meter.poll_interval /= E::SLOWNESS;
+    meter.share = (E::EFFORT.share_of_nodes)(best_value(&first));
+    let mut values = first;
     meter.deepen(budget, first, |meter, depth, last_cost| {
         memory.begin_pass(last_cost);
-        Expectimax::new(evaluator, odds, breadth, memory, meter).root(grid, depth)
+        // Helpers make the count of nodes vary, so a budget of nodes would not repeat with them.
+        let is_long = last_cost >= POLLS_WORTH_HELP * meter.poll_interval;
+        let crew = match budget {
+            Budget::Depth(_) | Budget::Time(_) if is_long => Crew::WithSpareThreads,
+            _ => Crew::Alone,
+        };
+        let pass = Pass::new(evaluator, odds, breadth, memory);
+        values = root::deepen(pass, meter, crew, (grid, depth), values)?;
+        meter.share = (E::EFFORT.share_of_nodes)(best_value(&values));
+        Ok(values)
     })
-}
-
-/// The value of each legal move, given a search of the board after it.
-pub fn value_moves<G: Grid>(
-    grid: &G,
-    mut value_of: impl FnMut(&G) -> Result<f64, Stopped>,
-) -> Result<MoveValues, Stopped> {
-    let mut values = [None; 4];
-    for (value, after) in values.iter_mut().zip(grid.after_moves()) {
-        *value = after.as_ref().map(&mut value_of).transpose()?;
-    }
-    Ok(values)
 }
 
 /// Scores each legal move at depth 1, and gives a meter that has counted that work.

@@ -4,11 +4,13 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 
+use super::expectimax::Expectimax;
 use super::table::NoMemory;
 use super::*;
-use crate::game::{Alarm, Depth, Tally, TimeMs};
+use crate::game::{Alarm, Depth, Help, Tally, TimeMs};
 use crate::twenty48::bots::{Heuristic, Snake};
-use crate::twenty48::tests::{board, boards, models, seeded};
+use crate::twenty48::learning::Network;
+use crate::twenty48::tests::{board, boards, seeded};
 
 const STANDARD: Odds = [0.9, 0.1];
 const MIDGAME: &str = "512 256 64 8/4 32 16 2/0 4 2 0/0 0 2 0";
@@ -43,8 +45,10 @@ fn pass<G: Grid>(
     let mut meter = Meter::new(&alarm, 1000);
     // The smallest table, so that entries collide.
     memory.begin_pass(0);
-    let values =
-        Expectimax::new(evaluator, odds, breadth, &mut memory, &mut meter).root(grid, depth);
+    let pass = Pass::new(evaluator, odds, breadth, &memory);
+    let values = value_each(&grid.after_moves(), |after| {
+        Expectimax::new(pass, &mut meter).value(after, depth)
+    });
     (values.unwrap(), meter.tally)
 }
 
@@ -67,6 +71,10 @@ proptest! {
         let spawned_as_bits = |Spawned { grid, cell, exponent }| Spawned { grid: as_bits(grid), cell, exponent };
         prop_assert!(bits.after_spawns().eq(plain.after_spawns().map(|pair| pair.map(spawned_as_bits))));
         prop_assert_eq!(bits.empty_count(), plain.empty_count());
+        for (nth, [two, four]) in (0..).zip(bits.after_spawns()) {
+            prop_assert_eq!([false, true].map(|is_four| bits.with_spawn(nth, is_four)), [two.grid, four.grid]);
+        }
+        prop_assert_eq!((Board::from(bits), bits.tile_sum()), (plain, plain.tile_sum()));
         prop_assert_eq!(Snake.score(&bits), Snake.score(&plain));
         prop_assert_eq!(Heuristic::tuned().score(&bits), Heuristic::tuned().score(&plain));
     }
@@ -82,7 +90,7 @@ proptest! {
     ) {
         let heuristic = Heuristic::tuned();
         prop_assert_eq!(pass(&bits, heuristic, terms, NoMemory), pass(&plain, heuristic, terms, NoMemory));
-        let network = models().network.as_deref().unwrap();
+        let network = &*Network::built_in();
         prop_assert_eq!(pass(&bits, network, terms, NoMemory), pass(&plain, network, terms, NoMemory));
         prop_assert_eq!(pass(&bits, &Snake, terms, NoMemory), pass(&plain, &Snake, terms, NoMemory));
     }
@@ -172,4 +180,63 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
         stopped_after(20, Budget::Time(TimeMs::of::<1>())).complete,
         "a time budget is meant to run out"
     );
+}
+
+#[test]
+fn helpers_change_no_value() {
+    let (board, network) = (board(MIDGAME), &*Network::built_in());
+    let helped = Alarm { helpers: 3, ..Alarm::default() };
+    for four_probability in [0.1, 0.0, 1.0] {
+        let ask = |alarm| search(&board, four_probability, network, depth(5), alarm).result;
+        assert_eq!(ask(&helped), ask(&Alarm::default()));
+    }
+}
+
+#[test]
+fn only_a_long_search_by_depth_or_time_asks_for_help() {
+    /// Lets a search go on until it first asks for help.
+    struct Asked(Cell<bool>);
+    impl Supervisor for Asked {
+        fn proceed(&self) -> bool {
+            !self.0.get()
+        }
+        fn with_help(&self, _: Help, own: &mut dyn FnMut()) {
+            self.0.set(true);
+            own();
+        }
+    }
+    let asks = |budget| {
+        let asked = Asked(Cell::new(false));
+        search(&board(MIDGAME), 0.1, &Snake, budget, &asked);
+        asked.0.get()
+    };
+    let budgets = [depth(3), nodes(2_000_000), depth(30), Budget::Time(TimeMs::of::<1>())];
+    assert_eq!(budgets.map(asks), [false, false, true, true]);
+}
+
+#[test]
+fn the_learned_bot_spends_more_where_the_danger_is() {
+    let (network, budget) = (&*Network::built_in(), 100_000);
+    let ask = |text| search(&board(text), 0.1, network, nodes(budget), &Alarm::default());
+    let safe = ask("2 0 0 0/0 0 0 0/0 0 2 0/0 0 0 0");
+    let risky = ask("16384 8192 4096 2048/128 256 512 1024/64 4 32 4/2 8 0 0");
+    assert!(best_value(&risky.result) < 0.8 && best_value(&safe.result) > 0.95);
+    assert!(4 * safe.tally.nodes < risky.tally.nodes, "{:?} {:?}", safe.tally, risky.tally);
+    assert!(risky.depth > safe.depth && risky.tally.nodes < 2 * budget + 200);
+}
+
+#[test]
+fn a_move_that_is_passed_over_is_searched_once_the_best_falls() {
+    let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
+    let (searched, _) = pass(&bits, network, (STANDARD, Breadth::Selective, 3), NoMemory);
+    let deepened = |shallower: MoveValues| {
+        let (alarm, pass) =
+            (Alarm::default(), Pass::new(network, STANDARD, Breadth::Selective, &NoMemory));
+        root::deepen(pass, &mut Meter::new(&alarm, 1000), Crew::Alone, (&bits, 3), shallower)
+            .unwrap()
+    };
+    let (best, [_, right, down, left]) = (best_value(&searched), searched);
+    assert!(right.is_some() && down.is_some() && left.is_some() && best < 0.9999);
+    let found = deepened([None, Some(1.0), Some(best), Some(0.01)]);
+    assert_eq!(found, [None, right, down, Some(0.01)]);
 }

@@ -11,13 +11,13 @@ use self::expander::{Incremental, MAX_LINE_COST, SlidLine};
 use self::weights::LineCost;
 use crate::twenty48::Board;
 use crate::twenty48::bitboard::{Bitboard, LineTable, line_table, nibbles};
-use crate::twenty48::search::{Evaluator, Expander};
+use crate::twenty48::search::{Effort, Evaluator, Expander};
 
 /// The cost at which a board scores one half. Against it, the weights say how bad death is.
 const HALFWAY_COST: f64 = 1e7;
 
 /// Without passing moves over, or at 0.995, the same budget scores less.
-const FUTILITY: f64 = 0.97;
+const EFFORT: Effort = Effort { least_promising: Some(|best| best * 0.97), ..Effort::EVEN };
 
 /// Keeps every live board above the 0 of a dead one, however large its tiles.
 #[inline(always)]
@@ -65,7 +65,7 @@ impl Heuristic {
 }
 
 impl Evaluator<Bitboard> for Heuristic {
-    const FUTILITY: f64 = FUTILITY;
+    const EFFORT: Effort = EFFORT;
 
     fn score(&self, board: &Bitboard) -> f64 {
         score_of((self.cost_of_rows(*board) + self.cost_of_rows(board.transposed())).into())
@@ -78,7 +78,7 @@ impl Evaluator<Bitboard> for Heuristic {
 }
 
 impl Evaluator<Board> for Heuristic {
-    const FUTILITY: f64 = FUTILITY;
+    const EFFORT: Effort = EFFORT;
 
     fn score(&self, board: &Board) -> f64 {
         let (rows, cols, cells) = (board.rows(), board.cols(), board.exponents());

@@ -1,0 +1,91 @@
+//! `tilewright solve`
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use clap::{Args, Subcommand};
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::files::Destination;
+use super::flags::{Threads, Twenty48Flags, thread_count};
+use super::{Failure, interrupt, print, print_json, progress};
+use crate::game::Stopped;
+use crate::twenty48::Rules;
+use crate::twenty48::exact::{Progress, Solved, Solver};
+
+#[derive(Subcommand)]
+pub enum Solve {
+    /// Solve a 2048 board of up to 9 cells, such as --size 3
+    #[command(name = "2048")]
+    Twenty48(Flags),
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// Where to write the solution, which --model loads for the exact bot
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "T")]
+    threads: Option<Threads>,
+    /// Taken like every long command's, but a solution depends on no draw
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: Twenty48Flags,
+}
+
+#[derive(Serialize)]
+struct Report {
+    rules: Rules,
+    expected_score: f64,
+    positions: u64,
+    threads: usize,
+    seconds: f64,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<(), Failure> {
+        let Self::Twenty48(flags) = self;
+        let (rules, _) = flags.rules.setup().checked()?;
+        let threads = thread_count(flags.threads);
+        let solver = Solver::new(&rules, threads)?;
+        let out = flags.out.as_deref().map(Destination::new).transpose()?;
+
+        let (interrupt, clock) = (interrupt::flag()?, Instant::now());
+        let bar = progress::bar(0, "positions");
+        let solved = solver.solve(|Progress { listed, valued }| {
+            bar.set_message(if valued == 0 { "listing" } else { "valuing" });
+            bar.set_length(listed);
+            bar.set_position(valued);
+            if interrupt.load(Ordering::Relaxed) { Err(Stopped) } else { Ok(()) }
+        });
+        bar.finish_and_clear();
+        let Solved { solution, expected_score, positions } = solved.map_err(|Stopped| {
+            Failure::Runtime(
+                "interrupted; part of a solution is of no use, so none was written".into(),
+            )
+        })?;
+        out.map(|out| out.save(|file| solution.write(file))).transpose()?;
+
+        let seconds = clock.elapsed().as_secs_f64();
+        let report = Report { rules, expected_score, positions, threads, seconds };
+        if flags.json { print_json(&report) } else { print(report) }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Rules { rows, cols, four_probability, .. } = self.rules;
+        writeln!(out, "rules           {rows}×{cols}, four_probability {four_probability}")?;
+        writeln!(out, "expected score  {:.6}", self.expected_score)?;
+        writeln!(out, "positions       {} up to symmetry", HumanCount(self.positions))?;
+        write!(out, "time            {:.1} s, threads: {}", self.seconds, self.threads)
+    }
+}
