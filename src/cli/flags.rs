@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 
 use super::{Failure, files};
 use crate::game::{Alarm, Bot as _, Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
 use crate::twenty48::{Bot, Models, Setup, Twenty48};
+
+/// Long enough to solve a small board on demand.
+const WARM_UP: Duration = Duration::from_millis(100);
 
 pub type Threads = Bounded<1, 1024>;
 
@@ -44,8 +47,17 @@ impl BotFlags {
             (name, _) => name,
         };
         let bot = Bot::choose(name, position, &models)?;
+        if its_bot.is_some() && matches!(bot, Bot::Exact(None)) {
+            return Err(Failure::BadInput(
+                "this --model solves another size or four_probability".into(),
+            ));
+        }
         // The first search builds the bot's tables, which no clock should count.
-        bot.advise(position, Budget::Depth(Depth::of::<1>()), &Alarm::until(Some(Instant::now())));
+        bot.advise(
+            position,
+            Budget::Depth(Depth::of::<1>()),
+            &Alarm::until(Some(Instant::now() + WARM_UP)),
+        );
         Ok(bot)
     }
 }

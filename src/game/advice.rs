@@ -81,7 +81,7 @@ pub struct SearchReport {
     pub unit: &'static str,
     /// The deepest finished depth.
     pub depth: u8,
-    /// False if the server's time limit ended the search before its budget did.
+    /// False if a limit of the server's, nearly always that on time, ended the search before its budget did.
     pub complete: bool,
     /// Positions scored, over all depths.
     pub nodes: u64,

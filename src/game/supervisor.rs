@@ -1,5 +1,6 @@
 //! How an engine learns of deadlines, cancellation and spare threads.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Instant;
@@ -47,8 +48,9 @@ impl Supervisor for Alarm<'_> {
                 // The work gets done without a thread that the system refuses.
                 let _ = thread::Builder::new().spawn_scoped(scope, || help(&until_done));
             }
-            own();
+            let outcome = catch_unwind(AssertUnwindSafe(own));
             is_done.store(true, Ordering::Relaxed);
+            outcome.unwrap_or_else(|panic| resume_unwind(panic));
         });
     }
 }

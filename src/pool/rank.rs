@@ -46,6 +46,10 @@ impl Rank {
         Self { priority: u8::MAX, ticket, ..self }
     }
 
+    pub fn is_helper(self) -> bool {
+        self.priority == u8::MAX
+    }
+
     pub fn after(self, work: Duration) -> Self {
         let slices = work.as_micros() / FIRST_SLICE.as_micros();
         Self { level: slices.checked_ilog2().map_or(0, |doublings| doublings / 2 + 1), ..self }

@@ -19,6 +19,8 @@ const IDLE_LIFE: Duration = Duration::from_secs(30);
 pub struct Load {
     pub running: usize,
     pub waiting: usize,
+    /// Workers lent to a long search, which any other search can have.
+    pub helping: usize,
 }
 
 /// Reaches a task from outside its thread.
@@ -57,6 +59,8 @@ enum Waiter {
 #[derive(Default)]
 struct Queue {
     running: usize,
+    /// Running or paused.
+    helpers: usize,
     waiting: BTreeMap<Rank, Waiter>,
     /// Tasks that have a worker, and that a thread is about to pick up.
     ready: VecDeque<Task>,
@@ -130,7 +134,14 @@ impl Scheduler {
 
     pub fn load(&self) -> Load {
         let queue = self.queue.lock();
-        Load { running: queue.running, waiting: queue.waiting.len() }
+        let paused_helpers = queue.waiting.keys().rev().take_while(|rank| rank.is_helper()).count();
+        // One that was dismissed while paused is counted for a moment longer.
+        let helping = (queue.helpers - paused_helpers).min(queue.running);
+        Load {
+            running: queue.running - helping,
+            waiting: queue.waiting.len() - paused_helpers,
+            helping,
+        }
     }
 
     pub fn submit(
@@ -154,15 +165,18 @@ impl Scheduler {
         let mut queue = self.queue.lock();
         let places = (queue.running..self.workers).map(|_| {
             queue.running += 1;
+            queue.helpers += 1;
             queue.tickets += 1;
             (rank.for_helper(queue.tickets), Arc::default())
         });
         Helpers { scheduler: self, places: places.collect() }
     }
 
-    pub fn release(self: &Arc<Self>) {
+    /// Ends a helper.
+    pub fn release(self: &Arc<Self>, has_worker: bool) {
         let mut queue = self.queue.lock();
-        queue.running -= 1;
+        queue.helpers -= 1;
+        queue.running -= usize::from(has_worker);
         self.dispatch(&mut queue);
     }
 

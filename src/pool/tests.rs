@@ -37,8 +37,12 @@ async fn soon<T>(future: impl Future<Output = T>) -> T {
 }
 
 async fn until_load(pool: &Pool, running: usize, waiting: usize) {
+    until(pool, Load { running, waiting, helping: 0 }).await;
+}
+
+async fn until(pool: &Pool, load: Load) {
     soon(async {
-        while pool.load() != (Load { running, waiting }) {
+        while pool.load() != load {
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
     })
@@ -178,10 +182,10 @@ async fn idle_workers_help_a_query_until_other_work_wants_them() {
     let helped = start(&pool, query(), move |supervisor| {
         supervisor.with_help(&spin, &mut || gate.recv().unwrap());
     });
-    until_load(&pool, 3, 0).await;
+    until(&pool, Load { running: 1, waiting: 0, helping: 2 }).await;
 
     let bot = start(&pool, self_play(), spin);
-    until_load(&pool, 3, 1).await;
+    until(&pool, Load { running: 2, waiting: 0, helping: 1 }).await;
     assert_eq!(soon(pool.run(query(), |_| 7)).await, Ok(7));
 
     // One helper is running and one is paused, and both must end with the query.

@@ -83,8 +83,6 @@ impl Helper<'_> {
 
 impl Drop for Helper<'_> {
     fn drop(&mut self) {
-        if self.0.has_worker() {
-            self.0.scheduler.release();
-        }
+        self.0.scheduler.release(self.0.has_worker());
     }
 }

@@ -72,6 +72,9 @@ async fn a_solution_is_loaded_as_a_model_and_its_games_wait_for_it() {
         server.best_move(query).await.problem(422, "invalid_request", words);
     }
 
+    let from_no_game = query("2,0/0,0/0,0/0,0", 1.0);
+    assert_eq!(server.best_move(from_no_game).await.ok()["bot"], "heuristic");
+
     let setup =
         json!({ "rows": 2, "cols": 4, "four_probability": 1, "bot": "auto", "pace_ms": 3_600_000 });
     let game = server.create(setup).await;
@@ -93,6 +96,7 @@ fn a_bad_solution_or_request_for_one_is_refused() {
         ("solve 2048 --size 2 --four-probability 7".to_owned(), 2, "not from 0 to 1"),
         (format!("solve 2048 --size 3 --out '{cut}/below'"), 4, "cannot write"),
         (format!("best-move 2048 2,0/0,0 --model '{cut}'"), 2, "cut short"),
+        (format!("bench 2048 --rows 2 --cols 3 --model '{SOLUTION}'"), 2, "solves another size"),
         (format!("bench 2048 --size 3 --model '{SOLUTION}'"), 2, "one is loaded for 2×2"),
         (
             format!("bench 2048 --size 2 --bot snake --model '{SOLUTION}'"),

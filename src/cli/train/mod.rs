@@ -49,7 +49,7 @@ pub struct Flags {
     /// Fixes the chance of the training games, which are unlike any that a served seed gives
     #[arg(long, value_name = "S", default_value = "1")]
     seed: u64,
-    /// How many games to play at once [default: one a core]
+    /// How many threads to use [default: one a core]
     #[arg(long, value_name = "T")]
     threads: Option<Threads>,
     /// Print the report as JSON

@@ -37,6 +37,17 @@ pub enum Bot {
 }
 
 impl Bot {
+    fn strongest(position: &Twenty48, models: &Models) -> Self {
+        let is_small = position.board().exponents().len() <= exact::CELLS_ON_DEMAND;
+        Self::learned(position, models).unwrap_or_else(|_| match models.solution(position) {
+            // On more than six cells, playing a board out can take the whole time limit.
+            Ok(Some(solution)) if !is_small && !solution.covers(position.board()) => {
+                Self::Heuristic
+            }
+            solution => solution.map_or(Self::Heuristic, Self::Exact),
+        })
+    }
+
     fn learned(position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
         match (position.board().rows(), position.board().cols()) {
             (4, 4) => Ok(Self::Learned(models.network())),
@@ -103,6 +114,7 @@ impl game::Bot<Twenty48> for Bot {
 
     fn prepare(models: &Models) {
         Heuristic::tuned();
+        exact::prepare();
         models.network();
     }
 
@@ -114,9 +126,7 @@ impl game::Bot<Twenty48> for Bot {
             "heuristic" => Ok(Self::Heuristic),
             "learned" => Self::learned(position, models),
             "exact" => models.solution(position).map(Self::Exact),
-            "auto" => Ok(Self::learned(position, models)
-                .or_else(|_| models.solution(position).map(Self::Exact))
-                .unwrap_or(Self::Heuristic)),
+            "auto" => Ok(Self::strongest(position, models)),
             name => {
                 let known: Vec<_> = Self::CATALOGUE.iter().map(|info| info.name).collect();
                 Err(Invalid::request(format!(
@@ -153,9 +163,7 @@ impl game::Bot<Twenty48> for Bot {
             Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, supervisor),
             Self::Learned(network) => search(board, fours, &**network, budget, supervisor),
             Self::Exact(Some(solution)) => exact::value_moves(solution, board, supervisor),
-            Self::Exact(None) => {
-                exact::value_moves(&exact::on_demand(game.rules()), board, supervisor)
-            }
+            Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, supervisor),
         };
         Advice { choices: ranked(board, result), depth, complete, tally }
     }

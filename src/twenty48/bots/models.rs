@@ -35,15 +35,16 @@ impl Models {
         self.network.clone().unwrap_or_else(Network::built_in)
     }
 
-    /// The loaded solution that covers a position, or nothing if its board is solved on demand.
+    /// The loaded solution that covers a position, or nothing if it is left to be solved on demand.
     pub fn solution(&self, position: &Twenty48) -> Result<Option<Arc<Solution>>, Invalid> {
         let rules @ Rules { rows, cols, four_probability, .. } = position.rules();
+        let loaded = self.solutions.iter().find(|solution| solution.is_for(rules));
         if rows * cols <= CELLS_ON_DEMAND {
-            return Ok(None);
+            return Ok(loaded.cloned());
         }
         exact::Solver::new(rules, 1)
             .map_err(|why| Invalid::request(format!("bot: exact: {}", why.detail)))?;
-        match self.solutions.iter().find(|solution| solution.is_for(rules)) {
+        match loaded {
             Some(solution) if solution.reaches(position.board()) => Ok(Some(solution.clone())),
             Some(_) => Err(Invalid::request(format!(
                 "bot: exact cannot play this board, whose tiles add up to more than a {rows}×{cols} game reaches"

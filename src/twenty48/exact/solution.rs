@@ -1,6 +1,7 @@
 //! What perfect play is worth after each slide that a game from a standard start can make.
 
 use super::shape::Shape;
+use crate::twenty48::search::Grid;
 use crate::twenty48::{Board, Rules};
 
 /// Canonical boards of one tile sum, ascending, and the expected further score of each.
@@ -25,6 +26,17 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// One that knows no board, for rules that can be solved.
+    pub(super) fn empty(rules: &Rules) -> Self {
+        let shape = Shape::new(rules.rows, rules.cols).expect("the board is small enough");
+        Self { shape, four_probability: rules.four_probability, layers: Vec::new() }
+    }
+
+    /// Whether it has the value of each of a board's moves, as it has in any standard game.
+    pub fn covers(&self, board: &Board) -> bool {
+        board.after_moves().iter().flatten().all(|after| self.value(after).is_some())
+    }
+
     pub fn is_for(&self, rules: &Rules) -> bool {
         Shape::new(rules.rows, rules.cols).is_ok_and(|shape| shape == self.shape)
             && rules.four_probability == self.four_probability

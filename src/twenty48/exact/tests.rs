@@ -27,8 +27,7 @@ fn values(solution: &Solution, board: &Board) -> MoveValues {
 
 /// With no layers to look in, every line is played out on the plain board.
 fn played_out(board: &Board, four_probability: f64) -> MoveValues {
-    let shape = shape::Shape::new(board.rows(), board.cols()).unwrap();
-    values(&Solution { shape, four_probability, layers: Vec::new() }, board)
+    values(&Solution::empty(&rules(board.rows(), board.cols(), four_probability)), board)
 }
 
 fn are_close(found: MoveValues, expected: MoveValues) -> bool {
@@ -44,7 +43,8 @@ fn the_2x2_board_has_its_known_values() {
         let found = solved(rules(2, 2, four_probability), 1).expected_score;
         assert!((found - expected).abs() < 1e-9, "{found}");
     }
-    let found = values(&on_demand(&rules(2, 2, 0.1)), &board("8 4/2 0"));
+    let found =
+        values(&on_demand(&rules(2, 2, 0.1), &Alarm::default()).unwrap(), &board("8 4/2 0"));
     assert!(are_close(found, [None, Some(46.487004448), Some(4.808853683), None]), "{found:?}");
 }
 
@@ -57,7 +57,7 @@ fn threads_change_nothing() {
 
 #[test]
 fn a_board_from_no_standard_game_is_played_out() {
-    let solution = on_demand(&rules(2, 2, 0.1));
+    let solution = on_demand(&rules(2, 2, 0.1), &Alarm::default()).unwrap();
     let huge = board("1099511627776 1099511627776/2 4");
     assert!(values(&solution, &huge)[1] > Some(2_f64.powi(41)));
 
@@ -109,7 +109,16 @@ proptest! {
         board in prop_oneof![boards(2, 2, 8), boards(2, 3, 8), boards(3, 2, 8)],
         four_probability in prop::sample::select(vec![0.0, 0.1, 0.5, 1.0]),
     ) {
-        let solution = on_demand(&rules(board.rows(), board.cols(), four_probability));
+        let solution = on_demand(&rules(board.rows(), board.cols(), four_probability), &Alarm::default()).unwrap();
         prop_assert!(are_close(values(&solution, &board), played_out(&board, four_probability)));
     }
+}
+
+#[test]
+fn solving_on_demand_stops_when_told() {
+    let (rules, board) = (rules(2, 3, 0.123), board("2 2 0/0 0 0"));
+    let stopped = Alarm { interrupt: Some(&AtomicBool::new(true)), ..Alarm::default() };
+    let cut = value_moves_on_demand(&rules, &board, &stopped);
+    assert_eq!((cut.complete, cut.result), (false, [None, Some(4.0), Some(0.0), Some(4.0)]));
+    assert!(value_moves_on_demand(&rules, &board, &Alarm::default()).complete);
 }

@@ -40,7 +40,7 @@ pub struct Shared<'a, const COUNT: usize> {
 /// Adding 1.5 × 2^23 leaves the nearest whole number in the low bits, without a library call.
 #[inline(always)]
 fn nearest(steps: f32) -> i16 {
-    (steps + 12_582_912.0).to_bits() as i16
+    (steps.clamp(i16::MIN.into(), i16::MAX.into()) + 12_582_912.0).to_bits() as i16
 }
 
 impl<const COUNT: usize> Shared<'_, COUNT> {

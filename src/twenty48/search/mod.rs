@@ -1,11 +1,12 @@
 //! Iterative deepening over expectimax, on the fastest board that can hold the position.
 
+mod by_move;
+mod by_spawn;
 mod effort;
 mod evaluator;
 mod expectimax;
 mod grid;
 mod root;
-mod split;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ pub use evaluator::{Evaluator, Expander, Replies};
 pub use grid::{Grid, Spawned};
 pub use root::value_each;
 
-use self::expectimax::{Breadth, Pass};
+use self::expectimax::{Breadth, Expectimax, Pass};
 use self::root::{Crew, best_value};
 use self::table::{Memory, Table};
 use super::Board;
@@ -58,7 +59,7 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
     odds: Odds,
     evaluator: &E,
     budget: Budget,
-    memory: &mut impl Memory,
+    memory: &mut Table,
     supervisor: &dyn Supervisor,
 ) -> Deepest<MoveValues> {
     let default =
@@ -73,13 +74,25 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
     meter.share = (E::EFFORT.share_of_nodes)(best_value(&first));
     let mut values = first;
     meter.deepen(budget, first, |meter, depth, last_cost| {
-        memory.begin_pass(last_cost);
-        // Helpers make the count of nodes vary, so a budget of nodes would not repeat with them.
         let is_long = last_cost >= POLLS_WORTH_HELP * meter.poll_interval;
         let crew = match budget {
-            Budget::Depth(_) | Budget::Time(_) if is_long => Crew::WithSpareThreads,
+            Budget::Depth(_) if is_long => {
+                meter.tally.expanded += 1;
+                return by_move::values(
+                    meter,
+                    memory,
+                    &grid.after_moves(),
+                    |after, memory, meter| {
+                        memory.begin_pass(last_cost);
+                        Expectimax::new(Pass::new(evaluator, odds, breadth, memory), meter)
+                            .value(after, depth)
+                    },
+                );
+            }
+            Budget::Time(_) if is_long => Crew::WithSpareThreads,
             _ => Crew::Alone,
         };
+        memory.begin_pass(last_cost);
         let pass = Pass::new(evaluator, odds, breadth, memory);
         values = root::deepen(pass, meter, crew, (grid, depth), values)?;
         meter.share = (E::EFFORT.share_of_nodes)(best_value(&values));

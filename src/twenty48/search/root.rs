@@ -2,7 +2,7 @@
 
 use super::expectimax::{Expectimax, Pass};
 use super::table::Memory;
-use super::{Evaluator, Grid, MoveValues, split};
+use super::{Evaluator, Grid, MoveValues, by_spawn};
 use crate::game::{Meter, Stopped};
 
 /// Who searches a pass.
@@ -38,7 +38,7 @@ pub fn deepen<G: Grid, E: Evaluator<G>, M: Memory>(
             return Ok(values);
         }
         let found = match crew {
-            Crew::WithSpareThreads if depth > 2 => split::values(pass, meter, &round, depth)?,
+            Crew::WithSpareThreads if depth > 2 => by_spawn::values(pass, meter, &round, depth)?,
             _ => value_each(&round, |after| Expectimax::new(pass, meter).value(after, depth))?,
         };
         for way in (0..4).filter(|&way| found[way].is_some()) {

@@ -183,12 +183,29 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
 }
 
 #[test]
-fn helpers_change_no_value() {
+fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
     let (board, network) = (board(MIDGAME), &*Network::built_in());
-    let helped = Alarm { helpers: 3, ..Alarm::default() };
-    for four_probability in [0.1, 0.0, 1.0] {
-        let ask = |alarm| search(&board, four_probability, network, depth(5), alarm).result;
-        assert_eq!(ask(&helped), ask(&Alarm::default()));
+    let ask = |helpers| {
+        let found = search(&board, 0.1, network, depth(6), &Alarm { helpers, ..Alarm::default() });
+        (found.result, found.tally)
+    };
+    let whole = (STANDARD, Breadth::Full, 6);
+    assert_eq!(ask(0).0, pass(&Bitboard::of(&board).unwrap(), network, whole, Table::default()).0);
+    assert_eq!([ask(1), ask(5)], [ask(0); 2]);
+}
+
+#[test]
+fn helpers_that_share_a_table_change_no_value() {
+    let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
+    let (alarm, mut table) = (Alarm { helpers: 3, ..Alarm::default() }, Table::default());
+    for odds in [STANDARD, [1.0, 0.0], [0.0, 1.0]] {
+        table.begin_pass(10_000);
+        let shared = Pass::new(network, odds, Breadth::Selective, &table);
+        let found = by_spawn::values(shared, &mut Meter::new(&alarm, 1000), &bits.after_moves(), 5);
+        assert_eq!(
+            found.unwrap(),
+            pass(&bits, network, (odds, Breadth::Selective, 5), Table::default()).0
+        );
     }
 }
 

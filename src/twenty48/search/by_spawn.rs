@@ -1,5 +1,5 @@
-//! One long pass, shared with spare threads. The pieces are the boards after each move and spawn.
-//! A value depends on the board and the depth alone, so it does not matter who finds it.
+//! One long pass under a time budget, shared with spare threads. The pieces are the boards after each
+//! move and spawn. A value depends on the board and the depth alone, so all can share one table.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
