@@ -261,8 +261,8 @@ paths:
         required: false
         schema:
           type: string
-          description: Only the tables of this preset, such as `4x4`.
-        description: Only the tables of this preset, such as `4x4`.
+          description: Only the tables of this preset, such as `4x4` or `modern`.
+        description: Only the tables of this preset, such as `4x4` or `modern`.
       - name: limit
         in: query
         required: false
@@ -640,6 +640,705 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/blocks/best-move:
+    post:
+      operationId: bestMoveBlocks
+      summary: Rank every legal move of a position
+      description: No game is needed. Give at most one of `depth`, `nodes` and `time_ms`.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksQuery'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksAnswer'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+    get:
+      operationId: bestMoveByUrlBlocks
+      summary: The same, with the fields in the URL
+      parameters:
+      - name: rules
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+      - name: piece
+        in: query
+        required: true
+        schema:
+          type: string
+          description: The piece to place.
+        description: The piece to place.
+      - name: field
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/BlocksField'
+      - name: queue
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/BlocksQueue'
+      - name: hold
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The piece in hold.
+        description: The piece in hold.
+      - name: can_hold
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: False if hold has been used on this piece.
+        description: False if hold has been used on this piece.
+      - name: level
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000
+          minimum: 1
+        description: Default 1.
+      - name: combo
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 4294967295
+          minimum: 0
+        description: How many placements in a row have cleared.
+      - name: back_to_back
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether the last clear was of four rows or by a T-spin.
+        description: Whether the last clear was of four rows or by a T-spin.
+      - name: bot
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The default is `auto`, the strongest for the rules.
+        description: The default is `auto`, the strongest for the rules.
+      - name: depth
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 64
+          minimum: 1
+        description: Look this many of the player's moves ahead, with no pruning that changes a value.
+      - name: nodes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000000
+          minimum: 1
+        description: Score about this many positions, spent as the bot sees fit.
+      - name: time_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 3600000
+          minimum: 1
+        description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksAnswer'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/best-moves:
+    post:
+      operationId: bestMovesBlocks
+      summary: Rank the moves of many positions
+      description: Results come in order, within one time limit. A bad query gets a problem in its place.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksBatch'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksResults'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/bots:
+    get:
+      operationId: botsBlocks
+      summary: The bots, what each needs and what its values mean
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Bots'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games:
+    post:
+      operationId: createGameBlocks
+      summary: Start a game
+      description: With `bot`, the server plays it.
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        schema:
+          type: string
+          minLength: 22
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksCreation'
+      responses:
+        '201':
+          description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
+          headers:
+            Location:
+              description: The game's path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksCreated'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+    get:
+      operationId: listGamesBlocks
+      summary: List games, newest first
+      parameters:
+      - name: status
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - live
+          - over
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 1
+        description: The most games to give (default 20).
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksList'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/replays:
+    post:
+      operationId: importReplayBlocks
+      summary: Check a replay and store it as an unranked game
+      description: A replay that is refused has its first wrong step named.
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        schema:
+          type: string
+          minLength: 22
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksReplay'
+      responses:
+        '201':
+          description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
+          headers:
+            Location:
+              description: The game's path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksCreated'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/leaderboard:
+    get:
+      operationId: leaderboardBlocks
+      summary: The best finished games
+      description: A game is ranked if it had a standard start and the server's seed, and no undo, hint or change of hands.
+      parameters:
+      - name: preset
+        in: query
+        required: false
+        schema:
+          type: string
+          description: Only the tables of this preset, such as `4x4` or `modern`.
+        description: Only the tables of this preset, such as `4x4` or `modern`.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 1
+        description: The most games in each table (default 10).
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Leaderboard'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games/{id}:
+    get:
+      operationId: getGameBlocks
+      summary: A game's state
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksState'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+    patch:
+      operationId: amendGameBlocks
+      summary: Hand a game to a bot, take it back, or rename its player
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      description: Raises `seq` and sends spectators a snapshot. A change of hands makes the game unranked.
+      security:
+      - token: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksAmendment'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksState'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+    delete:
+      operationId: deleteGameBlocks
+      summary: Delete a game, and stop its bot
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      security:
+      - token: []
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games/{id}/moves:
+    post:
+      operationId: moveBlocks
+      summary: Make a move
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      description: Repeating the move that was accepted at `seq` answers with the current state and changes nothing.
+      security:
+      - token: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksMoveRequest'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksState'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games/{id}/undo:
+    post:
+      operationId: undoBlocks
+      summary: Take a move back
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      description: It works after the game is over too. The same move then meets the same chance.
+      security:
+      - token: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksUndoRequest'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksState'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games/{id}/hint:
+    get:
+      operationId: hintBlocks
+      summary: Rank the moves of a game's position
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: bot
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The default is `auto`, the strongest for the rules.
+        description: The default is `auto`, the strongest for the rules.
+      - name: depth
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 64
+          minimum: 1
+        description: Look this many of the player's moves ahead, with no pruning that changes a value.
+      - name: nodes
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000000
+          minimum: 1
+        description: Score about this many positions, spent as the bot sees fit.
+      - name: time_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 3600000
+          minimum: 1
+        description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      description: A hint makes the game unranked.
+      security:
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksAnswer'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games/{id}/replay:
+    get:
+      operationId: getReplayBlocks
+      summary: Every standing move, with its chance outcome
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksReplay'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games/{id}/stream:
+    get:
+      operationId: streamGameBlocks
+      summary: Watch or play one game over a WebSocket
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: max_fps
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: The most frames a second. A game that is faster comes as snapshots.
+      description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. Deletion closes the socket with 4404, and a shutdown with 1001.'
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksFrame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/watch:
+    get:
+      operationId: watchHouseBlocks
+      summary: Watch the house bot over a WebSocket, game after game
+      description: A `snapshot` opens each game. The bot runs only while someone watches.
+      parameters:
+      - name: bot
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The default is `auto`.
+        description: The default is `auto`.
+      - name: pace_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 3600000
+          minimum: 0
+        description: The time from one move to the next (default 100); 0 is flat out.
+      - name: max_fps
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        description: The most frames a second. A game that is faster comes as snapshots.
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksFrame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/placements:
+    post:
+      operationId: placementsBlocks
+      summary: Every placement of a piece, with the keys that reach it
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksPlacementsQuery'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksPlacements'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/assist:
+    post:
+      operationId: assistBlocks
+      summary: The best placements that do not overlap, and the one that a touch means
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksAssistQuery'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksAssistance'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/games/{id}/assist:
+    get:
+      operationId: assistGameBlocks
+      summary: The placements on offer in a game
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      description: They are made on the game's own `assist` terms. From then on the game counts as assisted.
+      security:
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksGameAssistance'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/rules:
+    get:
+      operationId: rulesBlocks
+      summary: The presets' rules
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksPresets'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
   /healthz:
     get:
       operationId: health
@@ -688,6 +1387,1139 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
   schemas:
+    BlocksAmendment:
+      type: object
+      properties:
+        player:
+          type:
+          - string
+          - 'null'
+          description: A name to show beside the game. Null removes it.
+          maxLength: 64
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that plays the game on the server. Null takes the game back.
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+          description: The time from one of the bot's moves to the next (default 100); 0 is flat out.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      examples:
+      - bot: auto
+        pace_ms: 50
+      additionalProperties: false
+    BlocksAnswer:
+      type: object
+      properties:
+        move:
+          description: The best move; null if none is legal.
+          oneOf:
+          - $ref: '#/components/schemas/BlocksChoice'
+          - type: 'null'
+        moves:
+          description: Every legal move, best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksChoice'
+        bot:
+          type: string
+          description: The bot that answered; never `auto`.
+        unit:
+          type: string
+          description: What the values measure. The list of bots explains each unit.
+        depth:
+          type: integer
+          format: int32
+          description: The deepest finished depth.
+          minimum: 0
+        complete:
+          type: boolean
+          description: False if a limit of the server's, nearly always that on time, ended the search before its budget did.
+        nodes:
+          type: integer
+          format: int64
+          description: Positions scored, over all depths.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
+      required:
+      - move
+      - moves
+      - bot
+      - unit
+      - depth
+      - complete
+      - nodes
+      - elapsed_ms
+    BlocksAssist:
+      type: object
+      description: How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
+      properties:
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The default is `auto`.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000
+            minimum: 1
+          - type: 'null'
+        count:
+          oneOf:
+          - type: integer
+            maximum: 16
+            minimum: 1
+          - type: 'null'
+          description: How many placements to offer (default 3).
+      additionalProperties: false
+    BlocksAssistQuery:
+      type: object
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+        piece:
+          type: string
+          description: The piece to place.
+        field:
+          $ref: '#/components/schemas/BlocksField'
+        queue:
+          $ref: '#/components/schemas/BlocksQueue'
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type:
+          - boolean
+          - 'null'
+          description: False if hold has been used on this piece.
+        level:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: Default 1.
+        combo:
+          oneOf:
+          - type: integer
+            maximum: 4294967295
+            minimum: 0
+          - type: 'null'
+          description: How many placements in a row have cleared.
+        back_to_back:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the last clear was of four rows or by a T-spin.
+        count:
+          oneOf:
+          - type: integer
+            maximum: 16
+            minimum: 1
+          - type: 'null'
+          description: How many placements to offer (default 3).
+        touch:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 0
+          description: '`[x, y]`, with x from the left and y from the bottom.'
+          maxItems: 2
+          minItems: 2
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The default is `auto`, the strongest for the rules.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      required:
+      - piece
+      examples:
+      - field:
+        - '###..#####'
+        - '##...#####'
+        - '###.######'
+        piece: T
+        queue: IOS
+      additionalProperties: false
+    BlocksAssistance:
+      allOf:
+      - $ref: '#/components/schemas/SearchReport'
+      - type: object
+        required:
+        - offers
+        - touched
+        properties:
+          offers:
+            type: array
+            items:
+              $ref: '#/components/schemas/BlocksChoice'
+            description: The best placement, then the best that shares no cell with it, and so on. None uses hold.
+          touched:
+            oneOf:
+            - $ref: '#/components/schemas/BlocksChoice'
+              description: The placement that the touch means; null with no touch, or no legal move.
+            - type: 'null'
+    BlocksBatch:
+      type: object
+      required:
+      - queries
+      properties:
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksQuery'
+          maxItems: 1000
+      additionalProperties: false
+    BlocksChoice:
+      allOf:
+      - $ref: '#/components/schemas/BlocksPlacement'
+      - type: object
+        required:
+        - use_hold
+        - value
+        properties:
+          use_hold:
+            type: boolean
+            description: Whether hold is pressed before the `inputs`.
+          value:
+            type: number
+            format: double
+      description: A legal move and what a bot thinks of it.
+    BlocksCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          format: int64
+          description: How many moves, undos and changes of settings the game has had.
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        move_count:
+          type: integer
+          format: int64
+          description: The moves that have not been undone.
+          minimum: 0
+        over:
+          type: boolean
+        player:
+          type:
+          - string
+          - 'null'
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that has the game; never `auto`.
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+            description: The bot's budget, which is empty if it is the default.
+          - type: 'null'
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+        ranked:
+          type: boolean
+          description: Whether the game counts for the leaderboard.
+        assisted:
+          type: boolean
+          description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
+        created_at:
+          type: string
+          format: date-time
+        token:
+          type: string
+      required:
+      - id
+      - seq
+      - score
+      - move_count
+      - over
+      - player
+      - bot
+      - budget
+      - pace_ms
+      - ranked
+      - created_at
+      - token
+    BlocksCreation:
+      type: object
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+        assist:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksAssist'
+          - type: 'null'
+        piece:
+          type:
+          - string
+          - 'null'
+          description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
+        field:
+          $ref: '#/components/schemas/BlocksField'
+        queue:
+          $ref: '#/components/schemas/BlocksQueue'
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type:
+          - boolean
+          - 'null'
+          description: False if hold has been used on this piece.
+        level:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: Default 1.
+        combo:
+          oneOf:
+          - type: integer
+            maximum: 4294967295
+            minimum: 0
+          - type: 'null'
+          description: How many placements in a row have cleared.
+        back_to_back:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the last clear was of four rows or by a T-spin.
+        seed:
+          oneOf:
+          - type:
+            - integer
+            - string
+            description: Fixes the game's chance. `7` and `"7"` are one seed.
+            minimum: 0
+            minLength: 1
+          - type: 'null'
+          description: A game with a seed of your own is unranked. One that the server chooses is never revealed.
+        player:
+          type:
+          - string
+          - 'null'
+          description: A name to show beside the game.
+          maxLength: 64
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that plays the game on the server. Null takes the game back.
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+          description: The time from one of the bot's moves to the next (default 100); 0 is flat out.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      examples:
+      - rules: modern
+        player: me
+      additionalProperties: false
+    BlocksCustomPiece:
+      type: object
+      required:
+      - name
+      - shape
+      properties:
+        name:
+          type: string
+          description: Up to 16 letters, digits, hyphens and underscores.
+        shape:
+          type: array
+          items:
+            type: string
+          description: 'As it spawns: rows of `#` and `.`, top first.'
+      additionalProperties: false
+    BlocksField:
+      description: |-
+        A list of strings, top row first, with empty rows above left out: `.` is empty, and any letter
+        or `#` is filled. One string will do, with rows parted by `/` or line ends; so will a fumen.
+    BlocksFrame:
+      oneOf:
+      - type: object
+        required:
+        - type
+        - game
+        properties:
+          type:
+            enum:
+            - snapshot
+            - move
+            - undo
+            - over
+          game:
+            $ref: '#/components/schemas/BlocksState'
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            enum:
+            - heartbeat
+      - type: object
+        required:
+        - type
+        - problem
+        properties:
+          type:
+            enum:
+            - error
+          problem:
+            $ref: '#/components/schemas/Problem'
+    BlocksGameAssistance:
+      allOf:
+      - $ref: '#/components/schemas/BlocksAssistance'
+      - type: object
+        required:
+        - seq
+        properties:
+          seq:
+            type: integer
+            format: int64
+            description: That of the state that the offers are for. Send it with the touch.
+            minimum: 0
+    BlocksKey:
+      type: string
+      description: '`down` is one cell. `drop` takes the piece as far down as it goes and locks it, and is always last.'
+      enum:
+      - left
+      - right
+      - down
+      - cw
+      - ccw
+      - drop
+    BlocksLastMove:
+      allOf:
+      - $ref: '#/components/schemas/BlocksPlacement'
+      - type: object
+        required:
+        - use_hold
+        - cleared_rows
+        - gained
+        - points
+        properties:
+          use_hold:
+            type: boolean
+          cleared_rows:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+            description: The y of each row that it cleared, before any fell.
+          gained:
+            type: integer
+            format: int64
+            minimum: 0
+          points:
+            $ref: '#/components/schemas/BlocksPoints'
+    BlocksList:
+      type: object
+      required:
+      - games
+      - next
+      properties:
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksState'
+        next:
+          type:
+          - string
+          - 'null'
+    BlocksMove:
+      type: object
+      description: A placement of the piece in hand, or of the one that hold brings.
+      required:
+      - cells
+      properties:
+        cells:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              maximum: 255
+              minimum: 0
+            description: '`[x, y]`, with x from the left and y from the bottom.'
+            maxItems: 2
+            minItems: 2
+        use_hold:
+          type: boolean
+        touch:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 0
+          description: '`[x, y]`, with x from the left and y from the bottom.'
+          maxItems: 2
+          minItems: 2
+      additionalProperties: false
+    BlocksMoveRequest:
+      type: object
+      properties:
+        move:
+          $ref: '#/components/schemas/BlocksPlacementOrTouch'
+        seq:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The `seq` of the state that you acted on. With it, a retry is safe.
+          minimum: 0
+      required:
+      - move
+      additionalProperties: false
+    BlocksPiece:
+      oneOf:
+      - type: string
+      - $ref: '#/components/schemas/BlocksCustomPiece'
+      description: One of I, O, T, S, Z, J and L, or any polyomino of up to 8 cells a side.
+    BlocksPlacement:
+      type: object
+      description: A set of cells that a piece can lock on.
+      required:
+      - piece
+      - cells
+      - lines
+      - spin
+      - inputs
+      properties:
+        piece:
+          type: string
+        cells:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              maximum: 255
+              minimum: 0
+            description: '`[x, y]`, with x from the left and y from the bottom.'
+            maxItems: 2
+            minItems: 2
+        lines:
+          type: integer
+          format: int32
+          description: The rows that it clears.
+          minimum: 0
+        spin:
+          $ref: '#/components/schemas/BlocksSpin'
+          description: The best spin that reaches it, which is the one that it earns.
+        inputs:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksKey'
+          description: The fewest keys that take the piece there from its spawn, with that spin.
+    BlocksPlacementOrTouch:
+      type: object
+      description: |-
+        Either `cells`, with `use_hold` if need be, or a `touch` for assist to turn into a placement.
+        A placement from an answer will do as it is: its other fields are passed over.
+      properties:
+        cells:
+          oneOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: integer
+                maximum: 255
+                minimum: 0
+              description: '`[x, y]`, with x from the left and y from the bottom.'
+              maxItems: 2
+              minItems: 2
+          - type: 'null'
+        use_hold:
+          type:
+          - boolean
+          - 'null'
+        touch:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 0
+          description: '`[x, y]`, with x from the left and y from the bottom.'
+          maxItems: 2
+          minItems: 2
+        piece:
+          type: string
+        lines:
+          type: integer
+          format: int32
+          minimum: 0
+        spin:
+          type: string
+        inputs:
+          type: array
+          items:
+            type: string
+        value:
+          type: number
+          format: double
+      additionalProperties: false
+    BlocksPlacements:
+      type: object
+      required:
+      - placements
+      - over
+      - fumen
+      properties:
+        placements:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksPlacement'
+          description: Each set of cells once. There are none if the spawn is blocked.
+        over:
+          type: boolean
+          description: Whether the piece has nowhere to go, which ends a game.
+        fumen:
+          type:
+          - string
+          - 'null'
+          description: The field as a fumen, if it can be one.
+    BlocksPlacementsQuery:
+      type: object
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+        field:
+          $ref: '#/components/schemas/BlocksField'
+        piece:
+          type: string
+      required:
+      - piece
+      examples:
+      - field:
+        - '###..#####'
+        - '##...#####'
+        - '###.######'
+        piece: T
+      additionalProperties: false
+    BlocksPoints:
+      type: object
+      description: A placement's points by source. They add up to `gained`.
+      required:
+      - rows
+      - spin
+      - back_to_back
+      - combo
+      - perfect_clear
+      - per_piece
+      properties:
+        rows:
+          type: integer
+          format: int64
+          minimum: 0
+        spin:
+          type: integer
+          format: int64
+          minimum: 0
+        back_to_back:
+          type: integer
+          format: int64
+          minimum: 0
+        combo:
+          type: integer
+          format: int64
+          minimum: 0
+        perfect_clear:
+          type: integer
+          format: int64
+          minimum: 0
+        per_piece:
+          type: integer
+          format: int64
+          minimum: 0
+    BlocksPresets:
+      type: object
+      required:
+      - presets
+      properties:
+        presets:
+          type: object
+          description: Each preset's rules, by its name.
+          additionalProperties:
+            $ref: '#/components/schemas/BlocksRules'
+          propertyNames:
+            type: string
+    BlocksQuery:
+      type: object
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+        piece:
+          type: string
+          description: The piece to place.
+        field:
+          $ref: '#/components/schemas/BlocksField'
+        queue:
+          $ref: '#/components/schemas/BlocksQueue'
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type:
+          - boolean
+          - 'null'
+          description: False if hold has been used on this piece.
+        level:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: Default 1.
+        combo:
+          oneOf:
+          - type: integer
+            maximum: 4294967295
+            minimum: 0
+          - type: 'null'
+          description: How many placements in a row have cleared.
+        back_to_back:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the last clear was of four rows or by a T-spin.
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The default is `auto`, the strongest for the rules.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      required:
+      - piece
+      examples:
+      - field:
+        - '###..#####'
+        - '##...#####'
+        - '###.######'
+        piece: T
+        queue: IOS
+      additionalProperties: false
+    BlocksQueue:
+      description: 'A list of pieces'' names, next first. One string will do: `TIO`, or longer names parted by commas.'
+    BlocksReplay:
+      type: object
+      properties:
+        version:
+          type: integer
+          enum:
+          - 1
+        game:
+          type: string
+          enum:
+          - blocks
+        rules:
+          $ref: '#/components/schemas/BlocksRules'
+        start:
+          $ref: '#/components/schemas/BlocksStart'
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksStep'
+        result:
+          $ref: '#/components/schemas/ReplayResult'
+      required:
+      - version
+      - game
+      - rules
+      - start
+      - steps
+    BlocksResults:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/BlocksAnswer'
+            - $ref: '#/components/schemas/Problem'
+    BlocksRules:
+      type: object
+      description: A whole rule set.
+      required:
+      - width
+      - height
+      - pieces
+      - randomizer
+      - movement
+      - top_out
+      - previews
+      - hold
+      - scoring
+      properties:
+        width:
+          type: integer
+          maximum: 16
+          minimum: 4
+        height:
+          type: integer
+          maximum: 40
+          minimum: 4
+        pieces:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksPiece'
+        randomizer:
+          type: string
+          enum:
+          - bag
+          - uniform
+          - reroll
+        movement:
+          type: string
+          enum:
+          - srs
+          - no_kicks
+          - drop
+        top_out:
+          type: string
+          enum:
+          - lock_out
+          - block_out
+          - overflow
+        previews:
+          type: integer
+          maximum: 32
+          minimum: 0
+        hold:
+          type: boolean
+        max_pieces:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: The game ends after this many pieces.
+        scoring:
+          $ref: '#/components/schemas/BlocksScoring'
+      additionalProperties: false
+    BlocksScoring:
+      type: object
+      required:
+      - rows
+      - spin
+      - mini_spin
+      - perfect_clear
+      - back_to_back
+      - combo
+      - per_piece
+      - rows_per_level
+      properties:
+        rows:
+          type: array
+          items:
+            type: integer
+            maximum: 1000000000
+            minimum: 0
+          description: For one row, two rows and so on. Beyond the list, each row earns the last entry's rate.
+        spin:
+          type: array
+          items:
+            type: integer
+            maximum: 1000000000
+            minimum: 0
+          description: For a T-spin with no row, one row and so on, in place of `rows` as far as the list goes.
+        mini_spin:
+          type: array
+          items:
+            type: integer
+            maximum: 1000000000
+            minimum: 0
+        perfect_clear:
+          type: array
+          items:
+            type: integer
+            maximum: 1000000000
+            minimum: 0
+          description: Added for emptying the field with one row, two rows and so on. The last entry serves for more.
+        back_to_back:
+          type: number
+          format: double
+          description: Multiplies a clear of four rows, or by a T-spin, that follows another with no lesser clear between.
+          maximum: 100
+          minimum: 0
+        combo:
+          allOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 0
+          - type: object
+            description: Added to a clear, for each placement straight before it that also cleared.
+        per_piece:
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+        rows_per_level:
+          allOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 0
+          - type: object
+            description: The level multiplies everything, and rises after this many rows; with 0 it never does.
+      additionalProperties: false
+    BlocksSpin:
+      type: string
+      enum:
+      - none
+      - mini
+      - full
+    BlocksStart:
+      type: object
+      description: A first position.
+      required:
+      - piece
+      properties:
+        piece:
+          type: string
+        bag:
+          $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces that are left in the bag; none means a new bag.
+        assist:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksAssist'
+          - type: 'null'
+        field:
+          $ref: '#/components/schemas/BlocksField'
+        queue:
+          $ref: '#/components/schemas/BlocksQueue'
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type:
+          - boolean
+          - 'null'
+          description: False if hold has been used on this piece.
+        level:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: Default 1.
+        combo:
+          oneOf:
+          - type: integer
+            maximum: 4294967295
+            minimum: 0
+          - type: 'null'
+          description: How many placements in a row have cleared.
+        back_to_back:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the last clear was of four rows or by a T-spin.
+      additionalProperties: false
+    BlocksState:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          format: int64
+          description: How many moves, undos and changes of settings the game has had.
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        move_count:
+          type: integer
+          format: int64
+          description: The moves that have not been undone.
+          minimum: 0
+        over:
+          type: boolean
+        player:
+          type:
+          - string
+          - 'null'
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that has the game; never `auto`.
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+            description: The bot's budget, which is empty if it is the default.
+          - type: 'null'
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+        ranked:
+          type: boolean
+          description: Whether the game counts for the leaderboard.
+        assisted:
+          type: boolean
+          description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - id
+      - seq
+      - score
+      - move_count
+      - over
+      - player
+      - bot
+      - budget
+      - pace_ms
+      - ranked
+      - created_at
+    BlocksStep:
+      type: object
+      description: A move, and the pieces that were drawn after it.
+      required:
+      - move
+      - drawn
+      properties:
+        move:
+          $ref: '#/components/schemas/BlocksMove'
+        drawn:
+          type: array
+          items:
+            type: string
+          maxItems: 2
+    BlocksUndoRequest:
+      type: object
+      properties:
+        seq:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The `seq` of the state that you acted on. With it, a retry is safe.
+          minimum: 0
+      additionalProperties: false
+    BlocksWrittenRules:
+      description: |-
+        A preset's name (default `modern`), or an object that merges over its `preset` key by key, with
+        lists replaced whole: `{"preset": "research", "height": 10}`.
     BotInfo:
       type: object
       description: What a bot needs and what its values mean.
@@ -800,7 +2632,7 @@ components:
           type: string
         players:
           type: string
-          description: '`people` or `bot`. The people''s table is on trust, since anyone can ask the solver.'
+          description: '`people`, `assisted` or `bot`. The people''s table is on trust, since anyone can ask the solver.'
         bot:
           type:
           - string
@@ -890,6 +2722,38 @@ components:
         over:
           type: boolean
       additionalProperties: false
+    SearchReport:
+      type: object
+      required:
+      - bot
+      - unit
+      - depth
+      - complete
+      - nodes
+      - elapsed_ms
+      properties:
+        bot:
+          type: string
+          description: The bot that answered; never `auto`.
+        unit:
+          type: string
+          description: What the values measure. The list of bots explains each unit.
+        depth:
+          type: integer
+          format: int32
+          description: The deepest finished depth.
+          minimum: 0
+        complete:
+          type: boolean
+          description: False if a limit of the server's, nearly always that on time, ended the search before its budget did.
+        nodes:
+          type: integer
+          format: int64
+          description: Positions scored, over all depths.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
     Twenty48Amendment:
       type: object
       properties:
@@ -962,7 +2826,7 @@ components:
           minimum: 0
         complete:
           type: boolean
-          description: False if the server's time limit ended the search before its budget did.
+          description: False if a limit of the server's, nearly always that on time, ended the search before its budget did.
         nodes:
           type: integer
           format: int64
@@ -1012,11 +2876,17 @@ components:
           minimum: 0
     Twenty48Choice:
       type: object
+      required:
+      - move
+      - value
+      - gained
+      - board
       properties:
         move:
           $ref: '#/components/schemas/Twenty48Move'
         value:
           type: number
+          format: double
         gained:
           type: integer
           format: int64
@@ -1031,11 +2901,6 @@ components:
               format: int64
               minimum: 0
           description: The board after the slide and before the spawn.
-      required:
-      - move
-      - value
-      - gained
-      - board
     Twenty48Created:
       type: object
       properties:
@@ -1081,6 +2946,9 @@ components:
         ranked:
           type: boolean
           description: Whether the game counts for the leaderboard.
+        assisted:
+          type: boolean
+          description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
         created_at:
           type: string
           format: date-time
@@ -1551,6 +3419,9 @@ components:
         ranked:
           type: boolean
           description: Whether the game counts for the leaderboard.
+        assisted:
+          type: boolean
+          description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
         created_at:
           type: string
           format: date-time

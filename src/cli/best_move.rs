@@ -1,20 +1,18 @@
 //! `tilewright best-move`
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, Subcommand};
 
+use super::files::read_text;
 use super::flags::{BotFlags, BudgetFlags, Threads, thread_count};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
 use crate::game::{Alarm, Answer, Game, SearchReport};
 use crate::twenty48::{Format, Query, Twenty48, WrittenBoard};
-
-/// The same as a request's body, and far more than any board needs.
-const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Subcommand)]
 pub enum BestMove {
@@ -89,17 +87,6 @@ impl BoardQuery {
     }
 }
 
-/// Reads UTF-8, or the UTF-16 that spreadsheets and PowerShell save, or else Windows-1252.
-fn read_text(source: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other("it is over 1 MiB, too large to be a board"));
-    }
-    let fallback =
-        if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    Ok(fallback.decode(&bytes).0.into_owned())
-}
-
 fn table(answer: &Answer<Twenty48>) -> String {
     let Some(best) = answer.best else { return "\nNo move is legal: the game is over.".into() };
     let SearchReport { bot, depth, complete, nodes, elapsed_ms, .. } = answer.search;
@@ -107,9 +94,11 @@ fn table(answer: &Answer<Twenty48>) -> String {
         format!("\nBest move: {best}\n"),
         format!("{:<6}{:>18}{:>10}", "move", "value", "gained"),
     ];
-    lines.extend(answer.moves.iter().map(|choice| {
-        format!("{:<6}{:>18.6}{:>10}", choice.action, choice.value, choice.preview.gained)
-    }));
+    lines.extend(
+        answer.moves.iter().map(|choice| {
+            format!("{:<6}{:>18.6}{:>10}", choice.action, choice.value, choice.gained)
+        }),
+    );
     let cut_short = if complete { "" } else { " (interrupted)" };
     lines.push(format!("\n{bot}, depth {depth}{cut_short}, {nodes} nodes, {elapsed_ms:.1} ms"));
     lines.join("\n")

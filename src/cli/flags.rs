@@ -1,12 +1,13 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 
 use super::{Failure, files};
+use crate::blocks::{self, WrittenRules};
 use crate::game::{Alarm, Bot as _, Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
 use crate::twenty48::{Bot, Models, Setup, Twenty48};
 
@@ -108,4 +109,52 @@ impl Twenty48Flags {
         let Self { size, rows, cols, four_probability, target } = *self;
         Setup { size, rows, cols, four_probability, target, ..Setup::default() }
     }
+}
+
+#[derive(Args)]
+pub struct BlocksBotFlag {
+    /// random, features, dellacherie, dt10, rvce or auto [default: auto]
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
+}
+
+impl BlocksBotFlag {
+    pub fn bot(&self) -> Result<blocks::Bot, Invalid> {
+        blocks::Bot::named(self.bot.as_deref())
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct BlocksFlags {
+    /// modern, classic, research or sz; a JSON or TOML file; or JSON in place
+    #[arg(long, value_name = "PRESET|FILE", default_value = "modern")]
+    rules: PathBuf,
+    /// Stop each game after this many pieces [default: 2000, unless the rules have max_pieces or end by overflow]
+    #[arg(long, value_name = "N")]
+    pub max_pieces: Option<Bounded<1, { u64::MAX }>>,
+}
+
+impl BlocksFlags {
+    pub fn setup(&self) -> Result<blocks::Setup, Failure> {
+        let text = self.rules.to_string_lossy();
+        let is_preset = blocks::presets().any(|(name, _)| name == text);
+        let names_file = self.rules.exists() || text.contains(['.', '/']);
+        let rules = if is_preset || !names_file || text.trim_start().starts_with('{') {
+            let rules = WrittenRules(text.into());
+            rules.resolve().map_err(|error| error.within("--rules"))?;
+            rules
+        } else {
+            read_rules(&self.rules)?
+        };
+        Ok(blocks::Setup { rules, ..blocks::Setup::default() })
+    }
+}
+
+fn read_rules(path: &Path) -> Result<WrittenRules, Failure> {
+    files::load(path, |file| {
+        let text = files::read_text(file).map_err(|error| Invalid::rules(error.to_string()))?;
+        let rules = WrittenRules::parse(&text)?;
+        rules.resolve().map(|_| rules)
+    })
 }

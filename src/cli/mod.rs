@@ -7,10 +7,12 @@ mod files;
 mod flags;
 mod interrupt;
 mod paint;
+mod perft;
 mod play;
 mod progress;
 mod serve;
 mod solve;
+mod tbp;
 mod train;
 #[cfg(feature = "tune")]
 mod tune;
@@ -22,7 +24,7 @@ use clap::{Parser, Subcommand};
 
 use self::failure::Failure;
 
-/// A game-and-solver server for 2048. With no command, it serves.
+/// A game-and-solver server for 2048 and blocks, a falling-block game. With no command, it serves.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -51,8 +53,14 @@ enum Command {
     /// Solve a small board exactly
     #[command(subcommand)]
     Solve(solve::Solve),
-    /// Tune the weights of the 2048 heuristic
+    /// Count sequences of placements
+    #[command(subcommand)]
+    Perft(perft::Perft),
+    /// Play blocks for a front end that speaks the Tetris Bot Protocol on stdin and stdout
+    Tbp(tbp::Tbp),
+    /// Tools for maintainers
     #[cfg(feature = "tune")]
+    #[command(subcommand)]
     Tune(tune::Tune),
 }
 
@@ -68,6 +76,8 @@ pub fn run() -> ExitCode {
         Command::Bench(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Solve(command) => command.run(),
+        Command::Perft(command) => command.run(),
+        Command::Tbp(command) => command.run(),
         #[cfg(feature = "tune")]
         Command::Tune(command) => command.run(),
     };

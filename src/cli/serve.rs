@@ -52,6 +52,9 @@ pub struct Serve {
     /// Allow only web pages from these origins [default: any]
     #[arg(long, env = "TILEWRIGHT_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     cors_origin: Vec<Origin>,
+    /// Refuse one-touch assist in blocks
+    #[arg(long, env = "TILEWRIGHT_NO_ASSIST", value_parser = BoolishValueParser::new())]
+    no_assist: bool,
     /// The most that one search, or one batch, may take
     #[arg(long, env = "TILEWRIGHT_MAX_SEARCH_MS", value_name = "MS", default_value = "5000")]
     max_search_ms: TimeMs,
@@ -167,6 +170,7 @@ impl Serve {
                 games_in_memory: self.max_games_in_memory.get() as usize,
                 bot_moves: self.max_bot_moves.get(),
             },
+            offers_assist: !self.no_assist,
             bot_places: Arc::new(Semaphore::new(self.max_bot_games.get() as usize)),
             shutdown: CancellationToken::new(),
             tasks: TaskTracker::new(),

@@ -1,14 +1,38 @@
 //! `tilewright tune`
 
-use clap::Args;
+use clap::{Args, Subcommand};
 
-use super::flags::{BudgetFlags, Threads, thread_count};
+use super::flags::{BlocksBotFlag, BlocksFlags, BudgetFlags, Threads, thread_count};
 use super::{Failure, print};
-use crate::game::Bounded;
-use crate::twenty48::tuning::{Plan, tune};
+use crate::blocks::tuning::{Manner, Trial, try_assist};
+use crate::game::{Bounded, Plan};
+use crate::{blocks, twenty48};
+
+#[derive(Subcommand)]
+pub enum Tune {
+    /// Tune the weights of the 2048 heuristic
+    #[command(name = "2048")]
+    Twenty48(Flags),
+    /// Tune the weights of the features bot: for score with --max-pieces, and otherwise for rows
+    Blocks {
+        #[command(flatten)]
+        flags: Flags,
+        #[command(flatten)]
+        rules: BlocksFlags,
+    },
+    /// Measure the default assist, with --bot standing in for a player
+    Assist {
+        #[command(flatten)]
+        player: BlocksBotFlag,
+        #[command(flatten)]
+        flags: Flags,
+        #[command(flatten)]
+        rules: BlocksFlags,
+    },
+}
 
 #[derive(Args)]
-pub struct Tune {
+pub struct Flags {
     /// How many rounds to run; each prints its weights, so Ctrl-C loses at most one
     #[arg(long, default_value = "60")]
     rounds: u64,
@@ -28,16 +52,35 @@ pub struct Tune {
     budget: BudgetFlags,
 }
 
-impl Tune {
-    pub fn run(self) -> Result<(), Failure> {
-        let plan = Plan {
+impl Flags {
+    fn plan(&self) -> Result<Plan, Failure> {
+        Ok(Plan {
             rounds: self.rounds,
             pairs: self.pairs.get() as usize,
             games: self.games.get(),
             budget: self.budget.budget()?,
             first_seed: self.seed,
             threads: thread_count(self.threads),
-        };
-        tune(&plan, |mean, weights| print(format_args!("mean score {mean:.0}: {weights:.3?}")))
+        })
+    }
+}
+
+fn report(mean: f64, weights: &impl std::fmt::Debug) -> Result<(), Failure> {
+    print(format_args!("mean {mean:.0}: {weights:.3?}"))
+}
+
+impl Tune {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Twenty48(flags) => twenty48::tuning::tune(&flags.plan()?, report),
+            Self::Blocks { flags, rules } => blocks::tuning::tune(&flags.plan()?, &rules.setup()?, rules.max_pieces.map(Bounded::get), report),
+            Self::Assist { player, flags, rules } => [Manner::Free, Manner::Offers, Manner::OffersAndTouches].into_iter().try_for_each(|manner| {
+                let most = rules.max_pieces.map_or(u64::MAX, Bounded::get);
+                let Trial { score, lines, survival, offered, obtained } = try_assist(&flags.plan()?, &rules.setup()?, (player.bot()?, manner), most)?;
+                print(format_args!(
+                    "{manner:?}: score {score:.0?}, lines {lines:.0?}, survival {survival:.3}, its choice offered {offered:.3} and obtained {obtained:.3}"
+                ))
+            }),
+        }
     }
 }

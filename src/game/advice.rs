@@ -3,14 +3,14 @@ use std::time::Instant;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Budget, Game, Invalid, Playout, Seed, Supervisor, Tally};
+use super::{Budget, Game, Invalid, Playout, Seed, Supervisor, Tally, quoted};
 
 /// A player of `G`. Its advice rests on a position, and never on the game's generator.
 pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     const CATALOGUE: &'static [BotInfo];
 
     /// Builds the tables that would otherwise make the first search late.
-    fn prepare(models: &G::Models);
+    fn prepare(_models: &G::Models) {}
     /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
     fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
     fn info(&self) -> &'static BotInfo;
@@ -34,6 +34,23 @@ pub struct BotInfo {
     pub values: &'static str,
 }
 
+impl BotInfo {
+    /// The last entry of every catalogue.
+    pub const AUTO: Self = Self {
+        name: "auto",
+        description: "The strongest bot for the rules, and the default. Answers name its choice.",
+        needs: "nothing",
+        unit: "varies",
+        values: "those of the bot that it chose",
+    };
+
+    /// The refusal of a name that a catalogue lacks.
+    pub fn unknown(name: &str, catalogue: &[Self]) -> Invalid {
+        let known: Vec<_> = catalogue.iter().map(|info| info.name).collect();
+        Invalid::request(format!("bot: {} is not one of {}", quoted(name), known.join(", ")))
+    }
+}
+
 /// The result of a search.
 pub struct Advice<G: Game> {
     /// Every legal move, best first.
@@ -52,14 +69,10 @@ impl<G: Game> Advice<G> {
 }
 
 /// A legal move and what a bot thinks of it.
-#[derive(Serialize)]
-#[serde(bound = "")]
+#[derive(Clone)]
 pub struct Choice<G: Game> {
-    #[serde(rename = "move")]
     pub action: G::Move,
     pub value: f64,
-    #[serde(flatten)]
-    pub preview: G::Preview,
 }
 
 /// Advice as the API and `best-move --json` give it.
@@ -67,10 +80,10 @@ pub struct Choice<G: Game> {
 #[serde(bound = "")]
 pub struct Answer<G: Game> {
     #[serde(rename = "move")]
-    pub best: Option<G::Move>,
+    pub best: Option<G::Best>,
     #[serde(flatten)]
     pub search: SearchReport,
-    pub moves: Vec<Choice<G>>,
+    pub moves: Vec<G::Ranked>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -98,15 +111,25 @@ impl<G: Game> Answer<G> {
         supervisor: &dyn Supervisor,
     ) -> Self {
         let advice = bot.advise(position, budget, supervisor);
+        let moves = position.describe(&advice.choices);
+        Self {
+            best: moves.first().map(G::headline),
+            search: SearchReport::new(bot, &advice, since),
+            moves,
+        }
+    }
+}
+
+impl SearchReport {
+    pub fn new<G: Game>(bot: &G::Bot, advice: &Advice<G>, since: Instant) -> Self {
         let BotInfo { name, unit, .. } = *bot.info();
-        let search = SearchReport {
+        Self {
             bot: name,
             unit,
             depth: advice.depth,
             complete: advice.complete,
             nodes: advice.tally.nodes,
             elapsed_ms: since.elapsed().as_micros() as f64 / 1000.0,
-        };
-        Self { best: advice.best(), search, moves: advice.choices }
+        }
     }
 }

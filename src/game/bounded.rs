@@ -55,6 +55,13 @@ impl<const MIN: u64, const MAX: u64> de::Visitor<'_> for InRange<MIN, MAX> {
         Bounded::new(value).ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(value), &self))
     }
 
+    /// TOML's whole numbers are all signed.
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self::Value, E> {
+        let unsigned = u64::try_from(value)
+            .map_err(|_| E::invalid_value(de::Unexpected::Signed(value), &self));
+        self.visit_u64(unsigned?)
+    }
+
     /// Some JSON writers spell 100000 as `1e5` or `100000.0`.
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
         let whole = Bounded::new(value as u64).filter(|whole| whole.0 as f64 == value);

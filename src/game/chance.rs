@@ -105,6 +105,18 @@ impl Chance {
         Lot(self.0.next_u64())
     }
 
+    /// The two draws of a game's `nth` deal, whichever step this is. They are the start's draws
+    /// number 2n and 2n + 1, for a game whose chance is one sequence that moves take from unevenly.
+    pub fn lots_of_deal(&mut self, nth: u64) -> [Lot; 2] {
+        let word = 4 * u128::from(nth);
+        // Seeking discards the block in hand, which deals in a row can share.
+        if self.0.get_stream() != 0 || self.0.get_word_pos() != word {
+            self.0.set_stream(0);
+            self.0.set_word_pos(word);
+        }
+        [self.lot(), self.lot()]
+    }
+
     /// Never true at 0 and always true at 1.
     pub fn happens(&mut self, probability: f64) -> bool {
         self.unit() < probability

@@ -1,9 +1,20 @@
 //! What storage, streams and replays rely on in every [`Game`]. Each game runs this in its tests.
 
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
 use super::timeline::FIRST_MARKER;
 use super::{Alarm, Bot, Budget, Depth, Entry, Game, Replay, Seed, Timeline};
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(2048),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
 
 fn snapshot<G: Game>(position: &G) -> Value {
     json!([position.view(), position.score(), position.is_over()])

@@ -13,6 +13,7 @@ pub enum InvalidKind {
     /// Not readable at all, such as broken JSON.
     Malformed,
     Board,
+    Field,
     Rules,
     /// A field that is unknown, missing or out of range.
     Request,
@@ -25,6 +26,10 @@ impl Invalid {
 
     pub fn board(detail: impl Into<String>) -> Self {
         Self { kind: InvalidKind::Board, detail: detail.into() }
+    }
+
+    pub fn field(detail: impl Into<String>) -> Self {
+        Self { kind: InvalidKind::Field, detail: detail.into() }
     }
 
     pub fn rules(detail: impl Into<String>) -> Self {

@@ -10,6 +10,7 @@ mod invalid;
 mod meter;
 mod model_file;
 mod playout;
+mod processor;
 mod replay;
 mod statistics;
 mod supervisor;
@@ -31,12 +32,13 @@ pub use invalid::{Invalid, InvalidKind, quoted};
 pub use meter::{Deepest, Meter, Stopped, Tally};
 pub use model_file::{ModelKind, read_array};
 pub use playout::{Observer, Playout, for_each_seed};
+pub use processor::with_best_instructions;
 pub use replay::{Opening, Replay, Verdict};
 pub use statistics::Sample;
 pub use supervisor::{Alarm, Help, Supervisor};
 pub use timeline::{Dealer, Entry, Timeline};
 #[cfg(feature = "tune")]
-pub use tuning::Tuner;
+pub use tuning::Plan;
 
 /// A value that clients receive.
 pub trait Output: Serialize + ToSchema + Send + Sync + 'static {}
@@ -54,6 +56,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     const NAME: &'static str;
     /// Starts the names of this game's schemas in the OpenAPI document.
     const TYPE_NAME: &'static str;
+    /// Whether any request needs assist. If so, a state says whether its game has had any.
+    const HAS_ASSIST: bool = false;
 
     /// The unchecked fields that create a game.
     type Setup: Input + Default;
@@ -62,13 +66,17 @@ pub trait Game: Clone + Send + Sync + 'static {
     type Rules: Input + Output;
     /// A first position, as replays and the database hold it.
     type Start: Input + Output;
-    type Move: Input + Output + Copy + PartialEq + Debug;
+    /// A move as a client asks for it, which may leave the choice to assist.
+    type Request: Input + Copy + PartialEq;
+    type Move: Output + Copy + PartialEq + Debug;
     /// A move with the outcome of chance that followed it.
     type Step: Input + Output + Copy + PartialEq + Debug;
     /// The game's own part of the state that clients see.
     type View: Output;
-    /// What a ranked move shows beside its value.
-    type Preview: Output;
+    /// A move with its value, as an answer lists it.
+    type Ranked: Output;
+    /// The best move, as an answer names it.
+    type Best: Output;
     type Bot: Bot<Self>;
     /// What has been loaded from files for the bots that need one.
     type Models: Default + Send + Sync;
@@ -80,11 +88,26 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The inverse of [`Game::from_opening`], for a position with no moves behind it.
     fn opening(&self) -> Opening<Self>;
 
+    /// Whether [`Game::move_for`] takes a search.
+    fn needs_assist(_request: Self::Request) -> bool {
+        false
+    }
+    /// The move that a request means in a live game. It has yet to be checked.
+    fn move_for(
+        &self,
+        request: Self::Request,
+        models: &Self::Models,
+        supervisor: &dyn Supervisor,
+    ) -> Result<Self::Move, Unresolved>;
+    /// The request that made a step, by which a retry is known.
+    fn request_of(step: Self::Step) -> Self::Request;
+
     /// Makes a move and draws what follows it. An illegal move changes nothing.
     fn play(&mut self, action: Self::Move, chance: &mut Chance) -> Result<Self::Step, Illegal>;
     /// Makes a recorded step. An impossible step changes nothing.
     fn apply(&mut self, step: Self::Step) -> Result<(), Illegal>;
-    fn move_of(step: Self::Step) -> Self::Move;
+    /// The step with which `action` meets the chance that `step` met, if they are the same move.
+    fn again(step: Self::Step, action: Self::Move) -> Option<Self::Step>;
     /// Called after an undo, when there is no move for a front end to animate.
     fn forget_last_move(&mut self);
 
@@ -93,6 +116,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn view(&self) -> Self::View;
     /// The moves to name when one is refused, if they are few enough to list.
     fn listed_moves(&self) -> Option<Vec<Self::Move>>;
+    /// Some of this position's legal moves, with all that clients are told of them.
+    fn describe(&self, choices: &[Choice<Self>]) -> Vec<Self::Ranked>;
+    fn headline(best: &Self::Ranked) -> Self::Best;
 
     /// Appends a step's stored form, whose first byte must be below [`timeline::FIRST_MARKER`].
     fn pack(step: Self::Step, bytes: &mut Vec<u8>);
@@ -104,3 +130,13 @@ pub trait Game: Clone + Send + Sync + 'static {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Illegal(pub String);
+
+/// Why assist gave no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Unresolved {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// A search that was cut short might not choose what was shown.
+    #[error("assist did not finish within the server's time limit")]
+    OutOfTime,
+}

@@ -29,20 +29,26 @@ impl<G: Game> Playout<G> {
     ) -> Option<Self> {
         let mut game = Self { end: start, moves: 0, tally: Tally::default() };
         let uninterrupted = Alarm { interrupt: Some(interrupt), ..Alarm::default() };
-        if observe.is_none() {
-            bot.sprint(&mut game, seed, budget, max_moves);
-        }
-        while game.moves < max_moves {
+        loop {
+            if observe.is_none() {
+                bot.sprint(&mut game, seed, budget, max_moves);
+            }
+            if game.moves >= max_moves {
+                break;
+            }
             let deadline = budget.time().map(|time| Instant::now() + time);
             let advice = bot.advise(&game.end, budget, &Alarm { deadline, ..uninterrupted });
             if !uninterrupted.proceed() {
                 return None;
             }
             let Some(best) = advice.best() else { break };
-            let before = game.end.clone();
+            let before = observe.is_some().then(|| game.end.clone());
             let step = game.end.play(best, &mut seed.for_move(game.moves));
             let step = step.expect("a bot ranks only legal moves");
-            observe.iter_mut().for_each(|observe| observe(&before, &advice, step));
+            observe
+                .iter_mut()
+                .zip(before)
+                .for_each(|(observe, before)| observe(&before, &advice, step));
             game.moves += 1;
             game.tally += advice.tally;
         }

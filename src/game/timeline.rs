@@ -37,8 +37,8 @@ impl<G: Game> Dealer<G> {
     /// Plays a move on a position with `move_count` moves behind it. The outcome depends on
     /// nothing else, so a move that is undone and made again meets the same chance.
     pub fn play(&self, game: &mut G, move_count: u64, action: G::Move) -> Result<G::Step, Illegal> {
-        match self.script.get(move_count as usize) {
-            Some(&step) if G::move_of(step) == action && game.apply(step).is_ok() => Ok(step),
+        match self.script.get(move_count as usize).and_then(|&step| G::again(step, action)) {
+            Some(step) if game.apply(step).is_ok() => Ok(step),
             _ => game.play(action, &mut self.seed.for_move(move_count)),
         }
     }

@@ -1,33 +1,74 @@
 //! A cross-entropy search over positive weights, for fitness that is noisy and dear.
 
+use std::convert::Infallible;
 use std::f64::consts::TAU;
 
-use super::{Chance, Seed};
+use super::{Budget, Chance, Seed, for_each_seed};
 
 /// How much of each round's finding is taken. The rest is memory, which averages out the noise.
 const SMOOTHING: f64 = 0.5;
 
+pub struct Plan {
+    pub rounds: u64,
+    pub pairs: usize,
+    /// Games for each candidate. The candidates of a round meet the same seeds.
+    pub games: u64,
+    #[cfg_attr(
+        not(feature = "tune"),
+        expect(dead_code, reason = "only the games' tuners read it")
+    )]
+    pub budget: Budget,
+    pub first_seed: u64,
+    pub threads: usize,
+}
+
+impl Plan {
+    /// Starts from each weight's value and the spread of its logarithm. `fitness` plays one game.
+    /// After each round, `report` is told the mean fitness and the best guess.
+    pub fn run<Player: Sync, E>(
+        &self,
+        start: impl IntoIterator<Item = (f64, f64)>,
+        player_with: impl Fn(&[f64]) -> Player,
+        fitness: impl Fn(&Player, Seed) -> f64 + Sync,
+        mut report: impl FnMut(f64, &[f64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut tuner = Tuner::new(start, self.first_seed.into());
+        (0..self.rounds).try_for_each(|round| {
+            let first_seed = self.first_seed.wrapping_add(round * self.games);
+            let mean = tuner.round(self.pairs, |weights| {
+                let (player, mut total) = (player_with(weights), 0.0);
+                let play = |seed: u64| Some(fitness(&player, seed.into()));
+                let Ok(()) = for_each_seed(first_seed, self.games, self.threads, play, |one| {
+                    total += one;
+                    Ok::<_, Infallible>(())
+                });
+                total / self.games as f64
+            });
+            report(mean, &tuner.best_guess())
+        })
+    }
+}
+
 /// A log-normal guess at each weight.
-pub struct Tuner {
+struct Tuner {
     centres: Vec<f64>,
     spreads: Vec<f64>,
     chance: Chance,
 }
 
 impl Tuner {
-    /// Starts from each weight's value and the spread of its logarithm.
-    pub fn new(start: impl IntoIterator<Item = (f64, f64)>, seed: Seed) -> Self {
+    fn new(start: impl IntoIterator<Item = (f64, f64)>, seed: Seed) -> Self {
         let (centres, spreads) =
             start.into_iter().map(|(value, spread)| (value.ln(), spread)).unzip();
         Self { centres, spreads, chance: seed.for_start() }
     }
 
-    pub fn best_guess(&self) -> Vec<f64> {
+    fn best_guess(&self) -> Vec<f64> {
         self.centres.iter().map(|centre| centre.exp()).collect()
     }
 
     /// Tries mirrored pairs of candidates, moves towards the best third, and gives the mean fitness.
-    pub fn round(&mut self, pairs: usize, mut fitness: impl FnMut(&[f64]) -> f64) -> f64 {
+    fn round(&mut self, pairs: usize, mut fitness: impl FnMut(&[f64]) -> f64) -> f64 {
         let mut trials = Vec::new();
         for _ in 0..pairs {
             let noise: Vec<_> =
@@ -70,13 +111,22 @@ mod tests {
 
     #[test]
     fn climbs_to_the_top_of_a_hill() {
-        let mut tuner = Tuner::new([(1.0, 0.5), (1.0, 0.5)], Seed::from(1));
-        for _ in 0..80 {
-            tuner.round(8, |weights| {
-                -(weights[0] - 20.0).powi(2) - 100.0 * (weights[1] - 0.5).powi(2)
-            });
-        }
-        let found = tuner.best_guess();
+        let plan = Plan {
+            rounds: 80,
+            pairs: 8,
+            games: 1,
+            budget: Budget::Default,
+            first_seed: 1,
+            threads: 1,
+        };
+        let height = |weights: &Vec<f64>, _| {
+            -(weights[0] - 20.0).powi(2) - 100.0 * (weights[1] - 0.5).powi(2)
+        };
+        let mut found = Vec::new();
+        let Ok(()) = plan.run([(1.0, 0.5), (1.0, 0.5)], <[f64]>::to_vec, height, |_, guess| {
+            found = guess.to_vec();
+            Ok::<_, Infallible>(())
+        });
         assert!((found[0] - 20.0).abs() < 0.5 && (found[1] - 0.5).abs() < 0.05, "{found:?}");
     }
 }

@@ -1,5 +1,6 @@
 //! Routes, WebSockets, errors and limits. This is translation only: no game logic lives here.
 
+mod blocks;
 mod cors;
 mod explorer;
 mod fields;
@@ -28,6 +29,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 pub use self::cors::{Origin, Origins};
 use self::openapi::Document;
 use self::problem::{Code, Problem};
+use crate::blocks::Blocks;
 use crate::game::quoted;
 use crate::live::{self, Games, Services};
 use crate::twenty48::{Models, Twenty48};
@@ -39,10 +41,14 @@ pub async fn router(
     origins: Origins,
 ) -> Result<Router, live::Error> {
     let twenty48 = Games::<Twenty48>::start(services.clone(), models).await?;
+    let blocks = Games::<Blocks>::start(services.clone(), ()).await?;
     let mut document = Document::default();
     let api = Router::new()
         .merge(routes::of_game(&mut document).with_state(twenty48.clone()))
         .merge(macroxue::routes(&mut document).with_state(twenty48))
+        .merge(
+            routes::of_game(&mut document).merge(blocks::routes(&mut document)).with_state(blocks),
+        )
         .merge(probes::routes(&mut document).with_state(services));
     Ok(api
         .merge(explorer::routes(document.into_yaml()))

@@ -21,6 +21,7 @@ pub enum Code {
     MissingToken,
     WrongToken,
     ForbiddenOrigin,
+    FeatureDisabled,
     NotFound,
     MethodNotAllowed,
     IllegalMove,
@@ -30,6 +31,7 @@ pub enum Code {
     BotPlaying,
     TooLarge,
     InvalidBoard,
+    InvalidField,
     InvalidRules,
     InvalidRequest,
     IdempotencyConflict,
@@ -43,7 +45,9 @@ impl Code {
         match self {
             Self::Malformed => StatusCode::BAD_REQUEST,
             Self::MissingToken => StatusCode::UNAUTHORIZED,
-            Self::WrongToken | Self::ForbiddenOrigin => StatusCode::FORBIDDEN,
+            Self::WrongToken | Self::ForbiddenOrigin | Self::FeatureDisabled => {
+                StatusCode::FORBIDDEN
+            }
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Self::IllegalMove
@@ -53,6 +57,7 @@ impl Code {
             | Self::BotPlaying => StatusCode::CONFLICT,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::InvalidBoard
+            | Self::InvalidField
             | Self::InvalidRules
             | Self::InvalidRequest
             | Self::IdempotencyConflict => StatusCode::UNPROCESSABLE_ENTITY,
@@ -124,6 +129,7 @@ impl From<Invalid> for Problem {
         let code = match kind {
             InvalidKind::Malformed => Code::Malformed,
             InvalidKind::Board => Code::InvalidBoard,
+            InvalidKind::Field => Code::InvalidField,
             InvalidKind::Rules => Code::InvalidRules,
             InvalidKind::Request => Code::InvalidRequest,
         };
@@ -170,6 +176,7 @@ impl From<live::Error> for Problem {
             live::Error::NotFound => Code::NotFound,
             live::Error::MissingToken => Code::MissingToken,
             live::Error::WrongToken => Code::WrongToken,
+            live::Error::AssistDisabled => Code::FeatureDisabled,
             live::Error::IdempotencyConflict => Code::IdempotencyConflict,
             live::Error::Overloaded(_) => Code::Overloaded,
             live::Error::Forestalled => Code::StoreUnavailable,

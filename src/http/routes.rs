@@ -11,13 +11,17 @@ use super::{games, solver, stream};
 use crate::game::Game;
 use crate::live::{Leaderboard, LeaderboardFilter, ListFilter};
 
-struct Routes<'a, G: Game> {
+pub struct Routes<'a, G: Game> {
     document: &'a mut Document,
-    router: Router<Games<G>>,
+    pub router: Router<Games<G>>,
 }
 
-impl<G: Game> Routes<'_, G> {
-    fn add<T: 'static>(&mut self, handler: impl Handler<T, Games<G>>, operation: Operation) {
+impl<'a, G: Game> Routes<'a, G> {
+    pub fn new(document: &'a mut Document) -> Self {
+        Self { document, router: Router::new() }
+    }
+
+    pub fn add<T: 'static>(&mut self, handler: impl Handler<T, Games<G>>, operation: Operation) {
         let route = operation.of_game(G::NAME, G::TYPE_NAME).route(self.document, handler);
         self.router = std::mem::take(&mut self.router).merge(route);
     }
@@ -25,7 +29,7 @@ impl<G: Game> Routes<'_, G> {
 
 pub fn of_game<G: Game>(document: &mut Document) -> Router<Games<G>> {
     let shapes = Shapes::of::<G>(document);
-    let mut routes = Routes { document, router: Router::new() };
+    let mut routes = Routes::new(document);
     add_solver(&mut routes, &shapes);
     add_collections(&mut routes, &shapes);
     add_one_game(&mut routes, &shapes);

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::fields::Fields;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, OwnedGame};
-use crate::game::{Answer, Bot, BotInfo, BudgetFields, Game, Supervisor};
+use crate::game::{Answer, Bot, BotInfo, Budget, BudgetFields, Game, Supervisor};
 use crate::pool::Terms;
 
 pub const MAX_BATCH: usize = 1000;
@@ -29,21 +29,32 @@ pub struct BotChoice {
 pub type QueryForm<G> = (<G as Game>::Query, BotChoice, BudgetFields);
 pub type HintForm = (BotChoice, BudgetFields);
 
-/// Searches a position on the pool. Dropping the future, as a hang-up does, frees the worker.
-pub async fn search<G: Game>(
+/// Runs a bot's `work` on the pool. Dropping the future, as a hang-up does, frees the worker.
+pub async fn think<G: Game, T: Send + 'static>(
     games: &Games<G>,
     position: G,
     (choice, budget): HintForm,
     arrival: Instant,
-) -> Result<Answer<G>, Problem> {
+    work: impl FnOnce(&G, G::Bot, Budget, &dyn Supervisor) -> T + Send + 'static,
+) -> Result<T, Problem> {
     let bot = G::Bot::choose(choice.bot.as_deref(), &position, &games.models)?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
     let deadline = arrival + budget.time().map_or(services.limits.search_time, search_share);
-    let find = move |supervisor: &dyn Supervisor| {
-        Answer::find(&position, &bot, budget, arrival, supervisor)
+    let work = move |supervisor: &dyn Supervisor| work(&position, bot, budget, supervisor);
+    Ok(services.pool.run(Terms::Query { deadline }, work).await?)
+}
+
+pub async fn search<G: Game>(
+    games: &Games<G>,
+    position: G,
+    form: HintForm,
+    arrival: Instant,
+) -> Result<Answer<G>, Problem> {
+    let find = move |position: &G, bot, budget, supervisor: &dyn Supervisor| {
+        Answer::find(position, &bot, budget, arrival, supervisor)
     };
-    Ok(services.pool.run(Terms::Query { deadline }, find).await?)
+    think(games, position, form, arrival, find).await
 }
 
 /// The part of a time budget that goes to the search. The rest is for sending the answer.
@@ -112,7 +123,7 @@ pub async fn hint<G: Game>(
     input: Input,
 ) -> Result<Json<Answer<G>>, Problem> {
     let form = input.fields.parse()?;
-    let answer = search(&games, games.position(id).await?, form, input.arrival).await?;
+    let answer = search(&games, games.position(id).await?.0, form, input.arrival).await?;
     // Only now, since a refused request must change nothing.
     games.note_hint(id).await?;
     Ok(Json(answer))

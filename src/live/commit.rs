@@ -42,6 +42,11 @@ impl<G: Game> Draft<'_, G> {
     pub fn unrank(&mut self) {
         self.is_changed |= self.session.preset.take().is_some();
     }
+
+    /// Moves the game to the assisted leaderboard, which by itself raises no `seq`.
+    pub fn mark_assisted(&mut self) {
+        self.is_changed |= !std::mem::replace(&mut self.session.is_assisted, true);
+    }
 }
 
 pub struct Outcome {

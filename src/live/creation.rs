@@ -52,7 +52,16 @@ impl Idempotency {
 impl<G: Game> Session<G> {
     fn new(timeline: Timeline<G>) -> Self {
         let (id, created_ms) = (Uuid::new_v4(), now_ms());
-        Self { id, created_ms, house: None, timeline, player: None, seat: None, preset: None }
+        Self {
+            id,
+            created_ms,
+            house: None,
+            timeline,
+            player: None,
+            seat: None,
+            preset: None,
+            is_assisted: false,
+        }
     }
 
     /// A game at its start, in nobody's hands yet.

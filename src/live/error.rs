@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::State;
-use crate::game::Invalid;
+use crate::game::{Invalid, Unresolved};
 use crate::{pool, store};
 
 #[derive(Debug, thiserror::Error)]
@@ -14,6 +14,8 @@ pub enum Error {
     MissingToken,
     #[error("this is not the game's token")]
     WrongToken,
+    #[error("this server's operator has turned assist off")]
+    AssistDisabled,
     #[error("{}", .0.detail)]
     Conflict(Box<Conflict>),
     #[error("this Idempotency-Key was used for a different request")]
@@ -51,6 +53,15 @@ impl From<pool::Error> for Error {
         match error {
             pool::Error::Overloaded => Self::Overloaded(error.to_string()),
             pool::Error::Panicked => Self::Internal(error.to_string()),
+        }
+    }
+}
+
+impl From<Unresolved> for Error {
+    fn from(error: Unresolved) -> Self {
+        match error {
+            Unresolved::Invalid(invalid) => invalid.into(),
+            Unresolved::OutOfTime => Self::Overloaded(error.to_string()),
         }
     }
 }

@@ -38,7 +38,7 @@ pub struct GameList {
 
 #[derive(Deserialize, ToSchema)]
 pub struct LeaderboardFilter {
-    /// Only the tables of this preset, such as `4x4`.
+    /// Only the tables of this preset, such as `4x4` or `modern`.
     preset: Option<String>,
     /// The most games in each table (default 10).
     #[schema(inline)]
@@ -54,7 +54,7 @@ pub struct Leaderboard {
 #[derive(Serialize, ToSchema)]
 struct LeaderboardTable {
     preset: String,
-    /// `people` or `bot`. The people's table is on trust, since anyone can ask the solver.
+    /// `people`, `assisted` or `bot`. The people's table is on trust, since anyone can ask the solver.
     players: &'static str,
     #[schema(required)]
     bot: Option<String>,
@@ -74,7 +74,7 @@ struct LeaderboardGame {
 }
 
 impl From<Table> for LeaderboardTable {
-    fn from(Table { preset, bot, leaders }: Table) -> Self {
+    fn from(Table { preset, bot, is_assisted, leaders }: Table) -> Self {
         let game = |Leader { id, player, score, move_count, created_ms }| LeaderboardGame {
             id,
             player,
@@ -82,7 +82,8 @@ impl From<Table> for LeaderboardTable {
             move_count,
             created_at: timestamp(created_ms),
         };
-        let players = if bot.is_some() { "bot" } else { "people" };
+        let people = if is_assisted { "assisted" } else { "people" };
+        let players = if bot.is_some() { "bot" } else { people };
         Self { preset, players, bot, games: leaders.into_iter().map(game).collect() }
     }
 }

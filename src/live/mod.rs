@@ -1,5 +1,6 @@
 //! Games in memory, self-play and fan-out to spectators, written once for every [`Game`].
 
+mod assist;
 mod commit;
 mod creation;
 mod error;
@@ -67,6 +68,7 @@ pub struct Services {
     pub pool: Pool,
     pub tokens: Tokens,
     pub limits: Limits,
+    pub offers_assist: bool,
     /// One permit for each bot game that may run.
     pub bot_places: Arc<Semaphore>,
     pub shutdown: CancellationToken,

@@ -8,13 +8,22 @@ use uuid::Uuid;
 
 use super::commit::{Draft, Outcome};
 use super::seat::{Seat, present};
+use super::session::Session;
 use super::{ConflictKind, Error, Games, PlayerName, SeatFields, State};
-use crate::game::{BudgetFields, Entry, Game, Replay};
+use crate::game::{Alarm, BudgetFields, Entry, Game, Replay};
 
 #[derive(Clone, Copy)]
-pub enum Action<Move> {
-    Move(Move),
+pub enum Action<Request> {
+    Move(Request),
     Undo,
+}
+
+/// What an action that is not refused amounts to.
+#[derive(PartialEq)]
+pub enum Novelty {
+    New,
+    /// It was accepted before, and changes nothing now.
+    Repeat,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -41,8 +50,10 @@ impl<G: Game> Games<G> {
         self.inspect(id, |session, _| session.state()).await
     }
 
-    pub async fn position(self: &Arc<Self>, id: Uuid) -> Result<G, Error> {
-        self.inspect(id, |session, _| session.timeline.position().clone()).await
+    /// With the `seq` that it stands at.
+    pub async fn position(self: &Arc<Self>, id: Uuid) -> Result<(G, u64), Error> {
+        self.inspect(id, |session, _| (session.timeline.position().clone(), session.timeline.seq()))
+            .await
     }
 
     pub async fn replay(self: &Arc<Self>, id: Uuid) -> Result<Replay<G>, Error> {
@@ -57,10 +68,18 @@ impl<G: Game> Games<G> {
     pub async fn act(
         self: &Arc<Self>,
         id: Uuid,
-        action: Action<G::Move>,
+        action: Action<G::Request>,
         seen: Option<u64>,
     ) -> Result<Outcome, Error> {
-        self.change(id, move |draft| act(draft, action, seen)).await
+        match action {
+            Action::Move(request) if G::needs_assist(request) => {
+                self.play_assisted(id, request, seen).await
+            }
+            _ => {
+                let games = self.clone();
+                self.change(id, move |draft| act(draft, action, seen, &games.models)).await
+            }
+        }
     }
 
     /// Records that a hint is about to be given. A finished game has nothing to gain from one.
@@ -108,17 +127,19 @@ impl<G: Game> Games<G> {
     }
 }
 
-fn act<G: Game>(
-    draft: &mut Draft<G>,
-    action: Action<G::Move>,
+/// Every check but that of the action itself.
+pub fn check<G: Game>(
+    session: &Session<G>,
+    action: Action<G::Request>,
     seen: Option<u64>,
-) -> Result<(), Error> {
-    let session = &mut *draft.session;
+) -> Result<Novelty, Error> {
     let seq = session.timeline.seq();
     if let Some(seen) = seen.filter(|&seen| seen != seq) {
         return match (session.timeline.accepted_at(seen), action) {
-            (Some(Entry::Undo), Action::Undo) => Ok(()),
-            (Some(Entry::Step(step)), Action::Move(action)) if G::move_of(step) == action => Ok(()),
+            (Some(Entry::Undo), Action::Undo) => Ok(Novelty::Repeat),
+            (Some(Entry::Step(step)), Action::Move(request)) if G::request_of(step) == request => {
+                Ok(Novelty::Repeat)
+            }
             _ => Err(session.conflict(
                 ConflictKind::StaleSeq,
                 format!("seq is {seen}, but the game is at {seq}"),
@@ -134,10 +155,30 @@ fn act<G: Game>(
         let detail = format!("{} has this game; set `bot` to null to take it back", seat.name());
         return Err(session.conflict(ConflictKind::BotPlaying, detail));
     }
+    Ok(Novelty::New)
+}
+
+pub fn make<G: Game>(session: &mut Session<G>, action: G::Move) -> Result<(), Error> {
+    let played = session.timeline.play(action);
+    played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))
+}
+
+fn act<G: Game>(
+    draft: &mut Draft<G>,
+    action: Action<G::Request>,
+    seen: Option<u64>,
+    models: &G::Models,
+) -> Result<(), Error> {
+    let session = &mut *draft.session;
+    if check(session, action, seen)? == Novelty::Repeat {
+        return Ok(());
+    }
     match action {
-        Action::Move(action) => {
-            let played = session.timeline.play(action);
-            played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))?;
+        Action::Move(request) => {
+            make(
+                session,
+                session.timeline.position().move_for(request, models, &Alarm::default())?,
+            )?;
         }
         Action::Undo => {
             let undone = session.timeline.append(Entry::Undo);

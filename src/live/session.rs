@@ -18,6 +18,7 @@ pub struct Session<G: Game> {
     pub seat: Option<Seat<G>>,
     /// The leaderboard that the game counts for, as long as it is ranked.
     pub preset: Option<String>,
+    pub is_assisted: bool,
 }
 
 impl<G: Game> Session<G> {
@@ -43,6 +44,7 @@ impl<G: Game> Session<G> {
             budget: seat.map(|seat| seat.budget.into()),
             pace_ms: seat.map(|seat| seat.pace),
             ranked: self.preset.is_some(),
+            assisted: G::HAS_ASSIST.then_some(self.is_assisted),
             created_at: timestamp(self.created_ms),
         };
         State::new(common, position.view())
@@ -68,6 +70,7 @@ impl<G: Game> Session<G> {
             bot: self.seat.as_ref().map(|seat| seat.name().to_owned()),
             bot_terms: self.seat.as_ref().map(Seat::stored_terms),
             preset: self.preset.clone(),
+            is_assisted: self.is_assisted,
             is_over: self.is_over(),
             score: self.timeline.position().score() as i64,
             move_count: self.timeline.move_count() as i64,
@@ -122,6 +125,7 @@ impl<G: Game> Session<G> {
             player: head.player,
             seat: seat.transpose()?,
             preset: head.preset,
+            is_assisted: head.is_assisted,
             timeline,
         })
     }

@@ -31,6 +31,10 @@ pub struct Common<'a> {
     pub pace_ms: Option<PaceMs>,
     /// Whether the game counts for the leaderboard.
     pub ranked: bool,
+    /// In a game that has assist: whether its player has used it, which has leaderboards of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub assisted: Option<bool>,
     #[schema(value_type = String, format = DateTime)]
     pub created_at: Timestamp,
 }

@@ -72,24 +72,25 @@ impl Store {
         Ok(query_scalar(sql).bind(game).bind(channel).fetch_optional(&self.readers).await?)
     }
 
-    /// The best finished, ranked games: a table for each preset and bot, with people first.
+    /// The best finished, ranked games: a table for each preset and bot, with people first,
+    /// and then their assisted play.
     pub async fn leaderboard(
         &self,
         game: &str,
         preset: Option<&str>,
         limit: i64,
     ) -> Result<Vec<Table>, Error> {
-        let tables = "SELECT DISTINCT preset, bot FROM games
+        let tables = "SELECT DISTINCT preset, bot, is_assisted FROM games
                       WHERE game = ?1 AND preset IS NOT NULL AND is_over = 1 AND (?2 IS NULL OR preset = ?2)
-                      ORDER BY preset, bot";
+                      ORDER BY preset, bot, is_assisted";
         let leaders = "SELECT id, player, score, move_count, created_ms FROM games
-                       WHERE game = ? AND preset = ? AND bot IS ? AND is_over = 1
+                       WHERE game = ? AND preset = ? AND bot IS ? AND is_assisted = ? AND is_over = 1
                        ORDER BY score DESC, number LIMIT ?";
         let mut tables: Vec<Table> =
             query_as(tables).bind(game).bind(preset).fetch_all(&self.readers).await?;
         for table in &mut tables {
-            let best =
-                query_as(leaders).bind(game).bind(&table.preset).bind(&table.bot).bind(limit);
+            let best = query_as(leaders).bind(game).bind(&table.preset).bind(&table.bot);
+            let best = best.bind(table.is_assisted).bind(limit);
             table.leaders = best.fetch_all(&self.readers).await?;
         }
         Ok(tables)

@@ -24,6 +24,7 @@ pub struct Head {
     pub bot: Option<String>,
     pub bot_terms: Option<String>,
     pub preset: Option<String>,
+    pub is_assisted: bool,
     pub is_over: bool,
     pub score: i64,
     pub move_count: i64,
@@ -61,6 +62,7 @@ pub struct Creation {
 pub struct Table {
     pub preset: String,
     pub bot: Option<String>,
+    pub is_assisted: bool,
     #[sqlx(skip)]
     pub leaders: Vec<Leader>,
 }

@@ -70,9 +70,9 @@ async fn create(
         }
     }
     let insert = "INSERT INTO games (
-                      seq, updated_ms, player, bot, bot_terms, preset, is_over, score, move_count, state,
-                      id, game, created_ms, opening, seed, imported, house)
-                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number";
+                      seq, updated_ms, player, bot, bot_terms, preset, is_assisted, is_over, score, move_count,
+                      state, id, game, created_ms, opening, seed, imported, house)
+                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number";
     let number = starting_with_head(insert, head)
         .bind(origin.id)
         .bind(&origin.game)
@@ -107,7 +107,7 @@ async fn advance(
 ) -> Result<bool> {
     let update = "UPDATE games
                   SET seq = ?, updated_ms = ?, player = ?, bot = ?, bot_terms = ?, preset = ?,
-                      is_over = ?, score = ?, move_count = ?, state = ?
+                      is_assisted = ?, is_over = ?, score = ?, move_count = ?, state = ?
                   WHERE id = ? AND seq = ? RETURNING number";
     let number = starting_with_head(update, head)
         .bind(id)
@@ -120,7 +120,7 @@ async fn advance(
     Ok(number.is_some())
 }
 
-/// A statement whose first ten parameters are a head, and which gives a game's number.
+/// A statement whose first eleven parameters are a head, and which gives a game's number.
 fn starting_with_head<'q>(
     sql: &'static str,
     head: &'q Head,
@@ -132,6 +132,7 @@ fn starting_with_head<'q>(
         .bind(&head.bot)
         .bind(&head.bot_terms)
         .bind(&head.preset)
+        .bind(head.is_assisted)
         .bind(head.is_over)
         .bind(head.score)
         .bind(head.move_count)

@@ -25,4 +25,3 @@ pub use notation::{Format, WrittenBoard, picture};
 pub use position::Twenty48;
 pub use rules::Rules;
 pub use setup::{Query, Setup};
-pub use view::Preview;

@@ -2,9 +2,9 @@
 
 use super::setup::Start;
 use super::step::{Spawn, SpawnDraw, Step};
-use super::view::{LastMove, View};
-use super::{Board, Bot, Direction, Models, Preview, Query, Rules, Setup};
-use crate::game::{Chance, Game, Illegal, Invalid, Opening};
+use super::view::{LastMove, Ranked, View};
+use super::{Board, Bot, Direction, Models, Query, Rules, Setup};
+use crate::game::{Chance, Choice, Game, Illegal, Invalid, Opening, Supervisor, Unresolved};
 
 #[derive(Clone, Debug)]
 pub struct Twenty48 {
@@ -82,10 +82,12 @@ impl Game for Twenty48 {
     type Query = Query;
     type Rules = Rules;
     type Start = Start;
+    type Request = Direction;
     type Move = Direction;
     type Step = Step;
     type View = View;
-    type Preview = Preview;
+    type Ranked = Ranked;
+    type Best = Direction;
     type Bot = Bot;
     type Models = Models;
 
@@ -122,6 +124,19 @@ impl Game for Twenty48 {
         Opening { rules: self.rules, start: Start { board: (&self.board).into() } }
     }
 
+    fn move_for(
+        &self,
+        direction: Direction,
+        _: &Models,
+        _: &dyn Supervisor,
+    ) -> Result<Direction, Unresolved> {
+        Ok(direction)
+    }
+
+    fn request_of(step: Step) -> Direction {
+        step.direction
+    }
+
     fn play(&mut self, direction: Direction, chance: &mut Chance) -> Result<Step, Illegal> {
         let (mut board, gained) = self.slide(direction)?;
         let step = Step { direction, spawn: spawn(&mut board, &self.rules, chance) };
@@ -149,8 +164,8 @@ impl Game for Twenty48 {
         Ok(())
     }
 
-    fn move_of(step: Step) -> Direction {
-        step.direction
+    fn again(step: Step, direction: Direction) -> Option<Step> {
+        (step.direction == direction).then_some(step)
     }
 
     fn forget_last_move(&mut self) {
@@ -178,6 +193,17 @@ impl Game for Twenty48 {
 
     fn listed_moves(&self) -> Option<Vec<Direction>> {
         Some(self.board.legal_moves().collect())
+    }
+
+    fn describe(&self, choices: &[Choice<Self>]) -> Vec<Ranked> {
+        let ranked = |&Choice::<Self> { action, value }| {
+            self.board.slide(action).map(|(board, gained)| Ranked { action, value, gained, board })
+        };
+        choices.iter().filter_map(ranked).collect()
+    }
+
+    fn headline(best: &Ranked) -> Direction {
+        best.action
     }
 
     fn pack(step: Step, bytes: &mut Vec<u8>) {

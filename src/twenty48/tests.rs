@@ -1,27 +1,17 @@
 //! The rules and the bots, against the vectors in `tests/data` and mistakes that engines have made.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::board::tile_value;
 use super::bots::Snake;
 use super::search::Evaluator;
 use super::*;
+use crate::game::conformance::seeded;
 use crate::game::{Advice, Alarm, Bot as _, Budget, Depth, Game, Seed, Timeline, conformance};
 
 pub fn board(text: &str) -> Board {
     WrittenBoard(text.into()).read(None).unwrap()
-}
-
-/// The same cases on every run.
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(2048),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
 }
 
 /// Boards with many empty cells and equal neighbours, and some tiles up to `largest`.

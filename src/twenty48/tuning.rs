@@ -1,21 +1,9 @@
 //! Tunes the heuristic's weights on standard 4×4 games.
 
-use std::convert::Infallible;
-
 use super::bots::{Heuristic, Weights, ranked};
 use super::search::search;
 use super::{Setup, Twenty48};
-use crate::game::{Alarm, Budget, Game, Seed, Tuner, for_each_seed};
-
-pub struct Plan {
-    pub rounds: u64,
-    pub pairs: usize,
-    /// Games for each candidate.
-    pub games: u64,
-    pub budget: Budget,
-    pub first_seed: u64,
-    pub threads: usize,
-}
+use crate::game::{Alarm, Budget, Game, Plan, Seed};
 
 /// Starts from the shipped weights, and reports the mean score and the weights after each round.
 pub fn tune<E>(
@@ -23,23 +11,12 @@ pub fn tune<E>(
     mut report: impl FnMut(f64, &Weights) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut shipped = Weights::TUNED;
-    let start = shipped.each_mut().into_iter().map(|(weight, spread)| (*weight, spread));
-    let mut tuner = Tuner::new(start, plan.first_seed.into());
-    for round in 0..plan.rounds {
-        let first_seed = plan.first_seed.wrapping_add(round * plan.games);
-        let mean = tuner.round(plan.pairs, |values| {
-            let heuristic = Heuristic::new(&weights_from(values));
-            let mut total = 0;
-            let play = |seed: u64| Some(final_score(&heuristic, plan.budget, seed.into()));
-            let Ok(()) = for_each_seed(first_seed, plan.games, plan.threads, play, |score| {
-                total += score;
-                Ok::<_, Infallible>(())
-            });
-            total as f64 / plan.games as f64
-        });
-        report(mean, &weights_from(&tuner.best_guess()))?;
-    }
-    Ok(())
+    plan.run(
+        shipped.each_mut().into_iter().map(|(weight, spread)| (*weight, spread)),
+        |values| Heuristic::new(&weights_from(values)),
+        |heuristic, seed| final_score(heuristic, plan.budget, seed) as f64,
+        |mean, values| report(mean, &weights_from(values)),
+    )
 }
 
 fn weights_from(values: &[f64]) -> Weights {
@@ -61,7 +38,7 @@ fn final_score(heuristic: &Heuristic, budget: Budget, seed: Seed) -> u64 {
             budget,
             &Alarm::default(),
         );
-        let Some(best) = ranked(game.board(), values.result).into_iter().next() else { break };
+        let Some(best) = ranked(values.result).into_iter().next() else { break };
         game.play(best.action, &mut seed.for_move(move_count)).expect("ranked moves are legal");
     }
     game.score()

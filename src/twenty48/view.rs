@@ -33,7 +33,11 @@ pub struct LastMove {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct Preview {
+#[schema(as = Twenty48Choice)]
+pub struct Ranked {
+    #[serde(rename = "move")]
+    pub action: Direction,
+    pub value: f64,
     /// The points that the move earns.
     pub gained: u64,
     /// The board after the slide and before the spawn.

@@ -87,8 +87,11 @@ async fn curl(server: &Server, line: &str) -> Reply {
 #[tokio::test]
 async fn the_manuals_curl_lines_work() {
     let server = Server::start();
-    for page in ["README.md", "docs/api.md"] {
-        let game = server.create(json!({ "board": "0,0,0/0,2,0/0,0,0" })).await;
+    for page in ["README.md", "docs/api.md", "docs/blocks.md"] {
+        let game = match page {
+            "docs/blocks.md" => server.post("/v1/blocks/games", json!({})).await.game(),
+            _ => server.create(json!({ "board": "0,0,0/0,2,0/0,0,0" })).await,
+        };
         let text = fs::read_to_string(in_project(page)).unwrap().replace("\n  ", " ");
         let text = text
             .replace("$ID", game.first_state["id"].as_str().unwrap())

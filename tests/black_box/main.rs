@@ -1,5 +1,8 @@
 //! Tests of the real binary, over real sockets. They are one program so that they link once.
 
+mod blocks;
+mod blocks_commands;
+mod both_games;
 mod bots;
 mod commands;
 mod docs;

@@ -1,49 +1,35 @@
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
-use crate::game::{Advice, Game, Replay};
-use crate::twenty48::{Board, Direction, Twenty48};
-
-type Step = <Twenty48 as Game>::Step;
+use super::subject::Subject;
+use crate::game::{Advice, Replay};
 
 #[derive(Serialize)]
-struct NotedStep {
+#[serde(bound = "")]
+struct NotedStep<G: Subject> {
     #[serde(flatten)]
-    step: Step,
+    step: G::Step,
     #[serde(flatten)]
-    position: Option<Box<Position>>,
-}
-
-/// Training data: the board before a move, and what each legal move was worth.
-#[derive(Serialize)]
-struct Position {
-    board: Board,
-    values: BTreeMap<Direction, f64>,
+    notes: Option<Box<G::Notes>>,
 }
 
 /// Turns a game into a replay as it is played.
-pub struct Recorder {
-    start: Twenty48,
+pub struct Recorder<G: Subject> {
+    start: G,
     with_positions: bool,
-    steps: Vec<NotedStep>,
+    steps: Vec<NotedStep<G>>,
 }
 
-impl Recorder {
-    pub fn new(start: Twenty48, with_positions: bool) -> Self {
+impl<G: Subject> Recorder<G> {
+    pub fn new(start: G, with_positions: bool) -> Self {
         Self { start, with_positions, steps: Vec::new() }
     }
 
-    pub fn note(&mut self, before: &Twenty48, advice: &Advice<Twenty48>, step: Step) {
-        let position = self.with_positions.then(|| {
-            let values =
-                advice.choices.iter().map(|choice| (choice.action, choice.value)).collect();
-            Box::new(Position { board: *before.board(), values })
-        });
-        self.steps.push(NotedStep { step, position });
+    pub fn note(&mut self, before: &G, advice: &Advice<G>, step: G::Step) {
+        let notes = self.with_positions.then(|| before.notes(advice).into());
+        self.steps.push(NotedStep { step, notes });
     }
 
-    pub fn into_json(self, end: &Twenty48) -> String {
+    pub fn into_json(self, end: &G) -> String {
         serde_json::to_string(&Replay::new(&self.start, self.steps, end))
             .expect("a replay is plain data")
     }

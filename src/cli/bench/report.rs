@@ -1,22 +1,21 @@
-use std::collections::BTreeMap;
 use std::fmt;
 
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use crate::game::{BudgetFields, Game, Playout, Sample, Tally};
-use crate::twenty48::{Rules, Twenty48};
-
-/// Rates always run up to this tile, so that scripts find the usual keys even when they are 0.
-const LEAST_LISTED_TILE: u64 = 32768;
+use super::subject::Subject;
+use crate::game::{BudgetFields, Playout, Sample, Tally};
 
 /// What was measured, and how.
 #[derive(Serialize)]
-pub struct Conditions {
+#[serde(bound = "")]
+pub struct Conditions<G: Subject> {
     pub game: &'static str,
     pub bot: &'static str,
     pub budget: BudgetFields,
-    pub rules: Rules,
+    pub rules: G::Rules,
+    /// The moves, or pieces, after which a game was stopped.
+    pub max_moves: Option<u64>,
     /// A string, since JavaScript loses integers above 2^53.
     pub seed: String,
     pub threads: usize,
@@ -25,16 +24,17 @@ pub struct Conditions {
 }
 
 #[derive(Serialize)]
-pub struct Report {
+#[serde(bound = "")]
+pub struct Report<G: Subject> {
     #[serde(flatten)]
-    conditions: Conditions,
+    conditions: Conditions<G>,
     games: usize,
     mean_score: f64,
     ci95: Option<f64>,
     min_score: f64,
     max_score: f64,
-    /// The share of games that reached each tile.
-    tile_rates: BTreeMap<u64, f64>,
+    #[serde(flatten)]
+    figures: G::Figures,
     moves: u64,
     moves_per_second: f64,
     nodes_per_second: f64,
@@ -42,49 +42,50 @@ pub struct Report {
 }
 
 /// The games that have finished.
-#[derive(Default)]
-pub struct Results {
+pub struct Results<G: Subject> {
     scores: Vec<f64>,
-    total_score: u64,
-    games_by_largest_tile: BTreeMap<u64, usize>,
+    total_score: f64,
+    endings: Vec<G::Ending>,
     moves: u64,
     tally: Tally,
 }
 
-impl Results {
-    pub fn add(&mut self, game: &Playout<Twenty48>) {
+impl<G: Subject> Results<G> {
+    pub fn new() -> Self {
+        Self {
+            scores: Vec::new(),
+            total_score: 0.0,
+            endings: Vec::new(),
+            moves: 0,
+            tally: Tally::default(),
+        }
+    }
+
+    pub fn add(&mut self, game: &Playout<G>) {
         self.scores.push(game.end.score() as f64);
-        self.total_score += game.end.score();
-        *self.games_by_largest_tile.entry(game.end.board().largest_tile()).or_default() += 1;
+        self.total_score += game.end.score() as f64;
+        self.endings.push(game.end.ending());
         self.moves += game.moves;
         self.tally += game.tally;
     }
 
     pub fn mean_so_far(&self) -> f64 {
-        self.total_score as f64 / self.scores.len() as f64
+        self.total_score / self.scores.len() as f64
     }
 
-    pub fn report(mut self, conditions: Conditions) -> Option<Report> {
+    pub fn report(mut self, conditions: Conditions<G>) -> Option<Report<G>> {
         // Sorted, the sums round the same way whichever thread finished first.
         self.scores.sort_by(f64::total_cmp);
+        self.endings.sort();
         let Sample { mean, ci95 } = Sample::of(&self.scores)?;
-        let games = self.scores.len();
-        let largest = LEAST_LISTED_TILE.max(*self.games_by_largest_tile.keys().next_back()?);
-        let rate = |tile| {
-            self.games_by_largest_tile.range(tile..).map(|(_, count)| count).sum::<usize>() as f64
-                / games as f64
-        };
         let per_second = |count: u64| count as f64 / conditions.seconds;
         Some(Report {
-            games,
+            games: self.scores.len(),
             mean_score: mean,
             ci95,
             min_score: *self.scores.first()?,
             max_score: *self.scores.last()?,
-            tile_rates: (2..=largest.ilog2())
-                .map(|exponent| 1 << exponent)
-                .map(|tile| (tile, rate(tile)))
-                .collect(),
+            figures: G::figures(&self.endings)?,
             moves: self.moves,
             moves_per_second: per_second(self.moves),
             nodes_per_second: per_second(self.tally.nodes),
@@ -94,24 +95,28 @@ impl Results {
     }
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let whole = |number: f64| HumanCount(number.round() as u64);
-        let Conditions { bot, rules, seed, threads, seconds, interrupted, .. } = &self.conditions;
-        let cut_short = if *interrupted { " (interrupted, which favours short games)" } else { "" };
-        writeln!(out, "bot         {bot} on {}×{}", rules.rows, rules.cols)?;
-        writeln!(out, "games       {} from seed {seed}{cut_short}", self.games)?;
-        let interval =
-            self.ci95.map(|half| format!(" ± {} (95%)", whole(half))).unwrap_or_default();
-        writeln!(out, "mean score  {}{interval}", whole(self.mean_score))?;
-        writeln!(out, "range       {} to {}", whole(self.min_score), whole(self.max_score))?;
+fn whole(number: f64) -> HumanCount {
+    HumanCount(number.round() as u64)
+}
 
-        let always = self.tile_rates.values().filter(|&&rate| rate == 1.0).count();
-        let telling =
-            self.tile_rates.iter().skip(always.saturating_sub(1)).filter(|&(_, &rate)| rate > 0.0);
-        let rates: Vec<_> =
-            telling.map(|(tile, rate)| format!("{tile} in {:.1}%", 100.0 * rate)).collect();
-        writeln!(out, "reached     {}", rates.join(", "))?;
+pub fn with_interval(mean: f64, ci95: Option<f64>) -> String {
+    let interval = ci95.map(|half| format!(" ± {} (95%)", whole(half))).unwrap_or_default();
+    format!("{}{interval}", whole(mean))
+}
+
+impl<G: Subject> fmt::Display for Report<G> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Conditions { bot, rules, max_moves, seed, threads, seconds, interrupted, .. } =
+            &self.conditions;
+        let limit = max_moves
+            .map(|most| format!(", of at most {} moves", HumanCount(most)))
+            .unwrap_or_default();
+        let cut_short = if *interrupted { " (interrupted, which favours short games)" } else { "" };
+        writeln!(out, "bot         {bot} on {}", G::size(rules))?;
+        writeln!(out, "games       {} from seed {seed}{limit}{cut_short}", self.games)?;
+        writeln!(out, "mean score  {}", with_interval(self.mean_score, self.ci95))?;
+        writeln!(out, "range       {} to {}", whole(self.min_score), whole(self.max_score))?;
+        writeln!(out, "{}", G::table(&self.figures))?;
         writeln!(out, "time        {seconds:.2} s, threads: {threads}")?;
         write!(
             out,

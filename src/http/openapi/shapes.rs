@@ -32,11 +32,11 @@ fn list_of(items: &Value) -> Value {
 
 impl Shapes {
     pub fn of<G: Game>(document: &mut Document) -> Self {
-        let (action, problem) = (document.named::<G::Move>(), document.named::<Problem>());
+        let (action, problem) = (document.named::<G::Request>(), document.named::<Problem>());
         let (query, creation) = (document.form::<QueryForm<G>>(), document.form::<CreateForm<G>>());
         let (amendment, seen) = (document.form::<AmendForm>(), document.form::<(Seen,)>());
-        let (search, preview) =
-            (document.inline::<SearchReport>(), document.inline::<G::Preview>());
+        let search = document.inline::<SearchReport>();
+        let (best, choice) = (document.named::<G::Best>(), document.named::<G::Ranked>());
         let state = merged([document.inline::<Common>(), document.inline::<G::View>()]);
         let replay = object(json!({
             "version": { "type": "integer", "enum": [1] },
@@ -52,12 +52,8 @@ impl Shapes {
             |name: &str, schema| document.define(format!("{}{name}", G::TYPE_NAME), schema);
         let created = merged([state.clone(), object(json!({ "token": { "type": "string" } }))]);
         let (query, state) = (define("Query", query), define("State", state));
-        let choice = define(
-            "Choice",
-            merged([object(json!({ "move": action, "value": { "type": "number" } })), preview]),
-        );
         let ranking = object(json!({
-            "move": { "description": "The best move; null if none is legal.", "oneOf": [action, { "type": "null" }] },
+            "move": { "description": "The best move; null if none is legal.", "oneOf": [best, { "type": "null" }] },
             "moves": { "description": "Every legal move, best first.", "type": "array", "items": choice },
         }));
         let answer = define("Answer", merged([ranking, search]));

@@ -24,7 +24,7 @@ struct Envelope {
 }
 
 pub struct PlayerMessage<G: Game> {
-    pub action: Action<G::Move>,
+    pub action: Action<G::Request>,
     pub token: Option<String>,
     pub seq: Option<u64>,
 }
@@ -41,7 +41,7 @@ impl<G: Game> PlayerMessage<G> {
         let fields =
             Fields::from_json(text.as_bytes()).map_err(|error| error.within("the message"))?;
         let (Envelope { r#type, token }, MoveField { action }, Seen { seq }) =
-            fields.parse::<(_, MoveField<Option<G::Move>>, _)>()?;
+            fields.parse::<(_, MoveField<Option<G::Request>>, _)>()?;
         let action = match (r#type, action) {
             (Kind::Move, Some(action)) => Action::Move(action),
             (Kind::Undo, None) => Action::Undo,

@@ -16,10 +16,10 @@ pub use snake::Snake;
 use super::exact::{self, Solution};
 use super::learning::{Network, sprint};
 use super::search::{Grid, MoveValues, first_ply, search};
-use super::{Board, Direction, Preview, Twenty48};
+use super::{Board, Direction, Twenty48};
 use crate::game::{
     self, Advice, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, Seed, Supervisor,
-    fraction, quoted, scramble,
+    fraction, scramble,
 };
 
 /// Mirror images add the same terms in another order, so equal values can differ by rounding.
@@ -103,13 +103,7 @@ impl game::Bot<Twenty48> for Bot {
             unit: "expected_score",
             values: "the expected further score, the move's own gain included",
         },
-        BotInfo {
-            name: "auto",
-            description: "The strongest bot for the rules, and the default. Answers name its choice.",
-            needs: "nothing",
-            unit: "varies",
-            values: "those of the bot that it chose",
-        },
+        BotInfo::AUTO,
     ];
 
     fn prepare(models: &Models) {
@@ -127,14 +121,7 @@ impl game::Bot<Twenty48> for Bot {
             "learned" => Self::learned(position, models),
             "exact" => models.solution(position).map(Self::Exact),
             "auto" => Ok(Self::strongest(position, models)),
-            name => {
-                let known: Vec<_> = Self::CATALOGUE.iter().map(|info| info.name).collect();
-                Err(Invalid::request(format!(
-                    "bot: {} is not one of {}",
-                    quoted(name),
-                    known.join(", ")
-                )))
-            }
+            name => Err(BotInfo::unknown(name, Self::CATALOGUE)),
         }
     }
 
@@ -165,7 +152,7 @@ impl game::Bot<Twenty48> for Bot {
             Self::Exact(Some(solution)) => exact::value_moves(solution, board, supervisor),
             Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, supervisor),
         };
-        Advice { choices: ranked(board, result), depth, complete, tally }
+        Advice { choices: ranked(result), depth, complete, tally }
     }
 
     fn sprint(&self, game: &mut Playout<Twenty48>, seed: Seed, budget: Budget, max_moves: u64) {
@@ -185,19 +172,15 @@ fn draw_lots(board: &Board, supervisor: &dyn Supervisor) -> Deepest<MoveValues> 
 }
 
 /// The legal moves, best first. Ties go up, right, down, left.
-pub fn ranked(board: &Board, values: MoveValues) -> Vec<Choice<Twenty48>> {
+pub fn ranked(values: MoveValues) -> Vec<Choice<Twenty48>> {
     let mut choices: Vec<Choice<Twenty48>> = Vec::with_capacity(4);
     for (action, value) in Direction::ALL.into_iter().zip(values) {
-        let Some((value, (board, gained))) =
-            value.and_then(|value| Some((value, board.slide(action)?)))
-        else {
-            continue;
-        };
+        let Some(value) = value else { continue };
         let mut earlier = choices.iter().map(|choice| choice.value);
         let value =
             earlier.find(|other| (other - value).abs() <= TIE_TOLERANCE * value).unwrap_or(value);
         let place = choices.partition_point(|choice| choice.value >= value);
-        choices.insert(place, Choice { action, value, preview: Preview { gained, board } });
+        choices.insert(place, Choice { action, value });
     }
     choices
 }

@@ -3,10 +3,11 @@ use std::sync::atomic::AtomicBool;
 use proptest::prelude::*;
 
 use super::*;
+use crate::game::conformance::seeded;
 use crate::game::{Alarm, Stopped};
 use crate::twenty48::Board;
 use crate::twenty48::search::MoveValues;
-use crate::twenty48::tests::{board, boards, seeded};
+use crate::twenty48::tests::{board, boards};
 
 /// The 2×2 board, in a file of version 1 that every later release must read.
 const SOLUTION_V1: &[u8] = include_bytes!("../../../tests/data/solution-v1.bin");

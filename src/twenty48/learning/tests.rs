@@ -10,10 +10,11 @@ use super::tuples::{
     ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, all_indices, locate_all, locate_long, relocated,
 };
 use super::*;
+use crate::game::conformance::seeded;
 use crate::game::{Bot as _, Budget, Depth, Game, Observer, Playout, Seed, Supervisor};
 use crate::twenty48::bitboard::Bitboard;
 use crate::twenty48::search::Evaluator;
-use crate::twenty48::tests::{board, boards, seeded};
+use crate::twenty48::tests::{board, boards};
 use crate::twenty48::{Board, Bot, Models, Setup, Twenty48, WrittenBoard};
 
 /// A briefly trained network, in a file of version 1 that every later release must read.

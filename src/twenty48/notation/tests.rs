@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::twenty48::tests::{boards_of_any_size, seeded};
+use crate::game::conformance::seeded;
+use crate::twenty48::tests::boards_of_any_size;
 
 fn read(board: impl Into<Value>, format: Option<Format>) -> Result<Vec<Vec<u64>>, String> {
     WrittenBoard(board.into())

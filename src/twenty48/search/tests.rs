@@ -7,10 +7,11 @@ use proptest::prelude::*;
 use super::expectimax::Expectimax;
 use super::table::NoMemory;
 use super::*;
+use crate::game::conformance::seeded;
 use crate::game::{Alarm, Depth, Help, Tally, TimeMs};
 use crate::twenty48::bots::{Heuristic, Snake};
 use crate::twenty48::learning::Network;
-use crate::twenty48::tests::{board, boards, seeded};
+use crate::twenty48::tests::{board, boards};
 
 const STANDARD: Odds = [0.9, 0.1];
 const MIDGAME: &str = "512 256 64 8/4 32 16 2/0 4 2 0/0 0 2 0";

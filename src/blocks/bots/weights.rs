@@ -1,0 +1,117 @@
+//! What each feature of a placement is worth. `docs/blocks-bots.md` defines the features.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Weights {
+    pub landing_height: f32,
+    pub eroded_cells: f32,
+    pub row_transitions: f32,
+    pub column_transitions: f32,
+    pub holes: f32,
+    pub wells: f32,
+    pub hole_depth: f32,
+    pub rows_with_holes: f32,
+    /// Diversity, apart for height differences of 0, ±1 and ±2.
+    pub diversity: [f32; 3],
+    pub bumpiness: f32,
+    pub peak: f32,
+    pub crowding: f32,
+    /// Absent if it plays only to survive, which is quicker.
+    pub ambition: Option<Ambition>,
+}
+
+/// The features that matter for score.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ambition {
+    /// In units of a row's points in a clear of four.
+    pub points: f32,
+    pub wasted_rows: f32,
+    pub wasted_t: f32,
+    pub back_to_back: f32,
+    pub held_t: f32,
+    pub deepest_well: f32,
+    pub ready_rows: f32,
+    pub slots: f32,
+    pub ready_slot_rows: f32,
+}
+
+/// The first eight in the order of the fields, and then diversity.
+const fn published(weights: [f32; 9]) -> Weights {
+    let [
+        landing_height,
+        eroded_cells,
+        row_transitions,
+        column_transitions,
+        holes,
+        wells,
+        hole_depth,
+        rows_with_holes,
+        diversity,
+    ] = weights;
+    Weights {
+        landing_height,
+        eroded_cells,
+        row_transitions,
+        column_transitions,
+        holes,
+        wells,
+        hole_depth,
+        rows_with_holes,
+        diversity: [diversity; 3],
+        bumpiness: 0.0,
+        peak: 0.0,
+        crowding: 0.0,
+        ambition: None,
+    }
+}
+
+/// Pierre Dellacherie's.
+pub const DELLACHERIE: Weights = published([-1.0, 1.0, -1.0, -1.0, -4.0, -1.0, 0.0, 0.0, 0.0]);
+/// Gabillon, Ghavamzadeh and Scherrer's.
+pub const DT_10: Weights = published([-2.18, 2.42, -2.17, -3.31, 0.95, -2.22, -0.81, -9.65, 1.27]);
+/// GameAI-NJUPT's Robust-Validation-Cross-Entropy.
+pub const RV_CE: Weights =
+    published([-11.335, 5.599, -9.952, -15.122, -3.301, -10.991, -5.651, -34.672, 5.484]);
+
+/// Tuned for rows cleared on a low `research` field.
+pub const SURVIVAL: Weights = Weights {
+    landing_height: -9.04,
+    eroded_cells: 6.01,
+    row_transitions: -10.12,
+    column_transitions: -10.11,
+    holes: -3.64,
+    wells: -11.50,
+    hole_depth: -6.77,
+    rows_with_holes: -44.99,
+    diversity: [5.51, 10.30, 3.25],
+    bumpiness: -0.61,
+    peak: -0.77,
+    crowding: -0.35,
+    ambition: None,
+};
+
+/// Tuned for score under `modern`.
+pub const SCORE: Weights = Weights {
+    landing_height: -2.74,
+    eroded_cells: 0.56,
+    row_transitions: -8.25,
+    column_transitions: -9.12,
+    holes: -13.55,
+    wells: -2.62,
+    hole_depth: -5.28,
+    rows_with_holes: -15.92,
+    diversity: [8.03, 7.57, 6.04],
+    bumpiness: -1.92,
+    peak: -2.15,
+    crowding: -1.03,
+    ambition: Some(Ambition {
+        points: 20.23,
+        wasted_rows: -43.05,
+        wasted_t: -52.45,
+        back_to_back: 31.45,
+        held_t: 3.51,
+        deepest_well: 4.64,
+        ready_rows: 10.71,
+        slots: 111.50,
+        ready_slot_rows: 35.21,
+    }),
+};

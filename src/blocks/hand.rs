@@ -1,0 +1,62 @@
+//! All that a player can see. Bots are given this, and never the supply of pieces.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::field::Field;
+use super::piece::PieceId;
+use super::placements::{self, Placement};
+use super::rules::{Rules, Streak};
+
+#[derive(Clone, Debug)]
+pub struct Hand {
+    pub piece: PieceId,
+    pub queue: VecDeque<PieceId>,
+    pub hold: Option<PieceId>,
+    /// Whether the rules have hold, and it has not been used on this piece.
+    pub may_hold: bool,
+}
+
+impl Hand {
+    /// The piece that a move places. A move names its cells, so hold cannot bring an unseen piece.
+    pub fn piece_for(&self, use_hold: bool) -> Option<PieceId> {
+        match use_hold {
+            true => self.hold.or(self.queue.front().copied()).filter(|_| self.may_hold),
+            false => Some(self.piece),
+        }
+    }
+
+    /// How many pieces a move takes from the queue: one to follow it, and one to fill an empty hold.
+    pub fn taken_by(&self, use_hold: bool) -> usize {
+        1 + usize::from(use_hold && self.hold.is_none())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub rules: Arc<Rules>,
+    pub field: Field,
+    pub hand: Hand,
+    pub streak: Streak,
+}
+
+impl Situation {
+    pub fn is_spawn_blocked(&self) -> bool {
+        self.rules.blocks_spawn(&self.field, self.rules.piece(self.hand.piece))
+    }
+
+    /// The legal placements, with hold or without. Hold is no way out of a blocked spawn.
+    pub fn placements(&self, use_hold: bool) -> Vec<Placement> {
+        let piece = self.hand.piece_for(use_hold).filter(|_| !self.is_spawn_blocked());
+        piece.map_or_else(Vec::new, |piece| {
+            placements::all(&self.rules, &self.field, self.rules.piece(piece))
+        })
+    }
+
+    #[inline(always)]
+    pub fn has_move(&self) -> bool {
+        let north = &self.rules.piece(self.hand.piece).facings[0];
+        self.field.top() + north.height <= self.rules.height
+            || [false, true].into_iter().any(|use_hold| !self.placements(use_hold).is_empty())
+    }
+}

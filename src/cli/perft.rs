@@ -1,0 +1,67 @@
+//! `tilewright perft`
+
+use std::fmt;
+use std::time::Instant;
+
+use clap::{Args, Subcommand};
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::flags::{Threads, thread_count};
+use super::{Failure, interrupt, print, print_json, progress};
+use crate::blocks;
+use crate::game::Alarm;
+
+#[derive(Subcommand)]
+pub enum Perft {
+    /// Count the ways to place a queue of pieces on an empty field, under the modern rules
+    Blocks(Flags),
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// The pieces, such as IOLJ
+    queue: String,
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "T")]
+    threads: Option<Threads>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    nodes: u64,
+    threads: usize,
+    seconds: f64,
+    nodes_per_second: f64,
+}
+
+impl Perft {
+    pub fn run(self) -> Result<(), Failure> {
+        let Self::Blocks(flags) = self;
+        let perft = blocks::Perft::new(&flags.queue).map_err(|error| error.within("QUEUE"))?;
+        let alarm = Alarm { interrupt: Some(interrupt::flag()?), ..Alarm::default() };
+        let (threads, bar, clock) =
+            (thread_count(flags.threads), progress::bar(0, "branches"), Instant::now());
+        let nodes = perft.count(threads, &alarm, |done, all| {
+            bar.set_length(all);
+            bar.set_position(done);
+        });
+        bar.finish_and_clear();
+        let nodes = nodes
+            .ok_or_else(|| Failure::Runtime("interrupted before the count was whole".into()))?;
+        let seconds = clock.elapsed().as_secs_f64();
+        let report = Report { nodes, threads, seconds, nodes_per_second: nodes as f64 / seconds };
+        if flags.json { print_json(&report) } else { print(report) }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "nodes       {}", HumanCount(self.nodes))?;
+        writeln!(out, "time        {:.2} s, threads: {}", self.seconds, self.threads)?;
+        write!(out, "per second  {} nodes", HumanCount(self.nodes_per_second as u64))
+    }
+}

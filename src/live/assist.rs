@@ -1,0 +1,77 @@
+//! Assist in a game: moves that take a search to know, and the mark that they leave.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use uuid::Uuid;
+
+use super::commit::{Draft, Outcome};
+use super::play::{Novelty, check, make};
+use super::{Action, ConflictKind, Error, Games, Services};
+use crate::game::{Game, Supervisor, Unresolved};
+use crate::pool::Terms;
+
+impl Services {
+    pub fn allow_assist(&self) -> Result<(), Error> {
+        if self.offers_assist { Ok(()) } else { Err(Error::AssistDisabled) }
+    }
+}
+
+impl<G: Game> Games<G> {
+    /// Runs an assist's search on the pool.
+    pub async fn assisted<T: Send + 'static>(
+        &self,
+        search: impl FnOnce(&dyn Supervisor) -> Result<T, Unresolved> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.services.allow_assist()?;
+        let deadline = Instant::now() + self.services.limits.search_time;
+        Ok(self.services.pool.run(Terms::Query { deadline }, search).await??)
+    }
+
+    /// Records that offers are about to be shown, unless no person can act on them.
+    pub async fn note_assist(self: &Arc<Self>, id: Uuid) -> Result<(), Error> {
+        let mark = |draft: &mut Draft<G>| {
+            if !draft.session.is_over() && draft.session.seat.is_none() {
+                draft.mark_assisted();
+            }
+            Ok(())
+        };
+        self.change(id, mark).await.map(drop)
+    }
+
+    /// The search runs outside the game's lock, so the request is checked before it and again after.
+    pub(super) async fn play_assisted(
+        self: &Arc<Self>,
+        id: Uuid,
+        request: G::Request,
+        seen: Option<u64>,
+    ) -> Result<Outcome, Error> {
+        let action = Action::Move(request);
+        let look = self.inspect(id, |session, _| {
+            let timeline = &session.timeline;
+            check(session, action, seen)
+                .map(|novelty| (novelty, timeline.position().clone(), timeline.seq()))
+        });
+        let (novelty, position, seq) = look.await??;
+        if novelty == Novelty::Repeat {
+            return Ok(Outcome { state: self.state(id).await?, is_changed: false });
+        }
+        let games = self.clone();
+        let chosen = self
+            .assisted(move |supervisor| position.move_for(request, &games.models, supervisor))
+            .await?;
+        self.change(id, move |draft| match check(draft.session, action, seen)? {
+            Novelty::Repeat => Ok(()),
+            Novelty::New if draft.session.timeline.has_not_moved_since(seq) => {
+                make(draft.session, chosen)?;
+                draft.mark_assisted();
+                draft.logged();
+                Ok(())
+            }
+            Novelty::New => Err(draft
+                .session
+                .conflict(ConflictKind::StaleSeq, "the game moved on while assist was choosing")),
+        })
+        .await
+    }
+}
