@@ -38,6 +38,30 @@ const KICKS_OF_I: Kicks = [
     [[1, 0], [-2, 0], [1, -2], [-2, 1]],
 ];
 
+/// An [`Offset`] with its parts worked out, as the generator's shifts take them.
+#[derive(Clone, Copy, Debug)]
+pub struct Shift {
+    pub left: i8,
+    pub up: u8,
+    pub down: u8,
+}
+
+impl Shift {
+    #[inline(always)]
+    pub fn by([dx, dy]: Offset) -> Self {
+        Self { left: -dx as i8, up: dy.max(0) as u8, down: (-dy).max(0) as u8 }
+    }
+}
+
+/// One try of a turn that ends in some facing.
+#[derive(Debug)]
+pub struct Entry {
+    pub from: usize,
+    pub shift: Shift,
+    /// From where each earlier try would have ended, to where this one does.
+    pub earlier: ArrayVec<Shift, 4>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
     Clockwise,
@@ -70,6 +94,8 @@ pub struct Facing {
     pub inset: Offset,
     /// For each [`Turn`], the changes of position to try, in order.
     pub tries: [ArrayVec<Offset, 5>; 2],
+    /// The tries of the turns that lead here.
+    pub entries: Vec<Entry>,
 }
 
 #[derive(Debug)]
@@ -97,7 +123,7 @@ impl Piece {
         }
         let kicks = if is_standard && &name == "I" { KICKS_OF_I } else { KICKS };
         let inset = |facing: usize| [in_square[facing].x, in_square[facing].y].map(i32::from);
-        let tries = |from: usize, turn: Turn| {
+        let tries = |from: usize, turn: Turn| -> ArrayVec<Offset, 5> {
             let to = turn.after(from);
             let (kicks, sign) =
                 if turn == Turn::Clockwise { (kicks[from], 1) } else { (kicks[to], -1) };
@@ -107,6 +133,14 @@ impl Piece {
                     [0, 1].map(|axis| inset(to)[axis] - inset(from)[axis] + sign * kick[axis])
                 })
                 .collect()
+        };
+        let entries = |from: usize, turn: Turn| {
+            let tries = tries(from, turn);
+            (0..tries.len()).map(move |number| {
+                let [dx, dy] = tries[number];
+                let earlier = tries[..number].iter().map(|[x, y]| Shift::by([dx - x, dy - y]));
+                Entry { from, shift: Shift::by([dx, dy]), earlier: earlier.collect() }
+            })
         };
         let facings = std::array::from_fn(|facing| {
             let shape = in_square[facing].at(0, 0);
@@ -119,6 +153,10 @@ impl Piece {
                     .find(|&other| in_square[other].at(0, 0) == shape)
                     .unwrap_or(facing),
                 inset: inset(facing),
+                entries: Turn::BOTH
+                    .into_iter()
+                    .flat_map(|turn| entries(turn.before(facing), turn))
+                    .collect(),
                 tries: Turn::BOTH.map(|turn| tries(facing, turn)),
             }
         });

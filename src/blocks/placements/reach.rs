@@ -3,6 +3,9 @@
 //!
 //! Over a low stack, whatever a straight drop reaches is known without a search. Shifts then spread
 //! under the overhangs, and turns, which cost most, are tried only into what is still unreached.
+//!
+//! Each `black_box` keeps some lanes together in memory. Without it the compiler takes them apart
+//! one by one, which halves the speed; `cargo bench --bench perft` shows it.
 
 use std::hint::black_box;
 
@@ -10,7 +13,7 @@ use super::{Corners, LAST_KICK, Placement, Spin};
 use crate::blocks::cells::{LONGEST_SIDE, ones};
 use crate::blocks::field::Field;
 use crate::blocks::lanes::{LANES, Lanes, Word, is_any, lanes, with_word_of};
-use crate::blocks::piece::{Facing, Offset, Piece, Turn};
+use crate::blocks::piece::{Entry, Facing, Offset, Piece, Shift};
 use crate::blocks::rules::{Movement, Rules};
 
 /// A kick can take a piece this far down.
@@ -87,10 +90,16 @@ impl<W: Word> Padded<W> {
     }
 
     #[inline(always)]
-    fn moved(&self, [dx, dy]: Offset) -> Lanes<W> {
-        let first = (MARGIN as i32 - dx) as usize % (2 * MARGIN);
-        let (up, down) = (dy.max(0) as usize % W::BITS, (-dy).max(0) as usize % W::BITS);
-        lanes!(|x| self.0[first + x] << up >> down)
+    fn moved(&self, offset: Offset) -> Lanes<W> {
+        self.shifted(Shift::by(offset))
+    }
+
+    #[inline(always)]
+    fn shifted(&self, Shift { left, up, down }: Shift) -> Lanes<W> {
+        let first = MARGIN.wrapping_add_signed(left.into()) % (2 * MARGIN);
+        let (up, down) = (usize::from(up) % W::BITS, usize::from(down) % W::BITS);
+        let window: Lanes<W> = *self.0[first..].first_chunk().expect("the margin is wide enough");
+        lanes!(|x| window[x] << up >> down)
     }
 }
 
@@ -148,7 +157,6 @@ impl<'a, W: Word> Reach<'a, W> {
     fn shift_and_fall(&mut self) -> bool {
         loop {
             let [mut gained, mut hidden] = [[W::zero(); LANES]; 2];
-            // Seen through, the shifted reads would be taken apart lane by lane.
             for (reached, free) in black_box(&mut self.reached).iter_mut().zip(&self.free) {
                 let (before, free) = (reached.get(), free.get());
                 let [left, right] = [reached.moved([-1, 0]), reached.moved([1, 0])];
@@ -172,7 +180,7 @@ impl<'a, W: Word> Reach<'a, W> {
             let (reached, free) = (self.reached[facing].get(), self.free[facing].get());
             let hidden = lanes!(|x| free[x] ^ reached[x]);
             if is_any(&hidden) {
-                let [entries, _] = self.turned_into(facing, &hidden);
+                let entries = self.turned_into(facing, &hidden, 0);
                 self.reached[facing].set(lanes!(|x| reached[x] | entries[x]));
                 gained = lanes!(|x| gained[x] | entries[x]);
             }
@@ -180,30 +188,25 @@ impl<'a, W: Word> Reach<'a, W> {
         is_any(&gained)
     }
 
-    /// Those of the `wanted` free positions that a turn ends on, and those that its last kick does.
+    /// Those of the `wanted` free positions that a turn ends on, at its `first_try` or later.
     #[inline(always)]
-    fn turned_into(&self, facing: usize, wanted: &Lanes<W>) -> [Lanes<W>; 2] {
-        let [mut by_any, mut by_last] = [[W::zero(); LANES]; 2];
-        for turn in Turn::BOTH {
-            let from = turn.before(facing);
-            let tries = &self.task.piece.facings[from].tries[turn as usize];
-            for (number, &[dx, dy]) in tries.iter().enumerate() {
-                let sources = self.reached[from].moved([dx, dy]);
-                let mut arrivals: Lanes<W> = lanes!(|x| wanted[x] & sources[x]);
-                if !is_any(&arrivals) {
-                    continue;
-                }
-                for &[earlier_dx, earlier_dy] in &tries[..number] {
-                    let forestalled = self.free[facing].moved([dx - earlier_dx, dy - earlier_dy]);
-                    arrivals = lanes!(|x| arrivals[x] & !forestalled[x]);
-                }
-                by_any = lanes!(|x| by_any[x] | arrivals[x]);
-                if number == LAST_KICK {
-                    by_last = lanes!(|x| by_last[x] | arrivals[x]);
-                }
+    fn turned_into(&self, facing: usize, wanted: &Lanes<W>, first_try: usize) -> Lanes<W> {
+        let mut found = [W::zero(); LANES];
+        for Entry { from, shift, earlier } in &self.task.piece.facings[facing].entries {
+            let sources = self.reached[from % 4].shifted(*shift);
+            let mut arrivals: Lanes<W> = lanes!(|x| wanted[x] & sources[x]);
+            if earlier.len() < first_try || !is_any(black_box(&arrivals)) {
+                continue;
             }
+            for &shift in earlier {
+                let forestalled = self.free[facing].shifted(shift);
+                black_box(&mut arrivals);
+                arrivals = lanes!(|x| arrivals[x] & !forestalled[x]);
+            }
+            black_box((&mut arrivals, &mut found));
+            found = lanes!(|x| found[x] | arrivals[x]);
         }
-        [by_any, by_last]
+        found
     }
 
     /// Where a shape can lock, in this facing or the opposite one; nowhere for a facing's later twin.
@@ -286,7 +289,10 @@ impl<'a, W: Word> Reach<'a, W> {
         if !is_any(&cornered) {
             return None;
         }
-        let [spun, by_last_kick] = self.turned_into(facing, &cornered);
+        let (spun, by_last_kick) = (
+            self.turned_into(facing, &cornered, 0),
+            self.turned_into(facing, &cornered, LAST_KICK),
+        );
         Some([spun, lanes!(|x| (spun[x] & corners[x].front) | by_last_kick[x])])
     }
 }
@@ -296,7 +302,7 @@ impl<'a, W: Word> Reach<'a, W> {
 fn blocked<W: Word>(columns: &Padded<W>, facing: &Facing) -> Lanes<W> {
     let mut blocked = [W::zero(); LANES];
     for &[dx, dy] in &facing.cells {
-        let under_cell = columns.moved([-i32::from(dx), -i32::from(dy)]);
+        let under_cell = columns.shifted(Shift { left: dx as i8, up: 0, down: dy });
         blocked = lanes!(|x| blocked[x] | under_cell[x]);
     }
     blocked
