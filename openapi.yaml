@@ -61,8 +61,15 @@ paths:
         required: false
         schema:
           type: string
-          description: The default is `auto`, the strongest for the rules.
-        description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
       - name: depth
         in: query
         required: false
@@ -148,7 +155,7 @@ paths:
       parameters:
       - name: Idempotency-Key
         in: header
-        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        description: A secret of your own. For a day, repeating the request with it gives the same game or job.
         schema:
           type: string
           minLength: 22
@@ -162,7 +169,7 @@ paths:
           description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
           headers:
             Location:
-              description: The game's path.
+              description: Its path.
               schema:
                 type: string
           content:
@@ -223,7 +230,7 @@ paths:
       parameters:
       - name: Idempotency-Key
         in: header
-        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        description: A secret of your own. For a day, repeating the request with it gives the same game or job.
         schema:
           type: string
           minLength: 22
@@ -237,7 +244,7 @@ paths:
           description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
           headers:
             Location:
-              description: The game's path.
+              description: Its path.
               schema:
                 type: string
           content:
@@ -440,8 +447,15 @@ paths:
         required: false
         schema:
           type: string
-          description: The default is `auto`, the strongest for the rules.
-        description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
       - name: depth
         in: query
         required: false
@@ -550,8 +564,15 @@ paths:
         required: false
         schema:
           type: string
-          description: The default is `auto`.
-        description: The default is `auto`.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
       - name: pace_ms
         in: query
         required: false
@@ -581,6 +602,52 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - '2048'
+  /v1/2048/models:
+    post:
+      operationId: uploadModelTwenty48
+      summary: Upload a model, to name as `model` wherever `bot` is taken
+      requestBody:
+        content:
+          application/octet-stream: {}
+      responses:
+        '201':
+          description: The model's hash. The same file always has the same one.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Uploaded'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
+  /v1/2048/models/{hash}:
+    get:
+      operationId: getModelTwenty48
+      summary: A model that was uploaded, or made by a job
+      parameters:
+      - name: hash
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The file.
+          content:
+            '*/*': {}
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
   /move:
     get:
       operationId: moveLetter
@@ -603,8 +670,15 @@ paths:
         required: false
         schema:
           type: string
-          description: The default is `auto`, the strongest for the rules.
-        description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
       - name: depth
         in: query
         required: false
@@ -731,8 +805,15 @@ paths:
         required: false
         schema:
           type: string
-          description: The default is `auto`, the strongest for the rules.
-        description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
       - name: depth
         in: query
         required: false
@@ -818,7 +899,7 @@ paths:
       parameters:
       - name: Idempotency-Key
         in: header
-        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        description: A secret of your own. For a day, repeating the request with it gives the same game or job.
         schema:
           type: string
           minLength: 22
@@ -832,7 +913,7 @@ paths:
           description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
           headers:
             Location:
-              description: The game's path.
+              description: Its path.
               schema:
                 type: string
           content:
@@ -893,7 +974,7 @@ paths:
       parameters:
       - name: Idempotency-Key
         in: header
-        description: A secret of your own. For a day, repeating the request with it gives the same game.
+        description: A secret of your own. For a day, repeating the request with it gives the same game or job.
         schema:
           type: string
           minLength: 22
@@ -907,7 +988,7 @@ paths:
           description: 'The new game, with the token that controls it. Keep the token: it is not shown again.'
           headers:
             Location:
-              description: The game's path.
+              description: Its path.
               schema:
                 type: string
           content:
@@ -1110,8 +1191,15 @@ paths:
         required: false
         schema:
           type: string
-          description: The default is `auto`, the strongest for the rules.
-        description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
       - name: depth
         in: query
         required: false
@@ -1220,8 +1308,15 @@ paths:
         required: false
         schema:
           type: string
-          description: The default is `auto`.
-        description: The default is `auto`.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
       - name: pace_ms
         in: query
         required: false
@@ -1245,6 +1340,52 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BlocksFrame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/models:
+    post:
+      operationId: uploadModelBlocks
+      summary: Upload a model, to name as `model` wherever `bot` is taken
+      requestBody:
+        content:
+          application/octet-stream: {}
+      responses:
+        '201':
+          description: The model's hash. The same file always has the same one.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Uploaded'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/models/{hash}:
+    get:
+      operationId: getModelBlocks
+      summary: A model that was uploaded, or made by a job
+      parameters:
+      - name: hash
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The file.
+          content:
+            '*/*': {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1339,6 +1480,161 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - blocks
+  /v1/jobs:
+    post:
+      operationId: createJob
+      summary: Queue a benchmark, training, breeding, a balance test or a review
+      tags:
+      - jobs
+      description: It takes the fields of the command of that name, but no paths.
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A secret of your own. For a day, repeating the request with it gives the same game or job.
+        schema:
+          type: string
+          minLength: 22
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/Twenty48BenchJob'
+              - $ref: '#/components/schemas/BlocksBenchJob'
+              - $ref: '#/components/schemas/TrainJob'
+              - $ref: '#/components/schemas/EvolveJob'
+              - $ref: '#/components/schemas/BalanceJob'
+              - $ref: '#/components/schemas/ReviewJob'
+              examples:
+              - kind: evolve
+                game: blocks
+                rules: sz
+                seconds: 10
+      responses:
+        '202':
+          description: The queued job, with the token that cancels it.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                allOf:
+                - $ref: '#/components/schemas/Job'
+                - type: object
+                  required:
+                  - token
+                  properties:
+                    token:
+                      type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}:
+    get:
+      operationId: getJob
+      summary: A job's status, progress and result
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      tags:
+      - jobs
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: cancelJob
+      summary: Cancel a job, which keeps its best so far
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      tags:
+      - jobs
+      description: It answers when the job has made its result, or after 10 s if it is still doing so.
+      security:
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}/stream:
+    get:
+      operationId: streamJob
+      summary: Follow a job over a WebSocket
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      tags:
+      - jobs
+      description: A `snapshot` comes first, then `progress` at each change, then `over`, and the socket closes.
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobFrame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}/files/{name}:
+    get:
+      operationId: getJobFile
+      summary: A file that the job's result lists
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      tags:
+      - jobs
+      responses:
+        '200':
+          description: The file.
+          content:
+            '*/*': {}
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /healthz:
     get:
       operationId: health
@@ -1378,7 +1674,7 @@ components:
     token:
       type: http
       scheme: bearer
-      description: The `token` from the game's creation.
+      description: The `token` from the creation of the game or the job.
   responses:
     Problem:
       description: A problem, with a stable `code` and a `detail` that names the cause and the place.
@@ -1387,6 +1683,51 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
   schemas:
+    BalanceJob:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - balance
+        game:
+          type: string
+          enum:
+          - blocks
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+        baseline:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksWrittenRules'
+            description: The rules before the change. The default is the preset that `rules` changes.
+          - type: 'null'
+        max_pieces:
+          oneOf:
+          - type: integer
+            maximum: 2000
+            minimum: 10
+          - type: 'null'
+          description: 'Stop each game after this many pieces (default: the rules'' `max_pieces`, or 200).'
+        seconds:
+          oneOf:
+          - type: integer
+            maximum: 100000000
+            minimum: 0
+          - type: 'null'
+          description: How long to breed (default 60).
+        rounds:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 0
+          - type: 'null'
+          description: Breed for this many rounds instead. The result then repeats exactly.
+        seed:
+          description: Fixes the job's chance (default 1). A string of digits will do.
+      required:
+      - kind
+      - game
+      additionalProperties: false
     BlocksAmendment:
       type: object
       properties:
@@ -1401,6 +1742,13 @@ components:
           - string
           - 'null'
           description: The bot that plays the game on the server. Null takes the game back.
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+          description: A model for the bot, or with no `bot` for the one that it is for. The game is then unranked.
         pace_ms:
           oneOf:
           - type: integer
@@ -1486,6 +1834,13 @@ components:
           - string
           - 'null'
           description: The default is `auto`.
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+          description: A player for the `patterns` bot.
         nodes:
           oneOf:
           - type: integer
@@ -1561,7 +1916,13 @@ components:
           type:
           - string
           - 'null'
-          description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
         depth:
           oneOf:
           - type: integer
@@ -1622,6 +1983,130 @@ components:
             $ref: '#/components/schemas/BlocksQuery'
           maxItems: 1000
       additionalProperties: false
+    BlocksBenchJob:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - bench
+        game:
+          type: string
+          enum:
+          - blocks
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+        assist:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksAssist'
+          - type: 'null'
+        piece:
+          type:
+          - string
+          - 'null'
+          description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
+        field:
+          $ref: '#/components/schemas/BlocksField'
+        queue:
+          $ref: '#/components/schemas/BlocksQueue'
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type:
+          - boolean
+          - 'null'
+          description: False if hold has been used on this piece.
+        level:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: Default 1.
+        combo:
+          oneOf:
+          - type: integer
+            maximum: 4294967295
+            minimum: 0
+          - type: 'null'
+          description: How many placements in a row have cleared.
+        back_to_back:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the last clear was of four rows or by a T-spin.
+        games:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: How many games to play (default 10). Game i has seed `seed` + i.
+        max_moves:
+          oneOf:
+          - type: integer
+            maximum: 18446744073709551615
+            minimum: 1
+          - type: 'null'
+          description: Stop each game after this many moves, or pieces.
+        replays:
+          type:
+          - boolean
+          - 'null'
+          description: Keep a file with one replay a line.
+        positions:
+          type:
+          - boolean
+          - 'null'
+          description: Keep replays, with the position and the value of each move in every step.
+        seed:
+          description: Fixes the job's chance (default 1). A string of digits will do.
+        bot:
+          type:
+          - string
+          - 'null'
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+        max_pieces:
+          oneOf:
+          - type: integer
+            maximum: 18446744073709551615
+            minimum: 1
+          - type: 'null'
+          description: Stop each game after this many moves, or pieces.
+      required:
+      - kind
+      - game
+      additionalProperties: false
     BlocksChoice:
       allOf:
       - $ref: '#/components/schemas/BlocksPlacement'
@@ -1668,6 +2153,13 @@ components:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        model:
+          allOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: object
+            description: The bot's uploaded model, if it has one.
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'
@@ -1771,6 +2263,13 @@ components:
           - string
           - 'null'
           description: The bot that plays the game on the server. Null takes the game back.
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+          description: A model for the bot, or with no `bot` for the one that it is for. The game is then unranked.
         pace_ms:
           oneOf:
           - type: integer
@@ -2177,7 +2676,13 @@ components:
           type:
           - string
           - 'null'
-          description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
         depth:
           oneOf:
           - type: integer
@@ -2459,6 +2964,13 @@ components:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        model:
+          allOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: object
+            description: The bot's uploaded model, if it has one.
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'
@@ -2577,6 +3089,59 @@ components:
             minimum: 1
           - type: 'null'
           description: Give the best answer in this many milliseconds, counted from the request's arrival.
+    EvolveJob:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - evolve
+        game:
+          type: string
+          enum:
+          - blocks
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+        recipe:
+          oneOf:
+          - type: string
+            enum:
+            - guided
+            - original
+          - type: 'null'
+        max_pieces:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Breed for the score of this many pieces (default 500, unless the rules end a game by themselves).
+        max_patterns:
+          oneOf:
+          - type: integer
+            maximum: 256
+            minimum: 2
+          - type: 'null'
+        seconds:
+          oneOf:
+          - type: integer
+            maximum: 100000000
+            minimum: 0
+          - type: 'null'
+          description: How long to breed (default 60).
+        rounds:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 0
+          - type: 'null'
+          description: Breed for this many rounds instead. The result then repeats exactly.
+        seed:
+          description: Fixes the job's chance (default 1). A string of digits will do.
+      required:
+      - kind
+      - game
+      additionalProperties: false
     Health:
       type: object
       required:
@@ -2585,6 +3150,91 @@ components:
         status:
           type: string
           description: Always `ok`.
+    Job:
+      allOf:
+      - type: object
+        required:
+        - kind
+        - game
+        properties:
+          kind:
+            type: string
+            enum:
+            - bench
+            - train
+            - evolve
+            - balance
+            - review
+          game:
+            type: string
+            enum:
+            - '2048'
+            - blocks
+      - type: object
+        required:
+        - id
+        - status
+        - request
+        - progress
+        - result
+        - error
+        - created_at
+        properties:
+          id:
+            type: string
+            format: uuid
+          status:
+            type: string
+            enum:
+            - queued
+            - running
+            - done
+            - failed
+            - cancelled
+          request:
+            type: object
+            description: The fields that made it.
+          progress:
+            type:
+            - object
+            - 'null'
+            description: '`done` of `total`, in some `unit`, and whatever its kind adds. Null until it has started.'
+          result:
+            type:
+            - object
+            - 'null'
+            description: |-
+              What the command of its kind reports, with `files` and any `model`. A cancelled job has one
+              too, if it had got anywhere.
+          error:
+            type:
+            - string
+            - 'null'
+            description: Why it failed, or why the server cancelled it.
+          created_at:
+            type: string
+            format: date-time
+    JobFrame:
+      oneOf:
+      - type: object
+        required:
+        - type
+        - job
+        properties:
+          type:
+            enum:
+            - snapshot
+            - progress
+            - over
+          job:
+            $ref: '#/components/schemas/Job'
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            enum:
+            - heartbeat
     Leaderboard:
       type: object
       required:
@@ -2722,6 +3372,66 @@ components:
         over:
           type: boolean
       additionalProperties: false
+    ReviewJob:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - review
+        game:
+          type: string
+          enum:
+          - '2048'
+          - blocks
+        game_id:
+          type: string
+          format: uuid
+          description: A stored game. It is reviewed as it stands now.
+        first_move:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: The number of the first move to review (default 1).
+        bot:
+          type:
+          - string
+          - 'null'
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      required:
+      - kind
+      - game
+      - game_id
+      additionalProperties: false
     SearchReport:
       type: object
       required:
@@ -2754,6 +3464,41 @@ components:
         elapsed_ms:
           type: number
           format: double
+    TrainJob:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - train
+        game:
+          type: string
+          enum:
+          - '2048'
+        seconds:
+          type: integer
+          maximum: 100000000
+          minimum: 1
+        four_probability:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The chance that a spawn is a 4 (default 0.1).
+        max_bytes:
+          oneOf:
+          - type: integer
+            maximum: 33554432
+            minimum: 1000000
+          - type: 'null'
+          description: The most that the model's file may take (default 8,000,000). Any that is allowed can be uploaded.
+        seed:
+          description: Fixes the job's chance (default 1). A string of digits will do.
+      required:
+      - kind
+      - game
+      - seconds
+      additionalProperties: false
     Twenty48Amendment:
       type: object
       properties:
@@ -2768,6 +3513,13 @@ components:
           - string
           - 'null'
           description: The bot that plays the game on the server. Null takes the game back.
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+          description: A model for the bot, or with no `bot` for the one that it is for. The game is then unranked.
         pace_ms:
           oneOf:
           - type: integer
@@ -2855,6 +3607,129 @@ components:
             $ref: '#/components/schemas/Twenty48Query'
           maxItems: 1000
       additionalProperties: false
+    Twenty48BenchJob:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - bench
+        game:
+          type: string
+          enum:
+          - '2048'
+        size:
+          type:
+          - integer
+          - 'null'
+          description: The side of a square board (default 4). Give this, or `rows` and `cols`.
+          maximum: 16
+          minimum: 2
+        rows:
+          type:
+          - integer
+          - 'null'
+          maximum: 16
+          minimum: 2
+        cols:
+          type:
+          - integer
+          - 'null'
+          maximum: 16
+          minimum: 2
+        four_probability:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The chance that a spawn is a 4 (default 0.1).
+          maximum: 1
+          minimum: 0
+        target:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'The tile that sets `won`: a power of two (default 2048).'
+          minimum: 4
+        board:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Board'
+            description: A first position, in place of two spawns.
+          - type: 'null'
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Format'
+          - type: 'null'
+        games:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: How many games to play (default 10). Game i has seed `seed` + i.
+        max_moves:
+          oneOf:
+          - type: integer
+            maximum: 18446744073709551615
+            minimum: 1
+          - type: 'null'
+          description: Stop each game after this many moves, or pieces.
+        replays:
+          type:
+          - boolean
+          - 'null'
+          description: Keep a file with one replay a line.
+        positions:
+          type:
+          - boolean
+          - 'null'
+          description: Keep replays, with the position and the value of each move in every step.
+        seed:
+          description: Fixes the job's chance (default 1). A string of digits will do.
+        bot:
+          type:
+          - string
+          - 'null'
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+        max_pieces:
+          oneOf:
+          - type: integer
+            maximum: 18446744073709551615
+            minimum: 1
+          - type: 'null'
+          description: Stop each game after this many moves, or pieces.
+      required:
+      - kind
+      - game
+      additionalProperties: false
     Twenty48Board:
       description: |-
         A board: rows of tiles, top first; a flat list, if square; text such as `2,4/0,0`; or the
@@ -2932,6 +3807,13 @@ components:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        model:
+          allOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: object
+            description: The bot's uploaded model, if it has one.
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'
@@ -3062,6 +3944,13 @@ components:
           - string
           - 'null'
           description: The bot that plays the game on the server. Null takes the game back.
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+          description: A model for the bot, or with no `bot` for the one that it is for. The game is then unranked.
         pace_ms:
           oneOf:
           - type: integer
@@ -3213,7 +4102,13 @@ components:
           type:
           - string
           - 'null'
-          description: The default is `auto`, the strongest for the rules.
+          description: 'The default is `auto`: the strongest for the rules, or the bot that `model` is for.'
+        model:
+          oneOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
         depth:
           oneOf:
           - type: integer
@@ -3405,6 +4300,13 @@ components:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        model:
+          allOf:
+          - type: string
+            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: object
+            description: The bot's uploaded model, if it has one.
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'
@@ -3487,3 +4389,17 @@ components:
           description: The `seq` of the state that you acted on. With it, a retry is safe.
           minimum: 0
       additionalProperties: false
+    Uploaded:
+      type: object
+      required:
+      - model
+      properties:
+        model:
+          type: string
+          description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+          pattern: ^[0-9a-fA-F]{64}$
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that it is for.

@@ -1,5 +1,5 @@
 //! How promptly the server answers, idle and with every worker busy: `cargo bench --bench latency`.
-//! It runs the real binary on loopback for about a minute.
+//! It runs the real binary on loopback for about two minutes.
 
 #[path = "../tests/black_box/harness/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -8,7 +8,7 @@ mod harness;
 use std::time::{Duration, Instant};
 
 use harness::{MIDGAME, Server};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// Prints the spread of the times that `trial` gives.
 async fn measure(name: &str, trials: usize, mut trial: impl AsyncFnMut() -> Duration) {
@@ -50,6 +50,23 @@ async fn measure_requests(server: &Server) {
     }
 }
 
+async fn measure_beside(server: &Server, fields: Value) {
+    let job = server.submit(fields.clone()).await;
+    server.job_when(&job, |job| job["progress"].is_object()).await;
+    for (game, query) in [
+        ("2048", json!({ "board": MIDGAME })),
+        ("blocks", json!({ "piece": "T", "queue": "IOSZL" })),
+    ] {
+        let path = format!("/v1/{game}/best-move");
+        let ask = async || {
+            tokio::time::sleep(Duration::from_millis(5)).await;
+            timed(async { server.post(&path, query.clone()).await.ok() }).await
+        };
+        measure(&format!("{}: {game}", fields["kind"].as_str().unwrap()), 500, ask).await;
+    }
+    server.cancel(&job).await;
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let server = Server::with(&["--max-search-ms", "600000"]);
@@ -74,4 +91,14 @@ async fn main() {
         timed(async { while server.get("/readyz").await.ok()["running"] != 0 {} }).await
     };
     measure("hang-up to free worker", 100, hang_up).await;
+
+    println!("\nDefault queries, 5 ms apart, while a job has every worker");
+    for job in [
+        json!({ "kind": "bench", "game": "2048", "games": 1000 }),
+        json!({ "kind": "train", "game": "2048", "seconds": 10 }),
+        json!({ "kind": "evolve", "game": "blocks" }),
+        json!({ "kind": "balance", "game": "blocks" }),
+    ] {
+        measure_beside(&server, job).await;
+    }
 }

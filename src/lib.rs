@@ -7,6 +7,7 @@ mod blocks;
 mod cli;
 mod game;
 mod http;
+mod jobs;
 mod live;
 mod pool;
 mod store;

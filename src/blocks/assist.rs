@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Blocks;
-use super::bots::{Bot, default_nodes};
+use super::bots::{Bot, Models, default_nodes};
 use super::cells::Cell;
 use super::rules::Rules;
 use super::step::Move;
 use super::view::Ranked;
 use crate::game::{
-    Advice, Bot as _, Bounded, Budget, Choice, Game, Invalid, Nodes, SearchReport, Supervisor,
-    Unresolved,
+    Advice, Bot as _, Bounded, Budget, Choice, Game, Invalid, ModelHash, Nodes, SearchReport,
+    Supervisor, Unresolved,
 };
 
 pub type Count = Bounded<1, 16>;
@@ -24,11 +24,18 @@ const DEFAULT_COUNT: Count = Count::of::<3>();
 
 /// How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
 #[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields, expecting = "an object with any of `bot`, `nodes` and `count`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an object with any of `bot`, `model`, `nodes` and `count`"
+)]
 #[schema(as = BlocksAssist)]
 pub struct AssistFields {
     /// The default is `auto`.
     bot: Option<String>,
+    /// A player for the `patterns` bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(inline)]
+    model: Option<ModelHash>,
     #[schema(inline)]
     nodes: Option<AssistNodes>,
     /// How many placements to offer (default 3).
@@ -38,7 +45,8 @@ pub struct AssistFields {
 
 #[derive(Clone, Copy, Debug)]
 pub struct AssistTerms {
-    bot: Bot,
+    bot: &'static str,
+    pub model: Option<ModelHash>,
     nodes: Nodes,
     count: Count,
 }
@@ -49,8 +57,14 @@ impl AssistFields {
             .nodes
             .and_then(|nodes| Nodes::new(nodes.get()))
             .unwrap_or(default_nodes(rules.set.previews.get() > 0));
+        let name = match (self.bot.as_deref(), self.model) {
+            (None | Some("auto" | "patterns"), Some(_)) => Some("patterns"),
+            (_, Some(_)) => return Err(Invalid::request("a model is only for the patterns bot")),
+            (name, None) => name,
+        };
         Ok(AssistTerms {
-            bot: Bot::named(self.bot.as_deref())?,
+            bot: Bot::named(name, rules, &Models::default())?.info().name,
+            model: self.model,
             nodes,
             count: self.count.unwrap_or(DEFAULT_COUNT),
         })
@@ -58,9 +72,10 @@ impl AssistFields {
 }
 
 impl From<AssistTerms> for AssistFields {
-    fn from(AssistTerms { bot, nodes, count }: AssistTerms) -> Self {
+    fn from(AssistTerms { bot, model, nodes, count }: AssistTerms) -> Self {
         Self {
-            bot: Some(bot.info().name.into()),
+            bot: Some(bot.into()),
+            model,
             nodes: AssistNodes::new(nodes.get()),
             count: Some(count),
         }
@@ -88,7 +103,7 @@ pub struct Offers {
 impl Offers {
     fn new(
         game: &Blocks,
-        (bot, budget): (Bot, Budget),
+        (bot, budget): (&Bot, Budget),
         count: Count,
         supervisor: &dyn Supervisor,
     ) -> Self {
@@ -137,7 +152,7 @@ impl Blocks {
     /// Assist on any terms, on a clock that started at `since`.
     pub fn assistance(
         &self,
-        player: (Bot, Budget),
+        player: (&Bot, Budget),
         (count, touch): (Option<Count>, Option<Cell>),
         since: Instant,
         supervisor: &dyn Supervisor,
@@ -149,34 +164,40 @@ impl Blocks {
         Assistance {
             offers: ranked,
             touched,
-            search: SearchReport::new(&player.0, &offers.advice, since),
+            search: SearchReport::new(player.0, &offers.advice, since),
         }
+    }
+
+    fn own_assistant(&self, models: &Models) -> (Bot, Budget) {
+        let bot = Bot::named(Some(self.assist.bot), self.rules(), models);
+        (bot.expect("the name was checked"), Budget::Nodes(self.assist.nodes))
     }
 
     /// Assist on the game's own terms.
     pub fn own_assistance(
         &self,
+        models: &Models,
         since: Instant,
         supervisor: &dyn Supervisor,
     ) -> Result<Assistance, Unresolved> {
-        let AssistTerms { bot, nodes, count } = self.assist;
-        let assistance =
-            self.assistance((bot, Budget::Nodes(nodes)), (Some(count), None), since, supervisor);
+        let ((bot, budget), count) = (self.own_assistant(models), Some(self.assist.count));
+        let assistance = self.assistance((&bot, budget), (count, None), since, supervisor);
         if assistance.search.complete { Ok(assistance) } else { Err(Unresolved::OutOfTime) }
     }
 
-    pub(super) fn own_offers(&self, supervisor: &dyn Supervisor) -> Offers {
-        let AssistTerms { bot, nodes, count } = self.assist;
-        Offers::new(self, (bot, Budget::Nodes(nodes)), count, supervisor)
+    pub(super) fn own_offers(&self, models: &Models, supervisor: &dyn Supervisor) -> Offers {
+        let (bot, budget) = self.own_assistant(models);
+        Offers::new(self, (&bot, budget), self.assist.count, supervisor)
     }
 
     pub(super) fn move_for_touch(
         &self,
         cell: Cell,
+        models: &Models,
         supervisor: &dyn Supervisor,
     ) -> Result<Move, Unresolved> {
         self.check_touch(cell).map_err(|error| error.within("move"))?;
-        let offers = self.own_offers(supervisor);
+        let offers = self.own_offers(models, supervisor);
         let touched =
             offers.touched(cell).filter(|_| offers.advice.complete).ok_or(Unresolved::OutOfTime)?;
         Ok(Move { touch: Some(cell), ..touched.action })

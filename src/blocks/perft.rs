@@ -8,7 +8,7 @@ use super::notation::WrittenQueue;
 use super::piece::PieceId;
 use super::placements;
 use super::rules::{Rules, preset};
-use crate::game::{Invalid, Supervisor, for_each_seed, with_best_instructions};
+use crate::game::{Crew, Invalid, Supervisor, for_each_seed, with_best_instructions};
 
 /// Deeper than this, a count looks up to see whether it should go on.
 const UNWATCHED_DEPTH: usize = 3;
@@ -30,22 +30,19 @@ impl Perft {
         }
     }
 
-    /// Gives nothing if the supervisor stops it. `progress` is told how many branches are done, and
+    /// Gives nothing if the crew is dismissed. `progress` is told how many branches are done, and
     /// of how many.
-    pub fn count(
-        &self,
-        threads: usize,
-        supervisor: &(dyn Supervisor + Sync),
-        mut progress: impl FnMut(u64, u64),
-    ) -> Option<u64> {
+    pub fn count(&self, crew: &dyn Crew, mut progress: impl FnMut(u64, u64)) -> Option<u64> {
         let (shared, rest) = self.queue.split_at((self.queue.len() - 1).min(2));
         let branches =
             shared.iter().fold(vec![Field::empty(self.rules.width)], |fields, &piece| {
                 fields.iter().flat_map(|field| self.fields_after(field, piece)).collect()
             });
         let (mut total, mut done, count) = (0, 0, branches.len() as u64);
-        let work = |branch| self.sequences(&branches[branch as usize], rest, supervisor);
-        let Ok(()) = for_each_seed(0, count, threads, work, |sequences| {
+        let work = |branch, supervisor: &dyn Supervisor| {
+            self.sequences(&branches[branch as usize], rest, supervisor)
+        };
+        let Ok(()) = for_each_seed(0, count, crew, work, |sequences| {
             (total, done) = (total + sequences, done + 1);
             progress(done, count);
             Ok::<_, Infallible>(())

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::assist::AssistTerms;
-use super::bots::Bot;
+use super::bots::{Bot, Models};
 use super::cells::ones;
 use super::field::Field;
 use super::hand::Situation;
@@ -15,7 +15,9 @@ use super::setup::{Combo, Level, Query, Setup, Start};
 use super::step::{Drawn, Move, Request, Step};
 use super::supply::Supply;
 use super::view::{Ranked, View};
-use crate::game::{Chance, Choice, Game, Illegal, Invalid, Opening, Supervisor, Unresolved};
+use crate::game::{
+    Chance, Choice, Game, Illegal, Invalid, ModelHash, Opening, Supervisor, Unresolved,
+};
 
 /// The most that JavaScript counts exactly.
 const HIGHEST_SCORE: u64 = (1 << 53) - 1;
@@ -199,7 +201,7 @@ impl Game for Blocks {
     type Ranked = Ranked;
     type Best = Ranked;
     type Bot = Bot;
-    type Models = ();
+    type Models = Models;
 
     fn create(setup: Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid> {
         setup.start(chance)
@@ -243,15 +245,19 @@ impl Game for Blocks {
         matches!(request, Request::Touch(_))
     }
 
+    fn assist_model(&self) -> Option<ModelHash> {
+        self.assist.model
+    }
+
     fn move_for(
         &self,
         request: Request,
-        (): &(),
+        models: &Models,
         supervisor: &dyn Supervisor,
     ) -> Result<Move, Unresolved> {
         match request {
             Request::Place(action) => Ok(action),
-            Request::Touch(cell) => self.move_for_touch(cell, supervisor),
+            Request::Touch(cell) => self.move_for_touch(cell, models, supervisor),
         }
     }
 

@@ -114,10 +114,25 @@ impl From<Spot> for Query {
     }
 }
 
+impl Blocks {
+    /// A game from an empty field.
+    pub(super) fn standard(rules: Arc<Rules>, chance: &mut Chance) -> Self {
+        Setup::default().start_under(rules, chance).expect("any rules allow an empty start").0
+    }
+}
+
 impl Setup {
     /// The game, and its preset if the start is a standard one.
-    pub fn start(mut self, chance: &mut Chance) -> Result<(Blocks, Option<String>), Invalid> {
+    pub fn start(self, chance: &mut Chance) -> Result<(Blocks, Option<String>), Invalid> {
         let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
+        self.start_under(rules, chance)
+    }
+
+    fn start_under(
+        mut self,
+        rules: Arc<Rules>,
+        chance: &mut Chance,
+    ) -> Result<(Blocks, Option<String>), Invalid> {
         let is_given = self.piece.is_some();
         let mut supply = Supply { bag: 0, last: None, dealt: 0 };
         let piece = self

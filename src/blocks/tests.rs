@@ -105,7 +105,10 @@ fn it_conforms_under_any_rules() {
         (json!({ "width": 4, "height": 4, "previews": 0 }), 60),
     ] {
         let setup = || Setup { rules: WrittenRules(rules.clone()), ..Setup::default() };
-        assert_eq!(conformance::check::<Blocks>(setup, &(), moves), Bot::CATALOGUE.len());
+        assert_eq!(
+            conformance::check::<Blocks>(setup, &Models::default(), moves),
+            Bot::CATALOGUE.len()
+        );
     }
 }
 
@@ -305,7 +308,11 @@ fn offers_do_not_overlap_and_every_touch_gives_a_legal_move() {
     let ranking =
         Bot::Features.advise(&without_hold, Budget::Nodes(Nodes::of::<500>()), &alarm).choices;
     let ranking: Vec<_> = ranking.iter().map(|choice| choice.action.cells).collect();
-    let offers: Vec<_> = game.own_offers(&alarm).iter().map(|offer| offer.action.cells).collect();
+    let offers: Vec<_> = game
+        .own_offers(&Models::default(), &alarm)
+        .iter()
+        .map(|offer| offer.action.cells)
+        .collect();
     assert_eq!(offers.len(), 3);
     for (count, offer) in offers.iter().enumerate() {
         let is_apart =
@@ -313,7 +320,7 @@ fn offers_do_not_overlap_and_every_touch_gives_a_legal_move() {
         assert_eq!(ranking.iter().find(is_apart), Some(offer));
     }
     for cell in (0..10).flat_map(|x| (0..40).map(move |y| [x, y])) {
-        let action = game.move_for_touch(cell, &alarm).unwrap();
+        let action = game.move_for_touch(cell, &Models::default(), &alarm).unwrap();
         let nearest = ranking.iter().map(|cells| cells.distance_to(cell)).min().unwrap();
         let expected = offers
             .iter()
@@ -330,6 +337,6 @@ fn a_touch_uses_hold_if_nothing_else_fits() {
     let rules = json!({ "preset": "research", "height": 4, "hold": true });
     let game =
         game(json!({ "rules": rules, "field": vec!["#########."; 4], "piece": "O", "hold": "I" }));
-    assert_eq!(game.own_offers(&Alarm::default()).iter().count(), 0);
-    assert!(game.move_for_touch([0, 0], &Alarm::default()).unwrap().use_hold);
+    assert_eq!(game.own_offers(&Models::default(), &Alarm::default()).iter().count(), 0);
+    assert!(game.move_for_touch([0, 0], &Models::default(), &Alarm::default()).unwrap().use_hold);
 }

@@ -4,9 +4,10 @@ use std::convert::Infallible;
 
 use super::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
 use super::bots::{rank_by, sprint_by};
-use super::{Blocks, Bot, Setup};
+use super::{Blocks, Bot, Models, Setup};
 use crate::game::{
-    Alarm, Bot as _, Budget, Game, Invalid, Plan, Playout, Sample, Seed, Tally, for_each_seed,
+    Alarm, Bot as _, Budget, Game, Invalid, OwnThreads, Plan, Playout, Sample, Seed, Supervisor,
+    Tally, for_each_seed,
 };
 
 /// What a lost game costs when tuning for score, in pieces that earn nothing. Without it, short
@@ -149,17 +150,17 @@ pub struct Trial {
 pub fn try_assist(
     plan: &Plan,
     setup: &Setup,
-    (bot, manner): (Bot, Manner),
+    (bot, manner): (&Bot, Manner),
     max_pieces: u64,
 ) -> Result<Trial, Invalid> {
     setup.clone().start(&mut Seed::from(0).for_start())?;
-    let play = |seed: u64| {
+    let play = |seed: u64, _: &dyn Supervisor| {
         let (mut game, mut counts) = (started(setup, seed.into()), [0_u64; 3]);
         while counts[0] < max_pieces && !game.is_over() {
             game.situation.hand.may_hold = false;
             let (own, offers) = (
                 bot.advise(&game, plan.budget, &Alarm::default()),
-                game.own_offers(&Alarm::default()),
+                game.own_offers(&Models::default(), &Alarm::default()),
             );
             let wanted = own.best()?;
             let mut within_reach: Vec<_> = offers.iter().map(|offer| offer.action).collect();
@@ -186,10 +187,16 @@ pub fn try_assist(
         Some((game, counts))
     };
     let mut games = Vec::new();
-    let Ok(()) = for_each_seed(plan.first_seed, plan.games, plan.threads, play, |game| {
-        games.push(game);
-        Ok::<_, Infallible>(())
-    });
+    let Ok(()) = for_each_seed(
+        plan.first_seed,
+        plan.games,
+        &OwnThreads::to_the_end(plan.threads),
+        play,
+        |game| {
+            games.push(game);
+            Ok::<_, Infallible>(())
+        },
+    );
     let sample = |of: fn(&Blocks) -> u64| {
         Sample::of(&games.iter().map(|(game, _)| of(game) as f64).collect::<Vec<_>>())
             .expect("there is a game")

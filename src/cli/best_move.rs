@@ -7,11 +7,10 @@ use std::time::Instant;
 
 use clap::{Args, Subcommand};
 
-use super::files::read_text;
 use super::flags::{BotFlags, BudgetFlags, Threads, thread_count};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
-use crate::game::{Alarm, Answer, Game, SearchReport};
+use crate::game::{Alarm, Answer, Game, SearchReport, read_text};
 use crate::twenty48::{Format, Query, Twenty48, WrittenBoard};
 
 #[derive(Subcommand)]

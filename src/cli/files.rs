@@ -1,7 +1,7 @@
 //! Files that users name.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -9,25 +9,11 @@ use tempfile::NamedTempFile;
 use super::Failure;
 use crate::game::Invalid;
 
-/// The same as a request's body, and far more than any board or rules need.
-const MAX_TEXT_BYTES: u64 = 1 << 20;
-
 /// Reads a file, and names it in any refusal.
 pub fn load<T>(path: &Path, read: impl FnOnce(File) -> Result<T, Invalid>) -> Result<T, Failure> {
     let file = File::open(path).map_err(|error| Invalid::request(error.to_string()));
     let place = format!("cannot read {}", path.display());
     Ok(file.and_then(read).map_err(|error| error.within(place))?)
-}
-
-/// Reads UTF-8, or the UTF-16 that spreadsheets and PowerShell save, or else Windows-1252.
-pub fn read_text(source: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if source.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT_BYTES {
-        return Err(io::Error::other("it is over 1 MiB, too large to be a board or rules"));
-    }
-    let fallback =
-        if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    Ok(fallback.decode(&bytes).0.into_owned())
 }
 
 /// Where the result of long work will go. Two are equal if they are the same file.
@@ -41,6 +27,18 @@ impl Destination {
             .map(Self)
             .and_then(|destination| destination.draft().map(|_| destination));
         checked.map_err(|error| unwritable(path, error))
+    }
+
+    /// The places for a result and for its checkpoints.
+    pub fn with_checkpoint(
+        out: &Path,
+        checkpoint: Option<&Path>,
+    ) -> Result<(Self, Option<Self>), Failure> {
+        let (out, checkpoint) = (Self::new(out)?, checkpoint.map(Self::new).transpose()?);
+        if checkpoint.as_ref() == Some(&out) {
+            return Err(Failure::BadInput("--out and --checkpoint must be different files".into()));
+        }
+        Ok((out, checkpoint))
     }
 
     /// Replaces the file whole or not at all.

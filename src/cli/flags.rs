@@ -5,11 +5,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use serde::de::{self, DeserializeOwned, IntoDeserializer};
 
 use super::{Failure, files};
-use crate::blocks::{self, WrittenRules};
-use crate::game::{Alarm, Bot as _, Bounded, Budget, BudgetFields, Depth, Invalid, Nodes, TimeMs};
-use crate::twenty48::{Bot, Models, Setup, Twenty48};
+use crate::blocks::{self, Blocks, WrittenRules};
+use crate::game::{
+    Alarm, Bot as _, Bounded, Budget, BudgetFields, Depth, Effort, Game, Invalid, Kit, Nodes,
+    Rounds, Seconds, TimeMs, read_text,
+};
+use crate::twenty48::{Bot, Setup, Twenty48};
 
 /// Long enough to solve a small board on demand.
 const WARM_UP: Duration = Duration::from_millis(100);
@@ -20,6 +24,16 @@ pub type Threads = Bounded<1, 1024>;
 pub fn thread_count(asked: Option<Threads>) -> usize {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     asked.map_or_else(cores, |threads| threads.get() as usize)
+}
+
+/// Reads a flag's value as the API reads it.
+pub fn by_name<T: DeserializeOwned>(name: &str) -> Result<T, de::value::Error> {
+    T::deserialize(name.into_deserializer())
+}
+
+fn kit<G: Game>(model: Option<&Path>) -> Result<Kit<G>, Failure> {
+    let built_in = || Ok(Kit::for_any_bot(G::Models::default()));
+    model.map_or_else(built_in, |path| files::load(path, Kit::read))
 }
 
 #[derive(Args)]
@@ -34,25 +48,7 @@ pub struct BotFlags {
 
 impl BotFlags {
     pub fn bot(&self, position: &Twenty48) -> Result<Bot, Failure> {
-        let mut models = Models::default();
-        let load = |path| files::load(path, |file| models.add(file));
-        let its_bot = self.model.as_deref().map(load).transpose()?;
-        // A model must not go unused unnoticed, so with one `auto` can only mean its bot.
-        let name = match (self.bot.as_deref(), its_bot) {
-            (None | Some("auto"), Some(its_bot)) => Some(its_bot),
-            (Some(name), Some(its_bot)) if name != its_bot => {
-                return Err(Failure::BadInput(format!(
-                    "this --model is only for the {its_bot} bot"
-                )));
-            }
-            (name, _) => name,
-        };
-        let bot = Bot::choose(name, position, &models)?;
-        if its_bot.is_some() && matches!(bot, Bot::Exact(None)) {
-            return Err(Failure::BadInput(
-                "this --model solves another size or four_probability".into(),
-            ));
-        }
+        let bot = kit(self.model.as_deref())?.choose(self.bot.as_deref(), position)?;
         // The first search builds the bot's tables, which no clock should count.
         bot.advise(
             position,
@@ -112,24 +108,26 @@ impl Twenty48Flags {
 }
 
 #[derive(Args)]
-pub struct BlocksBotFlag {
-    /// random, features, dellacherie, dt10, rvce or auto [default: auto]
+pub struct BlocksBotFlags {
+    /// random, features, dellacherie, dt10, rvce, patterns or auto [default: auto]
     #[arg(long, value_name = "NAME")]
     bot: Option<String>,
+    /// A player from `evolve`, for the patterns bot
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
 }
 
-impl BlocksBotFlag {
-    pub fn bot(&self) -> Result<blocks::Bot, Invalid> {
-        blocks::Bot::named(self.bot.as_deref())
+impl BlocksBotFlags {
+    pub fn bot(&self, position: &Blocks) -> Result<blocks::Bot, Failure> {
+        Ok(kit(self.model.as_deref())?.choose(self.bot.as_deref(), position)?)
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub struct BlocksFlags {
-    /// modern, classic, research or sz; a JSON or TOML file; or JSON in place
-    #[arg(long, value_name = "PRESET|FILE", default_value = "modern")]
-    rules: PathBuf,
+    #[command(flatten)]
+    rules: RulesFlag,
     /// Stop each game after this many pieces [default: 2000, unless the rules have max_pieces or end by overflow]
     #[arg(long, value_name = "N")]
     pub max_pieces: Option<Bounded<1, { u64::MAX }>>,
@@ -137,24 +135,53 @@ pub struct BlocksFlags {
 
 impl BlocksFlags {
     pub fn setup(&self) -> Result<blocks::Setup, Failure> {
-        let text = self.rules.to_string_lossy();
-        let is_preset = blocks::presets().any(|(name, _)| name == text);
-        let names_file = self.rules.exists() || text.contains(['.', '/']);
-        let rules = if is_preset || !names_file || text.trim_start().starts_with('{') {
-            let rules = WrittenRules(text.into());
-            rules.resolve().map_err(|error| error.within("--rules"))?;
-            rules
-        } else {
-            read_rules(&self.rules)?
-        };
-        Ok(blocks::Setup { rules, ..blocks::Setup::default() })
+        Ok(blocks::Setup { rules: self.rules.written()?, ..blocks::Setup::default() })
     }
 }
 
-fn read_rules(path: &Path) -> Result<WrittenRules, Failure> {
-    files::load(path, |file| {
-        let text = files::read_text(file).map_err(|error| Invalid::rules(error.to_string()))?;
+#[derive(Args)]
+pub struct RulesFlag {
+    /// modern, classic, research or sz; a JSON or TOML file; or JSON in place
+    #[arg(long, value_name = "PRESET|FILE", default_value = "modern")]
+    rules: PathBuf,
+}
+
+impl RulesFlag {
+    pub fn written(&self) -> Result<WrittenRules, Failure> {
+        written_rules("--rules", &self.rules)
+    }
+}
+
+/// Rules that can be played, from a flag that names a preset or a file, or holds JSON.
+pub fn written_rules(flag: &str, value: &Path) -> Result<WrittenRules, Failure> {
+    let text = value.to_string_lossy();
+    let is_preset = blocks::presets().any(|(name, _)| name == text);
+    let names_file = value.exists() || text.contains(['.', '/']);
+    if is_preset || !names_file || text.trim_start().starts_with('{') {
+        let rules = WrittenRules(text.into());
+        rules.resolve().map_err(|error| error.within(flag))?;
+        return Ok(rules);
+    }
+    files::load(value, |file| {
+        let text = read_text(file).map_err(|error| Invalid::rules(error.to_string()))?;
         let rules = WrittenRules::parse(&text)?;
         rules.resolve().map(|_| rules)
     })
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct EffortFlags {
+    /// How long to breed [default: 60]
+    #[arg(long, value_name = "N")]
+    seconds: Option<Seconds>,
+    /// Breed for this many rounds instead; the result then repeats on any number of threads
+    #[arg(long, value_name = "N")]
+    rounds: Option<Rounds>,
+}
+
+impl EffortFlags {
+    pub fn effort(&self) -> Result<Effort, Invalid> {
+        Effort::new(self.seconds, self.rounds)
+    }
 }

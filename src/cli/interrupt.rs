@@ -6,6 +6,8 @@ use std::{io, process, thread};
 use tokio::signal;
 
 use super::Failure;
+use super::flags::{Threads, thread_count};
+use crate::game::OwnThreads;
 
 /// Sets what the first signal does.
 pub fn on_first(finish_up: impl FnOnce() + Send + 'static) -> Result<(), Failure> {
@@ -30,6 +32,11 @@ pub fn flag() -> Result<&'static AtomicBool, Failure> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     on_first(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     Ok(&INTERRUPTED)
+}
+
+/// The threads asked for, which the first signal dismisses.
+pub fn crew(threads: Option<Threads>) -> Result<OwnThreads<'static>, Failure> {
+    Ok(OwnThreads { count: thread_count(threads), interrupt: Some(flag()?) })
 }
 
 /// SIGHUP is left alone, so that `nohup` works.

@@ -1,7 +1,9 @@
 //! The subcommands.
 
+mod balance;
 mod bench;
 mod best_move;
+mod evolve;
 mod failure;
 mod files;
 mod flags;
@@ -50,6 +52,12 @@ enum Command {
     /// Train a model by self-play
     #[command(subcommand)]
     Train(train::Train),
+    /// Breed a player that knows no rules
+    #[command(subcommand)]
+    Evolve(evolve::Evolve),
+    /// Test whether a change of rules can be exploited
+    #[command(subcommand)]
+    Balance(balance::Balance),
     /// Solve a small board exactly
     #[command(subcommand)]
     Solve(solve::Solve),
@@ -66,7 +74,8 @@ enum Command {
 
 /// Runs the `tilewright` command on the process's arguments.
 ///
-/// The exit code is 0 on success, 2 for bad input and 4 for a failure at run time.
+/// The exit code is 0 on success, 2 for bad input and 4 for a failure at run time. `balance` also
+/// gives 1 and 3, by its verdict.
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
@@ -75,6 +84,8 @@ pub fn run() -> ExitCode {
         Command::Play(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Train(command) => command.run(),
+        Command::Evolve(command) => command.run(),
+        Command::Balance(command) => return command.run().unwrap_or_else(Failure::report),
         Command::Solve(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Tbp(command) => command.run(),

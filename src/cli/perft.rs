@@ -7,10 +7,9 @@ use clap::{Args, Subcommand};
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::flags::{Threads, thread_count};
+use super::flags::Threads;
 use super::{Failure, interrupt, print, print_json, progress};
 use crate::blocks;
-use crate::game::Alarm;
 
 #[derive(Subcommand)]
 pub enum Perft {
@@ -42,10 +41,9 @@ impl Perft {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Blocks(flags) = self;
         let perft = blocks::Perft::new(&flags.queue).map_err(|error| error.within("QUEUE"))?;
-        let alarm = Alarm { interrupt: Some(interrupt::flag()?), ..Alarm::default() };
-        let (threads, bar, clock) =
-            (thread_count(flags.threads), progress::bar(0, "branches"), Instant::now());
-        let nodes = perft.count(threads, &alarm, |done, all| {
+        let crew = interrupt::crew(flags.threads)?;
+        let (threads, bar, clock) = (crew.count, progress::bar(0, "branches"), Instant::now());
+        let nodes = perft.count(&crew, |done, all| {
             bar.set_length(all);
             bar.set_position(done);
         });

@@ -2,6 +2,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::game::Progress;
+
 /// A bar on stderr. It draws nothing unless that is a terminal.
 pub fn bar(length: u64, unit: &'static str) -> ProgressBar {
     let style =
@@ -13,4 +15,8 @@ pub fn bar(length: u64, unit: &'static str) -> ProgressBar {
         bar.enable_steady_tick(Duration::from_millis(500));
     }
     bar
+}
+
+pub fn bar_for(Progress { done, total, unit }: Progress) -> ProgressBar {
+    bar(total, unit).with_position(done)
 }

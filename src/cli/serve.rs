@@ -1,6 +1,6 @@
 //! `tilewright serve`
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,12 +15,14 @@ use tracing_subscriber::EnvFilter;
 
 use super::flags::{Threads, thread_count};
 use super::{Failure, files, interrupt, print};
-use crate::game::{Bounded, TimeMs};
+use crate::blocks::{self, Blocks};
+use crate::game::{Bounded, Models, TimeMs};
 use crate::http::{self, Origin, Origins};
-use crate::live::{Limits, Services, Tokens};
+use crate::jobs::{self, Jobs};
+use crate::live::{Games, Limits, Services, Tokens};
 use crate::pool::Pool;
 use crate::store::Store;
-use crate::twenty48::Models;
+use crate::twenty48::{self, Twenty48};
 
 /// A shutdown waits for the longest search, and this much more for slow clients.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
@@ -43,7 +45,7 @@ pub struct Serve {
     /// Wait for the disk at each commit, so that answered moves outlive a power cut too
     #[arg(long, env = "TILEWRIGHT_FSYNC", value_parser = BoolishValueParser::new())]
     fsync: bool,
-    /// A model from `train`, in place of the built-in one, or a solution from `solve`; may be repeated
+    /// A model from `train` or a player from `evolve`, in place of the built-in ones, or a solution from `solve`; may be repeated
     #[arg(long, env = "TILEWRIGHT_MODEL", value_name = "FILE")]
     model: Vec<PathBuf>,
     /// How many searches run at once [default: one a core]
@@ -75,6 +77,18 @@ pub struct Serve {
     /// A bot hands a game back at this many moves; on a large board it would never lose
     #[arg(long, env = "TILEWRIGHT_MAX_BOT_MOVES", value_name = "N", default_value = "500000")]
     max_bot_moves: Count,
+    /// The most memory, in MiB, for each game's uploaded models; unused ones make way
+    #[arg(long, env = "TILEWRIGHT_MAX_MODEL_MB", value_name = "N", default_value = "1024")]
+    max_model_mb: Count,
+    /// The most jobs that are queued or running; more are refused
+    #[arg(long, env = "TILEWRIGHT_MAX_JOBS", value_name = "N", default_value = "100")]
+    max_jobs: Count,
+    /// How many jobs run at once and share the workers, beside as many reviews
+    #[arg(long, env = "TILEWRIGHT_JOBS_AT_ONCE", value_name = "N", default_value = "2")]
+    jobs_at_once: Threads,
+    /// The most `seconds` that a job may ask for; any job is cancelled at a quarter more
+    #[arg(long, env = "TILEWRIGHT_MAX_JOB_SECONDS", value_name = "N", default_value = "43200")]
+    max_job_seconds: Count,
 }
 
 impl Serve {
@@ -93,10 +107,7 @@ impl Serve {
 
     async fn serve(self) -> Result<(), Failure> {
         let database = self.database_path()?;
-        let mut models = Models::default();
-        for path in &self.model {
-            files::load(path, |file| models.add(file))?;
-        }
+        let (twenty48, blocks) = self.models()?;
         let listener = self.bind().await?;
         let unopened = |error: &dyn std::fmt::Display| {
             Failure::runtime(format!("cannot open {}", database.display()), error)
@@ -104,9 +115,14 @@ impl Serve {
         let store = Store::open(&database, self.fsync).await.map_err(|error| unopened(&error))?;
         let tokens = Tokens::load(&store).await.map_err(|error| unopened(&error))?;
         let services = Arc::new(self.services(store, tokens));
-        let router = http::router(services.clone(), models, Origins::new(self.cors_origin))
-            .await
-            .map_err(|error| unopened(&error))?;
+        let games = tokio::try_join!(
+            Games::<Twenty48>::start(services.clone(), twenty48),
+            Games::<Blocks>::start(services.clone(), blocks),
+        );
+        let games = games.map_err(|error| unopened(&error))?;
+        let jobs =
+            Jobs::start(games.clone(), self.job_limits(), database.with_added_extension("jobs"));
+        let router = http::router(games, jobs, Origins::new(self.cors_origin));
         let shutdown = services.shutdown.clone();
         interrupt::on_first(move || shutdown.cancel())?;
 
@@ -129,6 +145,26 @@ impl Serve {
         tokio::select! {
             outcome = drained => outcome.map_err(|error: io::Error| Failure::runtime("cannot serve", error)),
             () = out_of_patience => Ok(()),
+        }
+    }
+
+    fn models(&self) -> Result<(twenty48::Models, blocks::Models), Failure> {
+        let (mut twenty48, mut blocks) = (twenty48::Models::default(), blocks::Models::default());
+        for path in &self.model {
+            files::load(path, |file| {
+                let mut file = BufReader::new(file);
+                let is_player = blocks::Models::is_meant(file.fill_buf().unwrap_or_default());
+                if is_player { blocks.add(file) } else { twenty48.add(file) }
+            })?;
+        }
+        Ok((twenty48, blocks))
+    }
+
+    fn job_limits(&self) -> jobs::Limits {
+        jobs::Limits {
+            unfinished: self.max_jobs.get(),
+            at_once: self.jobs_at_once.get() as usize,
+            seconds: self.max_job_seconds.get(),
         }
     }
 
@@ -169,6 +205,7 @@ impl Serve {
                 search_time: Duration::from_millis(self.max_search_ms.get()),
                 games_in_memory: self.max_games_in_memory.get() as usize,
                 bot_moves: self.max_bot_moves.get(),
+                model_bytes: (self.max_model_mb.get() << 20) as usize,
             },
             offers_assist: !self.no_assist,
             bot_places: Arc::new(Semaphore::new(self.max_bot_games.get() as usize)),

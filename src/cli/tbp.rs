@@ -4,22 +4,25 @@ use std::io::{self, BufRead, Write};
 
 use clap::Args;
 
-use super::flags::{BlocksBotFlag, BudgetFlags};
+use super::flags::{BlocksBotFlags, BudgetFlags};
 use super::{Failure, print_json};
+use crate::blocks::Setup;
 use crate::blocks::tbp::{INFO, Message, Session};
 use crate::game::Invalid;
+use crate::jobs::bench::start;
 
 #[derive(Args)]
 pub struct Tbp {
     #[command(flatten)]
-    player: BlocksBotFlag,
+    player: BlocksBotFlags,
     #[command(flatten)]
     budget: BudgetFlags,
 }
 
 impl Tbp {
     pub fn run(self) -> Result<(), Failure> {
-        let mut session = Session::new(self.player.bot()?, self.budget.budget()?)?;
+        let mut session =
+            Session::new(self.player.bot(&start(&Setup::default(), 0)?)?, self.budget.budget()?)?;
         print_json(&INFO)?;
         for (number, line) in (1_u64..).zip(io::stdin().lock().split(b'\n')) {
             let line = line.map_err(|error| Failure::runtime("cannot read stdin", error))?;

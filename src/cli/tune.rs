@@ -2,10 +2,11 @@
 
 use clap::{Args, Subcommand};
 
-use super::flags::{BlocksBotFlag, BlocksFlags, BudgetFlags, Threads, thread_count};
+use super::flags::{BlocksBotFlags, BlocksFlags, BudgetFlags, Threads, thread_count};
 use super::{Failure, print};
 use crate::blocks::tuning::{Manner, Trial, try_assist};
 use crate::game::{Bounded, Plan};
+use crate::jobs::bench::start;
 use crate::{blocks, twenty48};
 
 #[derive(Subcommand)]
@@ -23,7 +24,7 @@ pub enum Tune {
     /// Measure the default assist, with --bot standing in for a player
     Assist {
         #[command(flatten)]
-        player: BlocksBotFlag,
+        player: BlocksBotFlags,
         #[command(flatten)]
         flags: Flags,
         #[command(flatten)]
@@ -76,7 +77,7 @@ impl Tune {
             Self::Blocks { flags, rules } => blocks::tuning::tune(&flags.plan()?, &rules.setup()?, rules.max_pieces.map(Bounded::get), report),
             Self::Assist { player, flags, rules } => [Manner::Free, Manner::Offers, Manner::OffersAndTouches].into_iter().try_for_each(|manner| {
                 let most = rules.max_pieces.map_or(u64::MAX, Bounded::get);
-                let Trial { score, lines, survival, offered, obtained } = try_assist(&flags.plan()?, &rules.setup()?, (player.bot()?, manner), most)?;
+                let Trial { score, lines, survival, offered, obtained } = try_assist(&flags.plan()?, &rules.setup()?, (&player.bot(&start(&rules.setup()?, 0)?)?, manner), most)?;
                 print(format_args!(
                     "{manner:?}: score {score:.0?}, lines {lines:.0?}, survival {survival:.3}, its choice offered {offered:.3} and obtained {obtained:.3}"
                 ))

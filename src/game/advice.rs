@@ -14,6 +14,10 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
     fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
     fn info(&self) -> &'static BotInfo;
+    /// What a file for this bot must have been, if it was chosen with one and yet does not use it.
+    fn passed_over_model(&self) -> Option<&'static str> {
+        None
+    }
     /// Ranks every legal move. Depth 1 is always finished, whatever the supervisor says.
     fn advise(&self, position: &G, budget: Budget, supervisor: &dyn Supervisor) -> Advice<G>;
     /// Makes some of the moves that its advice would lead to, if it has a quicker way, up to

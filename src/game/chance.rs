@@ -1,6 +1,7 @@
 //! Seeded chance. Seeds must give the same games in every release, so each draw is defined here
 //! rather than by `rand`, whose range sampling changes, and is pinned by golden games.
 
+use std::f64::consts::TAU;
 use std::fmt;
 use std::str::FromStr;
 
@@ -125,6 +126,11 @@ impl Chance {
     /// A number from 0 up to, but not including, 1.
     pub fn unit(&mut self) -> f64 {
         fraction(self.0.next_u64())
+    }
+
+    /// From the standard normal distribution. It may differ between platforms, so no game uses it.
+    pub fn normal(&mut self) -> f64 {
+        (-2.0 * (1.0 - self.unit()).ln()).sqrt() * (TAU * self.unit()).cos()
     }
 }
 

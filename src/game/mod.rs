@@ -1,19 +1,25 @@
 //! What the games share. Everything here is plain synchronous Rust.
 
 mod advice;
+pub mod as_text;
 mod bounded;
 mod budget;
 mod chance;
 #[cfg(test)]
 pub mod conformance;
+mod crew;
+mod effort;
+mod fields;
 mod invalid;
 mod meter;
 mod model_file;
+mod models;
 mod playout;
 mod processor;
 mod replay;
 mod statistics;
 mod supervisor;
+mod text;
 mod timeline;
 #[cfg(any(test, feature = "tune"))]
 mod tuning;
@@ -28,14 +34,19 @@ pub use advice::{Advice, Answer, Bot, BotInfo, Choice, SearchReport};
 pub use bounded::Bounded;
 pub use budget::{Budget, BudgetFields, Depth, Nodes, TimeMs};
 pub use chance::{Chance, Lot, Seed, fraction, scramble};
+pub use crew::{Crew, OwnThreads};
+pub use effort::{Effort, Progress, Rounds, Seconds};
+pub use fields::Fields;
 pub use invalid::{Invalid, InvalidKind, quoted};
 pub use meter::{Deepest, Meter, Stopped, Tally};
 pub use model_file::{ModelKind, read_array};
+pub use models::{Kit, ModelHash, Models};
 pub use playout::{Observer, Playout, for_each_seed};
 pub use processor::with_best_instructions;
 pub use replay::{Opening, Replay, Verdict};
 pub use statistics::Sample;
-pub use supervisor::{Alarm, Help, Supervisor};
+pub use supervisor::{Alarm, Help, Supervisor, Within};
+pub use text::read_text;
 pub use timeline::{Dealer, Entry, Timeline};
 #[cfg(feature = "tune")]
 pub use tuning::Plan;
@@ -60,7 +71,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     const HAS_ASSIST: bool = false;
 
     /// The unchecked fields that create a game.
-    type Setup: Input + Default;
+    type Setup: Input + Default + Clone;
     /// The unchecked fields that describe a position to a bot.
     type Query: Input;
     type Rules: Input + Output;
@@ -78,8 +89,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The best move, as an answer names it.
     type Best: Output;
     type Bot: Bot<Self>;
-    /// What has been loaded from files for the bots that need one.
-    type Models: Default + Send + Sync;
+    type Models: Models;
 
     /// Starts a game, and names its leaderboard preset if the start is a standard one.
     fn create(setup: Self::Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid>;
@@ -91,6 +101,10 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Whether [`Game::move_for`] takes a search.
     fn needs_assist(_request: Self::Request) -> bool {
         false
+    }
+    /// The uploaded model that the game's assist plays by, which [`Game::move_for`] must be given.
+    fn assist_model(&self) -> Option<ModelHash> {
+        None
     }
     /// The move that a request means in a live game. It has yet to be checked.
     fn move_for(

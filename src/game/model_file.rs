@@ -16,13 +16,17 @@ pub struct ModelKind {
 }
 
 impl ModelKind {
+    pub fn header(self) -> String {
+        format!("{MAGIC} {} {}", self.name, self.version)
+    }
+
     pub fn write(
         self,
         mut file: impl Write,
         zstd_level: i32,
         body: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        writeln!(file, "{MAGIC} {} {}", self.name, self.version)?;
+        writeln!(file, "{}", self.header())?;
         let mut encoder = zstd::Encoder::new(file, zstd_level)?;
         encoder.include_checksum(true)?;
         body(&mut encoder)?;
@@ -62,7 +66,8 @@ impl ModelKind {
         start.starts_with(format!("{MAGIC} {} ", self.name).as_bytes())
     }
 
-    fn check(self, header: &str) -> Result<(), Invalid> {
+    /// Checks a first line, with its line end.
+    pub fn check(self, header: &str) -> Result<(), Invalid> {
         let Self { name, version } = self;
         let words: Vec<_> = header.trim_end().split(' ').collect();
         Err(Invalid::malformed(match words[..] {

@@ -1,11 +1,11 @@
 //! Whole games played by a bot, for benchmarks.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Instant;
 
-use super::{Advice, Alarm, Bot, Budget, Game, Seed, Supervisor, Tally};
+use super::{Advice, Bot, Budget, Crew, Game, Seed, Supervisor, Tally, Within};
 
 /// Is shown each position, with its advice and the step taken from it.
 pub type Observer<'a, G> = &'a mut dyn FnMut(&G, &Advice<G>, <G as Game>::Step);
@@ -24,11 +24,10 @@ impl<G: Game> Playout<G> {
         seed: Seed,
         (bot, budget): (&G::Bot, Budget),
         max_moves: u64,
-        interrupt: &AtomicBool,
+        supervisor: &dyn Supervisor,
         mut observe: Option<Observer<G>>,
     ) -> Option<Self> {
         let mut game = Self { end: start, moves: 0, tally: Tally::default() };
-        let uninterrupted = Alarm { interrupt: Some(interrupt), ..Alarm::default() };
         loop {
             if observe.is_none() {
                 bot.sprint(&mut game, seed, budget, max_moves);
@@ -36,9 +35,9 @@ impl<G: Game> Playout<G> {
             if game.moves >= max_moves {
                 break;
             }
-            let deadline = budget.time().map(|time| Instant::now() + time);
-            let advice = bot.advise(&game.end, budget, &Alarm { deadline, ..uninterrupted });
-            if !uninterrupted.proceed() {
+            let deadline = budget.deadline(Instant::now());
+            let advice = bot.advise(&game.end, budget, &Within { deadline, supervisor });
+            if !supervisor.proceed() {
                 return None;
             }
             let Some(best) = advice.best() else { break };
@@ -56,28 +55,25 @@ impl<G: Game> Playout<G> {
     }
 }
 
-/// Runs `work` on `count` seeds from `first` across `threads`, and hands the results to `collect`
-/// on the calling thread as they finish. A thread stops when `work` gives nothing.
+/// Runs `work` on `count` seeds from `first`, and hands the results to `collect` on the calling
+/// thread as they finish. A thread of the crew stops when `work` gives nothing.
 pub fn for_each_seed<T: Send, E>(
     first: u64,
     count: u64,
-    threads: usize,
-    work: impl Fn(u64) -> Option<T> + Sync,
+    crew: &dyn Crew,
+    work: impl Fn(u64, &dyn Supervisor) -> Option<T> + Sync,
     collect: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
-    let taken = AtomicU64::new(0);
+    let (taken, work) = (&AtomicU64::new(0), &work);
     let (sender, results) = mpsc::sync_channel(1024);
+    let take_seeds = move |supervisor: &dyn Supervisor| {
+        std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed))
+            .take_while(|&index| index < count && supervisor.proceed())
+            .map_while(|index| work(first.wrapping_add(index), supervisor))
+            .try_for_each(|result| sender.send(result).ok());
+    };
     thread::scope(|scope| {
-        for _ in 0..count.min(threads as u64) {
-            let (sender, taken, work) = (sender.clone(), &taken, &work);
-            scope.spawn(move || {
-                std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed))
-                    .take_while(|&index| index < count)
-                    .map_while(|index| work(first.wrapping_add(index)))
-                    .try_for_each(|result| sender.send(result).ok())
-            });
-        }
-        drop(sender);
+        scope.spawn(move || crew.on_each_thread(count as usize, &take_seeds));
         results.into_iter().try_for_each(collect)
     })
 }

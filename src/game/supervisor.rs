@@ -54,3 +54,15 @@ impl Supervisor for Alarm<'_> {
         });
     }
 }
+
+/// A supervisor, with a deadline of one's own for a single search.
+pub struct Within<'a> {
+    pub deadline: Option<Instant>,
+    pub supervisor: &'a dyn Supervisor,
+}
+
+impl Supervisor for Within<'_> {
+    fn proceed(&self) -> bool {
+        self.supervisor.proceed() && Alarm::until(self.deadline).proceed()
+    }
+}

@@ -1,9 +1,8 @@
 //! A cross-entropy search over positive weights, for fitness that is noisy and dear.
 
 use std::convert::Infallible;
-use std::f64::consts::TAU;
 
-use super::{Budget, Chance, Seed, for_each_seed};
+use super::{Budget, Chance, OwnThreads, Seed, Supervisor, for_each_seed};
 
 /// How much of each round's finding is taken. The rest is memory, which averages out the noise.
 const SMOOTHING: f64 = 0.5;
@@ -37,8 +36,9 @@ impl Plan {
             let first_seed = self.first_seed.wrapping_add(round * self.games);
             let mean = tuner.round(self.pairs, |weights| {
                 let (player, mut total) = (player_with(weights), 0.0);
-                let play = |seed: u64| Some(fitness(&player, seed.into()));
-                let Ok(()) = for_each_seed(first_seed, self.games, self.threads, play, |one| {
+                let crew = OwnThreads::to_the_end(self.threads);
+                let play = |seed: u64, _: &dyn Supervisor| Some(fitness(&player, seed.into()));
+                let Ok(()) = for_each_seed(first_seed, self.games, &crew, play, |one| {
                     total += one;
                     Ok::<_, Infallible>(())
                 });
@@ -72,7 +72,7 @@ impl Tuner {
         let mut trials = Vec::new();
         for _ in 0..pairs {
             let noise: Vec<_> =
-                self.spreads.iter().map(|spread| spread * normal(&mut self.chance)).collect();
+                self.spreads.iter().map(|spread| spread * self.chance.normal()).collect();
             for sign in [1.0, -1.0] {
                 let offsets: Vec<_> = noise.iter().map(|noise| sign * noise).collect();
                 let weights = self
@@ -99,10 +99,6 @@ impl Tuner {
         }
         trials.iter().map(|(fitness, _)| fitness).sum::<f64>() / trials.len() as f64
     }
-}
-
-fn normal(chance: &mut Chance) -> f64 {
-    (-2.0 * (1.0 - chance.unit()).ln()).sqrt() * (TAU * chance.unit()).cos()
 }
 
 #[cfg(test)]

@@ -11,11 +11,12 @@ use super::openapi::Operation;
 use super::problem::Problem;
 use super::request::{Games, Input, OwnedGame};
 use super::routes::Routes;
-use super::solver::{BotChoice, think};
+use super::solver::think;
 use crate::blocks::{
     Assistance, Blocks, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
 };
 use crate::game::{BudgetFields, Game, Supervisor};
+use crate::live::BotChoice;
 use crate::pool::Terms;
 
 #[derive(Deserialize, ToSchema)]
@@ -111,7 +112,7 @@ async fn assist(
     let (position, arrival) = (Blocks::from_query(query)?, input.arrival);
     touch.map(|cell| position.check_touch(cell)).transpose()?;
     let work = move |position: &Blocks, bot, budget, supervisor: &dyn Supervisor| {
-        position.assistance((bot, budget), (count, touch), arrival, supervisor)
+        position.assistance((&bot, budget), (count, touch), arrival, supervisor)
     };
     think(&games, position, (choice, budget), arrival, work).await.map(Json)
 }
@@ -123,8 +124,11 @@ async fn assist_game(
 ) -> Result<Json<InGame>, Problem> {
     input.fields.parse::<()>()?;
     let ((position, seq), arrival) = (games.position(id).await?, input.arrival);
-    let assistance =
-        games.assisted(move |supervisor| position.own_assistance(arrival, supervisor)).await?;
+    let assistance = games
+        .assisted(position, move |own, models, supervisor| {
+            own.own_assistance(models, arrival, supervisor)
+        })
+        .await?;
     games.note_assist(id).await?;
     Ok(Json(InGame { seq, assistance }))
 }

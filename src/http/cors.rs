@@ -4,8 +4,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
+use axum::extract::{FromRequestParts, Request, State};
 use axum::http::header::{HOST, LOCATION, ORIGIN, RETRY_AFTER};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Method, Uri};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
@@ -65,10 +66,7 @@ impl Origins {
         let Some(origin) = headers.get(ORIGIN).filter(|_| !self.0.is_empty()) else {
             return Ok(());
         };
-        let host =
-            origin.to_str().ok().and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
-        let is_own = host.zip(headers.get(HOST)).is_some_and(|(host, own)| own == host);
-        if is_own || self.0.contains(origin) {
+        if is_own(origin, headers) || self.0.contains(origin) {
             Ok(())
         } else {
             Err(Problem::new(
@@ -84,4 +82,27 @@ pub async fn refuse_unlisted(
     request: Request,
 ) -> Result<Request, Problem> {
     origins.check(request.headers()).map(|()| request)
+}
+
+fn is_own(origin: &HeaderValue, headers: &HeaderMap) -> bool {
+    let host = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+    host.zip(headers.get(HOST)).is_some_and(|((_, host), own)| own == host)
+}
+
+/// A request from no page, or from one of the server's own. Any page that a user visits could
+/// otherwise fill their disk and their cores.
+pub struct OwnOrigin;
+
+impl<S: Sync> FromRequestParts<S> for OwnOrigin {
+    type Rejection = Problem;
+
+    async fn from_request_parts(Parts { headers, .. }: &mut Parts, _: &S) -> Result<Self, Problem> {
+        match headers.get(ORIGIN) {
+            Some(origin) if !is_own(origin, headers) => Err(Problem::new(
+                Code::ForbiddenOrigin,
+                "a page on another origin may not write jobs or models",
+            )),
+            _ => Ok(Self),
+        }
+    }
 }

@@ -38,7 +38,8 @@ pub async fn create<G: Game>(
     headers: HeaderMap,
     input: Input,
 ) -> Result<Response, Problem> {
-    let idempotency = idempotency::<G>(&headers, "games", &input.fields.canonical())?;
+    let idempotency =
+        idempotency(&headers, &format!("{}/games", G::NAME), input.fields.canonical().as_bytes())?;
     let (setup, new_game, seat, budget) = input.fields.parse::<CreateForm<G>>()?;
     created(&games, games.create((setup, new_game), (seat, budget), idempotency).await?)
 }
@@ -50,7 +51,8 @@ pub async fn import<G: Game>(
 ) -> Result<Response, Problem> {
     let body = replay.clone();
     // Hashing a large replay takes many milliseconds.
-    let hashed = spawn_blocking(move || idempotency::<G>(&headers, "replays", &body));
+    let hashed =
+        spawn_blocking(move || idempotency(&headers, &format!("{}/replays", G::NAME), &body));
     let idempotency = hashed.await.map_err(Problem::internal)??;
     created(&games, games.import(replay, idempotency).await?)
 }
@@ -96,11 +98,7 @@ pub async fn replay<G: Game>(
     input: Input,
 ) -> Result<Response, Problem> {
     input.fields.parse::<()>()?;
-    let replay = games.replay(id).await?;
-    // A long game is megabytes of JSON.
-    let json =
-        spawn_blocking(move || serde_json::to_vec(&replay)).await.map_err(Problem::internal)?;
-    Ok(([(CONTENT_TYPE, "application/json")], json.map_err(Problem::internal)?).into_response())
+    Ok(([(CONTENT_TYPE, "application/json")], games.replay_json(id).await?).into_response())
 }
 
 pub async fn amend<G: Game>(

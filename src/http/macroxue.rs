@@ -8,8 +8,9 @@ use utoipa::ToSchema;
 use super::openapi::{Document, Operation};
 use super::problem::Problem;
 use super::request::{Games, Input};
-use super::solver::{BotChoice, search};
+use super::solver::search;
 use crate::game::{BudgetFields, Game, Invalid};
+use crate::live::BotChoice;
 use crate::twenty48::{Direction, Format, Query, Twenty48, WrittenBoard};
 
 #[derive(Deserialize, ToSchema)]

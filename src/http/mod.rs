@@ -3,9 +3,10 @@
 mod blocks;
 mod cors;
 mod explorer;
-mod fields;
 mod games;
+mod jobs;
 mod macroxue;
+mod models;
 mod openapi;
 mod probes;
 mod problem;
@@ -29,19 +30,18 @@ use tower_http::catch_panic::CatchPanicLayer;
 pub use self::cors::{Origin, Origins};
 use self::openapi::Document;
 use self::problem::{Code, Problem};
+use self::request::Games;
 use crate::blocks::Blocks;
 use crate::game::quoted;
-use crate::live::{self, Games, Services};
-use crate::twenty48::{Models, Twenty48};
+use crate::jobs::Jobs;
+use crate::twenty48::Twenty48;
 
-/// Starts every kind of game, and gives the routes to them.
-pub async fn router(
-    services: Arc<Services>,
-    models: Models,
+pub fn router(
+    (twenty48, blocks): (Games<Twenty48>, Games<Blocks>),
+    jobs: Arc<Jobs>,
     origins: Origins,
-) -> Result<Router, live::Error> {
-    let twenty48 = Games::<Twenty48>::start(services.clone(), models).await?;
-    let blocks = Games::<Blocks>::start(services.clone(), ()).await?;
+) -> Router {
+    let services = jobs.services.clone();
     let mut document = Document::default();
     let api = Router::new()
         .merge(routes::of_game(&mut document).with_state(twenty48.clone()))
@@ -49,16 +49,16 @@ pub async fn router(
         .merge(
             routes::of_game(&mut document).merge(blocks::routes(&mut document)).with_state(blocks),
         )
+        .merge(jobs::routes(&mut document).with_state(jobs))
         .merge(probes::routes(&mut document).with_state(services));
-    Ok(api
-        .merge(explorer::routes(document.into_yaml()))
+    api.merge(explorer::routes(document.into_yaml()))
         .fallback(unknown_route)
         .method_not_allowed_fallback(unknown_method)
         .layer((
             origins.layer(),
             CatchPanicLayer::custom(after_panic),
             map_request_with_state(origins, cors::refuse_unlisted),
-        )))
+        ))
 }
 
 /// Serves until `shutdown`, and then until the requests in hand are answered.

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use crate::game::{Invalid, InvalidKind};
 use crate::live::{self, Conflict, ConflictKind, State};
-use crate::{pool, store};
+use crate::{jobs, pool, store};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -182,5 +182,15 @@ impl From<live::Error> for Problem {
             live::Error::Forestalled => Code::StoreUnavailable,
         };
         Self::new(code, error.to_string())
+    }
+}
+
+impl From<jobs::Error> for Problem {
+    fn from(error: jobs::Error) -> Self {
+        match error {
+            jobs::Error::Invalid(invalid) => invalid.into(),
+            jobs::Error::NotFound(detail) => Self::new(Code::NotFound, detail),
+            jobs::Error::Live(error) => error.into(),
+        }
     }
 }

@@ -11,9 +11,8 @@ use bytes::{Bytes, BytesMut};
 use futures_util::StreamExt;
 use uuid::Uuid;
 
-use super::fields::Fields;
 use super::problem::{Code, Problem};
-use crate::game::{Game, Invalid};
+use crate::game::{Fields, Game, Invalid};
 use crate::live::{self, Idempotency};
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
@@ -129,17 +128,17 @@ impl<G: Game> FromRequestParts<Games<G>> for OwnedGame {
     }
 }
 
-fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+pub fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 /// The request's `Idempotency-Key`, if it has one, tied to this route and body.
-pub fn idempotency<G: Game>(
+pub fn idempotency(
     headers: &HeaderMap,
     route: &str,
     body: &[u8],
 ) -> Result<Option<Idempotency>, Invalid> {
-    let claim = |key| Idempotency::new(key, &format!("{}/{route}", G::NAME), body);
+    let claim = |key| Idempotency::new(key, route, body);
     headers.get("idempotency-key").map(|key| claim(key.as_bytes())).transpose()
 }

@@ -7,9 +7,12 @@ use super::openapi::{Document, Operation, Shapes};
 use super::request::Games;
 use super::solver::{Bots, HintForm, QueryForm};
 use super::stream::{Channel, Thinning};
-use super::{games, solver, stream};
+use super::{games, models, solver, stream};
 use crate::game::Game;
-use crate::live::{Leaderboard, LeaderboardFilter, ListFilter};
+use crate::live::{BotChoice, Leaderboard, LeaderboardFilter, ListFilter, Uploaded};
+
+const NEW_GAME: &str =
+    "The new game, with the token that controls it. Keep the token: it is not shown again.";
 
 pub struct Routes<'a, G: Game> {
     document: &'a mut Document,
@@ -34,6 +37,7 @@ pub fn of_game<G: Game>(document: &mut Document) -> Router<Games<G>> {
     add_collections(&mut routes, &shapes);
     add_one_game(&mut routes, &shapes);
     add_streams(&mut routes, &shapes);
+    add_models(&mut routes);
     routes.router
 }
 
@@ -77,7 +81,7 @@ fn add_collections<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
             .describe("With `bot`, the server plays it.")
             .takes_idempotency_key()
             .body(&shapes.creation)
-            .creates(&shapes.created),
+            .creates(201, NEW_GAME, &shapes.created),
     );
     routes.add(
         games::list,
@@ -95,7 +99,7 @@ fn add_collections<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
         .describe("A replay that is refused has its first wrong step named.")
         .takes_idempotency_key()
         .body(&shapes.replay)
-        .creates(&shapes.created),
+        .creates(201, NEW_GAME, &shapes.created),
     );
     routes.add(
         games::leaderboard,
@@ -164,8 +168,10 @@ fn add_one_game<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
 }
 
 fn add_streams<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
-    let (thinning, channel) =
-        (routes.document.form::<(Thinning,)>(), routes.document.form::<(Channel, Thinning)>());
+    let (thinning, channel) = (
+        routes.document.form::<(Thinning,)>(),
+        routes.document.form::<(BotChoice, Channel, Thinning)>(),
+    );
     routes.add(
         stream::game,
         Operation::get("/games/{id}/stream", "streamGame", "Watch or play one game over a WebSocket")
@@ -187,5 +193,28 @@ fn add_streams<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
         .describe("A `snapshot` opens each game. The bot runs only while someone watches.")
         .parameters(&channel)
         .streams(&shapes.frame),
+    );
+}
+
+fn add_models<G: Game>(routes: &mut Routes<G>) {
+    let uploaded = routes.document.named::<Uploaded>();
+    routes.add(
+        models::upload,
+        Operation::post(
+            "/models",
+            "uploadModel",
+            "Upload a model, to name as `model` wherever `bot` is taken",
+        )
+        .takes_file()
+        .creates(
+            201,
+            "The model's hash. The same file always has the same one.",
+            &uploaded,
+        ),
+    );
+    routes.add(
+        models::download,
+        Operation::get("/models/{hash}", "getModel", "A model that was uploaded, or made by a job")
+            .answers_file(),
     );
 }

@@ -9,22 +9,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::fields::Fields;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, OwnedGame};
-use crate::game::{Answer, Bot, BotInfo, Budget, BudgetFields, Game, Supervisor};
+use crate::game::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, Supervisor};
+use crate::live::BotChoice;
 use crate::pool::Terms;
 
 pub const MAX_BATCH: usize = 1000;
 /// Enough of a batch at once that its slow queries share the time with the rest, and few enough
 /// to leave places for other clients.
 const BATCH_QUERIES_PER_WORKER: usize = 8;
-
-#[derive(Deserialize, ToSchema)]
-pub struct BotChoice {
-    /// The default is `auto`, the strongest for the rules.
-    bot: Option<String>,
-}
 
 pub type QueryForm<G> = (<G as Game>::Query, BotChoice, BudgetFields);
 pub type HintForm = (BotChoice, BudgetFields);
@@ -37,7 +31,7 @@ pub async fn think<G: Game, T: Send + 'static>(
     arrival: Instant,
     work: impl FnOnce(&G, G::Bot, Budget, &dyn Supervisor) -> T + Send + 'static,
 ) -> Result<T, Problem> {
-    let bot = G::Bot::choose(choice.bot.as_deref(), &position, &games.models)?;
+    let bot = games.choose(&choice, &position).await?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
     let deadline = arrival + budget.time().map_or(services.limits.search_time, search_share);

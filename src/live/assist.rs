@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::commit::{Draft, Outcome};
 use super::play::{Novelty, check, make};
 use super::{Action, ConflictKind, Error, Games, Services};
-use crate::game::{Game, Supervisor, Unresolved};
+use crate::game::{Game, Kit, Supervisor, Unresolved};
 use crate::pool::Terms;
 
 impl Services {
@@ -18,12 +18,22 @@ impl Services {
 }
 
 impl<G: Game> Games<G> {
+    pub(super) async fn assist_kit(self: &Arc<Self>, position: &G) -> Result<Arc<Kit<G>>, Error> {
+        self.kit(position.assist_model()).await.map_err(|error| match error {
+            Error::Invalid(invalid) => invalid.within("assist").into(),
+            other => other,
+        })
+    }
+
     /// Runs an assist's search on the pool.
     pub async fn assisted<T: Send + 'static>(
-        &self,
-        search: impl FnOnce(&dyn Supervisor) -> Result<T, Unresolved> + Send + 'static,
+        self: &Arc<Self>,
+        position: G,
+        search: impl FnOnce(&G, &G::Models, &dyn Supervisor) -> Result<T, Unresolved> + Send + 'static,
     ) -> Result<T, Error> {
         self.services.allow_assist()?;
+        let kit = self.assist_kit(&position).await?;
+        let search = move |supervisor: &dyn Supervisor| search(&position, &kit.models, supervisor);
         let deadline = Instant::now() + self.services.limits.search_time;
         Ok(self.services.pool.run(Terms::Query { deadline }, search).await??)
     }
@@ -56,10 +66,10 @@ impl<G: Game> Games<G> {
         if novelty == Novelty::Repeat {
             return Ok(Outcome { state: self.state(id).await?, is_changed: false });
         }
-        let games = self.clone();
-        let chosen = self
-            .assisted(move |supervisor| position.move_for(request, &games.models, supervisor))
-            .await?;
+        let choose = move |position: &G, models: &G::Models, supervisor: &dyn Supervisor| {
+            position.move_for(request, models, supervisor)
+        };
+        let chosen = self.assisted(position, choose).await?;
         self.change(id, move |draft| match check(draft.session, action, seen)? {
             Novelty::Repeat => Ok(()),
             Novelty::New if draft.session.timeline.has_not_moved_since(seq) => {

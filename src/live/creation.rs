@@ -47,6 +47,12 @@ impl Idempotency {
             oldest_ms: now_ms() - KEY_LIFE_MS,
         }))
     }
+
+    /// An id that only the key's holder can have made.
+    pub fn id(&self) -> Uuid {
+        uuid::Builder::from_random_bytes(std::array::from_fn(|place| self.0.key_hash[place]))
+            .into_uuid()
+    }
 }
 
 impl<G: Game> Session<G> {
@@ -74,6 +80,12 @@ impl<G: Game> Session<G> {
         let (player, preset) = (player.map(|name| name.0), preset.filter(|_| seed.is_none()));
         Ok(Self { player, preset, ..Self::new(Timeline::new(start, key)) })
     }
+
+    /// A bot's leaderboard is that of its own model.
+    pub(super) fn seat_first(&mut self, seat: Option<Seat<G>>) {
+        self.preset.take_if(|_| seat.as_ref().is_some_and(|seat| seat.model.is_some()));
+        self.seat = seat;
+    }
 }
 
 impl<G: Game> Games<G> {
@@ -84,7 +96,10 @@ impl<G: Game> Games<G> {
         idempotency: Option<Idempotency>,
     ) -> Result<(Uuid, State), Error> {
         let mut session = Session::fresh(setup, new_game)?;
-        session.seat = Seat::amended(None, seat, budget, session.timeline.position(), self)?;
+        let position = session.timeline.position();
+        self.assist_kit(position).await?;
+        let seat = Seat::amended(None, self.seat_change(seat, budget).await?, position)?;
+        session.seat_first(seat);
         self.admit(session, idempotency).await
     }
 

@@ -14,7 +14,7 @@ use uuid::Uuid;
 
 use super::seat::Seat;
 use super::session::Session;
-use super::{Error, Games, NewGame, PaceMs, SeatFields};
+use super::{BotChoice, Error, Games, NewGame, PaceMs, SeatFields};
 use crate::game::{BudgetFields, Game};
 
 /// Long enough to see how a game ended.
@@ -26,17 +26,18 @@ pub struct House(Mutex<HashMap<String, watch::Sender<Option<Uuid>>>>);
 
 impl<G: Game> Games<G> {
     /// Joins a channel, which runs until its last receiver is dropped.
-    pub fn tune_in(
+    pub async fn tune_in(
         self: &Arc<Self>,
-        bot: Option<String>,
+        BotChoice { bot, model }: BotChoice,
         pace_ms: Option<PaceMs>,
     ) -> Result<watch::Receiver<Option<Uuid>>, Error> {
         let sample = Session::<G>::fresh(G::Setup::default(), NewGame::default())?;
-        let fields = SeatFields { bot: Some(bot.or_else(|| Some("auto".into()))), pace_ms };
+        let fields = SeatFields { bot: Some(bot.or_else(|| Some("auto".into()))), model, pace_ms };
+        let change = self.seat_change(fields, BudgetFields::default()).await?;
         let seat =
-            Seat::amended(None, fields, BudgetFields::default(), sample.timeline.position(), self)?;
-        let seat = seat.expect("a bot was named");
-        let channel = format!("{}/{}", seat.name(), seat.pace.get());
+            Seat::amended(None, change, sample.timeline.position())?.expect("a bot was named");
+        let model = model.map(|hash| format!("/{hash}")).unwrap_or_default();
+        let channel = format!("{}/{}{model}", seat.name(), seat.pace.get());
 
         let mut channels = self.house.0.lock();
         if let Some(showing) = channels.get(&channel) {
@@ -46,7 +47,7 @@ impl<G: Game> Games<G> {
         let (showing, receiver) = watch::channel(None);
         channels.insert(channel.clone(), showing.clone());
         let games = self.clone();
-        self.until_shutdown(async move {
+        self.services.until_shutdown(async move {
             let _place = place;
             tokio::select! {
                 () = games.play_house_games(&channel, &seat, &showing) => {}
@@ -97,8 +98,8 @@ impl<G: Game> Games<G> {
             return Ok(paused);
         }
         let fresh = Session::fresh(G::Setup::default(), NewGame::default())?;
-        let session =
-            Session { house: Some(channel.to_owned()), seat: Some(seat.clone()), ..fresh };
+        let mut session = Session { house: Some(channel.to_owned()), ..fresh };
+        session.seat_first(Some(seat.clone()));
         Ok(self.admit(session, None).await?.0)
     }
 }

@@ -6,6 +6,7 @@ mod creation;
 mod error;
 mod feed;
 mod house;
+mod library;
 mod listing;
 mod play;
 mod rooms;
@@ -28,11 +29,13 @@ pub use self::creation::{Idempotency, NewGame};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::feed::{Bulletin, Feed, MaxFps};
 use self::house::House;
+use self::library::Library;
+pub use self::library::{BotChoice, Uploaded};
 pub use self::listing::{GameList, Leaderboard, LeaderboardFilter, ListFilter};
 pub use self::play::{Action, Amendment};
 use self::rooms::Rooms;
 pub use self::seat::{PaceMs, PlayerName, SeatFields};
-pub use self::state::{Common, State};
+pub use self::state::{Common, State, now_ms, timestamp};
 pub use self::tokens::Tokens;
 use crate::game::{Bot, Budget, BudgetFields, Game, Invalid};
 use crate::pool::Pool;
@@ -45,6 +48,8 @@ pub struct Limits {
     pub games_in_memory: usize,
     /// A bot hands a game back at this many moves. On large boards it would never lose.
     pub bot_moves: u64,
+    /// What the uploaded models of one game may take in memory.
+    pub model_bytes: usize,
 }
 
 impl Limits {
@@ -76,10 +81,16 @@ pub struct Services {
     pub tasks: TaskTracker,
 }
 
+impl Services {
+    pub fn until_shutdown(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(self.shutdown.clone().run_until_cancelled_owned(task));
+    }
+}
+
 /// All games of one kind.
 pub struct Games<G: Game> {
     pub services: Arc<Services>,
-    pub models: G::Models,
+    library: Library<G>,
     rooms: Rooms<G>,
     house: House,
 }
@@ -90,14 +101,15 @@ impl<G: Game> Games<G> {
         G::Bot::prepare(&models);
         let unfinished = services.store.bot_games(G::NAME).await?;
         let rooms = Rooms::new(services.limits.games_in_memory);
-        let games = Arc::new(Self { services, models, rooms, house: House::default() });
-        games.until_shutdown(games.clone().resume(unfinished));
-        games.until_shutdown(games.clone().evict_idle_games());
+        let games = Arc::new(Self {
+            services,
+            library: Library::new(models),
+            rooms,
+            house: House::default(),
+        });
+        games.services.until_shutdown(games.clone().resume(unfinished));
+        games.services.until_shutdown(games.clone().evict_idle_games());
         Ok(games)
-    }
-
-    fn until_shutdown(&self, task: impl Future<Output = ()> + Send + 'static) {
-        self.services.tasks.spawn(self.services.shutdown.clone().run_until_cancelled_owned(task));
     }
 
     async fn resume(self: Arc<Self>, ids: Vec<Uuid>) {

@@ -56,12 +56,15 @@ impl<G: Game> Games<G> {
             .await
     }
 
-    pub async fn replay(self: &Arc<Self>, id: Uuid) -> Result<Replay<G>, Error> {
-        self.inspect(id, |session, _| {
+    pub async fn replay_json(self: &Arc<Self>, id: Uuid) -> Result<Vec<u8>, Error> {
+        let replay = self.inspect(id, |session, _| {
             let timeline = &session.timeline;
             Replay::new(timeline.start(), timeline.steps().to_vec(), timeline.position())
-        })
-        .await
+        });
+        let replay = replay.await?;
+        // A long game is megabytes of JSON.
+        let json = tokio::task::spawn_blocking(move || serde_json::to_vec(&replay)).await?;
+        json.map_err(|error| Error::Internal(error.to_string()))
     }
 
     /// Makes a move or an undo. `seen` is the `seq` of the state that the client acted on.
@@ -77,7 +80,8 @@ impl<G: Game> Games<G> {
             }
             _ => {
                 let games = self.clone();
-                self.change(id, move |draft| act(draft, action, seen, &games.models)).await
+                self.change(id, move |draft| act(draft, action, seen, &games.library.own().models))
+                    .await
             }
         }
     }
@@ -101,12 +105,12 @@ impl<G: Game> Games<G> {
         seat: SeatFields,
         budget: BudgetFields,
     ) -> Result<State, Error> {
-        let games = self.clone();
+        let (games, change) = (self.clone(), self.seat_change(seat, budget).await?);
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
             let (current, position) = (session.seat.as_ref(), session.timeline.position());
-            let seat = Seat::amended(current, seat, budget, position, &games)?;
-            let changes_hands = seat.as_ref().map(Seat::name) != current.map(Seat::name);
+            let seat = Seat::amended(current, change, position)?;
+            let changes_hands = seat.as_ref().map(Seat::hands) != current.map(Seat::hands);
             if changes_hands && seat.is_some() && session.is_over() {
                 return Err(session
                     .conflict(ConflictKind::GameOver, "the game is over, so no bot can take it"));

@@ -8,6 +8,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use uuid::Uuid;
 
 use super::feed::Publisher;
+use super::seat::stored_model;
 use super::self_play::Driver;
 use super::session::Session;
 use super::{Error, Games};
@@ -118,11 +119,11 @@ impl<G: Game> Games<G> {
             self.rooms.discard(id, room);
             return Err(Error::NotFound);
         };
+        let terms = stored.head.bot_terms.as_deref().filter(|_| !stored.head.is_over);
+        let kit = self.kit(terms.and_then(stored_model)).await?;
         // A long game takes milliseconds to fold.
-        let games = self.clone();
         let session =
-            tokio::task::spawn_blocking(move || Session::from_stored(stored, &games.models))
-                .await??;
+            tokio::task::spawn_blocking(move || Session::from_stored(stored, kit)).await??;
         let mut visit = Visit { session, room };
         self.match_driver_to_seat(&mut visit, None);
         Ok(visit)

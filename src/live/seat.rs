@@ -1,10 +1,12 @@
 //! Who plays a game.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use super::Games;
-use crate::game::{Bot, Bounded, Budget, BudgetFields, Game, Invalid};
+use super::{Error, Games};
+use crate::game::{Bot, Bounded, Budget, BudgetFields, Game, Invalid, Kit, ModelHash};
 
 pub type PaceMs = Bounded<0, 3_600_000>;
 
@@ -37,6 +39,9 @@ pub struct SeatFields {
     #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>)]
     pub bot: Option<Option<String>>,
+    /// A model for the bot, or with no `bot` for the one that it is for. The game is then unranked.
+    #[schema(inline)]
+    pub model: Option<ModelHash>,
     /// The time from one of the bot's moves to the next (default 100); 0 is flat out.
     #[schema(inline)]
     pub pace_ms: Option<PaceMs>,
@@ -55,17 +60,48 @@ pub struct Seat<G: Game> {
     name: &'static str,
     /// Absent while the server lacks the bot's model. The game then waits in the bot's hands.
     pub bot: Option<G::Bot>,
+    pub model: Option<ModelHash>,
+    /// Held so that the library counts the model as in use.
+    _kit: Arc<Kit<G>>,
     pub budget: Budget,
     pub pace: PaceMs,
 }
 
-pub type SeatIdentity = (&'static str, Budget, PaceMs);
+/// A bot's name and its model.
+pub type Hands = (&'static str, Option<ModelHash>);
+pub type SeatIdentity = (Hands, Budget, PaceMs);
 
 /// The stored form of a seat, but for its bot.
 #[derive(Serialize, Deserialize)]
 struct StoredTerms {
     budget: BudgetFields,
     pace_ms: PaceMs,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<ModelHash>,
+}
+
+/// The model in a seat's stored terms.
+pub fn stored_model(terms: &str) -> Option<ModelHash> {
+    serde_json::from_str::<StoredTerms>(terms).ok()?.model
+}
+
+/// A request's wishes for a seat, checked as far as they can be without the game.
+pub struct SeatChange<G: Game> {
+    fields: SeatFields,
+    budget: Option<Budget>,
+    kit: Arc<Kit<G>>,
+}
+
+impl<G: Game> Games<G> {
+    pub(super) async fn seat_change(
+        self: &Arc<Self>,
+        fields: SeatFields,
+        budget: BudgetFields,
+    ) -> Result<SeatChange<G>, Error> {
+        let budget =
+            Some(self.services.limits.budget(budget)?).filter(|&own| own != Budget::Default);
+        Ok(SeatChange { kit: self.kit(fields.model).await?, fields, budget })
+    }
 }
 
 impl<G: Game> Seat<G> {
@@ -73,28 +109,35 @@ impl<G: Game> Seat<G> {
     /// starts from its own default budget.
     pub fn amended(
         current: Option<&Self>,
-        fields: SeatFields,
-        budget: BudgetFields,
+        SeatChange { fields: SeatFields { bot, model, pace_ms }, budget, kit }: SeatChange<G>,
         position: &G,
-        games: &Games<G>,
     ) -> Result<Option<Self>, Invalid> {
-        let budget =
-            Some(games.services.limits.budget(budget)?).filter(|&budget| budget != Budget::Default);
-        let choose = |name: String| G::Bot::choose(Some(&name), position, &games.models);
-        let bot = match fields.bot {
-            Some(name) => name.map(choose).transpose()?.map(|bot| (bot.info().name, Some(bot))),
-            None => current.map(|seat| (seat.name, seat.bot.clone())),
+        let seat = match (bot, model) {
+            (None, None) => current.cloned(),
+            (Some(None), None) => None,
+            (Some(None), Some(_)) => {
+                return Err(Invalid::request("model: it needs a `bot` to play the game"));
+            }
+            (name, _) => {
+                let bot = kit.choose(name.flatten().as_deref(), position)?;
+                let (name, budget, pace) = (bot.info().name, Budget::Default, DEFAULT_PACE);
+                Some(Self { name, bot: Some(bot), model, _kit: kit, budget, pace })
+            }
         };
-        let Some((name, bot)) = bot else {
-            return match (budget, fields.pace_ms) {
+        let Some(seat) = seat else {
+            return match (budget, pace_ms) {
                 (None, None) => Ok(None),
                 (_, Some(_)) => Err(Invalid::request("pace_ms: it needs a `bot` to play the game")),
                 (Some(_), _) => Err(Invalid::request("a budget needs a `bot` to play the game")),
             };
         };
-        let kept_budget = current.filter(|seat| seat.name == name).map(|seat| seat.budget);
-        let pace = fields.pace_ms.or(current.map(|seat| seat.pace)).unwrap_or(DEFAULT_PACE);
-        Ok(Some(Self { name, bot, budget: budget.or(kept_budget).unwrap_or_default(), pace }))
+        let kept_budget = current.filter(|own| own.name == seat.name).map(|own| own.budget);
+        let pace = pace_ms.or(current.map(|own| own.pace)).unwrap_or(DEFAULT_PACE);
+        Ok(Some(Self { budget: budget.or(kept_budget).unwrap_or_default(), pace, ..seat }))
+    }
+
+    pub fn hands(&self) -> Hands {
+        (self.name, self.model)
     }
 
     pub fn name(&self) -> &'static str {
@@ -103,28 +146,30 @@ impl<G: Game> Seat<G> {
 
     /// Equal for seats that play alike.
     pub fn identity(&self) -> SeatIdentity {
-        (self.name(), self.budget, self.pace)
+        (self.hands(), self.budget, self.pace)
     }
 
     pub fn stored_terms(&self) -> String {
-        let terms = StoredTerms { budget: self.budget.into(), pace_ms: self.pace };
+        let terms =
+            StoredTerms { budget: self.budget.into(), pace_ms: self.pace, model: self.model };
         serde_json::to_string(&terms).expect("the terms are plain data")
     }
 
+    /// `kit` has the model of the terms, unless the game is over and needs none.
     pub fn from_stored(
         name: &str,
         terms: &str,
         position: &G,
-        models: &G::Models,
+        kit: Arc<Kit<G>>,
     ) -> Result<Self, Box<dyn std::error::Error>> {
-        let StoredTerms { budget, pace_ms } = serde_json::from_str(terms)?;
+        let StoredTerms { budget, pace_ms, model } = serde_json::from_str(terms)?;
         let name = G::Bot::CATALOGUE
             .iter()
             .find(|info| info.name == name)
             .ok_or("its bot is unknown")?
             .name;
-        let bot = G::Bot::choose(Some(name), position, models);
+        let bot = kit.choose(Some(name), position);
         let bot = bot.inspect_err(|why| tracing::warn!(%why, "a game is waiting for its bot")).ok();
-        Ok(Self { name, bot, budget: budget.try_into()?, pace: pace_ms })
+        Ok(Self { name, bot, model, _kit: kit, budget: budget.try_into()?, pace: pace_ms })
     }
 }

@@ -1,11 +1,13 @@
 //! One game in memory, and its translation to and from the store.
 
+use std::sync::Arc;
+
 use uuid::Uuid;
 
 use super::seat::Seat;
 use super::state::{now_ms, timestamp};
 use super::{Common, Conflict, ConflictKind, Error, State};
-use crate::game::{Game, Seed, Timeline};
+use crate::game::{Game, Kit, Seed, Timeline};
 use crate::store::{Head, Origin, StoredGame};
 
 pub struct Session<G: Game> {
@@ -41,6 +43,7 @@ impl<G: Game> Session<G> {
             over: position.is_over(),
             player: self.player.as_deref(),
             bot: seat.map(Seat::name),
+            model: seat.and_then(|seat| seat.model),
             budget: seat.map(|seat| seat.budget.into()),
             pace_ms: seat.map(|seat| seat.pace),
             ranked: self.preset.is_some(),
@@ -93,15 +96,15 @@ impl<G: Game> Session<G> {
         StoredGame { origin, head: self.head(state), log: self.timeline.pack_from(0) }
     }
 
-    pub fn from_stored(stored: StoredGame, models: &G::Models) -> Result<Self, Error> {
+    pub fn from_stored(stored: StoredGame, kit: Arc<Kit<G>>) -> Result<Self, Error> {
         let id = stored.origin.id;
-        Self::fold(stored, models)
+        Self::fold(stored, kit)
             .map_err(|why| Error::Internal(format!("stored game {id} is damaged: {why}")))
     }
 
     fn fold(
         StoredGame { origin, head, log }: StoredGame,
-        models: &G::Models,
+        kit: Arc<Kit<G>>,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
@@ -117,7 +120,7 @@ impl<G: Game> Session<G> {
         let seat = head
             .bot
             .zip(head.bot_terms)
-            .map(|(bot, terms)| Seat::from_stored(&bot, &terms, timeline.position(), models));
+            .map(|(bot, terms)| Seat::from_stored(&bot, &terms, timeline.position(), kit));
         Ok(Self {
             id: origin.id,
             created_ms: origin.created_ms,

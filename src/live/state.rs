@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::PaceMs;
-use crate::game::BudgetFields;
+use crate::game::{BudgetFields, ModelHash};
 
 /// The part of a state that every kind of game has.
 #[derive(Serialize, ToSchema)]
@@ -24,6 +24,10 @@ pub struct Common<'a> {
     /// The bot that has the game; never `auto`.
     #[schema(required)]
     pub bot: Option<&'static str>,
+    /// The bot's uploaded model, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(inline, nullable = false)]
+    pub model: Option<ModelHash>,
     /// The bot's budget, which is empty if it is the default.
     #[schema(required)]
     pub budget: Option<BudgetFields>,

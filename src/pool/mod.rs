@@ -6,6 +6,7 @@
 //! has to be restarted or written as a state machine. A long query may borrow idle workers as helpers,
 //! which give way to everything.
 
+mod crew;
 mod rank;
 mod scheduler;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use std::time::Duration;
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout_at;
 
+pub use self::crew::JobCrew;
 pub use self::rank::Terms;
 pub use self::scheduler::Load;
 use self::scheduler::Scheduler;
@@ -74,6 +76,7 @@ impl Pool {
                 Some(self.query_places.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?)
             }
             Terms::SelfPlay { work_limit } if work_limit <= BRIEF_WORK => None,
+            Terms::Job => None,
             Terms::SelfPlay { .. } => self.self_play_places.clone().acquire_owned().await.ok(),
         };
         let (sender, mut receiver) = oneshot::channel();

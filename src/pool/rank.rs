@@ -15,6 +15,8 @@ pub enum Terms {
     /// Runs only when no query wants the worker. Time spent waiting does not count, so a busy
     /// server makes its bots slower but no weaker.
     SelfPlay { work_limit: Duration },
+    /// Runs only when nothing else wants the worker. Jobs take turns.
+    Job,
 }
 
 /// The least goes first. Fields compare in this order.
@@ -32,8 +34,14 @@ impl Rank {
         let (priority, due) = match terms {
             Terms::Query { deadline } => (1, deadline.min(in_order)),
             Terms::SelfPlay { .. } => (2, in_order),
+            Terms::Job => (3, in_order),
         };
         Self { priority, level: 0, due, ticket }
+    }
+
+    /// Behind the others of its priority that are waiting now.
+    pub fn requeued(self) -> Self {
+        Self { due: Instant::now() + URGENT_WITHIN, ..self }
     }
 
     /// Ahead of every task that still has time.

@@ -23,7 +23,7 @@ pub struct Load {
     pub helping: usize,
 }
 
-/// Reaches a task from outside its thread.
+/// Reaches a task, or all the threads of a job, from outside.
 #[derive(Default)]
 pub struct Signal {
     cancelled: AtomicBool,
@@ -38,7 +38,7 @@ impl Signal {
     /// Takes the queue so that a task cannot fall asleep between its check and this call.
     fn cancel(&self, _: &mut Queue) {
         self.cancelled.store(true, Ordering::Relaxed);
-        self.wake.notify_one();
+        self.wake.notify_all();
     }
 }
 
@@ -192,8 +192,37 @@ impl Scheduler {
         if queue.waiting.first_key_value().is_none_or(|(first, _)| *first > rank) {
             return true;
         }
-        queue.waiting.insert(rank, Waiter::Paused(signal.clone()));
         queue.running -= 1;
+        self.wait_for_worker(queue, rank, signal, deadline)
+    }
+
+    /// Waits for a worker for the calling thread, which must hand it to [`Scheduler::return_worker`].
+    /// Gives its rank, or nothing if it was cancelled first.
+    pub fn claim_worker(self: &Arc<Self>, terms: Terms, signal: &Arc<Signal>) -> Option<Rank> {
+        let mut queue = self.queue.lock();
+        queue.tickets += 1;
+        let rank = Rank::new(terms, queue.tickets);
+        (!signal.is_cancelled() && self.wait_for_worker(queue, rank, signal, None)).then_some(rank)
+    }
+
+    pub fn return_worker(self: &Arc<Self>) {
+        let mut queue = self.queue.lock();
+        queue.running -= 1;
+        self.dispatch(&mut queue);
+    }
+
+    pub fn cancel(&self, signal: &Signal) {
+        signal.cancel(&mut self.queue.lock());
+    }
+
+    fn wait_for_worker(
+        self: &Arc<Self>,
+        mut queue: MutexGuard<Queue>,
+        rank: Rank,
+        signal: &Arc<Signal>,
+        deadline: Option<Instant>,
+    ) -> bool {
+        queue.waiting.insert(rank, Waiter::Paused(signal.clone()));
         self.dispatch(&mut queue);
         while queue.waiting.contains_key(&rank) {
             if signal.is_cancelled() || deadline.is_some_and(|deadline| deadline <= Instant::now())
@@ -214,7 +243,7 @@ impl Scheduler {
             && let Some((_, waiter)) = queue.waiting.pop_first()
         {
             match waiter {
-                Waiter::Paused(signal) => _ = signal.wake.notify_one(),
+                Waiter::Paused(signal) => _ = signal.wake.notify_all(),
                 Waiter::Fresh(task) => {
                     if queue.idle_threads == queue.ready.len() && !self.add_thread(queue) {
                         continue;
@@ -256,7 +285,7 @@ impl Scheduler {
 }
 
 /// Lets probes and moves take a core from a search at once. Only Linux has a niceness per thread.
-fn step_behind_the_network_threads() {
+pub fn step_behind_the_network_threads() {
     #[cfg(target_os = "linux")]
     {
         use rustix::process::{getpid, getpriority_process, setpriority_process};

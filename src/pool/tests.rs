@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
 use super::*;
+use crate::game::Crew;
 
 const FOREVER: Duration = Duration::from_secs(3600);
 
@@ -204,5 +205,35 @@ async fn a_panic_beside_helpers_frees_every_worker() {
     until_load(&pool, 0, 0).await;
     let in_helper = pool.run(query(), |turn| turn.with_help(&|_| panic!("on purpose"), &mut || {}));
     assert_eq!(soon(in_helper).await, Err(Error::Panicked));
+    until_load(&pool, 0, 0).await;
+}
+
+#[tokio::test]
+async fn jobs_take_turns_behind_all_other_work_until_they_are_dismissed() {
+    let pool = Arc::new(Pool::new(1, 8));
+    let (crews, (started, mut starts)) =
+        ([pool.crew(1), pool.crew(1)], tokio::sync::mpsc::unbounded_channel());
+    let jobs = crews.clone().map(|crew| {
+        let started = started.clone();
+        std::thread::spawn(move || {
+            crew.work(&mut |supervisor| {
+                started.send(()).unwrap();
+                spin(supervisor);
+            });
+        })
+    });
+    for _ in &jobs {
+        soon(starts.recv()).await;
+    }
+    soon(pool.run(self_play(), |_| ())).await.unwrap();
+    soon(pool.run(query(), |_| ())).await.unwrap();
+
+    // Paused behind a task that never gives way, they still end at once.
+    let (release, gate) = std::sync::mpsc::channel();
+    start(&pool, query(), move |_| gate.recv().unwrap());
+    until_load(&pool, 1, 2).await;
+    crews.iter().for_each(JobCrew::dismiss);
+    until_load(&pool, 1, 0).await;
+    release.send(()).unwrap();
     until_load(&pool, 0, 0).await;
 }

@@ -9,10 +9,13 @@ use super::rank::{Rank, Terms};
 use super::scheduler::{Scheduler, Signal};
 use crate::game::{Help, Supervisor};
 
+/// How long a job keeps a worker while another job waits.
+const JOB_SLICE: Duration = Duration::from_millis(5);
+
 pub struct Turn<'a> {
     scheduler: &'a Arc<Scheduler>,
     terms: Terms,
-    rank: Rank,
+    rank: Cell<Rank>,
     signal: Arc<Signal>,
     /// Time spent holding a worker, up to `counted_until`.
     work: Cell<Duration>,
@@ -28,11 +31,21 @@ impl<'a> Turn<'a> {
         signal: Arc<Signal>,
     ) -> Self {
         let (work, counted_until) = (Cell::default(), Cell::new(Instant::now()));
+        let rank = Cell::new(rank);
         Self { scheduler, terms, rank, signal, work, counted_until, has_worker: Cell::new(true) }
     }
 
     pub fn has_worker(&self) -> bool {
         self.has_worker.get()
+    }
+
+    fn rank_after(&self, work: Duration) -> Rank {
+        let Terms::Job = self.terms else { return self.rank.get().after(work) };
+        if work >= JOB_SLICE {
+            self.work.set(Duration::ZERO);
+            self.rank.set(self.rank.get().requeued());
+        }
+        self.rank.get()
     }
 }
 
@@ -44,11 +57,12 @@ impl Supervisor for Turn<'_> {
         let (is_spent, deadline) = match self.terms {
             Terms::Query { deadline } => (now >= deadline, Some(deadline)),
             Terms::SelfPlay { work_limit } => (work >= work_limit, None),
+            Terms::Job => (false, None),
         };
         if is_spent || self.signal.is_cancelled() || !self.has_worker() {
             return false;
         }
-        self.has_worker.set(self.scheduler.give_way(self.rank.after(work), &self.signal, deadline));
+        self.has_worker.set(self.scheduler.give_way(self.rank_after(work), &self.signal, deadline));
         self.counted_until.set(Instant::now());
         self.has_worker()
     }
@@ -59,7 +73,7 @@ impl Supervisor for Turn<'_> {
             return own();
         };
         thread::scope(|scope| {
-            let helpers = scheduler.enlist(self.rank);
+            let helpers = scheduler.enlist(self.rank.get());
             for (rank, signal) in helpers.places.iter().cloned() {
                 let helper = Helper(Turn::new(scheduler, terms, rank, signal));
                 // The work gets done without a thread that the system refuses.

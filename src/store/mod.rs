@@ -1,6 +1,9 @@
 //! The database, and the only place with SQL.
 
 mod file;
+mod jobs;
+mod models;
+mod queue;
 mod reads;
 mod records;
 #[cfg(test)]
@@ -17,6 +20,8 @@ use sqlx::sqlite::{
     SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous,
 };
 
+pub use self::jobs::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
+pub use self::models::StoredModel;
 pub use self::records::{Claim, Creation, Head, Leader, Origin, StoredGame, Table};
 use self::writer::Writer;
 pub use self::writes::{Write, Written};
@@ -71,6 +76,7 @@ impl Store {
         };
         let connection = pool(1).connect_with(options.clone()).await?;
         sqlx::migrate!("migrations/sqlite").run(&connection).await?;
+        queue::migrate(&connection).await?;
         let readers = pool(READERS).connect_lazy_with(options);
         Ok(Self { readers, writer: Writer::start(connection), _lock: lock })
     }
@@ -84,7 +90,7 @@ impl Store {
     pub async fn secret(&self, name: &str, fresh: &[u8]) -> Result<Vec<u8>, Error> {
         let keep_or_set = "INSERT INTO secrets (name, value) VALUES (?, ?)
                            ON CONFLICT DO UPDATE SET value = value RETURNING value";
-        let mut transaction = self.writer.connection().begin().await?;
+        let mut transaction = self.writer.begin().await?;
         let secret = sqlx::query_scalar(keep_or_set)
             .bind(name)
             .bind(fresh)

@@ -1,6 +1,6 @@
 //! Group commit: one task writes, and each transaction takes all that queued up behind the last.
 
-use sqlx::SqlitePool;
+use sqlx::{Sqlite, SqlitePool, Transaction};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Error, Write, Written};
@@ -23,6 +23,11 @@ impl Writer {
 
     pub fn connection(&self) -> &SqlitePool {
         &self.connection
+    }
+
+    /// A transaction of its own, between two groups.
+    pub async fn begin(&self) -> sqlx::Result<Transaction<'static, Sqlite>> {
+        begin(&self.connection).await
     }
 
     pub async fn commit(&self, write: Write) -> Result<Written, Error> {
@@ -48,12 +53,16 @@ async fn write_group(
     connection: &SqlitePool,
     group: &[(Write, Reply)],
 ) -> Result<Vec<Written>, Error> {
-    // A transaction that began as a read could not wait for another process's lock.
-    let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
+    let mut transaction = begin(connection).await?;
     let mut outcomes = Vec::with_capacity(group.len());
     for (write, _) in group {
         outcomes.push(write.apply(&mut transaction).await?);
     }
     transaction.commit().await?;
     Ok(outcomes)
+}
+
+/// A transaction that began as a read could not wait for another process's lock.
+async fn begin(connection: &SqlitePool) -> sqlx::Result<Transaction<'static, Sqlite>> {
+    connection.begin_with("BEGIN IMMEDIATE").await
 }

@@ -75,6 +75,9 @@ async fn curl(server: &Server, line: &str) -> Reply {
             "-X" => method = words.next().map(|name| name.parse().unwrap()),
             "-H" => headers.extend(words.next()),
             "-d" => body = words.next(),
+            "--data-binary" => {
+                body = words.next().map(|file| fs::read_to_string(in_project(&file[1..])).unwrap())
+            }
             url => path = url.strip_prefix("localhost:2048").expect(line).to_owned(),
         }
     }
@@ -87,12 +90,22 @@ async fn curl(server: &Server, line: &str) -> Reply {
 #[tokio::test]
 async fn the_manuals_curl_lines_work() {
     let server = Server::start();
-    for page in ["README.md", "docs/api.md", "docs/blocks.md"] {
+    let endless = json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "seconds": 600 });
+    for page in ["README.md", "docs/api.md", "docs/blocks.md", "docs/jobs.md"] {
         let game = match page {
             "docs/blocks.md" => server.post("/v1/blocks/games", json!({})).await.game(),
             _ => server.create(json!({ "board": "0,0,0/0,2,0/0,0,0" })).await,
         };
-        let text = fs::read_to_string(in_project(page)).unwrap().replace("\n  ", " ");
+        let mut text = fs::read_to_string(in_project(page)).unwrap().replace("\n  ", " ");
+        if page == "docs/jobs.md" {
+            let job = server.submit(endless.clone()).await;
+            let state = server.job_when(&job, |job| job["progress"].is_object()).await;
+            let model = server.upload("blocks", include_str!("../../assets/players/sz.txt")).await;
+            text = text
+                .replace("$JOB", state["id"].as_str().unwrap())
+                .replace("$TOKEN", &job.token)
+                .replace("$MODEL", model.as_str().unwrap());
+        }
         let text = text
             .replace("$ID", game.first_state["id"].as_str().unwrap())
             .replace("$TOKEN", &game.token);

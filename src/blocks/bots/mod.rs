@@ -1,21 +1,27 @@
 //! The blocks bots, by name.
 
 mod beam;
+mod champions;
 mod counts;
 mod features;
 mod judge;
 mod line;
 mod search;
+mod sight;
 #[cfg(test)]
 mod tests;
 pub mod weights;
 
+use std::sync::Arc;
+
+pub use self::champions::Models;
 use self::judge::{Judge, Wanted};
 use self::line::{Branch, Line};
 pub use self::search::default_nodes;
 use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SURVIVAL, Weights};
 use super::Blocks;
 use super::hand::Situation;
+use super::patterns::Appraiser;
 use super::rules::Rules;
 use super::step::Move;
 use crate::game::{
@@ -24,33 +30,38 @@ use crate::game::{
 };
 
 /// A sprint ends after this many pieces, so that an interruption is noticed.
-const LONGEST_SPRINT: u64 = 10_000;
+const LONGEST_SPRINT: u64 = 1_000;
 
-/// In the order of the catalogue.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone)]
 pub enum Bot {
     Random,
     Features,
     Dellacherie,
     Dt10,
     RvCe,
+    Patterns(Arc<Appraiser>),
 }
 
 impl Bot {
-    pub fn named(name: Option<&str>) -> Result<Self, Invalid> {
+    pub(super) fn named(
+        name: Option<&str>,
+        rules: &Rules,
+        models: &Models,
+    ) -> Result<Self, Invalid> {
         match name.unwrap_or("auto") {
             "random" => Ok(Self::Random),
             "features" | "auto" => Ok(Self::Features),
             "dellacherie" => Ok(Self::Dellacherie),
             "dt10" => Ok(Self::Dt10),
             "rvce" => Ok(Self::RvCe),
+            "patterns" => Ok(Self::Patterns(models.player_for(rules))),
             name => Err(BotInfo::unknown(name, <Self as game::Bot<Blocks>>::CATALOGUE)),
         }
     }
 
-    fn weights(self, rules: &Rules) -> Option<&'static Weights> {
+    fn weights(&self, rules: &Rules) -> Option<&'static Weights> {
         match self {
-            Self::Random => None,
+            Self::Random | Self::Patterns(_) => None,
             Self::Features if can_play_for_score(rules) => Some(&SCORE),
             Self::Features => Some(&SURVIVAL),
             Self::Dellacherie => Some(&DELLACHERIE),
@@ -60,14 +71,15 @@ impl Bot {
     }
 
     pub(super) fn rank(
-        self,
+        &self,
         situation: &Situation,
         budget: Budget,
         supervisor: &dyn Supervisor,
     ) -> Advice<Blocks> {
-        match self.weights(&situation.rules) {
-            Some(weights) => rank_by(weights, situation, budget, supervisor),
-            None => draw_lots(situation),
+        match (self, self.weights(&situation.rules)) {
+            (_, Some(weights)) => rank_by(weights, situation, budget, supervisor),
+            (Self::Patterns(player), None) => sight::rank(player, situation),
+            (_, None) => draw_lots(situation),
         }
     }
 }
@@ -114,15 +126,29 @@ impl game::Bot<Blocks> for Bot {
             "rvce",
             "The same search with GameAI-NJUPT's Robust-Validation-Cross-Entropy weights.",
         ),
+        BotInfo {
+            name: "patterns",
+            description: "A bred player that knows no rule. It counts patterns in the field that each move leaves.",
+            needs: "a `model` from `evolve`, or it is the champion of a preset; it takes a budget and spends none",
+            unit: "patterns",
+            values: "how much the weighted count of its patterns rises",
+        },
         BotInfo::AUTO,
     ];
 
-    fn choose(name: Option<&str>, _: &Blocks, (): &()) -> Result<Self, Invalid> {
-        Self::named(name)
+    fn choose(name: Option<&str>, game: &Blocks, models: &Models) -> Result<Self, Invalid> {
+        Self::named(name, game.rules(), models)
     }
 
     fn info(&self) -> &'static BotInfo {
-        &Self::CATALOGUE[*self as usize]
+        &Self::CATALOGUE[match self {
+            Self::Random => 0,
+            Self::Features => 1,
+            Self::Dellacherie => 2,
+            Self::Dt10 => 3,
+            Self::RvCe => 4,
+            Self::Patterns(_) => 5,
+        }]
     }
 
     fn advise(&self, game: &Blocks, budget: Budget, supervisor: &dyn Supervisor) -> Advice<Blocks> {
@@ -140,6 +166,8 @@ impl game::Bot<Blocks> for Bot {
     fn sprint(&self, game: &mut Playout<Blocks>, seed: Seed, budget: Budget, max_moves: u64) {
         if let Some(weights) = self.weights(game.end.rules()) {
             sprint_by(weights, game, seed, budget, max_moves);
+        } else if let Self::Patterns(player) = self {
+            sight::sprint(player, game, seed, max_moves);
         }
     }
 }

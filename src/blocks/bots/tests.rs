@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::sync::atomic::AtomicBool;
 
 use proptest::prelude::*;
 use serde_json::json;
@@ -225,8 +224,7 @@ fn a_sprint_plays_the_same_game_as_advice() {
         let play = |observe| {
             let (start, player) = (game(json!({ "rules": rules })), (&Bot::Features, depth(1)));
             let game =
-                Playout::play(start, 1.into(), player, 300, &AtomicBool::new(false), observe)
-                    .unwrap();
+                Playout::play(start, 1.into(), player, 300, &Alarm::default(), observe).unwrap();
             (json!(game.end.view()), game.moves, game.tally)
         };
         assert_eq!(play(None), play(Some(&mut |_, _, _| ())));

@@ -115,3 +115,19 @@ pub const SCORE: Weights = Weights {
         ready_slot_rows: 35.21,
     }),
 };
+
+/// For rules under which T-spins cannot be had, or with too few previews to plan them.
+pub const SCORE_WITHOUT_SPINS: Weights = Weights {
+    ambition: Some(Ambition {
+        points: 20.0,
+        wasted_rows: -30.0,
+        wasted_t: 0.0,
+        back_to_back: 0.0,
+        held_t: 0.0,
+        deepest_well: 10.0,
+        ready_rows: 15.0,
+        slots: 0.0,
+        ready_slot_rows: 0.0,
+    }),
+    ..SURVIVAL
+};

@@ -9,7 +9,7 @@ use super::*;
 use crate::blocks::Perft;
 use crate::blocks::tests::{game, rules, rules_and_fields};
 use crate::game::conformance::seeded;
-use crate::game::{Alarm, with_best_instructions};
+use crate::game::{OwnThreads, with_best_instructions};
 
 /// The rules' text, step by step: a piece is its cells around a centre.
 struct PlainMover<'a> {
@@ -160,7 +160,7 @@ fn perft_gives_the_published_counts() {
         ("IIIIII", 33_325_345),
     ] {
         assert_eq!(
-            Perft::new(queue).unwrap().count(2, &Alarm::default(), |_, _| ()),
+            Perft::new(queue).unwrap().count(&OwnThreads::to_the_end(2), |_, _| ()),
             Some(nodes),
             "{queue}"
         );

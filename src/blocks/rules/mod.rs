@@ -79,6 +79,13 @@ pub struct RuleSet {
     pub scoring: Scoring,
 }
 
+impl RuleSet {
+    /// Whether a good player's game ends without a further limit, however late.
+    pub fn always_ends(&self) -> bool {
+        self.max_pieces.is_some() || self.top_out == TopOut::Overflow
+    }
+}
+
 /// Rules that can be played.
 #[derive(Debug)]
 pub struct Rules {

@@ -59,6 +59,17 @@ impl WrittenRules {
         value.map(Self).map_err(Invalid::rules)
     }
 
+    /// The preset that these rules are, or change.
+    pub fn preset(&self) -> Self {
+        match &self.0 {
+            Value::String(text) if text.trim_start().starts_with('{') => {
+                Self::parse(text).map_or_else(|_| Self::default(), |rules| rules.preset())
+            }
+            Value::Object(changes) => Self(changes.get("preset").cloned().unwrap_or_default()),
+            _ => self.clone(),
+        }
+    }
+
     pub fn resolve(&self) -> Result<Arc<Rules>, Invalid> {
         match &self.0 {
             Value::Null => preset(DEFAULT_PRESET),

@@ -63,7 +63,7 @@ impl Document {
             "paths": self.paths,
             "components": {
                 "securitySchemes": {
-                    "token": { "type": "http", "scheme": "bearer", "description": "The `token` from the game's creation." },
+                    "token": { "type": "http", "scheme": "bearer", "description": "The `token` from the creation of the game or the job." },
                 },
                 "responses": {
                     "Problem": {
@@ -127,3 +127,4 @@ parts_of!(A);
 parts_of!(A B);
 parts_of!(A B C);
 parts_of!(A B C D);
+parts_of!(A B C D E F);

@@ -30,11 +30,20 @@ impl Operation {
     }
 
     fn new(method: (MethodFilter, &'static str), path: String, id: &str, summary: &str) -> Self {
-        let has_id = path.contains("{id}");
+        let schemas = [
+            ("id", json!({ "type": "string", "format": "uuid" })),
+            ("name", json!({ "type": "string" })),
+            ("hash", json!({ "type": "string" })),
+        ];
+        let in_path: Vec<_> =
+            schemas.iter().filter(|(name, _)| path.contains(&format!("{{{name}}}"))).collect();
         let operation =
             Self { method, path, description: json!({ "operationId": id, "summary": summary }) };
-        let id = json!({ "name": "id", "in": "path", "required": true, "schema": { "type": "string", "format": "uuid" } });
-        if has_id { operation.parameter(id) } else { operation }
+        in_path.into_iter().fold(operation, |operation, (name, schema)| {
+            operation.parameter(
+                json!({ "name": name, "in": "path", "required": true, "schema": schema }),
+            )
+        })
     }
 
     fn with(mut self, key: &str, value: Value) -> Self {
@@ -74,7 +83,7 @@ impl Operation {
         self.parameter(json!({
             "name": "Idempotency-Key",
             "in": "header",
-            "description": "A secret of your own. For a day, repeating the request with it gives the same game.",
+            "description": "A secret of your own. For a day, repeating the request with it gives the same game or job.",
             "schema": { "type": "string", "minLength": 22 },
         }))
     }
@@ -103,13 +112,21 @@ impl Operation {
         self.responds(200, json!({ "description": description, "content": { "text/plain": { "schema": { "type": "string" } } } }))
     }
 
-    pub fn creates(self, schema: &Value) -> Self {
+    pub fn takes_file(self) -> Self {
+        self.with("requestBody", json!({ "content": { "application/octet-stream": {} } }))
+    }
+
+    pub fn answers_file(self) -> Self {
+        self.responds(200, json!({ "description": "The file.", "content": { "*/*": {} } }))
+    }
+
+    pub fn creates(self, status: u16, description: &str, schema: &Value) -> Self {
         let response = json!({
-            "description": "The new game, with the token that controls it. Keep the token: it is not shown again.",
-            "headers": { "Location": { "description": "The game's path.", "schema": { "type": "string" } } },
+            "description": description,
+            "headers": { "Location": { "description": "Its path.", "schema": { "type": "string" } } },
             "content": { "application/json": { "schema": schema } },
         });
-        self.responds(201, response)
+        self.responds(status, response)
     }
 
     pub fn streams(self, frame: &Value) -> Self {

@@ -1,27 +1,20 @@
-//! One socket, from its first frame to its close.
+//! A socket that watches or plays games, from its first frame to its close.
 
 use std::future::pending;
-use std::time::Duration;
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use axum::extract::ws::{Message, close_code};
 use bytes::Bytes;
-use futures_util::{FutureExt, SinkExt};
-use serde_json::json;
+use futures_util::FutureExt;
 use tokio::sync::watch;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use uuid::Uuid;
 
-use super::message::{PlayerMessage, too_large};
-use crate::game::{Game, Invalid};
+use super::message::PlayerMessage;
+use super::wire::{End, Event, Wire};
+use crate::game::Game;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
 use crate::live::{self, Bulletin, Feed, MaxFps, Outcome};
 
-const HEARTBEAT: Duration = Duration::from_secs(15);
-/// A peer is dropped when it has answered none of this many pings, or takes no data for this long.
-const UNANSWERED_PINGS: u8 = 2;
-const SEND_PATIENCE: Duration = Duration::from_secs(15);
-const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
 const GAME_DELETED: u16 = 4404;
 
 pub enum Subject {
@@ -37,51 +30,21 @@ pub struct Connection<G: Game> {
     pub max_fps: Option<MaxFps>,
 }
 
-enum End {
-    PeerGone,
-    Close(u16, &'static str),
-}
-
 impl<G: Game> Connection<G> {
-    pub async fn run(mut self, mut socket: WebSocket) {
+    pub async fn run(mut self, mut wire: Wire) {
         let shutdown = self.games.services.shutdown.clone();
-        let end = shutdown.run_until_cancelled(self.converse(&mut socket)).await;
+        let end = shutdown.run_until_cancelled(self.converse(&mut wire)).await;
         // The house stops as soon as its last spectator goes, not after the goodbyes.
         drop(self);
-        if let End::Close(code, reason) =
-            end.unwrap_or(End::Close(close_code::AWAY, "the server is shutting down"))
-        {
-            let goodbye = async {
-                socket
-                    .send(Message::Close(Some(CloseFrame { code, reason: reason.into() })))
-                    .await?;
-                // Waiting for the peer's own close keeps ours from being lost in a reset.
-                while socket.recv().await.transpose()?.is_some() {}
-                Ok::<_, axum::Error>(())
-            };
-            let _ = timeout(CLOSE_PATIENCE, goodbye).await;
-        }
+        wire.close(end).await;
     }
 
-    async fn converse(&mut self, socket: &mut WebSocket) -> End {
-        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
-        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut unanswered_pings = 0;
+    async fn converse(&mut self, wire: &mut Wire) -> End {
         loop {
             let outcome = tokio::select! {
-                bulletin = next_bulletin(&mut self.watched) => self.relay(socket, bulletin).await,
+                bulletin = next_bulletin(&mut self.watched) => self.relay(wire, bulletin).await,
                 id = next_house_game(&mut self.subject) => self.follow(id).await,
-                message = socket.recv() => {
-                    unanswered_pings = 0;
-                    self.receive(socket, message).await
-                }
-                _ = heartbeat.tick() => {
-                    if unanswered_pings == UNANSWERED_PINGS {
-                        return End::PeerGone;
-                    }
-                    unanswered_pings += 1;
-                    send(socket, [Message::text(r#"{"type":"heartbeat"}"#), Message::Ping(Bytes::new())]).await
-                }
+                event = wire.next_event() => self.receive(wire, event).await,
             };
             if let Err(end) = outcome {
                 return end;
@@ -91,14 +54,14 @@ impl<G: Game> Connection<G> {
 
     async fn relay(
         &mut self,
-        socket: &mut WebSocket,
+        wire: &mut Wire,
         bulletin: Result<Bulletin, Uuid>,
     ) -> Result<(), End> {
         match bulletin {
             Ok(bulletin) => {
                 let text =
                     |frame: &Bytes| Message::Text(frame.clone().try_into().expect("JSON is UTF-8"));
-                send(socket, bulletin.frames().map(text)).await
+                wire.send(bulletin.frames().map(text)).await
             }
             Err(id) => self.follow(id).await,
         }
@@ -119,32 +82,17 @@ impl<G: Game> Connection<G> {
         Ok(())
     }
 
-    async fn receive(
-        &mut self,
-        socket: &mut WebSocket,
-        message: Option<Result<Message, axum::Error>>,
-    ) -> Result<(), End> {
-        let outcome = match message {
-            Some(Ok(Message::Text(text))) => {
-                // The frames that earlier messages earned go out before this one's answer.
-                if let Some(bulletin) = next_bulletin(&mut self.watched).now_or_never() {
-                    self.relay(socket, bulletin).await?;
-                }
-                Box::pin(self.obey(&text)).await
-            }
-            Some(Ok(Message::Binary(_))) => {
-                Err(Invalid::malformed("the message is binary; send JSON as text").into())
-            }
-            // The next read sends the reply to a close, and then ends the stream.
-            Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_))) => return Ok(()),
-            Some(Err(error)) => return Err(after_read_error(socket, error).await),
-            None => return Err(End::PeerGone),
-        };
-        match outcome {
+    async fn receive(&mut self, wire: &mut Wire, event: Event) -> Result<(), End> {
+        let Some(text) = wire.handle(event).await? else { return Ok(()) };
+        // The frames that earlier messages earned go out before this one's answer.
+        if let Some(bulletin) = next_bulletin(&mut self.watched).now_or_never() {
+            self.relay(wire, bulletin).await?;
+        }
+        match Box::pin(self.obey(&text)).await {
             Ok((_, Outcome { is_changed: true, .. })) => Ok(()),
             // A repeat is broadcast to nobody, so its sender gets a snapshot.
             Ok((id, _)) => self.follow(id).await,
-            Err(problem) => refuse(socket, problem).await,
+            Err(problem) => wire.refuse(problem).await,
         }
     }
 
@@ -178,34 +126,4 @@ async fn next_house_game(subject: &mut Subject) -> Uuid {
         }
     }
     pending().await
-}
-
-async fn after_read_error(socket: &mut WebSocket, error: axum::Error) -> End {
-    match error.into_inner().downcast_ref() {
-        Some(tungstenite::Error::Capacity(_)) => refuse(socket, too_large())
-            .await
-            .err()
-            .unwrap_or(End::Close(close_code::SIZE, "the message is too large")),
-        Some(tungstenite::Error::Utf8(_)) => {
-            End::Close(close_code::INVALID, "a text message is not UTF-8")
-        }
-        _ => End::PeerGone,
-    }
-}
-
-async fn refuse(socket: &mut WebSocket, problem: Problem) -> Result<(), End> {
-    send(socket, [Message::text(json!({ "type": "error", "problem": problem }).to_string())]).await
-}
-
-async fn send(
-    socket: &mut WebSocket,
-    messages: impl IntoIterator<Item = Message>,
-) -> Result<(), End> {
-    let sending = async {
-        for message in messages {
-            socket.feed(message).await?;
-        }
-        socket.flush().await
-    };
-    timeout(SEND_PATIENCE, sending).await.ok().and_then(Result::ok).ok_or(End::PeerGone)
 }

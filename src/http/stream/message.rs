@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::game::{Game, Invalid};
-use crate::http::fields::Fields;
+use crate::game::{Fields, Game, Invalid};
 use crate::http::games::{MoveField, Seen};
 use crate::http::problem::{Code, Problem};
 use crate::live::Action;

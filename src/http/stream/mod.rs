@@ -1,7 +1,11 @@
 //! The WebSocket routes.
 
 mod connection;
+mod following;
 mod message;
+mod wire;
+
+use std::sync::Arc;
 
 use axum::extract::State;
 use axum::extract::ws::WebSocketUpgrade;
@@ -11,10 +15,13 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use self::connection::{Connection, Subject};
+use self::wire::Wire;
+use super::jobs::JobPath;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
 use crate::game::Game;
-use crate::live::{MaxFps, PaceMs};
+use crate::jobs::Jobs;
+use crate::live::{MaxFps, PaceMs, Services};
 
 /// Players' messages are tiny, and the default of 128 KiB would be most of a spectator's cost.
 const READ_BUFFER: usize = 1 << 10;
@@ -31,8 +38,6 @@ pub struct Thinning {
 
 #[derive(Deserialize, ToSchema)]
 pub struct Channel {
-    /// The default is `auto`.
-    bot: Option<String>,
     /// The time from one move to the next (default 100); 0 is flat out.
     #[schema(inline)]
     pace_ms: Option<PaceMs>,
@@ -48,9 +53,10 @@ pub async fn game<G: Game>(
 ) -> Result<Response, Problem> {
     let (Thinning { max_fps },) = input.fields.parse()?;
     let feed = games.watch(id, max_fps).await?;
+    let services = games.services.clone();
     let connection =
         Connection { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };
-    Ok(accept(upgrade_of(handshake)?, connection))
+    Ok(accept(upgrade_of(handshake)?, &services, |wire| connection.run(wire)))
 }
 
 pub async fn house<G: Game>(
@@ -58,14 +64,25 @@ pub async fn house<G: Game>(
     handshake: Handshake,
     input: Input,
 ) -> Result<Response, Problem> {
-    let (Channel { bot, pace_ms }, Thinning { max_fps }) = input.fields.parse()?;
+    let (choice, Channel { pace_ms }, Thinning { max_fps }) = input.fields.parse()?;
     let upgrade = upgrade_of(handshake)?;
-    let mut showing = games.tune_in(bot, pace_ms)?;
+    let mut showing = games.tune_in(choice, pace_ms).await?;
     showing.mark_changed();
-    Ok(accept(
-        upgrade,
-        Connection { games, subject: Subject::House(showing), watched: None, max_fps },
-    ))
+    let services = games.services.clone();
+    let connection = Connection { games, subject: Subject::House(showing), watched: None, max_fps };
+    Ok(accept(upgrade, &services, |wire| connection.run(wire)))
+}
+
+pub async fn job(
+    State(jobs): State<Arc<Jobs>>,
+    JobPath { id, .. }: JobPath,
+    handshake: Handshake,
+    input: Input,
+) -> Result<Response, Problem> {
+    input.fields.parse::<()>()?;
+    jobs.read(id).await?;
+    let services = jobs.services.clone();
+    Ok(accept(upgrade_of(handshake)?, &services, move |wire| following::run(jobs, id, wire)))
 }
 
 fn upgrade_of(handshake: Handshake) -> Result<WebSocketUpgrade, Problem> {
@@ -74,13 +91,17 @@ fn upgrade_of(handshake: Handshake) -> Result<WebSocketUpgrade, Problem> {
     })
 }
 
-fn accept<G: Game>(upgrade: WebSocketUpgrade, connection: Connection<G>) -> Response {
+fn accept<Run: Future<Output = ()> + Send + 'static>(
+    upgrade: WebSocketUpgrade,
+    services: &Services,
+    run: impl FnOnce(Wire) -> Run + Send + 'static,
+) -> Response {
     // axum's graceful shutdown does not wait for upgraded sockets.
-    let tasks = connection.games.services.tasks.clone();
+    let tasks = services.tasks.clone();
     upgrade
         .read_buffer_size(READ_BUFFER)
         .write_buffer_size(WRITE_BUFFER)
         .max_frame_size(LARGEST_READ)
         .max_message_size(LARGEST_READ)
-        .on_upgrade(move |socket| tasks.track_future(connection.run(socket)))
+        .on_upgrade(move |socket| tasks.track_future(run(Wire::new(socket))))
 }

@@ -136,6 +136,10 @@ impl game::Bot<Twenty48> for Bot {
         }]
     }
 
+    fn passed_over_model(&self) -> Option<&'static str> {
+        matches!(self, Self::Exact(None)).then_some("solves another size or four_probability")
+    }
+
     fn advise(
         &self,
         game: &Twenty48,

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::sync::Arc;
 
-use crate::game::Invalid;
+use crate::game::{self, Invalid};
 use crate::twenty48::exact::{self, CELLS_ON_DEMAND, Solution};
 use crate::twenty48::learning::{Model, Network};
 use crate::twenty48::{Rules, Twenty48};
@@ -15,9 +15,9 @@ pub struct Models {
     solutions: Vec<Arc<Solution>>,
 }
 
-impl Models {
-    /// Adds a file from `train` or from `solve`, and names the bot that it is for.
-    pub fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid> {
+impl game::Models for Models {
+    /// The file is from `train` or from `solve`.
+    fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid> {
         let mut file = BufReader::new(file);
         if Solution::KIND.begins(file.fill_buf().unwrap_or_default()) {
             self.solutions.push(Solution::read(file)?.into());
@@ -31,6 +31,13 @@ impl Models {
         Ok("learned")
     }
 
+    fn bytes_in_memory(&self) -> usize {
+        let solutions: usize = self.solutions.iter().map(|solution| solution.bytes()).sum();
+        solutions + self.network.as_ref().map_or(0, |_| Network::BYTES)
+    }
+}
+
+impl Models {
     pub fn network(&self) -> Arc<Network> {
         self.network.clone().unwrap_or_else(Network::built_in)
     }

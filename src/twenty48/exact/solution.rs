@@ -37,6 +37,11 @@ impl Solution {
         board.after_moves().iter().flatten().all(|after| self.value(after).is_some())
     }
 
+    pub fn bytes(&self) -> usize {
+        let of = |layer: &Layer| size_of_val(&*layer.boards) + size_of_val(&*layer.values);
+        self.layers.iter().map(of).sum()
+    }
+
     pub fn is_for(&self, rules: &Rules) -> bool {
         Shape::new(rules.rows, rules.cols).is_ok_and(|shape| shape == self.shape)
             && rules.four_probability == self.four_probability

@@ -25,6 +25,8 @@ const MOST_SPAWNS: usize = 2 * 16;
 pub struct Network(HugeArray<i16>);
 
 impl Network {
+    pub const BYTES: usize = size_of::<[i16; LONG_WEIGHTS]>();
+
     /// The one that comes with the binary, unpacked on first use.
     pub fn built_in() -> Arc<Self> {
         static FILE: &[u8] = include_bytes!("../../../assets/2048-network.bin");

@@ -11,7 +11,9 @@ use super::tuples::{
 };
 use super::*;
 use crate::game::conformance::seeded;
-use crate::game::{Bot as _, Budget, Depth, Game, Observer, Playout, Seed, Supervisor};
+use crate::game::{
+    Alarm, Bot as _, Budget, Depth, Game, Models as _, Observer, OwnThreads, Playout, Seed,
+};
 use crate::twenty48::bitboard::Bitboard;
 use crate::twenty48::search::Evaluator;
 use crate::twenty48::tests::{board, boards};
@@ -28,15 +30,6 @@ fn network() -> &'static Network {
     static NETWORK: LazyLock<Network> =
         LazyLock::new(|| Network::new(&Model::read(NETWORK_V1).unwrap()));
     &NETWORK
-}
-
-/// Lets training go on for this many more games.
-struct Games(AtomicU32);
-
-impl Supervisor for Games {
-    fn proceed(&self) -> bool {
-        self.0.fetch_sub(1, Ordering::Relaxed) > 1
-    }
 }
 
 #[test]
@@ -106,7 +99,7 @@ fn playout(
     let (start, _) = Twenty48::create(setup, &mut Seed::from(seed).for_start()).unwrap();
     let bot = Bot::choose(Some("learned"), &start, models).unwrap();
     let player = (&bot, Budget::Depth(Depth::of::<1>()));
-    Playout::play(start, seed.into(), player, u64::MAX, &false.into(), observe).unwrap()
+    Playout::play(start, seed.into(), player, u64::MAX, &Alarm::default(), observe).unwrap()
 }
 
 fn mean_score(models: &Models, games: u64) -> u64 {
@@ -117,7 +110,11 @@ fn mean_score(models: &Models, games: u64) -> u64 {
 #[test]
 fn training_learns_and_its_checkpoint_and_model_keep_that() {
     let mean = |played: Played| played.total_score / played.games;
-    let train = |trainer: &mut Trainer, games: u32| trainer.train(1, 1, 1.0, &Games(games.into()));
+    let train = |trainer: &mut Trainer, games: u32| {
+        let left = AtomicU32::new(games);
+        trainer
+            .train(&OwnThreads::to_the_end(1), 1, 1.0, &|| left.fetch_sub(1, Ordering::Relaxed) > 1)
+    };
     let checkpoint = |trainer: &mut Trainer| {
         let mut file = Vec::new();
         trainer.write_checkpoint(&mut file).unwrap();

@@ -1,7 +1,8 @@
 //! A network in training.
 
 use std::io::{self, Read, Write};
-use std::thread;
+
+use parking_lot::Mutex;
 
 use super::checkpoint;
 use super::model::STEP;
@@ -9,7 +10,7 @@ use super::packing::pack;
 use super::self_play::{Played, Player};
 use super::tuples::{ALL_WEIGHTS, LONG_WEIGHTS, SHORT_TUPLES, SYMMETRIES};
 use super::weights::{Rates, Tables};
-use crate::game::{Invalid, Supervisor, scramble};
+use crate::game::{Crew, Invalid, scramble};
 
 /// Every board starts at a value of 0.95. Hoping for the best makes the network try everything.
 const STARTING_SUM: f32 = 3.0;
@@ -40,36 +41,34 @@ impl Trainer {
         Self { tables, players: Vec::new(), four_probability, played: Played::default() }
     }
 
-    /// Trains until the supervisor says stop, for at least one game on each thread. `left` is the
-    /// share of the whole run that is still to come.
+    /// Trains while `goes_on`, for at least one game on each thread unless the crew is dismissed.
+    /// `left` is the share of the whole run that is still to come.
     pub fn train(
         &mut self,
-        threads: usize,
+        crew: &dyn Crew,
         seed: u64,
         left: f32,
-        supervisor: &(dyn Supervisor + Sync),
+        goes_on: &(dyn Fn() -> bool + Sync),
     ) -> Played {
         // A resumed run meets chance of its own.
         let mut seed = scramble(seed) ^ scramble(!self.played.moves);
-        self.players.resize_with(threads, || {
+        self.players.resize_with(crew.size(), || {
             seed = seed.wrapping_add(1);
             Player::new(self.four_probability, seed)
         });
         let (weights, rates) = (self.tables.weights(), Some(rates(self.played.moves, left)));
-        let practise = |player: &mut Player| {
-            let mut played = player.practise(weights, rates, |_| {});
-            while supervisor.proceed() {
-                played = played + player.practise(weights, rates, |_| {});
+        let (players, played) =
+            (Mutex::new(self.players.iter_mut()), Mutex::new(Played::default()));
+        crew.on_each_thread(usize::MAX, &|supervisor| {
+            let Some(player) = players.lock().next() else { return };
+            let mut own = player.practise(weights, rates, |_| {});
+            while goes_on() && supervisor.proceed() {
+                own = own + player.practise(weights, rates, |_| {});
             }
-            played
-        };
-        let played = thread::scope(|scope| {
-            let threads: Vec<_> =
-                self.players.iter_mut().map(|player| scope.spawn(|| practise(player))).collect();
-            threads.into_iter().fold(Played::default(), |sum, thread| {
-                sum + thread.join().expect("training does not panic")
-            })
+            let mut played = played.lock();
+            *played = *played + own;
         });
+        let played = played.into_inner();
         self.played = self.played + played;
         played
     }

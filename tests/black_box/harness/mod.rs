@@ -1,12 +1,14 @@
 //! Starts the binary and talks to it.
 
 mod client;
+mod jobs;
 mod server;
 mod socket;
 
 use std::time::Duration;
 
 pub use client::{Game, Reply};
+pub use jobs::Job;
 pub use server::{Server, tilewright};
 pub use socket::Socket;
 

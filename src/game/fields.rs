@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect;
 use serde_json::{Map, Value};
 
-use crate::game::{Invalid, quoted};
+use super::{Invalid, quoted};
 
+#[derive(Clone)]
 pub enum Fields {
     Json(Map<String, Value>),
     Query(Vec<(String, String)>),
@@ -29,14 +30,14 @@ impl Fields {
         Self::Query(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
     }
 
-    /// The same bytes for the same JSON fields, in whatever order and spacing they came.
-    pub fn canonical(&self) -> Vec<u8> {
+    /// The same text for the same JSON fields, in whatever order and spacing they came.
+    pub fn canonical(&self) -> String {
         let mut value = match self {
             Self::Json(object) => Value::Object(object.clone()),
             Self::Query(pairs) => pairs.iter().cloned().collect(),
         };
         value.sort_all_objects();
-        value.to_string().into_bytes()
+        value.to_string()
     }
 
     /// Reads a tuple of structs, and refuses any field that none of them has.
@@ -57,6 +58,11 @@ impl Fields {
             ))),
             None => T::take(&mut self),
         }
+    }
+
+    /// Reads one struct's fields, which may decide what the rest are.
+    pub fn peek<T: DeserializeOwned>(&self) -> Result<T, Invalid> {
+        self.clone().take()
     }
 
     fn take<T: DeserializeOwned>(&mut self) -> Result<T, Invalid> {
@@ -122,3 +128,4 @@ form_of!(A);
 form_of!(A B);
 form_of!(A B C);
 form_of!(A B C D);
+form_of!(A B C D E F);

@@ -1,9 +1,11 @@
-//! What `bench` records and reports of one kind of game, beyond what all have.
+//! What `bench` and a review record and report of one kind of game, beyond what all have.
 
 use std::collections::BTreeMap;
 
 use indicatif::HumanCount;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use super::report::with_interval;
 use crate::blocks::{Blocks, Move, Snapshot};
@@ -14,9 +16,15 @@ pub trait Subject: Game {
     /// Training data: the position before a move, and what each legal move was worth.
     type Notes: Serialize;
     /// What is kept of a finished game.
-    type Ending: Ord;
+    type Ending: Ord + Serialize + DeserializeOwned + Send;
     type Figures: Serialize;
 
+    /// In the fields that `best-move` takes, but for the rules.
+    fn position(&self) -> Value;
+    /// Where to stop a game like this one, if nobody says.
+    fn default_move_limit(&self) -> Option<u64> {
+        None
+    }
     fn notes(&self, advice: &Advice<Self>) -> Self::Notes;
     fn ending(&self) -> Self::Ending;
     /// Of some endings, ascending.
@@ -46,6 +54,10 @@ impl Subject for Twenty48 {
     /// The largest tile.
     type Ending = u64;
     type Figures = TileFigures;
+
+    fn position(&self) -> Value {
+        json!({ "board": self.board() })
+    }
 
     fn notes(&self, advice: &Advice<Self>) -> BoardNotes {
         let values = advice.choices.iter().map(|choice| (choice.action, choice.value)).collect();
@@ -79,6 +91,9 @@ impl Subject for Twenty48 {
     }
 }
 
+/// Under most rules of blocks a good bot never loses.
+const DEFAULT_PIECES: u64 = 2_000;
+
 #[derive(Serialize)]
 pub struct FieldNotes {
     position: Snapshot,
@@ -105,6 +120,14 @@ impl Subject for Blocks {
     /// The rows cleared, and whether it topped out.
     type Ending = (u64, bool);
     type Figures = LineFigures;
+
+    fn position(&self) -> Value {
+        json!(self.snapshot())
+    }
+
+    fn default_move_limit(&self) -> Option<u64> {
+        (!self.rule_set().always_ends()).then_some(DEFAULT_PIECES)
+    }
 
     fn notes(&self, advice: &Advice<Self>) -> FieldNotes {
         let values = advice

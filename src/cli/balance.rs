@@ -1,0 +1,71 @@
+//! `tilewright balance`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand};
+
+use super::files::Destination;
+use super::flags::{EffortFlags, RulesFlag, Threads, written_rules};
+use super::{Failure, interrupt, print, print_json, progress};
+use crate::blocks::balance::{self, MaxPieces, Terms, Verdict};
+use crate::game::OwnThreads;
+
+#[derive(Subcommand)]
+pub enum Balance {
+    /// Look for a simple strategy that beats some rules. Exits 0 if balanced, 1 if exploitable and 3 if inconclusive
+    Blocks(Flags),
+}
+
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    rules: RulesFlag,
+    /// The rules before the change, in the same forms [default: the preset that --rules changes]
+    #[arg(long, value_name = "PRESET|FILE")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    effort: EffortFlags,
+    /// Stop each game after this many pieces [default: the rules' max_pieces, or 200]
+    #[arg(long, value_name = "N")]
+    max_pieces: Option<MaxPieces>,
+    /// Write a self-contained HTML report, with plots and replays
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Fixes all chance
+    #[arg(long, value_name = "S", default_value = "1")]
+    seed: u64,
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "T")]
+    threads: Option<Threads>,
+    /// Print the report as JSON, with the replays
+    #[arg(long)]
+    json: bool,
+}
+
+impl Balance {
+    pub fn run(self) -> Result<ExitCode, Failure> {
+        let Self::Blocks(flags) = self;
+        let (rules, effort) = (flags.rules.written()?, flags.effort.effort()?);
+        let baseline =
+            flags.baseline.map(|value| written_rules("--baseline", &value)).transpose()?;
+        let terms = Terms::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed)?;
+        let page = flags.report.as_deref().map(Destination::new).transpose()?;
+
+        let (mut test, crew) = (balance::Balance::new(terms), interrupt::crew(flags.threads)?);
+        let bar = progress::bar_for(effort.progress(test.spent()));
+        test.run(effort, &crew, |test| bar.set_position(effort.progress(test.spent()).done));
+        bar.set_message("measuring; a second Ctrl-C aborts");
+        let report = test.report(&OwnThreads::to_the_end(crew.count)).expect("nothing stops it");
+        bar.finish_and_clear();
+
+        if flags.json { print_json(&report) } else { print(&report) }?;
+        page.map(|page| page.save(|file| file.write_all(report.to_html().as_bytes())))
+            .transpose()?;
+        Ok(ExitCode::from(match report.verdict {
+            Verdict::Balanced => 0,
+            Verdict::Exploitable => 1,
+            Verdict::Inconclusive => 3,
+        }))
+    }
+}

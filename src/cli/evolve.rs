@@ -1,0 +1,145 @@
+//! `tilewright evolve`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::{Args, Subcommand};
+use indicatif::HumanCount;
+use serde_json::json;
+
+use super::files::{self, Destination};
+use super::flags::{EffortFlags, RulesFlag, Threads, by_name};
+use super::{Failure, interrupt, print, print_json, progress};
+use crate::blocks::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
+use crate::blocks::patterns::Recipe;
+use crate::game::{Crew, Effort};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
+
+#[derive(Subcommand)]
+pub enum Evolve {
+    /// Breed a player for the patterns bot, under any rules
+    Blocks(Flags),
+}
+
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    rules: RulesFlag,
+    #[command(flatten)]
+    effort: EffortFlags,
+    /// Where to write the champion, which --model loads
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Resume from this file if it exists, and save to it every five seconds and at the end
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// guided, or original: eight players and one game a round
+    #[arg(long, value_name = "NAME", default_value = "guided", value_parser = by_name::<Recipe>)]
+    recipe: Recipe,
+    /// Breed for the score of this many pieces [default: 500, unless the rules have max_pieces or end by overflow]
+    #[arg(long, value_name = "N")]
+    max_pieces: Option<MaxPieces>,
+    /// The most patterns that a player may have [default: 48, or 40 in the original recipe]
+    #[arg(long, value_name = "N")]
+    max_patterns: Option<MaxPatterns>,
+    /// Fixes all chance. Its games are unlike those of any small seed of bench
+    #[arg(long, value_name = "S", default_value = "1")]
+    seed: u64,
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "T")]
+    threads: Option<Threads>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Evolve {
+    pub fn run(self) -> Result<(), Failure> {
+        let Self::Blocks(flags) = self;
+        let effort = flags.effort.effort()?;
+        let mut evolution = flags.evolution()?;
+        let (out, checkpoint) =
+            Destination::with_checkpoint(&flags.out, flags.checkpoint.as_deref())?;
+        let crew = interrupt::crew(flags.threads)?;
+
+        let bred = breed(&mut evolution, effort, &crew, checkpoint);
+        let champion = evolution.champion();
+        out.save(|file| file.write_all(champion.to_file().as_bytes()))?;
+        bred?;
+
+        let (rounds, seconds) = evolution.spent();
+        if flags.json {
+            let mut report = json!(evolution.report());
+            (report["threads"], report["interrupted"]) =
+                (json!(crew.count), json!(crew.is_dismissed()));
+            return print_json(&report);
+        }
+        let cut_short = if crew.is_dismissed() { " (interrupted)" } else { "" };
+        let curve: Vec<_> = evolution.curve().iter().map(curve_line).collect();
+        print(format_args!(
+            "{}\n\n{champion}\n██ filled  ░░ empty\n{} rounds in {seconds:.0} s{cut_short}, threads: {}",
+            curve.join("\n"),
+            HumanCount(rounds),
+            crew.count
+        ))
+    }
+}
+
+impl Flags {
+    fn evolution(&self) -> Result<Evolution, Failure> {
+        let rules = self.rules.written()?.resolve()?;
+        let terms =
+            Terms::new(&rules.set, self.max_pieces, (self.recipe, self.max_patterns), self.seed);
+        let Some(path) = self.checkpoint.as_deref().filter(|path| path.exists()) else {
+            return Ok(Evolution::new(terms));
+        };
+        let evolution = files::load(path, Evolution::read_checkpoint)?;
+        let (asked, saved) = (json!(terms), json!(evolution.terms()));
+        match saved.as_object().into_iter().flatten().find(|&(name, own)| asked[name] != *own) {
+            Some((name, own)) => Err(Failure::BadInput(format!(
+                "the checkpoint was bred with another --{}: {own}",
+                name.replace('_', "-")
+            ))),
+            None => Ok(evolution),
+        }
+    }
+}
+
+/// A checkpoint that cannot be written ends the breeding, so that the champion at least is saved.
+fn breed(
+    evolution: &mut Evolution,
+    effort: Effort,
+    crew: &dyn Crew,
+    checkpoint: Option<Destination>,
+) -> Result<(), Failure> {
+    let save = |evolution: &Evolution| {
+        checkpoint.iter().try_for_each(|place| place.save(|file| evolution.write_checkpoint(file)))
+    };
+    let (effort, mut last_saved) = (effort.after(evolution.spent()), Instant::now());
+    let bar = progress::bar_for(effort.progress(evolution.spent()));
+    let outcome = evolution.run(effort, crew, |evolution| {
+        bar.set_position(effort.progress(evolution.spent()).done);
+        evolution.curve().last().inspect(|trial| bar.set_message(summary(trial)));
+        if last_saved.elapsed() >= CHECKPOINT_INTERVAL {
+            last_saved = Instant::now();
+            save(evolution)?;
+        }
+        Ok(())
+    });
+    bar.finish_and_clear();
+    outcome.and_then(|()| save(evolution))
+}
+
+fn summary(trial: &Trial) -> String {
+    format!("score {:.0} ± {:.0}, {} patterns", trial.mean_score, trial.ci95, trial.patterns)
+}
+
+fn curve_line(trial: &Trial) -> String {
+    let Trial { round, seconds, games, mean_lines, survived, .. } = trial;
+    let limited = if *survived > 0 { format!(", {survived} to the limit") } else { String::new() };
+    format!(
+        "round {round:>6} {seconds:>6.1} s  {:<40} {mean_lines:>6.0} lines ({games} games{limited})",
+        summary(trial)
+    )
+}

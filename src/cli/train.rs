@@ -1,0 +1,120 @@
+//! `tilewright train`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Subcommand};
+use indicatif::ProgressBar;
+
+use super::files::{self, Destination};
+use super::flags::Threads;
+use super::{Failure, interrupt, print, print_json, progress};
+use crate::game::{Bounded, Crew};
+use crate::jobs::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
+use crate::twenty48::learning::Trainer;
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(600);
+
+#[derive(Subcommand)]
+pub enum Train {
+    /// Train a network for the learned bot, on 4×4
+    #[command(name = "2048")]
+    Twenty48(Flags),
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// How long to train; with 0, a checkpoint is only packed
+    #[arg(long, value_name = "N")]
+    seconds: Bounded<0, 100_000_000>,
+    /// Where to write the model, which --model loads
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Resume from this file if it exists, and save to it every ten minutes and at the end
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The chance that a spawn is a 4 [default: the checkpoint's, or 0.1]
+    #[arg(long, value_name = "P")]
+    four_probability: Option<f64>,
+    /// Prune and round the model until its file is no larger than this [default: 8000000]
+    #[arg(long, value_name = "N")]
+    max_bytes: Option<MaxBytes>,
+    /// Fixes the chance of the training games, which are unlike any that a served seed gives
+    #[arg(long, value_name = "S", default_value = "1")]
+    seed: u64,
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "T")]
+    threads: Option<Threads>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Train {
+    pub fn run(self) -> Result<(), Failure> {
+        let Self::Twenty48(flags) = self;
+        let (out, checkpoint) =
+            Destination::with_checkpoint(&flags.out, flags.checkpoint.as_deref())?;
+        let mut trainer = flags.trainer()?;
+        let (crew, bar) =
+            (interrupt::crew(flags.threads)?, progress::bar(flags.seconds.get(), "seconds"));
+
+        let mut training = Training::default();
+        let last_checkpoint = flags.train((&mut training, &mut trainer), checkpoint, &crew, &bar);
+        bar.set_message("packing the model; a second Ctrl-C discards it");
+        let model =
+            trainer.pack(flags.max_bytes.unwrap_or(DEFAULT_BYTES).get() as usize, crew.count);
+        bar.finish_and_clear();
+        out.save(|file| file.write_all(&model))?;
+        last_checkpoint?;
+
+        let report = training.report(&trainer, &crew, &model);
+        if flags.json { print_json(&report) } else { print(report) }
+    }
+}
+
+impl Flags {
+    fn trainer(&self) -> Result<Trainer, Failure> {
+        let four_probability = checked_odds(self.four_probability)?;
+        let Some(path) = self.checkpoint.as_deref().filter(|path| path.exists()) else {
+            return match self.seconds.get() {
+                0 => Err(Failure::BadInput("--seconds 0 needs a --checkpoint that exists".into())),
+                _ => Ok(Trainer::new(four_probability)),
+            };
+        };
+        let trainer = files::load(path, Trainer::read_checkpoint)?;
+        match self.four_probability {
+            Some(asked) if asked != trainer.four_probability => Err(Failure::BadInput(format!(
+                "--four-probability is {asked}, but the checkpoint was trained for {}",
+                trainer.four_probability
+            ))),
+            _ => Ok(trainer),
+        }
+    }
+
+    /// A checkpoint that cannot be written ends the training, so that the model at least is saved.
+    fn train(
+        &self,
+        (training, trainer): (&mut Training, &mut Trainer),
+        checkpoint: Option<Destination>,
+        crew: &dyn Crew,
+        bar: &ProgressBar,
+    ) -> Result<(), Failure> {
+        let (planned, mut next_checkpoint) =
+            (Duration::from_secs(self.seconds.get()), CHECKPOINT_INTERVAL);
+        bar.set_message(if trainer.played.moves == 0 { "from the start" } else { "resumed" });
+        while !training.is_over(planned, crew) {
+            training
+                .stretch(trainer, (planned, self.seed), crew)
+                .inspect(|point| bar.println(point.to_string()));
+            bar.set_position(training.time.as_secs());
+            if let Some(checkpoint) = &checkpoint
+                && (training.time >= next_checkpoint || training.is_over(planned, crew))
+            {
+                next_checkpoint += CHECKPOINT_INTERVAL;
+                checkpoint.save(|file| trainer.write_checkpoint(file))?;
+            }
+        }
+        Ok(())
+    }
+}

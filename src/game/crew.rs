@@ -1,0 +1,82 @@
+//! The threads that long work is spread over.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread;
+
+use parking_lot::Mutex;
+
+use super::{Alarm, Stopped, Supervisor};
+
+pub trait Crew: Sync {
+    fn size(&self) -> usize;
+
+    /// Whether the work has been called off. Its supervisors then say stop too.
+    fn is_dismissed(&self) -> bool;
+
+    /// Runs `work` on the calling thread once that may work, or not at all if it is dismissed first.
+    fn work(&self, work: &mut dyn FnMut(&dyn Supervisor));
+}
+
+impl dyn Crew + '_ {
+    /// Runs `work` on each number below `count`, and gives the results in that order.
+    pub fn map<T: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(usize, &dyn Supervisor) -> Result<T, Stopped> + Sync,
+    ) -> Result<Vec<T>, Stopped> {
+        let (taken, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(count)));
+        self.on_each_thread(count, &|supervisor| {
+            while supervisor.proceed()
+                && let index = taken.fetch_add(1, Ordering::Relaxed)
+                && index < count
+                && let Ok(result) = work(index, supervisor)
+            {
+                results.lock().push((index, result));
+            }
+        });
+        let mut results = results.into_inner();
+        results.sort_by_key(|&(index, _)| index);
+        let is_whole = results.len() == count;
+        is_whole.then(|| results.into_iter().map(|(_, result)| result).collect()).ok_or(Stopped)
+    }
+
+    /// Runs `work` on up to `most` threads at once, the calling one among them.
+    pub fn on_each_thread(&self, most: usize, work: &(dyn Fn(&dyn Supervisor) + Sync)) {
+        let take_part = || self.work(&mut |supervisor| work(supervisor));
+        thread::scope(|scope| {
+            for _ in 1..self.size().min(most) {
+                // The work gets done without a thread that the system refuses.
+                let _ = thread::Builder::new().spawn_scoped(scope, take_part);
+            }
+            take_part();
+        });
+    }
+}
+
+/// A crew outside the server's pool.
+#[derive(Clone, Copy)]
+pub struct OwnThreads<'a> {
+    pub count: usize,
+    pub interrupt: Option<&'a AtomicBool>,
+}
+
+impl OwnThreads<'_> {
+    /// One that nothing dismisses.
+    pub fn to_the_end(count: usize) -> Self {
+        Self { count, interrupt: None }
+    }
+}
+
+impl Crew for OwnThreads<'_> {
+    fn size(&self) -> usize {
+        self.count
+    }
+
+    fn is_dismissed(&self) -> bool {
+        self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    fn work(&self, work: &mut dyn FnMut(&dyn Supervisor)) {
+        work(&Alarm { interrupt: self.interrupt, ..Alarm::default() });
+    }
+}

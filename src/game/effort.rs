@@ -1,0 +1,57 @@
+//! How long a search of many rounds goes on.
+
+use super::{Bounded, Invalid};
+
+pub type Seconds = Bounded<0, 100_000_000>;
+pub type Rounds = Bounded<0, 1_000_000_000_000>;
+
+const DEFAULT_SECONDS: f64 = 60.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effort {
+    Seconds(f64),
+    /// It then repeats exactly, on any number of threads.
+    Rounds(u64),
+}
+
+impl Effort {
+    pub fn new(seconds: Option<Seconds>, rounds: Option<Rounds>) -> Result<Self, Invalid> {
+        match (seconds, rounds) {
+            (Some(_), Some(_)) => Err(Invalid::request("give `seconds` or `rounds`, not both")),
+            (_, Some(rounds)) => Ok(Self::Rounds(rounds.get())),
+            (seconds, None) => {
+                Ok(Self::Seconds(seconds.map_or(DEFAULT_SECONDS, |n| n.get() as f64)))
+            }
+        }
+    }
+
+    /// The same again, on top of some rounds and seconds.
+    pub fn after(self, (rounds, seconds): (u64, f64)) -> Self {
+        match self {
+            Self::Seconds(more) => Self::Seconds(seconds + more),
+            Self::Rounds(more) => Self::Rounds(rounds.saturating_add(more)),
+        }
+    }
+
+    pub fn is_spent_by(self, (rounds, seconds): (u64, f64)) -> bool {
+        match self {
+            Self::Seconds(all) => seconds >= all,
+            Self::Rounds(all) => rounds >= all,
+        }
+    }
+
+    pub fn progress(self, (rounds, seconds): (u64, f64)) -> Progress {
+        let (done, total, unit) = match self {
+            Self::Seconds(all) => (seconds.min(all) as u64, all as u64, "seconds"),
+            Self::Rounds(all) => (rounds.min(all), all, "rounds"),
+        };
+        Progress { done, total, unit }
+    }
+}
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+    pub unit: &'static str,
+}

@@ -1,0 +1,86 @@
+//! The files that bots play by.
+
+use std::fmt;
+use std::io::Read;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
+
+use super::{Bot, Game, Invalid, quoted};
+
+/// What has been loaded from files for one game's bots. The default has only what is built in.
+pub trait Models: Default + Send + Sync + 'static {
+    /// Adds a file, and names the bot that it is for.
+    fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid>;
+    fn bytes_in_memory(&self) -> usize;
+}
+
+/// The models that bots are chosen from.
+pub struct Kit<G: Game> {
+    pub models: G::Models,
+    /// If they are one file that was asked for: its bot, which is then the only one.
+    pub bot: Option<&'static str>,
+}
+
+impl<G: Game> Kit<G> {
+    pub fn for_any_bot(models: G::Models) -> Self {
+        Self { models, bot: None }
+    }
+
+    pub fn read(file: impl Read) -> Result<Self, Invalid> {
+        let mut models = G::Models::default();
+        let bot = Some(models.add(file)?);
+        Ok(Self { models, bot })
+    }
+
+    /// A model must not go unused unnoticed, so with one `auto` can only mean its bot.
+    pub fn choose(&self, name: Option<&str>, position: &G) -> Result<G::Bot, Invalid> {
+        let name = match (name, self.bot) {
+            (None | Some("auto"), Some(own)) => Some(own),
+            (Some(name), Some(own)) if name != own => {
+                return Err(Invalid::request(format!("this model is only for the {own} bot")));
+            }
+            _ => name,
+        };
+        let bot = G::Bot::choose(name, position, &self.models)?;
+        match self.bot.and(bot.passed_over_model()) {
+            Some(why) => Err(Invalid::request(format!("this model {why}"))),
+            None => Ok(bot),
+        }
+    }
+}
+
+/// The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schema(value_type = String, pattern = "^[0-9a-fA-F]{64}$")]
+pub struct ModelHash(pub [u8; 32]);
+
+impl ModelHash {
+    pub fn of(file: &[u8]) -> Self {
+        Self(Sha256::digest(file).into())
+    }
+}
+
+impl TryFrom<String> for ModelHash {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        hex::FromHex::from_hex(&text).map(Self).map_err(|_| {
+            format!("{} is not the 64 hex digits that an upload or a job gives", quoted(&text))
+        })
+    }
+}
+
+impl From<ModelHash> for String {
+    fn from(hash: ModelHash) -> Self {
+        hash.to_string()
+    }
+}
+
+impl fmt::Display for ModelHash {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&hex::encode(self.0))
+    }
+}

@@ -1,0 +1,119 @@
+//! What every socket does, whatever it follows: heartbeats, refusals and goodbyes.
+
+use std::time::Duration;
+
+use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
+use bytes::Bytes;
+use futures_util::SinkExt;
+use serde_json::json;
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
+
+use super::message::too_large;
+use crate::game::Invalid;
+use crate::http::problem::Problem;
+
+const HEARTBEAT: Duration = Duration::from_secs(15);
+/// A peer is dropped when it has answered none of this many pings, or takes no data for this long.
+const UNANSWERED_PINGS: u8 = 2;
+const SEND_PATIENCE: Duration = Duration::from_secs(15);
+const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
+
+pub enum End {
+    PeerGone,
+    Close(u16, &'static str),
+}
+
+pub enum Event {
+    Heard(Option<Result<Message, axum::Error>>),
+    HeartbeatDue,
+}
+
+pub struct Wire {
+    socket: WebSocket,
+    heartbeat: Interval,
+    unanswered_pings: u8,
+}
+
+impl Wire {
+    pub fn new(socket: WebSocket) -> Self {
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        Self { socket, heartbeat, unanswered_pings: 0 }
+    }
+
+    /// It is safe to cancel, which [`Wire::handle`] is not.
+    pub async fn next_event(&mut self) -> Event {
+        tokio::select! {
+            message = self.socket.recv() => Event::Heard(message),
+            _ = self.heartbeat.tick() => Event::HeartbeatDue,
+        }
+    }
+
+    /// Deals with anything but a text message, which it gives.
+    pub async fn handle(&mut self, event: Event) -> Result<Option<Utf8Bytes>, End> {
+        let Event::Heard(message) = event else { return self.beat().await.map(|()| None) };
+        self.unanswered_pings = 0;
+        match message {
+            Some(Ok(Message::Text(text))) => Ok(Some(text)),
+            Some(Ok(Message::Binary(_))) => {
+                let problem = Invalid::malformed("the message is binary; send JSON as text").into();
+                self.refuse(problem).await.map(|()| None)
+            }
+            // The next read sends the reply to a close, and then ends the stream.
+            Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_))) => Ok(None),
+            Some(Err(error)) => Err(self.after_read_error(error).await),
+            None => Err(End::PeerGone),
+        }
+    }
+
+    async fn beat(&mut self) -> Result<(), End> {
+        if self.unanswered_pings == UNANSWERED_PINGS {
+            return Err(End::PeerGone);
+        }
+        self.unanswered_pings += 1;
+        self.send([Message::text(r#"{"type":"heartbeat"}"#), Message::Ping(Bytes::new())]).await
+    }
+
+    async fn after_read_error(&mut self, error: axum::Error) -> End {
+        match error.into_inner().downcast_ref() {
+            Some(tungstenite::Error::Capacity(_)) => self
+                .refuse(too_large())
+                .await
+                .err()
+                .unwrap_or(End::Close(close_code::SIZE, "the message is too large")),
+            Some(tungstenite::Error::Utf8(_)) => {
+                End::Close(close_code::INVALID, "a text message is not UTF-8")
+            }
+            _ => End::PeerGone,
+        }
+    }
+
+    pub async fn refuse(&mut self, problem: Problem) -> Result<(), End> {
+        self.send([Message::text(json!({ "type": "error", "problem": problem }).to_string())]).await
+    }
+
+    pub async fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), End> {
+        let sending = async {
+            for message in messages {
+                self.socket.feed(message).await?;
+            }
+            self.socket.flush().await
+        };
+        timeout(SEND_PATIENCE, sending).await.ok().and_then(Result::ok).ok_or(End::PeerGone)
+    }
+
+    /// With no end of its own, a conversation was ended by a shutdown.
+    pub async fn close(mut self, end: Option<End>) {
+        let shutdown = End::Close(close_code::AWAY, "the server is shutting down");
+        let End::Close(code, reason) = end.unwrap_or(shutdown) else { return };
+        let goodbye = async {
+            self.socket
+                .send(Message::Close(Some(CloseFrame { code, reason: reason.into() })))
+                .await?;
+            // Waiting for the peer's own close keeps ours from being lost in a reset.
+            while self.socket.recv().await.transpose()?.is_some() {}
+            Ok::<_, axum::Error>(())
+        };
+        let _ = timeout(CLOSE_PATIENCE, goodbye).await;
+    }
+}

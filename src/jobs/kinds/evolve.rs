@@ -1,0 +1,62 @@
+use std::convert::Infallible;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::{EffortFields, Order, Seeding, Task};
+use crate::blocks::evolution::{Evolution, MaxPatterns, MaxPieces, Terms};
+use crate::blocks::patterns::Recipe;
+use crate::blocks::{Blocks, WrittenRules};
+use crate::game::{Crew, Effort, Fields, Game, Invalid};
+use crate::jobs::Jobs;
+use crate::jobs::site::{Site, joined};
+
+const PLAYER: &str = "player.txt";
+
+#[derive(Deserialize, ToSchema)]
+pub struct EvolveFields {
+    #[serde(default)]
+    rules: WrittenRules,
+    #[schema(inline)]
+    recipe: Option<Recipe>,
+    /// Breed for the score of this many pieces (default 500, unless the rules end a game by themselves).
+    #[schema(inline)]
+    max_pieces: Option<MaxPieces>,
+    #[schema(inline)]
+    max_patterns: Option<MaxPatterns>,
+}
+
+pub type Form = (Order, EvolveFields, EffortFields, Seeding);
+
+pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
+    let (_, own, effort, Seeding { seed }) = fields.parse::<Form>()?;
+    let rules = own.rules.resolve().map_err(|error| error.within("rules"))?;
+    let breeding = (own.recipe.unwrap_or_default(), own.max_patterns);
+    let (terms, effort) =
+        (Terms::new(&rules.set, own.max_pieces, breeding, seed), jobs.effort(effort)?);
+    Ok(Box::new(move |site| run(terms, effort, site)))
+}
+
+fn run(terms: Terms, effort: Effort, site: &Site) -> Result<Value, String> {
+    let mut evolution = site.saved()?.unwrap_or_else(|| Evolution::new(terms));
+    // The champion is stored at each trial, so that clients can watch it play as it learns.
+    let (mut trials, mut shown) = (usize::MAX, Value::Null);
+    let mut show = |evolution: &Evolution| {
+        if std::mem::replace(&mut trials, evolution.curve().len()) != evolution.curve().len() {
+            let champion = evolution.champion();
+            let model = site.add_model(Blocks::NAME, champion.to_file());
+            shown = json!({ "model": model, "patterns": champion, "curve": evolution.curve() });
+        }
+        site.save(evolution);
+        site.show(effort.progress(evolution.spent()), shown.clone());
+        Ok::<_, Infallible>(())
+    };
+    let Ok(()) = show(&evolution).and_then(|()| evolution.run(effort, &site.crew, show));
+
+    let player = evolution.champion().to_file();
+    site.add_part(PLAYER, 0, player.clone());
+    let (model, crew) = (site.add_model(Blocks::NAME, player), &site.crew);
+    let own = json!({ "threads": crew.size(), "interrupted": crew.is_dismissed(), "model": model, "files": [PLAYER] });
+    Ok(joined(&evolution.report(), own))
+}

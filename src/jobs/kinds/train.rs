@@ -1,0 +1,98 @@
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::{Order, Seeding, Task};
+use crate::game::{Bounded, Crew, Fields, Game, Invalid, Progress};
+use crate::jobs::Jobs;
+use crate::jobs::site::{Site, joined};
+use crate::jobs::train::{DEFAULT_BYTES, Training, checked_odds};
+use crate::twenty48::Twenty48;
+use crate::twenty48::learning::Trainer;
+
+const MODEL: &str = "model.bin";
+const CHECKPOINT: &str = "checkpoint";
+/// A checkpoint takes seconds to write, so there are this many in a run, within these bounds.
+const CHECKPOINTS: u32 = 5;
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(2);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(300);
+
+#[derive(Deserialize, ToSchema)]
+pub struct TrainFields {
+    #[schema(inline)]
+    seconds: Bounded<1, 100_000_000>,
+    /// The chance that a spawn is a 4 (default 0.1).
+    four_probability: Option<f64>,
+    /// The most that the model's file may take (default 8,000,000). Any that is allowed can be uploaded.
+    #[schema(inline)]
+    max_bytes: Option<Bounded<1_000_000, { 32 << 20 }>>,
+}
+
+pub type Form = (Order, TrainFields, Seeding);
+
+pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
+    let (_, own, Seeding { seed }) = fields.parse::<Form>()?;
+    jobs.allow_seconds(own.seconds.get())?;
+    let (odds, planned) =
+        (checked_odds(own.four_probability)?, Duration::from_secs(own.seconds.get()));
+    let max_bytes = own.max_bytes.map_or(DEFAULT_BYTES.get(), Bounded::get) as usize;
+    Ok(Box::new(move |site| run(odds, (planned, seed), max_bytes, site)))
+}
+
+fn run(
+    odds: f64,
+    (planned, seed): (Duration, u64),
+    max_bytes: usize,
+    site: &Site,
+) -> Result<Value, String> {
+    // The file stays on its machine. Without it, the job starts again.
+    let saved = site.saved::<Training>()?.and_then(|training| {
+        Some((
+            Trainer::read_checkpoint(File::open(site.folder.join(CHECKPOINT)).ok()?).ok()?,
+            training,
+        ))
+    });
+    let (mut trainer, mut training) =
+        saved.unwrap_or_else(|| (Trainer::new(odds), Training::default()));
+    let interval = (planned / CHECKPOINTS).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
+    let (mut last_saved, crew) = (training.time, &site.crew);
+    let show = |training: &Training, stage| {
+        let progress = Progress {
+            done: training.time.min(planned).as_secs(),
+            total: planned.as_secs(),
+            unit: "seconds",
+        };
+        site.show(progress, json!({ "stage": stage, "curve": training.curve }));
+    };
+    while !training.is_over(planned, crew) {
+        if training.time >= last_saved + interval {
+            write_checkpoint(&mut trainer, &site.folder)
+                .map_err(|error| format!("cannot write its checkpoint: {error}"))?;
+            site.save(&training);
+            last_saved = training.time;
+        }
+        show(&training, "training");
+        training.stretch(&mut trainer, (planned, seed), crew);
+    }
+    if trainer.played.moves == 0 || site.closing_crew.is_dismissed() {
+        return Ok(Value::Null);
+    }
+    show(&training, "packing");
+    let file = trainer.pack(max_bytes, crew.size());
+    let report = training.report(&trainer, crew, &file);
+    site.add_part(MODEL, 0, file.clone());
+    Ok(joined(&report, json!({ "model": site.add_model(Twenty48::NAME, file), "files": [MODEL] })))
+}
+
+/// The draft has a fixed name, so that one which a crash leaves is replaced by the next.
+fn write_checkpoint(trainer: &mut Trainer, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let draft = folder.join("draft");
+    trainer.write_checkpoint(BufWriter::new(File::create(&draft)?))?;
+    fs::rename(draft, folder.join(CHECKPOINT))
+}

@@ -1,0 +1,154 @@
+//! Long work: what the commands and the server share of it, and the server's durable jobs.
+
+pub mod bench;
+pub mod kinds;
+mod review;
+mod runner;
+mod site;
+pub mod train;
+mod view;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep};
+use uuid::Uuid;
+
+use self::kinds::{INPUT, Lane};
+pub use self::runner::SAVE_INTERVAL;
+pub use self::view::Job;
+use crate::blocks::Blocks;
+use crate::game::{Fields, Invalid, quoted};
+use crate::live::{self, Games, Idempotency, Services, now_ms};
+use crate::store::{self, NewJob, Part};
+use crate::twenty48::Twenty48;
+
+/// How long a cancellation waits for the job to make its result.
+const CANCEL_PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("{0}")]
+    NotFound(String),
+    #[error(transparent)]
+    Live(live::Error),
+}
+
+impl From<live::Error> for Error {
+    fn from(error: live::Error) -> Self {
+        match error {
+            live::Error::Invalid(invalid) => Self::Invalid(invalid),
+            other => Self::Live(other),
+        }
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        Self::Live(error.into())
+    }
+}
+
+impl Error {
+    pub fn no_such_job() -> Self {
+        Self::NotFound("there is no such job".into())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Queued or running.
+    pub unfinished: u64,
+    /// In each [`Lane`].
+    pub at_once: usize,
+    pub seconds: u64,
+}
+
+pub struct Jobs {
+    pub services: Arc<Services>,
+    twenty48: Arc<Games<Twenty48>>,
+    blocks: Arc<Games<Blocks>>,
+    limits: Limits,
+    /// Has a folder for each job that needs one.
+    folder: PathBuf,
+    arrivals: watch::Sender<()>,
+}
+
+impl Jobs {
+    /// Sets the unfinished jobs going again wherever they left off.
+    pub fn start(
+        (twenty48, blocks): (Arc<Games<Twenty48>>, Arc<Games<Blocks>>),
+        limits: Limits,
+        folder: PathBuf,
+    ) -> Arc<Self> {
+        let (services, arrivals) = (blocks.services.clone(), watch::Sender::default());
+        let jobs = Arc::new(Self { services, twenty48, blocks, limits, folder, arrivals });
+        for lane in [Lane::Long, Lane::Reviews] {
+            jobs.services.until_shutdown(jobs.clone().serve(lane));
+        }
+        jobs
+    }
+
+    /// Checks a request and queues it, unless its key has made a job already.
+    pub async fn submit(&self, fields: Fields, key: Option<Idempotency>) -> Result<Job, Error> {
+        let (store, request) = (&self.services.store, fields.canonical());
+        let id = key.map_or_else(Uuid::new_v4, |key| key.id());
+        if store.job(id).await?.is_none() {
+            let plan = self.plan(fields, None).await?;
+            let parts = Vec::from_iter(plan.input.map(|content| Part {
+                name: INPUT.into(),
+                number: 0,
+                content,
+            }));
+            let job = NewJob {
+                id,
+                created_ms: now_ms(),
+                request: &request,
+                queue: plan.lane.name(),
+                parts: &parts,
+            };
+            let added = store.add_job(job, self.limits.unfinished as i64).await;
+            self.arrivals.send_replace(());
+            added?;
+        }
+        match store.job(id).await? {
+            Some(job) if job.request == request => Job::of(job),
+            Some(_) => Err(live::Error::IdempotencyConflict.into()),
+            None => Err(live::Error::Overloaded("too many jobs are unfinished".into()).into()),
+        }
+    }
+
+    pub async fn read(&self, id: Uuid) -> Result<Job, Error> {
+        Job::of(self.services.store.job(id).await?.ok_or_else(Error::no_such_job)?)
+    }
+
+    /// Gives the job once it has ended, or as it stands if that takes long. One that had ended is unchanged.
+    pub async fn cancel(&self, id: Uuid) -> Result<Job, Error> {
+        self.services.store.cancel_job(id).await?;
+        let start = Instant::now();
+        loop {
+            let job = self.read(id).await?;
+            if job.status.is_final() || start.elapsed() > CANCEL_PATIENCE {
+                return Ok(job);
+            }
+            sleep(SAVE_INTERVAL / 4).await;
+        }
+    }
+
+    pub async fn file(&self, id: Uuid, name: &str) -> Result<Vec<u8>, Error> {
+        let files = self.read(id).await?.files();
+        if !files.iter().any(|own| own == name) {
+            let own = if files.is_empty() { "none".into() } else { files.join(", ") };
+            return Err(Error::NotFound(format!(
+                "the job has no file {}; it has {own}",
+                quoted(name)
+            )));
+        }
+        let parts = self.services.store.job_file(id, name).await?;
+        Ok(parts.into_iter().map(|(_, content)| content).collect::<Vec<_>>().concat())
+    }
+}

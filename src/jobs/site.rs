@@ -1,0 +1,107 @@
+//! All that a running job has of the server. Nothing here waits for the database.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::game::{ModelHash, Progress, Supervisor, for_each_seed};
+use crate::pool::JobCrew;
+use crate::store::{JobNews, Part, StoredModel};
+
+/// The file of a job's finished items, a part each.
+pub const ITEMS: &str = ".items";
+
+pub struct Site {
+    pub crew: JobCrew,
+    /// Still works after a cancellation, to make a result of what there is.
+    pub closing_crew: JobCrew,
+    pub(super) checkpoint: Option<Vec<u8>>,
+    pub(super) items: Vec<(i64, Vec<u8>)>,
+    /// For a checkpoint that is too large for the database. It is removed when the job ends.
+    pub folder: PathBuf,
+    pub(super) start: Instant,
+    pub(super) earlier_seconds: f64,
+    pub(super) news: Mutex<JobNews>,
+}
+
+impl Site {
+    /// Spent running, across restarts.
+    pub fn seconds(&self) -> f64 {
+        self.earlier_seconds + self.start.elapsed().as_secs_f64()
+    }
+
+    /// Shows how far the job is, with the fields of `details`.
+    pub fn show(&self, progress: Progress, details: Value) {
+        self.news.lock().progress = Some(joined(&progress, details).to_string());
+    }
+
+    pub fn save(&self, checkpoint: &impl Serialize) {
+        self.news.lock().checkpoint = Some(json!(checkpoint).to_string().into_bytes());
+    }
+
+    /// What was last saved, if anything.
+    pub fn saved<T: DeserializeOwned>(&self) -> Result<Option<T>, String> {
+        self.checkpoint.as_deref().map(read).transpose()
+    }
+
+    /// A file is its parts joined in order.
+    pub fn add_part(&self, name: &str, number: u64, content: impl Into<Vec<u8>>) {
+        let part = Part { name: name.into(), number: number as i64, content: content.into() };
+        self.news.lock().parts.push(part);
+    }
+
+    pub fn add_model(&self, game: &'static str, file: impl Into<Vec<u8>>) -> ModelHash {
+        let model = StoredModel::new(game, file.into());
+        let hash = model.hash;
+        self.news.lock().models.push(model);
+        hash
+    }
+
+    /// The items that earlier runs made, by their numbers.
+    pub fn kept_items<T: DeserializeOwned>(&self) -> Result<BTreeMap<u64, T>, String> {
+        self.items.iter().map(|(number, item)| Ok((*number as u64, read(item)?))).collect()
+    }
+
+    /// Makes and saves each of `count` items that is missing, and gives all that there are, in order.
+    pub fn complete<T: Serialize + Send>(
+        &self,
+        mut items: BTreeMap<u64, T>,
+        (count, unit): (u64, &'static str),
+        make: impl Fn(u64, &dyn Supervisor) -> Option<T> + Sync,
+    ) -> Vec<T> {
+        let missing: Vec<_> = (0..count).filter(|number| !items.contains_key(number)).collect();
+        let show =
+            |done: usize| self.show(Progress { done: done as u64, total: count, unit }, json!({}));
+        show(items.len());
+        let make = |place: u64, supervisor: &dyn Supervisor| {
+            let number = missing[place as usize];
+            make(number, supervisor).map(|item| (number, item))
+        };
+        let Ok(()) = for_each_seed(0, missing.len() as u64, &self.crew, make, |(number, item)| {
+            self.add_part(ITEMS, number, json!(item).to_string());
+            items.insert(number, item);
+            show(items.len());
+            Ok::<_, Infallible>(())
+        });
+        items.into_values().collect()
+    }
+}
+
+fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
+    serde_json::from_slice(json).map_err(|error| format!("its checkpoint is damaged: {error}"))
+}
+
+/// One object with the fields of both.
+pub fn joined(first: &impl Serialize, second: Value) -> Value {
+    let fields = [json!(first), second].into_iter().filter_map(|value| match value {
+        Value::Object(fields) => Some(fields),
+        _ => None,
+    });
+    Value::Object(fields.flatten().collect())
+}

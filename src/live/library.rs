@@ -1,0 +1,132 @@
+//! The models that requests name by their hash: stored in the database, and kept in memory while in use.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tokio::task::spawn_blocking;
+use utoipa::ToSchema;
+
+use super::{Error, Games};
+use crate::game::{Game, Invalid, Kit, ModelHash, Models};
+use crate::store::StoredModel;
+
+#[derive(Deserialize, ToSchema)]
+pub struct BotChoice {
+    /// The default is `auto`: the strongest for the rules, or the bot that `model` is for.
+    pub bot: Option<String>,
+    #[schema(inline)]
+    pub model: Option<ModelHash>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Uploaded {
+    #[schema(inline)]
+    pub model: ModelHash,
+    /// The bot that it is for.
+    bot: Option<&'static str>,
+}
+
+pub struct Library<G: Game> {
+    /// What is built in, or was loaded at the start.
+    own: Arc<Kit<G>>,
+    /// The least lately used first.
+    loaded: Mutex<Vec<(ModelHash, Arc<Kit<G>>)>>,
+    /// Unpacking a model can take hundreds of megabytes, so they take turns.
+    unpacking: tokio::sync::Mutex<()>,
+}
+
+impl<G: Game> Library<G> {
+    pub fn new(own: G::Models) -> Self {
+        let own = Kit::for_any_bot(own).into();
+        Self { own, loaded: Mutex::default(), unpacking: Default::default() }
+    }
+
+    pub fn own(&self) -> &Arc<Kit<G>> {
+        &self.own
+    }
+
+    fn find(&self, hash: ModelHash) -> Option<Arc<Kit<G>>> {
+        let mut loaded = self.loaded.lock();
+        let place = loaded.iter().position(|(own, _)| *own == hash)?;
+        loaded[place..].rotate_left(1);
+        loaded.last().map(|(_, kit)| kit.clone())
+    }
+
+    /// Those that nothing is using make way.
+    fn keep(&self, hash: ModelHash, kit: Kit<G>, room: usize) -> Result<Arc<Kit<G>>, Error> {
+        let (mut loaded, kit) = (self.loaded.lock(), Arc::new(kit));
+        let bytes = |kit: &Arc<Kit<G>>| kit.models.bytes_in_memory();
+        let mut total = bytes(&kit) + loaded.iter().map(|(_, kit)| bytes(kit)).sum::<usize>();
+        loaded.retain(|(_, own)| {
+            let stays = total <= room || Arc::strong_count(own) > 1;
+            total -= if stays { 0 } else { bytes(own) };
+            stays
+        });
+        if total > room {
+            return Err(Error::Overloaded("there is no room in memory for this model".into()));
+        }
+        loaded.push((hash, kit.clone()));
+        Ok(kit)
+    }
+}
+
+impl<G: Game> Games<G> {
+    /// That model, or with none the server's own.
+    pub async fn kit(self: &Arc<Self>, model: Option<ModelHash>) -> Result<Arc<Kit<G>>, Error> {
+        let Some(hash) = model else { return Ok(self.library.own.clone()) };
+        match self.library.find(hash) {
+            Some(kit) => Ok(kit),
+            None => self.unpack(hash, None).await,
+        }
+    }
+
+    pub async fn choose(
+        self: &Arc<Self>,
+        BotChoice { bot, model }: &BotChoice,
+        position: &G,
+    ) -> Result<G::Bot, Error> {
+        Ok(self.kit(*model).await?.choose(bot.as_deref(), position)?)
+    }
+
+    /// Checks a model's file, and stores it.
+    pub async fn upload(self: &Arc<Self>, file: Bytes) -> Result<Uploaded, Error> {
+        let (copy, store) = (file.clone(), &self.services.store);
+        let model = spawn_blocking(move || StoredModel::new(G::NAME, copy.into())).await?;
+        let kit = self.unpack(model.hash, Some(file)).await?;
+        store.add_model(&model).await?;
+        Ok(Uploaded { model: model.hash, bot: kit.bot })
+    }
+
+    async fn unpack(
+        self: &Arc<Self>,
+        hash: ModelHash,
+        file: Option<Bytes>,
+    ) -> Result<Arc<Kit<G>>, Error> {
+        let games = self.clone();
+        self.to_the_end(async move {
+            let (library, services) = (&games.library, &games.services);
+            let _turn = library.unpacking.lock().await;
+            if let Some(kit) = library.find(hash) {
+                return Ok(kit);
+            }
+            let file = match file {
+                Some(file) => file,
+                None => services
+                    .store
+                    .model(G::NAME, hash)
+                    .await?
+                    .ok_or_else(|| unknown::<G>(hash))?
+                    .into(),
+            };
+            let kit = spawn_blocking(move || Kit::read(&file[..])).await??;
+            library.keep(hash, kit, services.limits.model_bytes)
+        })
+        .await
+    }
+}
+
+fn unknown<G: Game>(hash: ModelHash) -> Invalid {
+    Invalid::request(format!("model: {hash} is not here; upload it to /v1/{}/models", G::NAME))
+}

@@ -1,0 +1,73 @@
+//! A job's side of the pool. Its threads are its own, and each waits for a worker before it works.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::thread;
+
+use tokio::sync::oneshot;
+
+use super::scheduler::{Scheduler, Signal, step_behind_the_network_threads};
+use super::turn::Turn;
+use super::{Error, Pool, Terms};
+use crate::game::{Crew, Supervisor};
+
+#[derive(Clone)]
+pub struct JobCrew {
+    scheduler: Arc<Scheduler>,
+    size: usize,
+    signal: Arc<Signal>,
+}
+
+impl Pool {
+    pub fn crew(&self, size: usize) -> JobCrew {
+        JobCrew { scheduler: self.scheduler.clone(), size, signal: Arc::default() }
+    }
+
+    /// Runs `work` on a new thread that holds no worker, and so should leave its labour to a crew.
+    /// Dropping the future does not stop it.
+    pub async fn lead<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let (sender, receiver) = oneshot::channel();
+        // A thread that the system refuses drops the sender.
+        let _ = thread::Builder::new().name("job".into()).spawn(move || {
+            step_behind_the_network_threads();
+            let _ = sender.send(catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::Panicked));
+        });
+        receiver.await.map_err(|_| Error::Overloaded)?
+    }
+}
+
+impl JobCrew {
+    pub fn dismiss(&self) {
+        self.scheduler.cancel(&self.signal);
+    }
+}
+
+impl Crew for JobCrew {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn is_dismissed(&self) -> bool {
+        self.signal.is_cancelled()
+    }
+
+    fn work(&self, work: &mut dyn FnMut(&dyn Supervisor)) {
+        if let Some(rank) = self.scheduler.claim_worker(Terms::Job, &self.signal) {
+            work(&Shift(Turn::new(&self.scheduler, Terms::Job, rank, self.signal.clone()), self).0);
+        }
+    }
+}
+
+/// Hands its worker back however it ends.
+struct Shift<'a>(Turn<'a>, &'a JobCrew);
+
+impl Drop for Shift<'_> {
+    fn drop(&mut self) {
+        if self.0.has_worker() {
+            self.1.scheduler.return_worker();
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use reqwest::Method;
+use serde_json::Value;
+
+use super::{Reply, Server, eventually};
+
+pub struct Job {
+    pub path: String,
+    pub token: String,
+}
+
+impl Server {
+    pub async fn submit(&self, fields: Value) -> Job {
+        let Reply { status, headers, body } = self.post("/v1/jobs", fields).await;
+        assert_eq!(status, 202, "{body}");
+        let token = body["token"].as_str().unwrap().into();
+        Job { path: headers["location"].to_str().unwrap().into(), token }
+    }
+
+    pub async fn job_when(&self, job: &Job, holds: impl Fn(&Value) -> bool) -> Value {
+        eventually("the job gets there", async || {
+            let state = self.get(&job.path).await.ok();
+            assert_ne!(state["status"], "failed", "{state}");
+            Some(state).filter(&holds)
+        })
+        .await
+    }
+
+    pub async fn result(&self, job: &Job) -> Value {
+        self.job_when(job, |state| state["status"] == "done").await["result"].take()
+    }
+
+    /// Gives the job once it has ended.
+    pub async fn cancel(&self, job: &Job) -> Value {
+        Reply::to(self.request(Method::DELETE, &job.path).bearer_auth(&job.token)).await.ok();
+        self.job_when(job, |state| state["status"] != "running").await
+    }
+
+    pub async fn file(&self, job: &Job, name: &str) -> Vec<u8> {
+        let response = self.request(Method::GET, &format!("{}/files/{name}", job.path)).send();
+        response.await.unwrap().error_for_status().unwrap().bytes().await.unwrap().into()
+    }
+
+    /// Gives the model's hash.
+    pub async fn upload(&self, game: &str, file: impl Into<reqwest::Body>) -> Value {
+        let request = self.request(Method::POST, &format!("/v1/{game}/models")).body(file);
+        let mut reply = Reply::to(request).await;
+        assert_eq!(reply.status, 201, "{}", reply.body);
+        reply.body["model"].take()
+    }
+}

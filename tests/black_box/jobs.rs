@@ -1,0 +1,261 @@
+//! Jobs: each kind, cancellation, restarts, and what is refused.
+
+use std::fs;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::commands::{json_of, run};
+use crate::harness::{Job, Reply, Server};
+
+fn endless() -> Value {
+    json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "rounds": 1_000_000_000 })
+}
+
+fn has_done(least: u64) -> impl Fn(&Value) -> bool {
+    move |job| job["progress"]["done"].as_u64() >= Some(least)
+}
+
+/// Kills the server when the job has done that much, and checks that it has lost none of it.
+async fn crash_during(server: &mut Server, job: &Job, least: u64) {
+    let before = server.job_when(job, has_done(least)).await;
+    assert_eq!(before["status"], "running");
+    server.crash_and_restart();
+    let (mut socket, done) =
+        (server.socket(&format!("{}/stream", job.path)).await, &before["progress"]["done"]);
+    loop {
+        let frame = socket.frame().await;
+        assert!(frame["job"]["progress"]["done"].as_u64() >= done.as_u64(), "{frame}");
+        if frame["type"] == "over" {
+            return assert_eq!(socket.close_code().await, 1000);
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_evolution_outlives_a_crash_and_equals_the_commands() {
+    let (mut server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let job = server
+        .submit(
+            json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "rounds": 24, "seed": "5" }),
+        )
+        .await;
+    crash_during(&mut server, &job, 4).await;
+    let (result, player) = (server.result(&job).await, server.file(&job, "player.txt").await);
+    let out = folder.path().join("player");
+    json_of(run(
+        &format!("evolve blocks --rules sz --rounds 24 --seed 5 --json --out '{}'", out.display()),
+        b"",
+    ));
+    assert_eq!(player, fs::read(out).unwrap());
+
+    let query = json!({ "piece": "S", "model": result["model"] });
+    assert_eq!(server.post("/v1/blocks/best-move", query).await.ok()["bot"], "patterns");
+    assert_eq!(Server::start().upload("blocks", player).await, result["model"]);
+}
+
+#[tokio::test]
+async fn a_benchmark_outlives_a_crash_and_equals_the_commands() {
+    let (mut server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let fields = json!({ "kind": "bench", "game": "blocks", "games": 60, "max_pieces": 25, "replays": true });
+    let job = server.submit(fields).await;
+    crash_during(&mut server, &job, 3).await;
+    let out = folder.path().join("replays");
+    let own = json_of(run(
+        &format!("bench blocks --games 60 --max-pieces 25 --json --out '{}'", out.display()),
+        b"",
+    ));
+    let result = server.result(&job).await;
+    for field in ["games", "mean_score", "ci95", "mean_lines", "moves", "rules"] {
+        assert_eq!(result[field], own[field], "{field}");
+    }
+    assert!(server.file(&job, "replays.jsonl").await == fs::read(out).unwrap());
+    server.get(&format!("{}/files/.items", job.path)).await.problem(
+        404,
+        "not_found",
+        "it has replays.jsonl",
+    );
+}
+
+#[tokio::test]
+async fn training_resumes_from_its_file_and_gives_a_model() {
+    let mut server = Server::start();
+    let job = server
+        .submit(json!({ "kind": "train", "game": "2048", "seconds": 5, "max_bytes": 1_000_000 }))
+        .await;
+    let before = server.job_when(&job, has_done(2)).await;
+    server.crash_and_restart();
+    let result = server.result(&job).await;
+    assert_eq!(result["curve"][0], before["progress"]["curve"][0]);
+    assert_eq!(result["moves"], result["total_moves"]);
+    let query = json!({ "board": "2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0", "depth": 1 });
+    let mut with_model = query.clone();
+    with_model["model"] = server.upload("2048", server.file(&job, "model.bin").await).await;
+    assert_eq!(with_model["model"], result["model"]);
+    assert_ne!(
+        server.best_move(with_model).await.ok()["moves"],
+        server.best_move(query).await.ok()["moves"]
+    );
+}
+
+#[tokio::test]
+async fn a_cancelled_job_keeps_its_best_and_lets_the_next_start() {
+    let server = Server::with(&["--jobs-at-once", "1", "--max-jobs", "3", "--workers", "1"]);
+    let running = server.submit(endless()).await;
+    server.job_when(&running, has_done(1)).await;
+    let queued = server.submit(endless()).await;
+    let rules = json!({ "preset": "research", "scoring": { "per_piece": 100 } });
+    let next = server.submit(json!({ "kind": "balance", "game": "blocks", "rules": rules, "max_pieces": 30, "seconds": 999 })).await;
+    server.post("/v1/jobs", endless()).await.problem(503, "overloaded", "too many jobs");
+    // The only worker is the job's, and yet it is there for a query.
+    assert_eq!(
+        server.post("/v1/blocks/best-move", json!({ "piece": "T", "queue": "IO" })).await.ok()["complete"],
+        true
+    );
+
+    let delete = || server.request(Method::DELETE, &running.path);
+    Reply::to(delete()).await.problem(401, "missing_token", "the job's token");
+    Reply::to(delete().bearer_auth(&queued.token)).await.problem(403, "wrong_token", "job's");
+    let unstarted = server.cancel(&queued).await;
+    assert_eq!(
+        json!([unstarted["status"], unstarted["progress"], unstarted["result"]]),
+        json!(["cancelled", null, null])
+    );
+    let stopped = server.cancel(&running).await;
+    assert_eq!(
+        json!([stopped["status"], stopped["result"]["files"]]),
+        json!(["cancelled", ["player.txt"]])
+    );
+    assert_eq!(server.cancel(&running).await, stopped);
+
+    server.job_when(&next, |job| job["progress"]["stage"] == "searching").await;
+    assert_eq!(server.cancel(&next).await["result"]["verdict"], "exploitable");
+    let page = server.get(&format!("{}/files/report.html", next.path)).await;
+    assert!(page.headers["content-security-policy"].to_str().unwrap().contains("sandbox"));
+    let replay = server
+        .request(Method::POST, "/v1/blocks/replays")
+        .body(server.file(&next, "replay-1.json").await);
+    Reply::to(replay).await.game();
+    server.until_searches(0).await;
+}
+
+#[tokio::test]
+async fn the_server_ends_a_job_that_outlasts_its_limit() {
+    let server = Server::with(&["--max-job-seconds", "1"]);
+    let job =
+        server.job_when(&server.submit(endless()).await, |job| job["status"] == "cancelled").await;
+    assert!(
+        job["error"].as_str().unwrap().contains("limit of 1 s")
+            && job["result"]["model"].is_string()
+    );
+}
+
+#[tokio::test]
+async fn a_review_tells_good_play_from_bad_in_both_games_while_long_jobs_run() {
+    let server = Server::with(&["--jobs-at-once", "1", "--max-bot-moves", "80"]);
+    server.submit(endless()).await;
+    for (name, judge) in [("2048", "learned"), ("blocks", "dt10")] {
+        let mut reviews = Vec::new();
+        for bot in [judge, "random"] {
+            let fields = json!({ "bot": bot, "depth": 1, "pace_ms": 0, "seed": 1 });
+            let game = server.post(&format!("/v1/{name}/games"), fields).await.game();
+            let end = server
+                .state_when(&game, |state| state["over"] == true || state["bot"].is_null())
+                .await;
+            let job = server.submit(json!({ "kind": "review", "game": name, "game_id": end["id"], "bot": judge, "depth": 1 })).await;
+            server.delete(&game).await;
+            let review = server.result(&job).await;
+            assert_eq!(json!(review["moves"].as_array().unwrap().len()), end["move_count"]);
+            reviews.push(review);
+        }
+        let (good, bad) = (&reviews[0], &reviews[1]);
+        assert_eq!(json!([good["accuracy"], good["blunders"]]), json!([100.0, []]));
+        assert!(bad["accuracy"].as_f64() < Some(85.0), "{name}: {}", bad["accuracy"]);
+
+        let blunder = &bad["moves"][bad["blunders"][0].as_u64().unwrap() as usize - 1];
+        let mut query = blunder["position"].clone();
+        (query["bot"], query["depth"]) = (json!(judge), json!(1));
+        let answer = server.post(&format!("/v1/{name}/best-move"), query).await.ok();
+        assert_eq!(blunder["best_value"], answer["moves"][0]["value"]);
+        assert!(
+            blunder["cost"].as_f64() > Some(0.0) && blunder["move"] != blunder["best"],
+            "{blunder}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_bad_job_is_refused_before_it_is_queued() {
+    let server = Server::with(&["--max-jobs", "1", "--workers", "2"]);
+    for (fields, code, words) in [
+        (json!({}), "invalid_request", "missing field `kind`"),
+        (json!({ "kind": "solve", "game": "2048" }), "invalid_request", "unknown variant `solve`"),
+        (json!({ "kind": "evolve", "game": "2048" }), "invalid_request", "only for blocks"),
+        (
+            json!({ "kind": "evolve", "game": "blocks", "out": "player.txt" }),
+            "invalid_request",
+            "unknown field \"out\"",
+        ),
+        (
+            json!({ "kind": "evolve", "game": "blocks", "rules": "rules.toml" }),
+            "invalid_rules",
+            "not one of the presets",
+        ),
+        (
+            json!({ "kind": "evolve", "game": "blocks", "seconds": 1, "rounds": 1 }),
+            "invalid_request",
+            "not both",
+        ),
+        (
+            json!({ "kind": "evolve", "game": "blocks", "threads": 3 }),
+            "invalid_request",
+            "has 2 workers",
+        ),
+        (
+            json!({ "kind": "balance", "game": "blocks", "baseline": { "width": 2 } }),
+            "invalid_rules",
+            "baseline: width",
+        ),
+        (
+            json!({ "kind": "train", "game": "2048", "seconds": 99_999 }),
+            "invalid_request",
+            "limit of 43200",
+        ),
+        (
+            json!({ "kind": "bench", "game": "2048", "size": 5, "bot": "learned" }),
+            "invalid_request",
+            "plays on 4×4",
+        ),
+        (
+            json!({ "kind": "bench", "game": "2048", "seed": u64::MAX }),
+            "invalid_request",
+            "largest seed",
+        ),
+    ] {
+        server.post("/v1/jobs", fields).await.problem(422, code, words);
+    }
+    let id = "00000000-0000-4000-8000-000000000000";
+    server
+        .post("/v1/jobs", json!({ "kind": "review", "game": "2048", "game_id": id }))
+        .await
+        .problem(404, "not_found", "no such game");
+    server.get(&format!("/v1/jobs/{id}")).await.problem(404, "not_found", "no such job");
+    let post = |fields: Value| server.request(Method::POST, "/v1/jobs").json(&fields);
+    Reply::to(post(endless()).header("origin", "https://example.com")).await.problem(
+        403,
+        "forbidden_origin",
+        "jobs",
+    );
+
+    // None of those took the only place, and a repeat takes no second one.
+    let own = format!("http://{}", server.address);
+    let keyed =
+        |fields| Reply::to(post(fields).header("origin", &own).header("idempotency-key", id));
+    let (first, again) = (keyed(endless()).await, keyed(endless()).await);
+    assert_eq!((first.status, &first.body["token"]), (202, &again.body["token"]));
+    keyed(json!({ "kind": "bench", "game": "2048" })).await.problem(
+        422,
+        "idempotency_conflict",
+        "different",
+    );
+}
