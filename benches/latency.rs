@@ -50,9 +50,12 @@ async fn measure_requests(server: &Server) {
     }
 }
 
-async fn measure_beside(server: &Server, fields: Value) {
+async fn measure_beside(server: &Server, fields: Value, stage: Option<&str>) {
     let job = server.submit(fields.clone()).await;
-    server.job_when(&job, |job| job["progress"].is_object()).await;
+    let is_busy = |job: &Value| {
+        stage.map_or(job["progress"].is_object(), |stage| job["progress"]["stage"] == stage)
+    };
+    server.job_when(&job, is_busy).await;
     for (game, query) in [
         ("2048", json!({ "board": MIDGAME })),
         ("blocks", json!({ "piece": "T", "queue": "IOSZL" })),
@@ -62,7 +65,7 @@ async fn measure_beside(server: &Server, fields: Value) {
             tokio::time::sleep(Duration::from_millis(5)).await;
             timed(async { server.post(&path, query.clone()).await.ok() }).await
         };
-        measure(&format!("{}: {game}", fields["kind"].as_str().unwrap()), 500, ask).await;
+        measure(&format!("{}: {game}", stage.or(fields["kind"].as_str()).unwrap()), 500, ask).await;
     }
     server.cancel(&job).await;
 }
@@ -99,6 +102,9 @@ async fn main() {
         json!({ "kind": "evolve", "game": "blocks" }),
         json!({ "kind": "balance", "game": "blocks" }),
     ] {
-        measure_beside(&server, job).await;
+        measure_beside(&server, job, None).await;
     }
+    let training =
+        json!({ "kind": "train", "game": "2048", "seconds": 20, "max_bytes": 1_000_000 });
+    measure_beside(&server, training, Some("packing")).await;
 }

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 use super::files::{self, Destination};
 use super::flags::Threads;
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::game::{Bounded, Crew};
+use crate::game::{Bounded, Crew, OwnThreads};
 use crate::jobs::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
 use crate::twenty48::learning::Trainer;
 
@@ -62,8 +62,10 @@ impl Train {
         let mut training = Training::default();
         let last_checkpoint = flags.train((&mut training, &mut trainer), checkpoint, &crew, &bar);
         bar.set_message("packing the model; a second Ctrl-C discards it");
-        let model =
-            trainer.pack(flags.max_bytes.unwrap_or(DEFAULT_BYTES).get() as usize, crew.count);
+        let model = trainer.pack(
+            flags.max_bytes.unwrap_or(DEFAULT_BYTES).get() as usize,
+            &OwnThreads::to_the_end(crew.count),
+        );
         bar.finish_and_clear();
         out.save(|file| file.write_all(&model))?;
         last_checkpoint?;

@@ -45,7 +45,7 @@ pub use playout::{Observer, Playout, for_each_seed};
 pub use processor::with_best_instructions;
 pub use replay::{Opening, Replay, Verdict};
 pub use statistics::Sample;
-pub use supervisor::{Alarm, Help, Supervisor, Within};
+pub use supervisor::{Alarm, Help, OneSearch, Supervisor};
 pub use text::read_text;
 pub use timeline::{Dealer, Entry, Timeline};
 #[cfg(feature = "tune")]

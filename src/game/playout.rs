@@ -3,9 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Instant;
 
-use super::{Advice, Bot, Budget, Crew, Game, Seed, Supervisor, Tally, Within};
+use super::{Advice, Bot, Budget, Crew, Game, OneSearch, Seed, Supervisor, Tally};
 
 /// Is shown each position, with its advice and the step taken from it.
 pub type Observer<'a, G> = &'a mut dyn FnMut(&G, &Advice<G>, <G as Game>::Step);
@@ -35,8 +34,7 @@ impl<G: Game> Playout<G> {
             if game.moves >= max_moves {
                 break;
             }
-            let deadline = budget.deadline(Instant::now());
-            let advice = bot.advise(&game.end, budget, &Within { deadline, supervisor });
+            let advice = bot.advise(&game.end, budget, &OneSearch::new(budget, supervisor));
             if !supervisor.proceed() {
                 return None;
             }

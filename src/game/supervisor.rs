@@ -1,9 +1,12 @@
 //! How an engine learns of deadlines, cancellation and spare threads.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use super::Budget;
 
 /// What a spare thread is asked to do. It must return soon after its own supervisor says stop.
 pub type Help<'a> = &'a (dyn Fn(&dyn Supervisor) + Sync);
@@ -12,6 +15,11 @@ pub trait Supervisor {
     /// Whether to go on. Engines ask every few dozen microseconds; the call may block while
     /// more urgent work runs.
     fn proceed(&self) -> bool;
+
+    /// The most that one search may take, in a task that makes many.
+    fn search_time(&self) -> Option<Duration> {
+        None
+    }
 
     /// Runs `own` on this thread and, until that returns, `help` on each thread that is spare.
     /// There may be none, and a helper may be paused for good, so `own` must never wait for one.
@@ -55,14 +63,26 @@ impl Supervisor for Alarm<'_> {
     }
 }
 
-/// A supervisor, with a deadline of one's own for a single search.
-pub struct Within<'a> {
-    pub deadline: Option<Instant>,
-    pub supervisor: &'a dyn Supervisor,
+/// Ends one of a long task's searches when it has had its time. Time spent paused does not count,
+/// so a busy server makes a job slower but no weaker.
+pub struct OneSearch<'a> {
+    supervisor: &'a dyn Supervisor,
+    deadline: Cell<Option<Instant>>,
 }
 
-impl Supervisor for Within<'_> {
+impl<'a> OneSearch<'a> {
+    pub fn new(budget: Budget, supervisor: &'a dyn Supervisor) -> Self {
+        let time = budget.time().or(supervisor.search_time());
+        Self { supervisor, deadline: Cell::new(time.map(|time| Instant::now() + time)) }
+    }
+}
+
+impl Supervisor for OneSearch<'_> {
     fn proceed(&self) -> bool {
-        self.supervisor.proceed() && Alarm::until(self.deadline).proceed()
+        let Some(deadline) = self.deadline.get() else { return self.supervisor.proceed() };
+        let Some(left) = deadline.checked_duration_since(Instant::now()) else { return false };
+        let may_proceed = self.supervisor.proceed();
+        self.deadline.set(Some(Instant::now() + left));
+        may_proceed
     }
 }

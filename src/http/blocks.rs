@@ -13,7 +13,7 @@ use super::request::{Games, Input, OwnedGame};
 use super::routes::Routes;
 use super::solver::think;
 use crate::blocks::{
-    Assistance, Blocks, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
+    Assistance, Blocks, Bot, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
 };
 use crate::game::{BudgetFields, Game, Supervisor};
 use crate::live::BotChoice;
@@ -111,8 +111,8 @@ async fn assist(
     let (query, Offering { count, touch }, choice, budget) = input.fields.parse::<AssistForm>()?;
     let (position, arrival) = (Blocks::from_query(query)?, input.arrival);
     touch.map(|cell| position.check_touch(cell)).transpose()?;
-    let work = move |position: &Blocks, bot, budget, supervisor: &dyn Supervisor| {
-        position.assistance((&bot, budget), (count, touch), arrival, supervisor)
+    let work = move |position: &Blocks, bot: &Bot, budget, supervisor: &dyn Supervisor| {
+        position.assistance((bot, budget), (count, touch), arrival, supervisor)
     };
     think(&games, position, (choice, budget), arrival, work).await.map(Json)
 }

@@ -29,13 +29,13 @@ pub async fn think<G: Game, T: Send + 'static>(
     position: G,
     (choice, budget): HintForm,
     arrival: Instant,
-    work: impl FnOnce(&G, G::Bot, Budget, &dyn Supervisor) -> T + Send + 'static,
+    work: impl FnOnce(&G, &G::Bot, Budget, &dyn Supervisor) -> T + Send + 'static,
 ) -> Result<T, Problem> {
     let bot = games.choose(&choice, &position).await?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
     let deadline = arrival + budget.time().map_or(services.limits.search_time, search_share);
-    let work = move |supervisor: &dyn Supervisor| work(&position, bot, budget, supervisor);
+    let work = move |supervisor: &dyn Supervisor| work(&position, &bot, budget, supervisor);
     Ok(services.pool.run(Terms::Query { deadline }, work).await?)
 }
 
@@ -45,8 +45,8 @@ pub async fn search<G: Game>(
     form: HintForm,
     arrival: Instant,
 ) -> Result<Answer<G>, Problem> {
-    let find = move |position: &G, bot, budget, supervisor: &dyn Supervisor| {
-        Answer::find(position, &bot, budget, arrival, supervisor)
+    let find = move |position: &G, bot: &G::Bot, budget, supervisor: &dyn Supervisor| {
+        Answer::find(position, bot, budget, arrival, supervisor)
     };
     think(games, position, form, arrival, find).await
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use apalis::prelude::{BackendExt, BoxDynError, WorkerBuilder, WorkerBuilderExt};
 use futures_util::stream;
 use parking_lot::Mutex;
+use serde_json::Value;
 use tokio::time::sleep;
 use uuid::Uuid;
 
@@ -14,11 +15,14 @@ use super::kinds::{INPUT, Lane, Plan};
 use super::site::{ITEMS, Site};
 use super::{Error, Jobs};
 use crate::game::{Crew, Fields};
+use crate::live;
 use crate::store::{JobEnd, JobNews, JobRun, JobStatus};
 
 /// How often a job's news is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// A job whose model has no room in memory looks again this often, until it is cancelled.
+const ROOM_PATIENCE: Duration = Duration::from_secs(5);
 /// A job that asks for all the `seconds` allowed needs some more, for checkpoints and its result.
 const OVERTIME: f64 = 1.25;
 /// A job may itself be what kills the server, by the memory that it takes.
@@ -72,20 +76,13 @@ impl Jobs {
         let store = &self.services.store;
         let Some(job) = store.start_job(id).await? else { return Ok(()) };
         let folder = self.folder.join(id.to_string());
-        let input = store.job_file(id, INPUT).await?.pop().map(|(_, input)| input);
-        let plan = match self.plan(Fields::from_json(job.request.as_bytes())?, input).await {
-            _ if job.fruitless_runs > MOST_FRUITLESS_RUNS => {
-                Err(format!("it was started {MOST_FRUITLESS_RUNS} times, and saved nothing"))
-            }
-            // The server's limits or models are not what they were.
-            Err(Error::Invalid(why)) => Err(why.detail),
-            plan => Ok(plan?),
-        };
+        let plan = self.plan_run(&job).await?;
+        let crew = |threads| self.services.pool.crew(threads, self.services.limits.search_time);
         match plan {
             Ok(Plan { threads, task, .. }) => {
                 let site = Arc::new(Site {
-                    crew: self.services.pool.crew(threads),
-                    closing_crew: self.services.pool.crew(threads),
+                    crew: crew(threads),
+                    closing_crew: crew(threads),
                     checkpoint: job.checkpoint.clone(),
                     items: store.job_file(id, ITEMS).await?,
                     folder: folder.clone(),
@@ -100,7 +97,7 @@ impl Jobs {
                         Err(error) => Err(error.to_string()),
                     }
                 };
-                self.attend(&job, &site, work).await?;
+                self.attend(&job, &site, work).await;
             }
             Err(why) => {
                 store
@@ -113,19 +110,56 @@ impl Jobs {
         Ok(())
     }
 
-    /// Saves the job's news until `work` ends it.
+    /// Gives the plan, or why the job can never run.
+    async fn plan_run(&self, job: &JobRun) -> Result<Result<Plan, String>, Error> {
+        if job.fruitless_runs > MOST_FRUITLESS_RUNS {
+            return Ok(Err(format!(
+                "it was started {MOST_FRUITLESS_RUNS} times, and saved nothing"
+            )));
+        }
+        let input =
+            self.services.store.job_file(job.id, INPUT).await?.pop().map(|(_, input)| input);
+        loop {
+            match self.plan(Fields::from_json(job.request.as_bytes())?, input.clone()).await {
+                // The server's limits are not what they were.
+                Err(Error::Invalid(why)) => return Ok(Err(why.detail)),
+                Err(Error::Live(live::Error::Overloaded(why))) => {
+                    let look = self
+                        .services
+                        .store
+                        .save_job((job, job.seconds), &JobNews::default(), None)
+                        .await?;
+                    if look != Some(false) {
+                        return Ok(Err(why));
+                    }
+                    sleep(ROOM_PATIENCE).await;
+                }
+                plan => return plan.map(Ok),
+            }
+        }
+    }
+
+    /// Saves the job's news until `work` ends it. The work goes on while the database is away.
     async fn attend(
         &self,
         job: &JobRun,
         site: &Site,
-        work: impl Future<Output = Result<serde_json::Value, String>>,
-    ) -> Result<(), Error> {
-        let (mut work, limit) = (pin!(work), self.limits.seconds);
+        work: impl Future<Output = Result<Value, String>>,
+    ) {
+        let (mut work, limit, store) = (pin!(work), self.limits.seconds, &self.services.store);
         let (mut why_stopped, mut end) = (None, None);
         loop {
             let news = std::mem::take(&mut *site.news.lock());
-            let saved = self.services.store.save_job((job, site.seconds()), &news, end.as_ref());
-            let Some(is_cancelling) = saved.await?.filter(|_| end.is_none()) else { return Ok(()) };
+            let saved = loop {
+                match store.save_job((job, site.seconds()), &news, end.as_ref()).await {
+                    Ok(saved) => break saved,
+                    Err(error) => {
+                        tracing::warn!(id = %job.id, %error, "a job could not be saved, and will try again")
+                    }
+                }
+                sleep(RETRY_AFTER).await;
+            };
+            let Some(is_cancelling) = saved.filter(|_| end.is_none()) else { return };
             if !site.crew.is_dismissed()
                 && (is_cancelling || site.seconds() > OVERTIME * limit as f64)
             {

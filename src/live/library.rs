@@ -1,5 +1,6 @@
 //! The models that requests name by their hash: stored in the database, and kept in memory while in use.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -26,6 +27,27 @@ pub struct Uploaded {
     pub model: ModelHash,
     /// The bot that it is for.
     bot: Option<&'static str>,
+}
+
+/// A bot whose model counts as in use for as long as this lives.
+#[derive(Clone)]
+pub struct Chosen<G: Game> {
+    bot: G::Bot,
+    _kit: Arc<Kit<G>>,
+}
+
+impl<G: Game> Chosen<G> {
+    pub(super) fn new(kit: Arc<Kit<G>>, name: Option<&str>, position: &G) -> Result<Self, Invalid> {
+        Ok(Self { bot: kit.choose(name, position)?, _kit: kit })
+    }
+}
+
+impl<G: Game> Deref for Chosen<G> {
+    type Target = G::Bot;
+
+    fn deref(&self) -> &G::Bot {
+        &self.bot
+    }
 }
 
 pub struct Library<G: Game> {
@@ -86,8 +108,8 @@ impl<G: Game> Games<G> {
         self: &Arc<Self>,
         BotChoice { bot, model }: &BotChoice,
         position: &G,
-    ) -> Result<G::Bot, Error> {
-        Ok(self.kit(*model).await?.choose(bot.as_deref(), position)?)
+    ) -> Result<Chosen<G>, Error> {
+        Ok(Chosen::new(self.kit(*model).await?, bot.as_deref(), position)?)
     }
 
     /// Checks a model's file, and stores it.

@@ -119,8 +119,16 @@ impl<G: Game> Games<G> {
             self.rooms.discard(id, room);
             return Err(Error::NotFound);
         };
-        let terms = stored.head.bot_terms.as_deref().filter(|_| !stored.head.is_over);
-        let kit = self.kit(terms.and_then(stored_model)).await?;
+        let kit = match stored.head.bot_terms.as_deref().filter(|_| !stored.head.is_over) {
+            None => None,
+            Some(terms) => match self.kit(stored_model(terms)).await {
+                Err(Error::Overloaded(why)) => {
+                    tracing::warn!(%id, %why, "a game is waiting for its bot");
+                    None
+                }
+                kit => Some(kit?),
+            },
+        };
         // A long game takes milliseconds to fold.
         let session =
             tokio::task::spawn_blocking(move || Session::from_stored(stored, kit)).await??;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
+use super::library::Chosen;
 use super::{Error, Games};
 use crate::game::{Bot, Bounded, Budget, BudgetFields, Game, Invalid, Kit, ModelHash};
 
@@ -59,10 +60,8 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 pub struct Seat<G: Game> {
     name: &'static str,
     /// Absent while the server lacks the bot's model. The game then waits in the bot's hands.
-    pub bot: Option<G::Bot>,
+    pub bot: Option<Chosen<G>>,
     pub model: Option<ModelHash>,
-    /// Held so that the library counts the model as in use.
-    _kit: Arc<Kit<G>>,
     pub budget: Budget,
     pub pace: PaceMs,
 }
@@ -119,9 +118,9 @@ impl<G: Game> Seat<G> {
                 return Err(Invalid::request("model: it needs a `bot` to play the game"));
             }
             (name, _) => {
-                let bot = kit.choose(name.flatten().as_deref(), position)?;
+                let bot = Chosen::new(kit, name.flatten().as_deref(), position)?;
                 let (name, budget, pace) = (bot.info().name, Budget::Default, DEFAULT_PACE);
-                Some(Self { name, bot: Some(bot), model, _kit: kit, budget, pace })
+                Some(Self { name, bot: Some(bot), model, budget, pace })
             }
         };
         let Some(seat) = seat else {
@@ -155,12 +154,12 @@ impl<G: Game> Seat<G> {
         serde_json::to_string(&terms).expect("the terms are plain data")
     }
 
-    /// `kit` has the model of the terms, unless the game is over and needs none.
+    /// `kit` has the model of the terms. It is absent if there is no room for that, or no need.
     pub fn from_stored(
         name: &str,
         terms: &str,
         position: &G,
-        kit: Arc<Kit<G>>,
+        kit: Option<Arc<Kit<G>>>,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let StoredTerms { budget, pace_ms, model } = serde_json::from_str(terms)?;
         let name = G::Bot::CATALOGUE
@@ -168,8 +167,10 @@ impl<G: Game> Seat<G> {
             .find(|info| info.name == name)
             .ok_or("its bot is unknown")?
             .name;
-        let bot = kit.choose(Some(name), position);
-        let bot = bot.inspect_err(|why| tracing::warn!(%why, "a game is waiting for its bot")).ok();
-        Ok(Self { name, bot, model, _kit: kit, budget: budget.try_into()?, pace: pace_ms })
+        let bot = kit.and_then(|kit| {
+            let bot = Chosen::new(kit, Some(name), position);
+            bot.inspect_err(|why| tracing::warn!(%why, "a game is waiting for its bot")).ok()
+        });
+        Ok(Self { name, bot, model, budget: budget.try_into()?, pace: pace_ms })
     }
 }

@@ -10,6 +10,7 @@ use tokio_util::sync::DropGuard;
 use uuid::Uuid;
 
 use super::commit::Draft;
+use super::library::Chosen;
 use super::rooms::Visit;
 use super::seat::{Seat, SeatIdentity};
 use super::session::Session;
@@ -38,7 +39,7 @@ struct Tempo {
 /// All that a worker needs to play some moves without holding the game's lock.
 struct Run<G: Game> {
     seat: Seat<G>,
-    bot: G::Bot,
+    bot: Chosen<G>,
     position: G,
     dealer: Dealer<G>,
     seq: u64,

@@ -96,7 +96,7 @@ impl<G: Game> Session<G> {
         StoredGame { origin, head: self.head(state), log: self.timeline.pack_from(0) }
     }
 
-    pub fn from_stored(stored: StoredGame, kit: Arc<Kit<G>>) -> Result<Self, Error> {
+    pub fn from_stored(stored: StoredGame, kit: Option<Arc<Kit<G>>>) -> Result<Self, Error> {
         let id = stored.origin.id;
         Self::fold(stored, kit)
             .map_err(|why| Error::Internal(format!("stored game {id} is damaged: {why}")))
@@ -104,7 +104,7 @@ impl<G: Game> Session<G> {
 
     fn fold(
         StoredGame { origin, head, log }: StoredGame,
-        kit: Arc<Kit<G>>,
+        kit: Option<Arc<Kit<G>>>,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);

@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use tokio::sync::oneshot;
 
@@ -15,12 +16,14 @@ use crate::game::{Crew, Supervisor};
 pub struct JobCrew {
     scheduler: Arc<Scheduler>,
     size: usize,
+    terms: Terms,
     signal: Arc<Signal>,
 }
 
 impl Pool {
-    pub fn crew(&self, size: usize) -> JobCrew {
-        JobCrew { scheduler: self.scheduler.clone(), size, signal: Arc::default() }
+    pub fn crew(&self, size: usize, search_time: Duration) -> JobCrew {
+        let terms = Terms::Job { search_time };
+        JobCrew { scheduler: self.scheduler.clone(), size, terms, signal: Arc::default() }
     }
 
     /// Runs `work` on a new thread that holds no worker, and so should leave its labour to a crew.
@@ -55,8 +58,8 @@ impl Crew for JobCrew {
     }
 
     fn work(&self, work: &mut dyn FnMut(&dyn Supervisor)) {
-        if let Some(rank) = self.scheduler.claim_worker(Terms::Job, &self.signal) {
-            work(&Shift(Turn::new(&self.scheduler, Terms::Job, rank, self.signal.clone()), self).0);
+        if let Some(rank) = self.scheduler.claim_worker(self.terms, &self.signal) {
+            work(&Shift(Turn::new(&self.scheduler, self.terms, rank, self.signal.clone()), self).0);
         }
     }
 }

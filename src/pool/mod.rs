@@ -76,8 +76,7 @@ impl Pool {
                 Some(self.query_places.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?)
             }
             Terms::SelfPlay { work_limit } if work_limit <= BRIEF_WORK => None,
-            Terms::Job => None,
-            Terms::SelfPlay { .. } => self.self_play_places.clone().acquire_owned().await.ok(),
+            _ => self.self_play_places.clone().acquire_owned().await.ok(),
         };
         let (sender, mut receiver) = oneshot::channel();
         let mut submission = self.scheduler.submit(terms, move |supervisor| {

@@ -16,7 +16,7 @@ pub enum Terms {
     /// server makes its bots slower but no weaker.
     SelfPlay { work_limit: Duration },
     /// Runs only when nothing else wants the worker. Jobs take turns.
-    Job,
+    Job { search_time: Duration },
 }
 
 /// The least goes first. Fields compare in this order.
@@ -34,7 +34,7 @@ impl Rank {
         let (priority, due) = match terms {
             Terms::Query { deadline } => (1, deadline.min(in_order)),
             Terms::SelfPlay { .. } => (2, in_order),
-            Terms::Job => (3, in_order),
+            Terms::Job { .. } => (3, in_order),
         };
         Self { priority, level: 0, due, ticket }
     }

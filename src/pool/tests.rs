@@ -212,7 +212,7 @@ async fn a_panic_beside_helpers_frees_every_worker() {
 async fn jobs_take_turns_behind_all_other_work_until_they_are_dismissed() {
     let pool = Arc::new(Pool::new(1, 8));
     let (crews, (started, mut starts)) =
-        ([pool.crew(1), pool.crew(1)], tokio::sync::mpsc::unbounded_channel());
+        ([pool.crew(1, FOREVER), pool.crew(1, FOREVER)], tokio::sync::mpsc::unbounded_channel());
     let jobs = crews.clone().map(|crew| {
         let started = started.clone();
         std::thread::spawn(move || {

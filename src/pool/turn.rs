@@ -40,7 +40,7 @@ impl<'a> Turn<'a> {
     }
 
     fn rank_after(&self, work: Duration) -> Rank {
-        let Terms::Job = self.terms else { return self.rank.get().after(work) };
+        let Terms::Job { .. } = self.terms else { return self.rank.get().after(work) };
         if work >= JOB_SLICE {
             self.work.set(Duration::ZERO);
             self.rank.set(self.rank.get().requeued());
@@ -57,7 +57,7 @@ impl Supervisor for Turn<'_> {
         let (is_spent, deadline) = match self.terms {
             Terms::Query { deadline } => (now >= deadline, Some(deadline)),
             Terms::SelfPlay { work_limit } => (work >= work_limit, None),
-            Terms::Job => (false, None),
+            Terms::Job { .. } => (false, None),
         };
         if is_spent || self.signal.is_cancelled() || !self.has_worker() {
             return false;
@@ -65,6 +65,10 @@ impl Supervisor for Turn<'_> {
         self.has_worker.set(self.scheduler.give_way(self.rank_after(work), &self.signal, deadline));
         self.counted_until.set(Instant::now());
         self.has_worker()
+    }
+
+    fn search_time(&self) -> Option<Duration> {
+        if let Terms::Job { search_time } = self.terms { Some(search_time) } else { None }
     }
 
     /// Only a query gets help: a bot game's budget is in one worker's time.

@@ -107,7 +107,12 @@ impl Store {
     pub async fn cancel_job(&self, id: Uuid) -> Result<(), Error> {
         let sql = "UPDATE job_states SET is_cancelling = 1, status = iif(status = 'queued', 'cancelled', status)
                    WHERE id = ?";
-        Ok(query(sql).bind(id).execute(self.writer.connection()).await.map(drop)?)
+        let tidy = "DELETE FROM job_files WHERE job = (SELECT id FROM job_states WHERE id = ? AND run = 0)";
+        let mut transaction = self.writer.begin().await?;
+        for sql in [sql, tidy] {
+            query(sql).bind(id).execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
     }
 
     /// Takes a job over from any earlier run; nothing if it has ended.

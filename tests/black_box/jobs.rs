@@ -151,6 +151,14 @@ async fn the_server_ends_a_job_that_outlasts_its_limit() {
 }
 
 #[tokio::test]
+async fn the_servers_time_limit_ends_each_search_of_a_job() {
+    let server = Server::with(&["--max-search-ms", "20"]);
+    let fields =
+        json!({ "kind": "bench", "game": "blocks", "depth": 64, "games": 1, "max_pieces": 3 });
+    assert_eq!(server.result(&server.submit(fields).await).await["moves"], 3);
+}
+
+#[tokio::test]
 async fn a_review_tells_good_play_from_bad_in_both_games_while_long_jobs_run() {
     let server = Server::with(&["--jobs-at-once", "1", "--max-bot-moves", "80"]);
     server.submit(endless()).await;

@@ -10,6 +10,8 @@ use super::strategy::Kind;
 pub const NEAR_THE_BEST: f64 = 0.9;
 /// With less of the best strategy's points than this, clearing is no longer what the game is about.
 const LEAST_FOR_CLEARING: f64 = 1.0 / 3.0;
+/// A game of few pieces is survived by anything. Clearing this many rows takes keeping up.
+const TELLING_LINES: f64 = 10.0;
 /// With fewer rounds than this, a poor best says more of the search than of the rules.
 pub const LEAST_ROUNDS: u64 = 20;
 
@@ -131,7 +133,7 @@ fn rows_do_not_pay(best: &Entry) -> Option<Suspicion<'_>> {
 
 fn fixed_cycle<'a>(cycle: &'a Entry, best: &Entry, is_thorough: bool) -> Option<Suspicion<'a>> {
     let (record, share) = (&cycle.under_rules, share_of(cycle, best));
-    let never_dies = record.survived == record.games && !record.rows_by_clear.is_empty();
+    let never_dies = record.survived == record.games && record.lines.mean >= TELLING_LINES;
     (never_dies || (is_thorough && share.low() >= NEAR_THE_BEST)).then(|| Suspicion {
         code: Code::FixedCycle,
         by: cycle,

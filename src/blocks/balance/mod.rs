@@ -57,7 +57,10 @@ impl Terms {
     ) -> Result<Self, Invalid> {
         let resolved = rules.resolve().map_err(|error| error.within("rules"))?;
         let baseline = baseline.map_or_else(|| rules.preset().resolve(), WrittenRules::resolve);
-        let own_limit = resolved.set.max_pieces.and_then(|limit| MaxPieces::new(limit.get()));
+        let own_limit = resolved
+            .set
+            .max_pieces
+            .and_then(|limit| MaxPieces::new(limit.get().min(MaxPieces::MAX)));
         Ok(Self {
             rules: resolved.set.clone(),
             baseline: baseline.map_err(|error| error.within("baseline"))?.set.clone(),

@@ -96,6 +96,7 @@ pub struct Record {
     pub games: usize,
     pub score: Estimate,
     pub score_per_piece: Estimate,
+    pub lines: Estimate,
     /// The games that reached the piece limit, and the 95% interval of their share.
     pub survived: usize,
     pub survival_interval: [f64; 2],
@@ -146,6 +147,9 @@ impl Record {
             games: GAMES,
             score: Estimate::of(ledgers.iter().map(|game| game.score)),
             score_per_piece: ratio(&|game| (game.score, game.pieces)),
+            lines: Estimate::of(
+                ledgers.iter().map(|game| game.rows.values().fold(0.0, |sum, rows| sum + rows)),
+            ),
             survived,
             survival_interval: wilson_interval(survived as f64, GAMES as f64),
             points: (0..)

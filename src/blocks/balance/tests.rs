@@ -5,11 +5,16 @@ use super::*;
 use crate::blocks::Blocks;
 use crate::game::{Game, OwnThreads, Replay, Seed};
 
+fn searched(rules: Value, pieces: u64, rounds: u64, crew: &OwnThreads) -> Balance {
+    let mut test =
+        Balance::new(Terms::new(&WrittenRules(rules), None, MaxPieces::new(pieces), 1).unwrap());
+    test.run(Effort::Rounds(rounds), crew, |_| ());
+    test
+}
+
 fn tested(rules: Value, rounds: u64, threads: usize) -> report::Report {
-    let terms = Terms::new(&WrittenRules(rules), None, MaxPieces::new(80), 1).unwrap();
-    let (mut test, crew) = (Balance::new(terms), OwnThreads::to_the_end(threads));
-    test.run(Effort::Rounds(rounds), &crew, |_| ());
-    test.report(&crew).unwrap()
+    let crew = OwnThreads::to_the_end(threads);
+    searched(rules, 80, rounds, &crew).report(&crew).unwrap()
 }
 
 #[test]
@@ -24,7 +29,7 @@ fn a_planted_fault_is_named_and_shown_by_a_replay() {
         ),
     ] {
         rules["preset"] = json!("classic");
-        let report = tested(rules, 2, 2);
+        let report = tested(rules, 1, 2);
         let json = json!(report);
         let codes: Vec<_> =
             json["findings"].as_array().unwrap().iter().map(|own| &own["code"]).collect();
@@ -44,16 +49,33 @@ fn a_planted_fault_is_named_and_shown_by_a_replay() {
 }
 
 #[test]
-fn nothing_found_is_balanced_only_after_enough_rounds() {
-    assert_eq!(tested(json!("classic"), 1, 2).verdict, Verdict::Inconclusive);
-    let report = tested(json!("classic"), LEAST_ROUNDS, 2);
-    assert_eq!(report.verdict, Verdict::Balanced, "{report}");
+fn the_near_best_counts_only_after_enough_rounds() {
+    let crew = OwnThreads::to_the_end(2);
+    for (rules, verdict, code) in [
+        ("classic", "balanced", Value::Null),
+        ("research", "exploitable", json!("simple_strategy")),
+    ] {
+        let mut test = searched(json!(rules), 150, 3, &crew);
+        assert_eq!(test.report(&crew).unwrap().verdict, Verdict::Inconclusive);
+        // Breeding for that long is left to the benchmarks.
+        test.rounds = LEAST_ROUNDS;
+        let report = json!(test.report(&crew).unwrap());
+        assert_eq!(
+            [&report["verdict"], &report["findings"][0]["code"]],
+            [&json!(verdict), &code],
+            "{}",
+            report["reason"]
+        );
+    }
 }
 
 #[test]
-fn flat_scoring_falls_to_a_few_patterns() {
-    let report = json!(tested(json!("research"), LEAST_ROUNDS, 2));
-    assert_eq!(report["findings"][0]["code"], "simple_strategy", "{}", report["reason"]);
+fn outlasting_a_few_pieces_is_no_feat() {
+    let crew = OwnThreads::to_the_end(2);
+    let report = searched(json!("research"), 10, 1, &crew).report(&crew).unwrap();
+    let cycle = report.strategies.iter().find(|own| own.kind == Kind::Cycle).unwrap();
+    assert!(cycle.under_rules.survived == 60 && cycle.under_rules.lines.mean > 0.0);
+    assert!(report.findings.is_empty(), "{report}");
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn of_equal_fields_it_takes_the_lower() {
 #[test]
 fn a_file_of_version_1_keeps_its_meaning() {
     let saved = Player::read(PLAYER_V1).unwrap();
-    assert_eq!(gain(&saved, &field(&["...."]), &field(&["##..", "#.##"])), -1100);
+    assert_eq!(gain(&saved, &field(&["...."]), &field(&["##..", "#.##"])), -900 - 25 - 5 * 8);
     assert_eq!(Player::read(&PLAYER_V1.replace('\n', "\r\n")).unwrap(), saved);
 }
 

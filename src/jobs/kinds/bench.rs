@@ -14,6 +14,7 @@ use crate::live::{BotChoice, Games};
 
 const REPLAYS: &str = "replays.jsonl";
 const MOST_REPLAY_BYTES: usize = 128 << 20;
+const MOST_POSITIONS: u64 = 50_000;
 
 #[derive(Deserialize, ToSchema)]
 pub struct BenchFields {
@@ -52,7 +53,11 @@ pub async fn plan<G: Subject>(games: &Arc<Games<G>>, fields: Fields) -> Result<T
     };
     let limits = games.services.limits;
     // A recorded game is held in memory until it ends.
-    let longest = Some(limits.bot_moves).filter(|_| recording != Recording::Nothing);
+    let longest = match recording {
+        Recording::Nothing => None,
+        Recording::Replays => Some(limits.bot_moves),
+        Recording::Positions => Some(limits.bot_moves.min(MOST_POSITIONS)),
+    };
     let max_moves = own.max_moves.map(Bounded::get).or(sample.default_move_limit()).or(longest);
     if let Some((asked, most)) = max_moves.zip(longest).filter(|(asked, most)| asked > most) {
         return Err(Invalid::request(format!(
@@ -60,15 +65,19 @@ pub async fn plan<G: Subject>(games: &Arc<Games<G>>, fields: Fields) -> Result<T
         ))
         .into());
     }
+    let chosen = games.choose(&choice, &sample).await?;
     let bench = Bench::<G> {
-        bot: games.choose(&choice, &sample).await?,
+        bot: G::Bot::clone(&chosen),
         budget: limits.budget(budget)?,
         seeds: Seeds::new(seed, own.games.map_or(10, Bounded::get))?,
         setup,
         max_moves,
         recording,
     };
-    Ok(Box::new(move |site| run(&bench, &sample, site)))
+    Ok(Box::new(move |site| {
+        let _in_use = chosen;
+        run(&bench, &sample, site)
+    }))
 }
 
 fn run<G: Subject>(bench: &Bench<G>, sample: &G, site: &Site) -> Result<Value, String> {

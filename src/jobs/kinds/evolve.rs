@@ -48,11 +48,14 @@ fn run(terms: Terms, effort: Effort, site: &Site) -> Result<Value, String> {
             let model = site.add_model(Blocks::NAME, champion.to_file());
             shown = json!({ "model": model, "patterns": champion, "curve": evolution.curve() });
         }
-        site.save(evolution);
         site.show(effort.progress(evolution.spent()), shown.clone());
-        Ok::<_, Infallible>(())
     };
-    let Ok(()) = show(&evolution).and_then(|()| evolution.run(effort, &site.crew, show));
+    show(&evolution);
+    let Ok(()) = evolution.run(effort, &site.crew, |evolution| {
+        site.save(evolution);
+        show(evolution);
+        Ok::<_, Infallible>(())
+    });
 
     let player = evolution.champion().to_file();
     site.add_part(PLAYER, 0, player.clone());

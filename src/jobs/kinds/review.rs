@@ -1,5 +1,4 @@
 use std::sync::Arc;
-use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::json;
@@ -9,7 +8,7 @@ use uuid::Uuid;
 
 use super::{Order, Task};
 use crate::game::{
-    Bot, Bounded, BudgetFields, Fields, Game, Invalid, Replay, Seed, Timeline, Within,
+    Bot, Bounded, BudgetFields, Fields, Game, Invalid, OneSearch, Replay, Seed, Timeline,
 };
 use crate::jobs::Error;
 use crate::jobs::bench::Subject;
@@ -57,8 +56,7 @@ pub async fn plan<G: Subject>(
             (turns.len() as u64, "moves"),
             |place, supervisor| {
                 let (before, step) = &turns[place as usize];
-                let deadline = budget.deadline(Instant::now());
-                let advice = bot.advise(before, budget, &Within { deadline, supervisor });
+                let advice = bot.advise(before, budget, &OneSearch::new(budget, supervisor));
                 let number = 1 + skipped as u64 + place;
                 Judged::new(number, before, *step, &advice).filter(|_| supervisor.proceed())
             },

@@ -83,7 +83,7 @@ fn run(
         return Ok(Value::Null);
     }
     show(&training, "packing");
-    let file = trainer.pack(max_bytes, crew.size());
+    let file = trainer.pack(max_bytes, &site.closing_crew);
     let report = training.report(&trainer, crew, &file);
     site.add_part(MODEL, 0, file.clone());
     Ok(joined(&report, json!({ "model": site.add_model(Twenty48::NAME, file), "files": [MODEL] })))

@@ -1,13 +1,13 @@
 //! Prunes and rounds trained weights until their file fits a size.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::thread;
 
 use super::Model;
 use super::huge_array::HugeArray;
 use super::self_play::Player;
 use super::tuples::{ALL_WEIGHTS, AllIndices, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 use super::weights::Weights;
+use crate::game::Crew;
 
 /// The most that a weight's step may be, in units of [`super::model::STEP`], is 2 to this power.
 const COARSEST: i32 = 8;
@@ -20,7 +20,7 @@ pub fn pack(
     four_probability: f64,
     max_bytes: usize,
     moves: u64,
-    threads: usize,
+    crew: &dyn Crew,
 ) -> Vec<u8> {
     let mut lookups = HugeArray::<AtomicU32>::zeroed(LONG_WEIGHTS);
     let lookups = &*lookups.as_mut_slice();
@@ -31,16 +31,13 @@ pub fn pack(
             count.store(count.load(Relaxed).saturating_add(1), Relaxed);
         }
     };
-    thread::scope(|scope| {
-        for seed in 0..threads as u64 {
-            let mut player = Player::new(four_probability, seed);
-            scope.spawn(move || {
-                let mut played = 0;
-                while played <= moves / threads as u64 {
-                    played += player.practise(weights, None, count).moves;
-                }
-            });
+    // With fewer counts, as after a dismissal, the pruning is only less well judged.
+    let _ = crew.map(crew.size(), |seed, supervisor| {
+        let (mut player, mut played) = (Player::new(four_probability, seed as u64), 0);
+        while played <= moves / crew.size() as u64 && supervisor.proceed() {
+            played += player.practise(weights, None, count).moves;
         }
+        Ok(())
     });
 
     let uses = |index: usize| {

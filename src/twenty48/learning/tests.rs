@@ -132,7 +132,10 @@ fn training_learns_and_its_checkpoint_and_model_keep_that() {
     assert!(mean(later) > 3 * mean(first), "{first:?} {later:?}");
 
     let mut models = Models::default();
-    assert_eq!(models.add(&resumed.pack(8_000_000, 1)[..]).unwrap(), "learned");
+    assert_eq!(
+        models.add(&resumed.pack(8_000_000, &OwnThreads::to_the_end(1))[..]).unwrap(),
+        "learned"
+    );
     let packed_mean = mean_score(&models, 100);
     assert!(3 * packed_mean > 2 * mean(later), "{packed_mean} {later:?}");
 }

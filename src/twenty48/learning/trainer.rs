@@ -74,10 +74,10 @@ impl Trainer {
     }
 
     /// The model's file, pruned and rounded until it fits `max_bytes`.
-    pub fn pack(&mut self, max_bytes: usize, threads: usize) -> Vec<u8> {
+    pub fn pack(&mut self, max_bytes: usize, crew: &dyn Crew) -> Vec<u8> {
         // Packing learns from games which weights matter. It should not outlast the training.
         let moves = (self.played.moves / 40).min(MOST_PACKING_MOVES);
-        pack(self.tables.weights(), self.four_probability, max_bytes, moves, threads)
+        pack(self.tables.weights(), self.four_probability, max_bytes, moves, crew)
     }
 
     pub fn write_checkpoint(&mut self, file: impl Write) -> io::Result<()> {
