@@ -9,7 +9,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Executor};
 use tokio::sync::Notify;
 
-use crate::harness::{Game, Reply, Server};
+use crate::harness::{Game, Job, Reply, Server};
 
 /// Moves until the server stops answering, and gives the last state that it answered with.
 async fn play_until_cut_off(
@@ -187,5 +187,40 @@ async fn a_database_of_schema_1_opens() {
             server.play_on(&game, 1).await["board"],
             record["board_after_undo_and_first_legal_move"]
         );
+    }
+}
+
+/// The same, with blocks, a model, and jobs that were under way.
+#[tokio::test]
+async fn a_database_of_schema_3_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games.db"), include_bytes!("../data/schema-3.db")).unwrap();
+    let server = Server::in_folder(folder, &["--jobs-at-once", "3"]);
+    let kept: Value = serde_json::from_str(include_str!("../data/schema-3.json")).unwrap();
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let states = [
+        ("blocks/games", &kept["games"][0]),
+        ("blocks/games", &kept["games"][1]),
+        ("jobs", &kept["finished_job"]),
+    ];
+    for (place, record) in states {
+        let state = server.get(&format!("/v1/{place}/{}", text(&record["id"]))).await.ok();
+        for (field, value) in record.as_object().unwrap() {
+            assert_eq!(state[field], *value, "{field} in {place}");
+        }
+    }
+    let path = format!("/v1/blocks/games/{}", text(&kept["games"][0]["id"]));
+    let game = Game { path, token: text(&kept["token"]), first_state: Value::Null };
+    server.play(&game, json!({ "move": { "touch": [2, 0] } })).await.ok();
+
+    for record in kept["unfinished_jobs"].as_array().unwrap() {
+        let job = Job {
+            path: format!("/v1/jobs/{}", text(&record["id"])),
+            token: text(&record["token"]),
+        };
+        let stored = server.get(&job.path).await.ok()["progress"]["done"].as_u64();
+        assert!(stored >= record["done"].as_u64());
+        server.job_when(&job, |job| job["progress"]["done"].as_u64() > stored).await;
+        assert!(server.cancel(&job).await["result"].is_object());
     }
 }

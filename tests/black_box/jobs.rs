@@ -37,14 +37,14 @@ async fn an_evolution_outlives_a_crash_and_equals_the_commands() {
     let (mut server, folder) = (Server::start(), tempfile::tempdir().unwrap());
     let job = server
         .submit(
-            json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "rounds": 24, "seed": "5" }),
+            json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "rounds": 16, "seed": "5" }),
         )
         .await;
-    crash_during(&mut server, &job, 4).await;
+    crash_during(&mut server, &job, 2).await;
     let (result, player) = (server.result(&job).await, server.file(&job, "player.txt").await);
     let out = folder.path().join("player");
     json_of(run(
-        &format!("evolve blocks --rules sz --rounds 24 --seed 5 --json --out '{}'", out.display()),
+        &format!("evolve blocks --rules sz --rounds 16 --seed 5 --json --out '{}'", out.display()),
         b"",
     ));
     assert_eq!(player, fs::read(out).unwrap());

@@ -109,8 +109,8 @@ impl Balance {
             (Kind::Cycle, cycle.to_string(), Manner::Cycle(cycle.clone()), Vec::new())
         });
         let experts = [
-            ("stack for T-spins and large clears", &SCORE),
-            ("stack for large clears", &SCORE_WITHOUT_SPINS),
+            ("play for the clears and T-spins that pay best", &SCORE),
+            ("play for the clears that pay best", &SCORE_WITHOUT_SPINS),
             ("keep the stack low", &SURVIVAL),
         ];
         bred.chain(cycle).chain(experts.map(|(aim, weights)| {

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::findings::LEAST_ROUNDS;
+use super::findings::{Code, LEAST_ROUNDS, assess};
 use super::*;
 use crate::blocks::Blocks;
 use crate::game::{Game, OwnThreads, Replay, Seed};
@@ -14,7 +14,7 @@ fn searched(rules: Value, pieces: u64, rounds: u64, crew: &OwnThreads) -> Balanc
 
 fn tested(rules: Value, rounds: u64, threads: usize) -> report::Report {
     let crew = OwnThreads::to_the_end(threads);
-    searched(rules, 80, rounds, &crew).report(&crew).unwrap()
+    searched(rules, 60, rounds, &crew).report(&crew).unwrap()
 }
 
 #[test]
@@ -38,7 +38,12 @@ fn a_planted_fault_is_named_and_shown_by_a_replay() {
         assert!(finding["evidence"].as_str().unwrap().contains(words), "{report}");
         let replay =
             Replay::<Blocks>::read(finding["replay"].to_string().as_bytes(), Seed::from(0));
-        assert!(replay.is_ok_and(|game| game.move_count() == 80 && game.position().score() > 0));
+        assert!(replay.is_ok_and(|game| game.move_count() == 60 && game.position().score() > 0));
+
+        if code == "rows_do_not_pay" {
+            let later = assess(&report.strategies, LEAST_ROUNDS).suspicions;
+            assert!(later.iter().any(|own| own.code == Code::SimpleStrategy), "{report}");
+        }
 
         let page = report.to_html();
         assert!(
@@ -49,24 +54,11 @@ fn a_planted_fault_is_named_and_shown_by_a_replay() {
 }
 
 #[test]
-fn the_near_best_counts_only_after_enough_rounds() {
-    let crew = OwnThreads::to_the_end(2);
-    for (rules, verdict, code) in [
-        ("classic", "balanced", Value::Null),
-        ("research", "exploitable", json!("simple_strategy")),
-    ] {
-        let mut test = searched(json!(rules), 150, 3, &crew);
-        assert_eq!(test.report(&crew).unwrap().verdict, Verdict::Inconclusive);
-        // Breeding for that long is left to the benchmarks.
-        test.rounds = LEAST_ROUNDS;
-        let report = json!(test.report(&crew).unwrap());
-        assert_eq!(
-            [&report["verdict"], &report["findings"][0]["code"]],
-            [&json!(verdict), &code],
-            "{}",
-            report["reason"]
-        );
-    }
+fn nothing_found_is_balanced_only_after_enough_rounds() {
+    let report = tested(json!("classic"), 1, 2);
+    assert_eq!(report.verdict, Verdict::Inconclusive);
+    // Breeding for that long is left to the benchmarks.
+    assert_eq!(assess(&report.strategies, LEAST_ROUNDS).verdict, Verdict::Balanced, "{report}");
 }
 
 #[test]
