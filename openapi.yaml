@@ -130,6 +130,94 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - '2048'
+  /v1/2048/position:
+    post:
+      operationId: readPositionTwenty48
+      summary: A position in any form, as a state would give it
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                board:
+                  $ref: '#/components/schemas/Twenty48Board'
+                format:
+                  oneOf:
+                  - $ref: '#/components/schemas/Twenty48Format'
+                  - type: 'null'
+                four_probability:
+                  type:
+                  - number
+                  - 'null'
+                  format: double
+                  description: The chance that a spawn is a 4 (default 0.1).
+                  maximum: 1
+                  minimum: 0
+              required:
+              - board
+              examples:
+              - board:
+                - - 2
+                  - 2
+                  - 0
+                  - 0
+                - - 0
+                  - 4
+                  - 0
+                  - 0
+                - - 0
+                  - 0
+                  - 0
+                  - 0
+                - - 0
+                  - 0
+                  - 0
+                  - 8
+              additionalProperties: false
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - board
+                - legal_moves
+                - won
+                - rules
+                - last
+                properties:
+                  board:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: integer
+                        format: int64
+                        minimum: 0
+                    description: Rows of tile values, top first; 0 is empty.
+                  legal_moves:
+                    type: array
+                    items:
+                      $ref: '#/components/schemas/Twenty48Move'
+                  won:
+                    type: boolean
+                    description: Whether the target tile has been reached.
+                  rules:
+                    $ref: '#/components/schemas/Twenty48Rules'
+                  last:
+                    oneOf:
+                    - $ref: '#/components/schemas/Twenty48LastMove'
+                      description: Null at creation and after an undo.
+                    - type: 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - '2048'
   /v1/2048/bots:
     get:
       operationId: botsTwenty48
@@ -868,6 +956,145 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BlocksResults'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - blocks
+  /v1/blocks/position:
+    post:
+      operationId: readPositionBlocks
+      summary: A position in any form, as a state would give it
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                rules:
+                  $ref: '#/components/schemas/BlocksWrittenRules'
+                piece:
+                  type: string
+                  description: The piece to place.
+                field:
+                  $ref: '#/components/schemas/BlocksField'
+                queue:
+                  $ref: '#/components/schemas/BlocksQueue'
+                hold:
+                  type:
+                  - string
+                  - 'null'
+                  description: The piece in hold.
+                can_hold:
+                  type:
+                  - boolean
+                  - 'null'
+                  description: False if hold has been used on this piece.
+                level:
+                  oneOf:
+                  - type: integer
+                    maximum: 1000000000
+                    minimum: 1
+                  - type: 'null'
+                  description: Default 1.
+                combo:
+                  oneOf:
+                  - type: integer
+                    maximum: 4294967295
+                    minimum: 0
+                  - type: 'null'
+                  description: How many placements in a row have cleared.
+                back_to_back:
+                  type:
+                  - boolean
+                  - 'null'
+                  description: Whether the last clear was of four rows or by a T-spin.
+              required:
+              - piece
+              examples:
+              - field:
+                - '###..#####'
+                - '##...#####'
+                - '###.######'
+                piece: T
+                queue: IOS
+              additionalProperties: false
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf:
+                - type: object
+                  description: A position, in the fields that `best-move` takes.
+                  required:
+                  - field
+                  - piece
+                  - queue
+                  - hold
+                  - can_hold
+                  - level
+                  - combo
+                  - back_to_back
+                  properties:
+                    field:
+                      type: array
+                      items:
+                        type: string
+                      description: Rows, top first, with empty rows above left out. A filled cell has its piece's first letter.
+                    piece:
+                      type: string
+                    queue:
+                      type: array
+                      items:
+                        type: string
+                    hold:
+                      type:
+                      - string
+                      - 'null'
+                    can_hold:
+                      type: boolean
+                    level:
+                      type: integer
+                      format: int64
+                      minimum: 0
+                    combo:
+                      type: integer
+                      format: int32
+                      description: How many placements in a row have cleared.
+                      minimum: 0
+                    back_to_back:
+                      type: boolean
+                      description: Whether the last clear was of four rows or by a T-spin.
+                - type: object
+                  required:
+                  - lines
+                  - fumen
+                  - rules
+                  - assist
+                  - last
+                  properties:
+                    lines:
+                      type: integer
+                      format: int64
+                      description: The rows cleared so far.
+                      minimum: 0
+                    fumen:
+                      type:
+                      - string
+                      - 'null'
+                      description: The field as a fumen; null unless it is 10 wide and filled no higher than 23 rows.
+                    rules:
+                      $ref: '#/components/schemas/BlocksRules'
+                    assist:
+                      $ref: '#/components/schemas/BlocksAssist'
+                    last:
+                      oneOf:
+                      - $ref: '#/components/schemas/BlocksLastMove'
+                        description: Null at creation and after an undo.
+                      - type: 'null'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:

@@ -128,7 +128,7 @@ impl Serve {
 
         let address =
             listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
-        tracing::info!(database = %database.display(), workers = services.pool.workers(), "ready; explore the API at http://{address}/docs");
+        tracing::info!(database = %database.display(), workers = services.pool.workers(), "ready; open http://{address}/ to play");
         print(format_args!("listening on http://{address}"))?;
 
         let drained = async {

@@ -16,11 +16,9 @@ use super::unknown_route;
 pub fn routes(yaml: String) -> Router {
     let yaml = Bytes::from(yaml);
     // Addresses are relative, so that the explorer works under a proxy's prefix too.
-    let to_explorer = async || Redirect::temporary("docs/");
     Router::new()
         .route("/openapi.yaml", get(async move || ([(CONTENT_TYPE, "application/yaml")], yaml)))
-        .route("/", get(to_explorer))
-        .route("/docs", get(to_explorer))
+        .route("/docs", get(async || Redirect::temporary("docs/")))
         .route("/docs/", get(file))
         .route("/docs/{file}", get(file))
 }

@@ -8,6 +8,7 @@ mod jobs;
 mod macroxue;
 mod models;
 mod openapi;
+mod page;
 mod probes;
 mod problem;
 mod request;
@@ -52,6 +53,7 @@ pub fn router(
         .merge(jobs::routes(&mut document).with_state(jobs))
         .merge(probes::routes(&mut document).with_state(services));
     api.merge(explorer::routes(document.into_yaml()))
+        .merge(page::routes())
         .fallback(unknown_route)
         .method_not_allowed_fallback(unknown_method)
         .layer((

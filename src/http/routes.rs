@@ -63,6 +63,18 @@ fn add_solver<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
             .body(&shapes.batch)
             .answers(&shapes.results),
     );
+    let (written, read) =
+        (routes.document.form::<(G::Query,)>(), routes.document.inline::<G::View>());
+    routes.add(
+        solver::position::<G>,
+        Operation::post(
+            "/position",
+            "readPosition",
+            "A position in any form, as a state would give it",
+        )
+        .body(&written)
+        .answers(&read),
+    );
     routes.add(
         solver::bots::<G>,
         Operation::get("/bots", "bots", "The bots, what each needs and what its values mean")

@@ -72,6 +72,11 @@ pub async fn best_move<G: Game>(
     answer(&games, input.fields, input.arrival).await.map(Json)
 }
 
+pub async fn position<G: Game>(input: Input) -> Result<Json<G::View>, Problem> {
+    let (query,) = input.fields.parse()?;
+    Ok(Json(G::from_query(query)?.view()))
+}
+
 #[derive(Deserialize)]
 struct Batch {
     queries: Vec<Value>,

@@ -63,7 +63,21 @@ async fn the_explorer_needs_no_other_host() {
         settings.contains(r#""validatorUrl":"none""#) && settings.contains("../openapi.yaml"),
         "{settings}"
     );
-    assert_eq!(server.get("/").await.ok(), page);
+}
+
+#[tokio::test]
+async fn the_page_is_served_from_its_own_folder_and_revalidated() {
+    let server = Server::start();
+    assert!(server.get("/").await.ok().as_str().unwrap().contains("web/main.js"));
+    let script = server.get("/web/main.js").await;
+    assert_eq!(script.headers["content-type"], "text/javascript");
+    let again = server
+        .request(Method::GET, "/web/main.js")
+        .header("if-none-match", &script.headers["etag"]);
+    assert_eq!(Reply::to(again).await.status, 304);
+    for absent in ["/web/absent.js", "/web/lib", "/web/..%2Freport.css"] {
+        server.get(absent).await.problem(404, "not_found", "no route");
+    }
 }
 
 /// Makes the request of a `curl` line, as far as the manual uses that tool.

@@ -1,0 +1,46 @@
+/** The address is `#/view?fields`, so the server has one page, and any link can be shared. */
+
+/** @returns {{ name: string, fields: URLSearchParams }} */
+export function currentRoute() {
+  const [name = "", ...query] = location.hash.slice(2).split("?");
+  return { name, fields: new URLSearchParams(query.join("?")) };
+}
+
+/**
+ * Empty fields are left out.
+ * @param {string} view
+ * @param {Record<string, string | null | undefined>} fields
+ */
+export function linkTo(view, fields = {}) {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(fields)) {
+    if (value) query.set(name, value);
+  }
+  const readable = String(query).replaceAll("%2C", ",").replaceAll("%2F", "/");
+  return `#/${view}${readable && "?"}${readable}`;
+}
+
+/**
+ * Changes the address, and leaves the view as it is.
+ * @param {string} link
+ */
+export function showInAddress(link) {
+  history.replaceState(null, "", link);
+}
+
+/**
+ * @param {URLSearchParams} fields
+ * @returns {import("./types.js").GameName}
+ */
+export function gameIn(fields) {
+  return fields.get("game") === "blocks" ? "blocks" : "2048";
+}
+
+/**
+ * A field that goes into a path, where a shared link must not be able to name another route.
+ * @param {URLSearchParams} fields
+ * @param {string} name
+ */
+export function idIn(fields, name) {
+  return (fields.get(name) ?? "").replace(/[^0-9a-f-]/gi, "-");
+}

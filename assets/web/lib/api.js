@@ -1,0 +1,81 @@
+/** Requests to the server that this page came from. */
+
+/** The server's refusal, or with the code `unreachable` its absence. */
+export class Problem extends Error {
+  /**
+   * @param {string} code
+   * @param {string} detail
+   */
+  constructor(code, detail) {
+    super(detail);
+    this.code = code;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {...string} codes
+ */
+export function isProblem(error, ...codes) {
+  return error instanceof Problem && codes.includes(error.code);
+}
+
+/**
+ * For `catch`: something that the server no longer has is null.
+ * @param {unknown} error
+ */
+export function unlessGone(error) {
+  if (isProblem(error, "not_found")) return null;
+  throw error;
+}
+
+/**
+ * @typedef {object} Options
+ * @property {unknown} [body]
+ * @property {string} [token]
+ * @property {string} [key] An `Idempotency-Key`.
+ * @property {boolean} [keepalive] It outlives the page.
+ * @property {AbortSignal} [signal]
+ */
+
+/**
+ * @param {string} method
+ * @param {string} path Below `/v1/`.
+ * @param {Options} options
+ * @returns {Promise<any>} The answer's JSON, whose shape the route decides.
+ */
+export async function request(method, path, { body, token, key, signal, keepalive } = {}) {
+  const headers = new Headers();
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (key) headers.set("Idempotency-Key", key);
+  let response, answer;
+  try {
+    response = await fetch(`v1/${path}`, {
+      method,
+      headers,
+      signal,
+      keepalive,
+      body: JSON.stringify(body),
+    });
+    answer = response.status === 204 ? null : await response.json();
+  } catch {
+    signal?.throwIfAborted();
+    throw new Problem("unreachable", "the server cannot be reached");
+  }
+  if (!response.ok) throw new Problem(answer.code, answer.detail);
+  return answer;
+}
+
+/** `crypto.randomUUID` is only for pages on HTTPS or localhost. */
+export function newKey() {
+  return crypto.getRandomValues(new Uint32Array(6)).join("-");
+}
+
+/**
+ * @param {number} ms
+ * @param {AbortSignal} signal
+ */
+export async function sleep(ms, signal) {
+  await new Promise((wake) => setTimeout(wake, ms));
+  signal.throwIfAborted();
+}

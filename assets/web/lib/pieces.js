@@ -1,0 +1,166 @@
+/**
+ * How a piece moves under the keys. The server takes only the final placement, and checks that it
+ * can be reached, so this follows `docs/blocks-rules.md`.
+ *
+ * @import { Cell, Rules } from "./types.js"
+ */
+
+/** @type {Record<string, string[]>} */
+export const STANDARD = {
+  I: ["####"],
+  O: ["##", "##"],
+  T: [".#.", "###"],
+  S: [".##", "##."],
+  Z: ["##.", ".##"],
+  J: ["#..", "###"],
+  L: ["..#", "###"],
+};
+
+/** Kicks 2 to 5 of a clockwise turn from north, east, south and west. A turn back negates them. */
+// prettier-ignore
+const KICKS = /** @type {Record<"I" | "other", Cell[][]>} */ ({
+  I: [
+    [[-2, 0], [1, 0], [-2, -1], [1, 2]],
+    [[-1, 0], [2, 0], [-1, 2], [2, -1]],
+    [[2, 0], [-1, 0], [2, 1], [-1, -2]],
+    [[1, 0], [-2, 0], [1, -2], [-2, 1]],
+  ],
+  other: [
+    [[-1, 0], [-1, 1], [0, -2], [-1, -2]],
+    [[1, 0], [1, -1], [0, 2], [1, 2]],
+    [[1, 0], [1, 1], [0, -2], [1, -2]],
+    [[-1, 0], [-1, -1], [0, 2], [-1, 2]],
+  ],
+});
+const ROOM_ABOVE = 20;
+
+/**
+ * The filled cells of some rows, top first.
+ * @param {string[]} rows
+ * @returns {Cell[]}
+ */
+export function cellsOf(rows) {
+  return rows.flatMap((row, index) =>
+    [...row].flatMap((mark, x) =>
+      mark === "." ? [] : [/** @type {Cell} */ ([x, rows.length - 1 - index])],
+    ),
+  );
+}
+
+/**
+ * As it spawns, against the axes.
+ * @param {Rules} rules
+ * @param {string} name
+ */
+export function shapeOf(rules, name) {
+  const custom = rules.pieces.find((piece) => typeof piece === "object" && piece.name === name);
+  const cells = cellsOf(typeof custom === "object" ? custom.shape : (STANDARD[name] ?? []));
+  const [left, bottom] = [Math.min(...cells.map(([x]) => x)), Math.min(...cells.map(([, y]) => y))];
+  const [width, height] = [
+    Math.max(...cells.map(([x]) => x)) + 1 - left,
+    Math.max(...cells.map(([, y]) => y)) + 1 - bottom,
+  ];
+  return { cells: shifted(cells, -left, -bottom), width, height };
+}
+
+/**
+ * @param {Cell[]} cells
+ * @param {number} dx
+ * @param {number} dy
+ * @returns {Cell[]}
+ */
+function shifted(cells, dx, dy) {
+  return cells.map(([x, y]) => [x + dx, y + dy]);
+}
+
+/** A piece in play. It turns within a square, whose lower left corner is at `#x` and `#y`. */
+export class Mover {
+  #facing = 0;
+  #inSquare;
+  #side;
+  #x;
+  #y;
+  #kicks;
+
+  /**
+   * @param {Rules} rules
+   * @param {string[]} field
+   * @param {string} name
+   */
+  constructor(rules, field, name) {
+    const { cells, width, height } = shapeOf(rules, name);
+    this.rules = rules;
+    this.field = field;
+    this.name = name;
+    this.#side = Math.max(width, height);
+    const [left, bottom] = [
+      Math.floor((this.#side - width) / 2),
+      Math.ceil((this.#side - height) / 2),
+    ];
+    this.#inSquare = shifted(cells, left, bottom);
+    this.#x = Math.floor((rules.width - width) / 2) - left;
+    // A piece that is dropped starts above everything, wherever the rules would spawn another.
+    const lowest =
+      rules.movement === "drop"
+        ? Math.max(field.length + bottom, rules.height - 1)
+        : rules.height - 1;
+    this.#y = lowest - bottom;
+    this.#kicks = name === "I" && width === 4 && height === 1 ? KICKS.I : KICKS.other;
+  }
+
+  get cells() {
+    return shifted(this.#inSquare, this.#x, this.#y);
+  }
+
+  /** Where it would land. */
+  get landing() {
+    let cells = this.cells;
+    while (this.#fits(shifted(cells, 0, -1))) cells = shifted(cells, 0, -1);
+    return cells;
+  }
+
+  /**
+   * Gives whether it could.
+   * @param {number} dx
+   * @param {number} dy
+   */
+  shift(dx, dy) {
+    return this.#become(this.#inSquare, dx, dy);
+  }
+
+  /** @param {1 | -1} way 1 is clockwise. */
+  turn(way) {
+    const [last, to] = [this.#side - 1, (this.#facing + way + 4) % 4];
+    /** @type {Cell[]} */
+    const turned = this.#inSquare.map(([x, y]) => (way === 1 ? [y, last - x] : [last - y, x]));
+    const kicks =
+      this.rules.movement === "no_kicks" ? [] : this.#kicks[way === 1 ? this.#facing : to];
+    const hasTurned = [[0, 0], ...kicks].some(([dx, dy]) =>
+      this.#become(turned, way * dx, way * dy),
+    );
+    if (hasTurned) this.#facing = to;
+    return hasTurned;
+  }
+
+  /**
+   * @param {Cell[]} inSquare
+   * @param {number} dx
+   * @param {number} dy
+   */
+  #become(inSquare, dx, dy) {
+    if (!this.#fits(shifted(inSquare, this.#x + dx, this.#y + dy))) return false;
+    [this.#inSquare, this.#x, this.#y] = [inSquare, this.#x + dx, this.#y + dy];
+    return true;
+  }
+
+  /** @param {Cell[]} cells */
+  #fits(cells) {
+    const { field, rules } = this;
+    return cells.every(([x, y]) => {
+      const isInside = x >= 0 && x < rules.width && y >= 0 && y < rules.height + ROOM_ABOVE;
+      const above = field.slice(0, Math.max(field.length - y, 0));
+      const inTheWay = rules.movement === "drop" ? above : above.slice(-1);
+      return isInside && inTheWay.every((row) => row[x] === ".");
+    });
+  }
+}

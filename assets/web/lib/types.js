@@ -1,0 +1,73 @@
+/**
+ * The parts of the API's answers that the page reads. `openapi.yaml` has them whole.
+ *
+ * @typedef {(fields: URLSearchParams, signal: AbortSignal) => HTMLElement} View
+ *   `signal` aborts when the user leaves it.
+ * @typedef {"2048" | "blocks"} GameName
+ *
+ * @typedef {object} Common
+ * @property {string} id
+ * @property {number} seq
+ * @property {number} score
+ * @property {number} move_count
+ * @property {boolean} over
+ * @property {boolean} ranked
+ * @property {string | null} player
+ * @property {string | null} bot
+ *
+ * @typedef {{ row: number, col: number }} Place
+ * @typedef {{ from: Place, to: Place, value: number, merged: boolean }} Slide
+ * @typedef {{ spawn: Place, slides: Slide[] }} LastSlide
+ * @typedef {{ board: number[][], legal_moves: string[], won: boolean, last: LastSlide | null }} BoardView
+ * @typedef {Common & BoardView} BoardState
+ * @typedef {{ move: string, value: number, gained: number, board: number[][] }} RankedSlide
+ *
+ * @typedef {[number, number]} Cell
+ * @typedef {string | { name: string, shape: string[] }} PieceRule
+ * @typedef {object} Rules
+ * @property {number} width
+ * @property {number} height
+ * @property {PieceRule[]} pieces
+ * @property {string} movement
+ * @property {string} top_out
+ * @property {number} previews
+ * @property {boolean} hold
+ * @property {{ rows: number[], per_piece: number }} scoring
+ *
+ * @typedef {object} FieldPosition
+ * @property {string[]} field
+ * @property {string} piece
+ * @property {string[]} queue
+ * @property {string | null} hold
+ * @property {boolean} can_hold
+ * @property {number} level
+ * @property {number} combo
+ * @property {boolean} back_to_back
+ *
+ * @typedef {{ cells: Cell[], use_hold?: boolean }} Move
+ * @typedef {Move & { piece: string, lines: number, spin: string, value: number }} Placement
+ * @typedef {{ bot: string, model?: string, nodes: number, count: number }} AssistTerms
+ * @typedef {{ cells: Cell[], cleared_rows: number[] }} LastPlacement
+ * @typedef {FieldPosition & { rules: Rules, last: LastPlacement | null }} FieldView
+ * @typedef {Common & FieldView & { lines: number, assisted: boolean, assist: AssistTerms }} FieldState
+ *
+ * @typedef {BoardState | FieldState} State
+ */
+
+/**
+ * @template Ranked
+ * @typedef {{ moves: Ranked[], bot: string, unit: string, depth: number, nodes: number, elapsed_ms: number }} Answer
+ */
+
+/**
+ * @template Result
+ * @template [Details={}]
+ * @typedef {object} Job
+ * @property {string} id
+ * @property {string} status
+ * @property {({ done: number, total: number, unit: string, stage?: string } & Details) | null} progress
+ * @property {Result | null} result
+ * @property {string | null} error
+ */
+
+export {};

@@ -1,0 +1,111 @@
+/**
+ * A job that this browser started: its progress, a button to stop it, and its errors.
+ * @import { Job } from "../lib/types.js"
+ */
+
+import { newKey, unlessGone } from "../lib/api.js";
+import { box, capitalised, html, whole } from "../lib/dom.js";
+import { recall, remember } from "../lib/memory.js";
+import { follow } from "../lib/stream.js";
+import { button } from "./controls.js";
+import { Notice } from "./notice.js";
+
+/**
+ * @template Result
+ * @template [Details={}]
+ */
+export class JobPanel {
+  #bar = html("progress", { "aria-label": "Progress" });
+  #words = html("span", { class: "quiet" });
+  #stop = button("Stop", () => this.notice.attempt(() => this.#cancel()));
+  #progress = box("row progress", this.#bar, this.#words, this.#stop);
+  #following = new AbortController();
+  /** @type {{ id: string, token: string, request: any, subject?: string } | null} */
+  #own;
+  #name;
+  #onJob;
+
+  /**
+   * @param {string} name Under which the job is remembered.
+   * @param {AbortSignal} signal
+   * @param {(job: Job<Result, Details>, request: any) => void} onJob
+   */
+  constructor(name, signal, onJob) {
+    this.#name = `job.${name}`;
+    this.#onJob = onJob;
+    this.#own = recall(this.#name);
+    this.notice = new Notice(signal);
+    this.#progress.hidden = true;
+    this.element = box("column", this.notice.element, this.#progress);
+  }
+
+  /** @returns {Promise<Job<Result, Details> | null>} The remembered job, if the server has it. */
+  async #kept() {
+    const job =
+      this.#own && (await this.notice.insist("GET", `jobs/${this.#own.id}`).catch(unlessGone));
+    if (!job) remember(this.#name, (this.#own = null));
+    return job;
+  }
+
+  /**
+   * Follows the remembered job if there is one that is wanted, and gives whether there was.
+   * @param {(status: string, subject?: string) => boolean} isWanted
+   */
+  async resume(isWanted = () => true) {
+    const job = await this.#kept();
+    if (!job || !isWanted(job.status, this.#own?.subject)) return false;
+    this.#follow(job);
+    return true;
+  }
+
+  /**
+   * The job that it replaces is stopped.
+   * @param {object} request
+   * @param {string} [subject] What it is about, for `resume` to be told.
+   */
+  async start(request, subject) {
+    const job = await this.notice.insist("POST", "jobs", { body: request, key: newKey() });
+    const stopping = this.#own && this.#cancel().catch(unlessGone);
+    remember(this.#name, (this.#own = { id: job.id, token: job.token, request, subject }));
+    this.#follow(job);
+    await stopping;
+  }
+
+  #cancel() {
+    return this.notice.insist("DELETE", `jobs/${this.#own?.id}`, { token: this.#own?.token });
+  }
+
+  /** @param {Job<Result, Details>} job */
+  #follow(job) {
+    this.#following.abort();
+    this.#following = new AbortController();
+    this.#show(job);
+    if (!isBusy(job)) return;
+    const signal = AbortSignal.any([this.notice.signal, this.#following.signal]);
+    follow(
+      `jobs/${job.id}/stream`,
+      signal,
+      (frame) => frame.job && this.#show(frame.job),
+      (condition) => this.notice.connection(condition),
+    );
+  }
+
+  /** @param {Job<Result, Details>} job */
+  #show(job) {
+    const { status, progress, error } = job;
+    this.#progress.hidden = !isBusy(job);
+    [this.#bar.max, this.#bar.value] = [progress?.total || 1, progress?.done ?? 0];
+    const count =
+      progress && `${whole(progress.done)} of ${whole(progress.total)} ${progress.unit}`;
+    this.#words.textContent = count
+      ? `${capitalised(progress.stage ?? status)}: ${count}`
+      : "Waiting for its turn";
+    if (error) this.notice.say(`the job ended early: ${error}`);
+    this.#onJob(job, this.#own?.request);
+  }
+}
+
+/** @param {{ status: string }} job */
+function isBusy({ status }) {
+  return status === "queued" || status === "running";
+}

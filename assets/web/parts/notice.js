@@ -1,0 +1,74 @@
+/** Says in words what went wrong, beside the thing that the user is working with. */
+
+import { Problem, isProblem, request, sleep } from "../lib/api.js";
+import { capitalised, html } from "../lib/dom.js";
+
+const RETRY_MS = 1000;
+
+export class Notice {
+  element = html("p", { class: "notice", role: "alert" });
+  #problem = "";
+  #connection = "";
+
+  /** @param {AbortSignal} signal Ends its requests. */
+  constructor(signal) {
+    this.signal = signal;
+  }
+
+  /** @param {string} text Empty for none. */
+  say(text) {
+    this.#problem = text && `${capitalised(text)}.`;
+    this.#draw();
+  }
+
+  /** @param {import("../lib/stream.js").Condition} condition */
+  connection(condition) {
+    const words = {
+      open: "",
+      reconnecting: "The connection was lost. Reconnecting…",
+      deleted: "This game was deleted.",
+    };
+    this.#connection = words[condition];
+    this.#draw();
+  }
+
+  /**
+   * Runs `work`, and shows any refusal until the next attempt.
+   * @param {() => Promise<unknown>} work
+   */
+  async attempt(work) {
+    this.say("");
+    try {
+      await work();
+    } catch (error) {
+      if (error instanceof Problem) this.say(error.message);
+      else if (!(error instanceof DOMException && error.name === "AbortError")) reportError(error);
+    }
+  }
+
+  /**
+   * A request that is safe to repeat, made again for as long as the server is away or busy.
+   * @param {string} method
+   * @param {string} path
+   * @param {import("../lib/api.js").Options} options
+   */
+  async insist(method, path, options = {}) {
+    const signal = options.signal ?? this.signal;
+    for (let tries = 0; ; tries += 1) {
+      try {
+        const answer = await request(method, path, { ...options, signal });
+        if (tries > 0) this.say("");
+        return answer;
+      } catch (error) {
+        if (!isProblem(error, "unreachable", "store_unavailable", "overloaded")) throw error;
+        this.say(`${/** @type {Problem} */ (error).message}. Trying again`);
+        await sleep(RETRY_MS, signal);
+      }
+    }
+  }
+
+  #draw() {
+    const text = this.#problem || this.#connection;
+    if (this.element.textContent !== text) this.element.textContent = text;
+  }
+}

@@ -1,0 +1,20 @@
+/** What the parts of the Analyse view share. */
+
+import { linkTo } from "../lib/address.js";
+import { box, html } from "../lib/dom.js";
+import { tabs } from "../parts/controls.js";
+
+const PARTS = {
+  "2048 position": linkTo("analyse"),
+  "Blocks position": linkTo("analyse", { game: "blocks" }),
+  Review: linkTo("review"),
+  Leaderboards: linkTo("leaderboards"),
+};
+
+/**
+ * @param {keyof typeof PARTS} part
+ * @param {...import("../lib/dom.js").Child} children
+ */
+export function analyseFrame(part, ...children) {
+  return box("column", html("h1", { class: "unseen" }, part), tabs(part, PARTS), ...children);
+}

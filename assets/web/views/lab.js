@@ -1,0 +1,16 @@
+import { box, html } from "../lib/dom.js";
+import { balanceTest } from "./lab-balance.js";
+import { breeding } from "./lab-breeding.js";
+import { rulesEditor } from "./lab-rules.js";
+
+/** @type {import("../lib/types.js").View} */
+export function lab(_fields, signal) {
+  const { element, rules } = rulesEditor(signal);
+  return box(
+    "column",
+    html("h1", {}, "Change the rules, and see what learns to beat them"),
+    element,
+    breeding(rules, signal),
+    balanceTest(rules, signal),
+  );
+}

@@ -1,0 +1,144 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { Mover } from "../../assets/web/lib/pieces.js";
+import {
+  NETWORK_NOISE,
+  PHONE,
+  Server,
+  eventually,
+  figureIs,
+  open,
+  pressByKeyboard,
+} from "./harness.js";
+
+const KEYS = {
+  left: "ArrowLeft",
+  right: "ArrowRight",
+  down: "ArrowDown",
+  cw: "x",
+  ccw: "z",
+  drop: " ",
+};
+
+/** The offers on show, each as the cells that its outline fills. */
+async function offers(page) {
+  await page.locator(".outline.best").waitFor();
+  const paths = await page
+    .locator(".outline .inside")
+    .evaluateAll((all) => all.map((path) => path.getAttribute("d")));
+  return paths.map((path) =>
+    [...path.matchAll(/M(\d+) -?(\d+)/g)].map(([, x, y]) => [Number(x), Number(y)]),
+  );
+}
+
+async function tap(page, [x, y]) {
+  const well = await page.locator(".well").boundingBox();
+  const cell = well.width / 10;
+  await page.touchscreen.tap(well.x + (x + 0.5) * cell, well.y + well.height - (y + 0.5) * cell);
+}
+
+test("one touch places an offer, or anywhere else, or the held piece", async (t) => {
+  const server = await Server.start(t);
+  const page = await open(server, "#/blocks", PHONE);
+  const shown = await offers(page);
+  assert.equal(shown.length, 3);
+  assert.equal(await page.getByRole("group", { name: "Next" }).getByRole("img").count(), 5);
+  await tap(page, shown[1][2]);
+  await figureIs(page, "Pieces", 1);
+  assert.deepEqual((await server.newest("blocks")).last.cells, shown[1]);
+
+  await offers(page);
+  await tap(page, [9, 15]);
+  await figureIs(page, "Pieces", 2);
+  const { id, piece, queue, assisted } = await server.newest("blocks");
+  const { steps } = await server.ask(`blocks/games/${id}/replay`);
+  assert.deepEqual([assisted, steps[1].move.touch], [true, [9, 15]]);
+
+  await offers(page);
+  await page.getByRole("button", { name: "Hold" }).tap();
+  await page.getByRole("group", { name: "Hold" }).getByRole("img", { name: piece }).waitFor();
+  const [best] = await offers(page);
+  await page.keyboard.press("1");
+  await figureIs(page, "Pieces", 3);
+  const after = await server.newest("blocks");
+  assert.deepEqual([after.hold, after.last.piece, after.last.cells], [piece, queue[0], best]);
+});
+
+test("by keyboard, keys and then gravity place a piece, and assist may be off", async (t) => {
+  const server = await Server.start(t, ["--no-assist"]);
+  const page = await open(server, "#/blocks", { expected: NETWORK_NOISE });
+  await page.getByRole("alert").getByText("has turned assist off").waitFor();
+  await page.clock.install();
+  await pressByKeyboard(page, "Keyboard");
+  await page.getByText("Press an arrow key").waitFor();
+
+  const { placements } = await server.ask("blocks/placements", {
+    piece: (await server.newest("blocks")).piece,
+  });
+  for (const input of placements.at(-1).inputs) await page.keyboard.press(KEYS[input]);
+  await figureIs(page, "Pieces", 1);
+  assert.deepEqual((await server.newest("blocks")).last.cells, placements.at(-1).cells);
+
+  await page.keyboard.press("ArrowLeft");
+  await eventually(async () => {
+    await page.clock.runFor(2000);
+    return (await server.newest("blocks")).move_count >= 2;
+  });
+  assert.equal((await server.newest("blocks")).assisted, false);
+});
+
+test("choosing the keyboard at the start gives an unassisted game, where Space always drops", async (t) => {
+  const server = await Server.start(t);
+  const page = await open(server, "#/blocks");
+  await offers(page);
+  await page.getByRole("button", { name: "Keyboard" }).click();
+  await eventually(async () => !(await server.newest("blocks")).assisted);
+  await page.reload();
+  await page.getByText("Press an arrow key").waitFor();
+  const { piece } = await server.newest("blocks");
+  await page.getByRole("button", { name: "Hold" }).click();
+  await page.getByRole("group", { name: "Hold" }).getByRole("img").waitFor();
+  for (const key of ["c", "ArrowLeft", " "]) await page.keyboard.press(key);
+  await figureIs(page, "Pieces", 1);
+  assert.equal((await server.newest("blocks")).hold, piece);
+});
+
+test("the page's piece moves as the server's does, under every movement", async (t) => {
+  const server = await Server.start(t);
+  const vectors = readFileSync("tests/data/placements.jsonl", "utf8")
+    .trim()
+    .split("\n")
+    .map(JSON.parse);
+  const odd = [
+    { name: "V", shape: ["#.", "##"] },
+    { name: "N", shape: ["....", "##..", ".###"] },
+  ];
+  const cases = [
+    ...["modern", "classic", "research"].flatMap((rules) =>
+      vectors.map(({ field, piece }) => ({ rules, field, piece })),
+    ),
+    ...odd.flatMap(({ name }) =>
+      vectors.map(({ field }) => ({ rules: { pieces: odd }, field, piece: name })),
+    ),
+  ];
+  let count = 0;
+  for (const spot of cases) {
+    const { rules, field } = await server.ask("blocks/position", spot);
+    for (const { inputs, cells } of (await server.ask("blocks/placements", spot)).placements) {
+      const mover = new Mover(rules, field, spot.piece);
+      const moves = { left: [-1, 0], right: [1, 0], down: [0, -1], drop: [0, 0] };
+      inputs.forEach((input) =>
+        input in moves ? mover.shift(...moves[input]) : mover.turn(input === "cw" ? 1 : -1),
+      );
+      assert.deepEqual(
+        mover.landing.map(String).sort(),
+        cells.map(String).sort(),
+        JSON.stringify([spot, inputs]),
+      );
+      count += 1;
+    }
+  }
+  assert.ok(count > 1000);
+});
