@@ -81,9 +81,7 @@ export function playBlocks(fields, signal) {
   const choices = Object.keys(MANNERS).map((name) =>
     button(name, () => {
       choose(name);
-      // Offers that were only on show before the first piece must not make a game assisted.
-      const { move_count, assisted, rules, assist } = session.state ?? {};
-      if (name === "Keyboard" && move_count === 0 && assisted) session.start({ rules, assist });
+      if (name === "Keyboard") session.act(startAgainIfOnlyShownOffers);
       screen.stage.focus();
     }),
   );
@@ -102,6 +100,13 @@ export function playBlocks(fields, signal) {
     put(help, manner.help);
     notice.say("");
     refresh();
+  }
+
+  /** Offers that were on show before the first piece must not make a game assisted. */
+  async function startAgainIfOnlyShownOffers() {
+    // Becoming assisted raises no `seq`, so the session has not heard of it.
+    const { move_count, assisted, rules, assist } = await session.ask("GET", "");
+    if (move_count === 0 && assisted) session.start({ rules, assist });
   }
 
   function startAgain() {
