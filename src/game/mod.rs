@@ -151,6 +151,6 @@ pub enum Unresolved {
     #[error(transparent)]
     Invalid(#[from] Invalid),
     /// A search that was cut short might not choose what was shown.
-    #[error("assist did not finish within the server's time limit")]
+    #[error("assist did not finish within the server's time limit, or your share of search time")]
     OutOfTime,
 }

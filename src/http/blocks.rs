@@ -17,7 +17,6 @@ use crate::blocks::{
 };
 use crate::game::{BudgetFields, Game, Supervisor};
 use crate::live::BotChoice;
-use crate::pool::Terms;
 
 #[derive(Deserialize, ToSchema)]
 struct Offering {
@@ -97,9 +96,12 @@ async fn placements(
 ) -> Result<Json<Placements>, Problem> {
     let (spot,) = input.fields.parse::<(Spot,)>()?;
     let position = Blocks::from_query(spot.into())?;
-    let deadline = input.arrival + games.services.limits.search_time;
+    let deadline = input.caller.arrival + games.services.limits.search_time;
     Ok(Json(
-        games.services.pool.run(Terms::Query { deadline }, move |_| position.placements()).await?,
+        games
+            .services
+            .query(deadline, &input.caller.allowance, move |_| position.placements())
+            .await?,
     ))
 }
 
@@ -109,12 +111,12 @@ async fn assist(
 ) -> Result<Json<Assistance>, Problem> {
     games.services.allow_assist()?;
     let (query, Offering { count, touch }, choice, budget) = input.fields.parse::<AssistForm>()?;
-    let (position, arrival) = (Blocks::from_query(query)?, input.arrival);
+    let (position, arrival) = (Blocks::from_query(query)?, input.caller.arrival);
     touch.map(|cell| position.check_touch(cell)).transpose()?;
     let work = move |position: &Blocks, bot: &Bot, budget, supervisor: &dyn Supervisor| {
         position.assistance((bot, budget), (count, touch), arrival, supervisor)
     };
-    think(&games, position, (choice, budget), arrival, work).await.map(Json)
+    think(&games, position, (choice, budget), &input.caller, work).await.map(Json)
 }
 
 async fn assist_game(
@@ -123,9 +125,9 @@ async fn assist_game(
     input: Input,
 ) -> Result<Json<InGame>, Problem> {
     input.fields.parse::<()>()?;
-    let ((position, seq), arrival) = (games.position(id).await?, input.arrival);
+    let ((position, seq), arrival) = (games.position(id).await?, input.caller.arrival);
     let assistance = games
-        .assisted(position, move |own, models, supervisor| {
+        .assisted(position, &input.caller.allowance, move |own, models, supervisor| {
             own.own_assistance(models, arrival, supervisor)
         })
         .await?;

@@ -4,12 +4,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{FromRequestParts, Request, State};
+use axum::extract::{Request, State};
 use axum::http::header::{HOST, LOCATION, ORIGIN, RETRY_AFTER};
-use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Method, Uri};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
+use super::observation::REQUEST_ID;
 use super::problem::{Code, Problem};
 
 /// An origin as a browser sends it: `scheme://host`, and a port unless it is the default.
@@ -54,7 +54,7 @@ impl Origins {
             .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
             // A wildcard would not cover `Authorization`.
             .allow_headers(AllowHeaders::mirror_request())
-            .expose_headers([RETRY_AFTER, LOCATION])
+            .expose_headers([RETRY_AFTER, LOCATION, REQUEST_ID])
             // Lets a public page call a server on its user's own machine.
             .allow_private_network(true)
             .max_age(Duration::from_secs(3600))
@@ -89,20 +89,13 @@ fn is_own(origin: &HeaderValue, headers: &HeaderMap) -> bool {
     host.zip(headers.get(HOST)).is_some_and(|((_, host), own)| own == host)
 }
 
-/// A request from no page, or from one of the server's own. Any page that a user visits could
-/// otherwise fill their disk and their cores.
-pub struct OwnOrigin;
-
-impl<S: Sync> FromRequestParts<S> for OwnOrigin {
-    type Rejection = Problem;
-
-    async fn from_request_parts(Parts { headers, .. }: &mut Parts, _: &S) -> Result<Self, Problem> {
-        match headers.get(ORIGIN) {
-            Some(origin) if !is_own(origin, headers) => Err(Problem::new(
-                Code::ForbiddenOrigin,
-                "a page on another origin may not write jobs or models",
-            )),
-            _ => Ok(Self),
-        }
+/// Refuses a page on any other origin. Any page that a user visits could otherwise fill their disk and their cores.
+pub fn refuse_foreign(headers: &HeaderMap) -> Result<(), Problem> {
+    match headers.get(ORIGIN) {
+        Some(origin) if !is_own(origin, headers) => Err(Problem::new(
+            Code::ForbiddenOrigin,
+            "a page on another origin may not write jobs or models",
+        )),
+        _ => Ok(()),
     }
 }

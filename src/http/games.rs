@@ -126,7 +126,7 @@ pub async fn play<G: Game>(
     input: Input,
 ) -> StateAnswer {
     let (MoveField { action }, Seen { seq }) = input.fields.parse()?;
-    Ok(Json(games.act(id, Action::Move(action), seq).await?.state))
+    Ok(Json(games.act(id, Action::Move(action), seq, &input.caller.allowance).await?.state))
 }
 
 pub async fn undo<G: Game>(
@@ -135,5 +135,5 @@ pub async fn undo<G: Game>(
     input: Input,
 ) -> StateAnswer {
     let (Seen { seq },) = input.fields.parse()?;
-    Ok(Json(games.act(id, Action::Undo, seq).await?.state))
+    Ok(Json(games.act(id, Action::Undo, seq, &input.caller.allowance).await?.state))
 }

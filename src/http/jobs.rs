@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::cors::OwnOrigin;
+use super::cors::refuse_foreign;
+use super::guard::Privileged;
 use super::openapi::{Document, Operation, object};
 use super::problem::{Code, Problem};
 use super::request::{Input, bearer_token, idempotency};
@@ -38,7 +39,8 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
             Operation::post("/v1/jobs", "createJob", "Queue a benchmark, training, breeding, a balance test or a review")
                 .tag("jobs")
                 .describe("It takes the fields of the command of that name, but no paths.")
-                .takes_idempotency_key()
+                .needs_key()
+.takes_idempotency_key()
                 .body(&request)
                 .creates(202, "The queued job, with the token that cancels it.", &created)
                 .route(document, create),
@@ -121,7 +123,7 @@ struct Created {
 
 async fn create(
     State(jobs): State<Arc<Jobs>>,
-    _: OwnOrigin,
+    _: Privileged,
     headers: HeaderMap,
     input: Input,
 ) -> Result<Response, Problem> {
@@ -142,11 +144,11 @@ async fn read(
 
 async fn cancel(
     State(jobs): State<Arc<Jobs>>,
-    _: OwnOrigin,
     JobPath { id, .. }: JobPath,
     headers: HeaderMap,
     input: Input,
 ) -> Result<Json<Job>, Problem> {
+    refuse_foreign(&headers)?;
     let refusal = match bearer_token(&headers) {
         Some(token) if jobs.services.tokens.is_valid(id, token) => {
             input.fields.parse::<()>()?;

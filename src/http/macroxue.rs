@@ -49,6 +49,6 @@ async fn move_letter(
         four_probability: None,
     };
     let answer =
-        search(&games, Twenty48::from_query(query)?, (choice, budget), input.arrival).await?;
+        search(&games, Twenty48::from_query(query)?, (choice, budget), &input.caller).await?;
     Ok(answer.best.map_or("g", Direction::letter))
 }

@@ -4,9 +4,12 @@ mod blocks;
 mod cors;
 mod explorer;
 mod games;
+mod guard;
 mod jobs;
+mod listener;
 mod macroxue;
 mod models;
+mod observation;
 mod openapi;
 mod page;
 mod probes;
@@ -17,18 +20,17 @@ mod solver;
 mod stream;
 
 use std::any::Any;
-use std::io;
 use std::sync::Arc;
 
 use axum::Router;
 use axum::http::{Method, Uri};
-use axum::middleware::map_request_with_state;
+use axum::middleware::{from_fn, map_request_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::serve::ListenerExt;
-use tokio::net::TcpListener;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use self::cors::{Origin, Origins};
+pub use self::guard::{ApiKey, Guard, Proxy};
+pub use self::listener::serve;
 use self::openapi::Document;
 use self::problem::{Code, Problem};
 use self::request::Games;
@@ -41,8 +43,10 @@ pub fn router(
     (twenty48, blocks): (Games<Twenty48>, Games<Blocks>),
     jobs: Arc<Jobs>,
     origins: Origins,
+    guard: Arc<Guard>,
 ) -> Router {
     let services = jobs.services.clone();
+    let sources = Arc::new((observation::start(&services), twenty48.clone(), blocks.clone()));
     let mut document = Document::default();
     let api = Router::new()
         .merge(routes::of_game(&mut document).with_state(twenty48.clone()))
@@ -51,27 +55,19 @@ pub fn router(
             routes::of_game(&mut document).merge(blocks::routes(&mut document)).with_state(blocks),
         )
         .merge(jobs::routes(&mut document).with_state(jobs))
+        .merge(observation::routes(&mut document).with_state(sources))
         .merge(probes::routes(&mut document).with_state(services));
     api.merge(explorer::routes(document.into_yaml()))
         .merge(page::routes())
         .fallback(unknown_route)
         .method_not_allowed_fallback(unknown_method)
         .layer((
+            from_fn(observation::observe),
             origins.layer(),
             CatchPanicLayer::custom(after_panic),
             map_request_with_state(origins, cors::refuse_unlisted),
+            map_request_with_state(guard, guard::admit),
         ))
-}
-
-/// Serves until `shutdown`, and then until the requests in hand are answered.
-pub async fn serve(
-    listener: TcpListener,
-    router: Router,
-    shutdown: impl Future<Output = ()> + Send + 'static,
-) -> io::Result<()> {
-    // Without this, a small frame can wait 40 ms for an acknowledgement.
-    let listener = listener.tap_io(|socket| _ = socket.set_nodelay(true));
-    axum::serve(listener, router).with_graceful_shutdown(shutdown).await
 }
 
 async fn unknown_route(uri: Uri) -> Problem {

@@ -7,14 +7,14 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_TYPE, LOCATION};
 use axum::response::{IntoResponse, Response};
 
-use super::cors::OwnOrigin;
+use super::guard::Privileged;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, Upload};
 use crate::game::{Game, ModelHash};
 
 pub async fn upload<G: Game>(
     State(games): State<Games<G>>,
-    _: OwnOrigin,
+    _: Privileged,
     Upload(file): Upload,
 ) -> Result<Response, Problem> {
     let uploaded = games.upload(file).await?;

@@ -24,6 +24,7 @@ pub enum Code {
     FeatureDisabled,
     NotFound,
     MethodNotAllowed,
+    RequestTimeout,
     IllegalMove,
     GameOver,
     StaleSeq,
@@ -35,6 +36,7 @@ pub enum Code {
     InvalidRules,
     InvalidRequest,
     IdempotencyConflict,
+    RateLimited,
     Internal,
     Overloaded,
     StoreUnavailable,
@@ -55,6 +57,8 @@ impl Code {
             | Self::StaleSeq
             | Self::NothingToUndo
             | Self::BotPlaying => StatusCode::CONFLICT,
+            Self::RequestTimeout => StatusCode::REQUEST_TIMEOUT,
+            Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::InvalidBoard
             | Self::InvalidField
@@ -116,7 +120,10 @@ impl IntoResponse for Problem {
         let status = self.code.status();
         let advice = match status {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
-            StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "1")]),
+            // No ration is less than one a second, so a second is always long enough.
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some([(RETRY_AFTER, "1")])
+            }
             _ => None,
         };
         (status, [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], advice, Json(self))
@@ -178,6 +185,7 @@ impl From<live::Error> for Problem {
             live::Error::WrongToken => Code::WrongToken,
             live::Error::AssistDisabled => Code::FeatureDisabled,
             live::Error::IdempotencyConflict => Code::IdempotencyConflict,
+            live::Error::RateLimited(_) => Code::RateLimited,
             live::Error::Overloaded(_) => Code::Overloaded,
             live::Error::Forestalled => Code::StoreUnavailable,
         };

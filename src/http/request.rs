@@ -1,6 +1,6 @@
 //! Extractors whose refusals are problems, where axum's are plain text.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
@@ -9,8 +9,11 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method};
 use bytes::{Bytes, BytesMut};
 use futures_util::StreamExt;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::timeout;
 use uuid::Uuid;
 
+use super::guard::{Caller, Guard};
 use super::problem::{Code, Problem};
 use crate::game::{Fields, Game, Invalid};
 use crate::live::{self, Idempotency};
@@ -18,6 +21,7 @@ use crate::live::{self, Idempotency};
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
 
 const MIB: usize = 1 << 20;
+const SMALL_BODY: usize = 16 << 10;
 const MAX_BODY: usize = MIB;
 const MAX_UPLOAD: usize = 32 * MIB;
 /// How long an oversized body is read and dropped. Closing on unread data resets the connection,
@@ -27,29 +31,29 @@ const DRAIN_TIME: Duration = Duration::from_secs(1);
 /// The query string of a GET, or else the JSON body, whatever its `Content-Type`.
 pub struct Input {
     pub fields: Fields,
-    pub arrival: Instant,
+    pub caller: Caller,
 }
 
 impl<S: Sync> FromRequest<S> for Input {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        let arrival = Instant::now();
-        let fields = match *request.method() {
-            Method::GET | Method::HEAD => {
-                let fields = Fields::from_query(request.uri().query().unwrap_or_default());
-                if !collect(request.into_body(), MAX_BODY).await?.is_empty() {
-                    return Err(Invalid::request(
-                        "a GET takes its fields in the URL, not in a body",
-                    )
-                    .into());
-                }
-                fields
+        let (parts, body) = request.into_parts();
+        let caller = Caller::of(&parts)?;
+        let body = collect(body, MAX_BODY, &caller.guard).await?;
+        let fields = match parts.method {
+            Method::GET | Method::HEAD if body.is_empty() => {
+                Fields::from_query(parts.uri.query().unwrap_or_default())
             }
-            _ => Fields::from_json(&read_body(request, MAX_BODY).await?)
+            Method::GET | Method::HEAD => {
+                return Err(
+                    Invalid::request("a GET takes its fields in the URL, not in a body").into()
+                );
+            }
+            _ => Fields::from_json(&content(&parts, &body)?)
                 .map_err(|error| error.within("the body"))?,
         };
-        Ok(Self { fields, arrival })
+        Ok(Self { fields, caller })
     }
 }
 
@@ -60,13 +64,14 @@ impl<S: Sync> FromRequest<S> for Upload {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        read_body(request, MAX_UPLOAD).await.map(Self)
+        let (parts, body) = request.into_parts();
+        let body = collect(body, MAX_UPLOAD, &Caller::of(&parts)?.guard).await?;
+        content(&parts, &body).map(Self)
     }
 }
 
-async fn read_body(request: Request, limit: usize) -> Result<Bytes, Problem> {
-    let (parts, body) = request.into_parts();
-    let body = collect(body, limit).await?;
+/// The body of a request that must have nothing in its URL.
+fn content(parts: &Parts, body: &Bytes) -> Result<Bytes, Problem> {
     if parts.uri.query().is_some_and(|query| !query.is_empty()) {
         return Err(Invalid::request(format!(
             "a {} takes its fields in the body, not in the URL",
@@ -75,25 +80,57 @@ async fn read_body(request: Request, limit: usize) -> Result<Bytes, Problem> {
         .into());
     }
     // Windows tools start a UTF-8 file with a byte-order mark.
-    Ok(body.slice_ref(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body)))
+    Ok(body.slice_ref(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body)))
 }
 
-async fn collect(body: Body, limit: usize) -> Result<Bytes, Problem> {
-    let (mut chunks, mut whole) = (body.into_data_stream(), BytesMut::new());
+/// A body, which takes room among all the bodies in memory until its last copy is dropped.
+#[derive(Default)]
+struct Received {
+    bytes: BytesMut,
+    room: Option<OwnedSemaphorePermit>,
+}
+
+impl AsRef<[u8]> for Received {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+async fn collect(body: Body, limit: usize, guard: &Guard) -> Result<Bytes, Problem> {
+    timeout(guard.body_timeout, receive(body, limit, guard)).await.map_err(|_| {
+        let detail =
+            format!("the body did not arrive within {} ms", guard.body_timeout.as_millis());
+        Problem::new(Code::RequestTimeout, detail)
+    })?
+}
+
+async fn receive(body: Body, limit: usize, guard: &Guard) -> Result<Bytes, Problem> {
+    let (mut chunks, mut whole) = (body.into_data_stream(), Received::default());
     while let Some(chunk) = chunks.next().await {
         let chunk =
             chunk.map_err(|error| Invalid::malformed(format!("the body broke off: {error}")))?;
-        if whole.len() + chunk.len() > limit {
+        if whole.bytes.len() + chunk.len() > limit {
             let drain = async { while let Some(Ok(_)) = chunks.next().await {} };
-            let _ = tokio::time::timeout(DRAIN_TIME, drain).await;
+            let _ = timeout(DRAIN_TIME, drain).await;
             return Err(Problem::new(
                 Code::TooLarge,
                 format!("the body is over the limit of {} MiB", limit / MIB),
             ));
         }
-        whole.extend_from_slice(&chunk);
+        // Small bodies are bounded by the connections, and so cannot be crowded out by uploads.
+        if whole.bytes.len() + chunk.len() > SMALL_BODY {
+            let room = guard.body_room.clone().try_acquire_many_owned(chunk.len() as u32);
+            let room = room.map_err(|_| {
+                Problem::new(Code::Overloaded, "too many large bodies are being sent")
+            })?;
+            match &mut whole.room {
+                Some(held) => held.merge(room),
+                none => *none = Some(room),
+            }
+        }
+        whole.bytes.extend_from_slice(&chunk);
     }
-    Ok(whole.freeze())
+    Ok(Bytes::from_owner(whole))
 }
 
 /// The `{id}` in the path. Text that is no id names no game.

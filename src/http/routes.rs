@@ -217,6 +217,7 @@ fn add_models<G: Game>(routes: &mut Routes<G>) {
             "uploadModel",
             "Upload a model, to name as `model` wherever `bot` is taken",
         )
+        .needs_key()
         .takes_file()
         .creates(
             201,

@@ -1,6 +1,6 @@
 //! The routes that rank moves.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::Json;
 use axum::extract::State;
@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::guard::Caller;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, OwnedGame};
 use crate::game::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, Supervisor};
 use crate::live::BotChoice;
-use crate::pool::Terms;
 
 pub const MAX_BATCH: usize = 1000;
 /// Enough of a batch at once that its slow queries share the time with the rest, and few enough
@@ -28,27 +28,28 @@ pub async fn think<G: Game, T: Send + 'static>(
     games: &Games<G>,
     position: G,
     (choice, budget): HintForm,
-    arrival: Instant,
+    caller: &Caller,
     work: impl FnOnce(&G, &G::Bot, Budget, &dyn Supervisor) -> T + Send + 'static,
 ) -> Result<T, Problem> {
     let bot = games.choose(&choice, &position).await?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
-    let deadline = arrival + budget.time().map_or(services.limits.search_time, search_share);
+    let deadline = caller.arrival + budget.time().map_or(services.limits.search_time, search_share);
     let work = move |supervisor: &dyn Supervisor| work(&position, &bot, budget, supervisor);
-    Ok(services.pool.run(Terms::Query { deadline }, work).await?)
+    Ok(services.query(deadline, &caller.allowance, work).await?)
 }
 
 pub async fn search<G: Game>(
     games: &Games<G>,
     position: G,
     form: HintForm,
-    arrival: Instant,
+    caller: &Caller,
 ) -> Result<Answer<G>, Problem> {
+    let arrival = caller.arrival;
     let find = move |position: &G, bot: &G::Bot, budget, supervisor: &dyn Supervisor| {
         Answer::find(position, bot, budget, arrival, supervisor)
     };
-    think(games, position, form, arrival, find).await
+    think(games, position, form, caller, find).await
 }
 
 /// The part of a time budget that goes to the search. The rest is for sending the answer.
@@ -59,17 +60,17 @@ fn search_share(time: Duration) -> Duration {
 async fn answer<G: Game>(
     games: &Games<G>,
     fields: Fields,
-    arrival: Instant,
+    caller: &Caller,
 ) -> Result<Answer<G>, Problem> {
     let (query, choice, budget) = fields.parse::<QueryForm<G>>()?;
-    search(games, G::from_query(query)?, (choice, budget), arrival).await
+    search(games, G::from_query(query)?, (choice, budget), caller).await
 }
 
 pub async fn best_move<G: Game>(
     State(games): State<Games<G>>,
     input: Input,
 ) -> Result<Json<Answer<G>>, Problem> {
-    answer(&games, input.fields, input.arrival).await.map(Json)
+    answer(&games, input.fields, &input.caller).await.map(Json)
 }
 
 pub async fn position<G: Game>(input: Input) -> Result<Json<G::View>, Problem> {
@@ -104,7 +105,10 @@ pub async fn best_moves<G: Game>(
         let detail = format!("queries: a batch has at most {MAX_BATCH}, not {}", queries.len());
         return Err(Problem::new(Code::TooLarge, detail));
     }
-    let ask = async |query: Value| answer(&games, query.try_into()?, input.arrival).await;
+    let ask = async |query: Value| {
+        input.caller.allowance.take_search()?;
+        answer(&games, query.try_into()?, &input.caller).await
+    };
     let mut outcomes: Vec<_> = stream::iter(queries.into_iter().enumerate())
         .map(|(index, query)| async move {
             (index, ask(query).await.map_or_else(Outcome::Refused, Outcome::Answered))
@@ -122,7 +126,7 @@ pub async fn hint<G: Game>(
     input: Input,
 ) -> Result<Json<Answer<G>>, Problem> {
     let form = input.fields.parse()?;
-    let answer = search(&games, games.position(id).await?.0, form, input.arrival).await?;
+    let answer = search(&games, games.position(id).await?.0, form, &input.caller).await?;
     // Only now, since a refused request must change nothing.
     games.note_hint(id).await?;
     Ok(Json(answer))

@@ -7,9 +7,8 @@ use uuid::Uuid;
 
 use super::commit::{Draft, Outcome};
 use super::play::{Novelty, check, make};
-use super::{Action, ConflictKind, Error, Games, Services};
+use super::{Action, Allowance, ConflictKind, Error, Games, Services};
 use crate::game::{Game, Kit, Supervisor, Unresolved};
-use crate::pool::Terms;
 
 impl Services {
     pub fn allow_assist(&self) -> Result<(), Error> {
@@ -29,13 +28,14 @@ impl<G: Game> Games<G> {
     pub async fn assisted<T: Send + 'static>(
         self: &Arc<Self>,
         position: G,
+        allowance: &Allowance,
         search: impl FnOnce(&G, &G::Models, &dyn Supervisor) -> Result<T, Unresolved> + Send + 'static,
     ) -> Result<T, Error> {
         self.services.allow_assist()?;
         let kit = self.assist_kit(&position).await?;
         let search = move |supervisor: &dyn Supervisor| search(&position, &kit.models, supervisor);
         let deadline = Instant::now() + self.services.limits.search_time;
-        Ok(self.services.pool.run(Terms::Query { deadline }, search).await??)
+        Ok(self.services.query(deadline, allowance, search).await??)
     }
 
     /// Records that offers are about to be shown, unless no person can act on them.
@@ -55,6 +55,7 @@ impl<G: Game> Games<G> {
         id: Uuid,
         request: G::Request,
         seen: Option<u64>,
+        allowance: &Allowance,
     ) -> Result<Outcome, Error> {
         let action = Action::Move(request);
         let look = self.inspect(id, |session, _| {
@@ -69,7 +70,8 @@ impl<G: Game> Games<G> {
         let choose = move |position: &G, models: &G::Models, supervisor: &dyn Supervisor| {
             position.move_for(request, models, supervisor)
         };
-        let chosen = self.assisted(position, choose).await?;
+        allowance.take_search()?;
+        let chosen = self.assisted(position, allowance, choose).await?;
         self.change(id, move |draft| match check(draft.session, action, seen)? {
             Novelty::Repeat => Ok(()),
             Novelty::New if draft.session.timeline.has_not_moved_since(seq) => {

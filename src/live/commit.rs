@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use metrics::counter;
 use tokio::sync::OwnedSemaphorePermit;
 use uuid::Uuid;
 
@@ -99,6 +100,8 @@ impl<G: Game> Games<G> {
             visit.room.publisher.close();
             return Err(written.map_or_else(Error::Store, |_| Error::Forestalled));
         }
+        counter!("tilewright_log_entries_total", "game" => G::NAME)
+            .increment(session.timeline.seq() - from_seq);
         if let Some(frames) = frames.filter(|frames| !frames.is_empty()) {
             visit.room.publisher.publish(frames, &state, session.is_over());
         }

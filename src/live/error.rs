@@ -20,6 +20,8 @@ pub enum Error {
     Conflict(Box<Conflict>),
     #[error("this Idempotency-Key was used for a different request")]
     IdempotencyConflict,
+    #[error("you have used your share of {0} for now")]
+    RateLimited(&'static str),
     #[error("{0}")]
     Overloaded(String),
     #[error(transparent)]

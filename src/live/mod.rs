@@ -1,9 +1,11 @@
 //! Games in memory, self-play and fan-out to spectators, written once for every [`Game`].
 
+mod allowance;
 mod assist;
 mod commit;
 mod creation;
 mod error;
+mod expiry;
 mod feed;
 mod house;
 mod library;
@@ -24,6 +26,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use uuid::Uuid;
 
+pub use self::allowance::{Allowance, Rations};
 pub use self::commit::Outcome;
 pub use self::creation::{Idempotency, NewGame};
 pub use self::error::{Conflict, ConflictKind, Error};
@@ -46,6 +49,7 @@ pub struct Limits {
     /// The most that one search may take.
     pub search_time: Duration,
     pub games_in_memory: usize,
+    pub bot_games: usize,
     /// A bot hands a game back at this many moves. On large boards it would never lose.
     pub bot_moves: u64,
     /// What the uploaded models of one game may take in memory.
@@ -82,6 +86,10 @@ pub struct Services {
 }
 
 impl Services {
+    pub fn bot_games(&self) -> usize {
+        self.limits.bot_games - self.bot_places.available_permits()
+    }
+
     pub fn until_shutdown(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.tasks.spawn(self.shutdown.clone().run_until_cancelled_owned(task));
     }
@@ -110,6 +118,10 @@ impl<G: Game> Games<G> {
         games.services.until_shutdown(games.clone().resume(unfinished));
         games.services.until_shutdown(games.clone().evict_idle_games());
         Ok(games)
+    }
+
+    pub fn in_memory(&self) -> usize {
+        self.rooms.count()
     }
 
     async fn resume(self: Arc<Self>, ids: Vec<Uuid>) {

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::commit::{Draft, Outcome};
 use super::seat::{Seat, present};
 use super::session::Session;
-use super::{ConflictKind, Error, Games, PlayerName, SeatFields, State};
+use super::{Allowance, ConflictKind, Error, Games, PlayerName, SeatFields, State};
 use crate::game::{Alarm, BudgetFields, Entry, Game, Replay};
 
 #[derive(Clone, Copy)]
@@ -73,10 +73,11 @@ impl<G: Game> Games<G> {
         id: Uuid,
         action: Action<G::Request>,
         seen: Option<u64>,
+        allowance: &Allowance,
     ) -> Result<Outcome, Error> {
         match action {
             Action::Move(request) if G::needs_assist(request) => {
-                self.play_assisted(id, request, seen).await
+                self.play_assisted(id, request, seen, allowance).await
             }
             _ => {
                 let games = self.clone();

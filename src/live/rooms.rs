@@ -95,6 +95,10 @@ impl<G: Game> Rooms<G> {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.by_id.lock().len()
+    }
+
     pub fn evict_idle(&self) {
         self.by_id.lock().retain(|_, room| !is_evictable(room, IDLE_LIFE));
     }

@@ -97,6 +97,13 @@ impl Store {
         Ok(query_as(sql).bind(id).fetch_optional(&self.readers).await?)
     }
 
+    /// How many are queued, and how many running.
+    pub async fn unfinished_jobs(&self) -> Result<(u32, u32), Error> {
+        let sql = "SELECT count(*) FILTER (WHERE status = 'queued'), count(*) FILTER (WHERE status = 'running')
+                   FROM job_states WHERE status IN ('queued', 'running')";
+        Ok(query_as(sql).fetch_one(&self.readers).await?)
+    }
+
     /// In order; none if there is no such file.
     pub async fn job_file(&self, id: Uuid, name: &str) -> Result<Vec<(i64, Vec<u8>)>, Error> {
         let sql = "SELECT part, content FROM job_files WHERE job = ? AND name = ? ORDER BY part";

@@ -1,5 +1,6 @@
 //! The database, and the only place with SQL.
 
+mod expiry;
 mod file;
 mod jobs;
 mod models;

@@ -18,7 +18,7 @@ impl StoredModel {
 
     pub(super) async fn insert(&self, database: &mut SqliteConnection) -> sqlx::Result<()> {
         let insert = "INSERT INTO models (game, hash, created_ms, content)
-                      VALUES (?, ?, 1000 * unixepoch(), ?) ON CONFLICT DO NOTHING";
+                      VALUES (?, ?, 1000 * unixepoch(), ?) ON CONFLICT DO UPDATE SET created_ms = excluded.created_ms";
         let insert = query(insert).bind(self.game).bind(&self.hash.0[..]).bind(&self.content);
         insert.execute(database).await.map(drop)
     }

@@ -94,3 +94,42 @@ async fn a_database_from_a_newer_release_is_refused() {
     let error = Store::open(&folder.path().join("games.db"), false).await.err().unwrap();
     assert!(error.to_string().contains("newer release"), "{error}");
 }
+
+#[tokio::test]
+async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use() {
+    let ((store, _folder), later) = (store().await, i64::MAX - 1);
+    let models = [1, 2, 3, 4].map(|byte| StoredModel::new("test", vec![byte]));
+    let [assist, seat, job, _] =
+        models.each_ref().map(|model| format!(r#"{{"model": "{}"}}"#, model.hash));
+    let mut games = Vec::new();
+    for score in 0..102 {
+        let head = Head { score, is_over: true, preset: Some("4x4".into()), ..Head::default() };
+        games.push(StoredGame { head, ..game() });
+    }
+    games[1].head.updated_ms = later;
+    games[2].origin.opening = format!(r#"{{"start": {{"assist": {assist}}}}}"#);
+    games[3].head.bot_terms = Some(seat);
+    games.push(game());
+    for game in &games {
+        create(&store, game, None).await;
+    }
+    for model in &models {
+        store.add_model(model).await.unwrap();
+    }
+    let [queued, cancelled] = [Uuid::new_v4(), Uuid::new_v4()];
+    for id in [queued, cancelled] {
+        store
+            .add_job(NewJob { id, created_ms: 0, request: &job, queue: "test", parts: &[] }, 9)
+            .await
+            .unwrap();
+    }
+    store.cancel_job(cancelled).await.unwrap();
+
+    assert_eq!(store.expire(0).await.unwrap(), [0, 0, 0]);
+    assert_eq!(store.expire(later).await.unwrap(), [2, 1, 1]);
+    for gone in [0, 102] {
+        assert!(store.load("test", games[gone].origin.id).await.unwrap().is_none());
+    }
+    assert!(store.job(queued).await.unwrap().is_some());
+    assert!(store.model("test", models[3].hash).await.unwrap().is_none());
+}

@@ -10,6 +10,7 @@ mod docs;
 mod durability;
 mod errors;
 mod exact;
+mod exposure;
 mod games;
 mod harness;
 mod jobs;

@@ -50,3 +50,13 @@ test("a balance test shows its verdict, its report and the game of a finding", a
   await balance.getByRole("button", { name: "Step through its game" }).click();
   await page.getByText(/^Move 1\b/).waitFor();
 });
+
+test("on a public server, the lab asks for a key", async (t) => {
+  const server = await Server.start(t, ["--public", "--api-key", "a-key-for-these-tests"]);
+  const page = await open(server, "#/lab", { expected: NETWORK_NOISE });
+  await page.getByRole("button", { name: "Breed" }).click();
+  await page.getByRole("alert").getByText("need an API key").waitFor();
+  await page.getByLabel("API key").fill("a-key-for-these-tests");
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name: "Play with it as your assist" }).waitFor();
+});

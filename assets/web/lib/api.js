@@ -34,6 +34,7 @@ export function unlessGone(error) {
  * @property {unknown} [body]
  * @property {string} [token]
  * @property {string} [key] An `Idempotency-Key`.
+ * @property {string} [apiKey]
  * @property {boolean} [keepalive] It outlives the page.
  * @property {AbortSignal} [signal]
  */
@@ -44,9 +45,10 @@ export function unlessGone(error) {
  * @param {Options} options
  * @returns {Promise<any>} The answer's JSON, whose shape the route decides.
  */
-export async function request(method, path, { body, token, key, signal, keepalive } = {}) {
+export async function request(method, path, { body, token, key, apiKey, signal, keepalive } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (apiKey) headers.set("X-API-Key", apiKey.replace(/[^!-~]/g, ""));
   if (key) headers.set("Idempotency-Key", key);
   let response, answer;
   try {

@@ -3,11 +3,11 @@
  * @import { Job } from "../lib/types.js"
  */
 
-import { newKey, unlessGone } from "../lib/api.js";
-import { box, capitalised, html, whole } from "../lib/dom.js";
+import { isProblem, newKey, unlessGone } from "../lib/api.js";
+import { box, capitalised, html, put, whole } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
 import { follow } from "../lib/stream.js";
-import { button } from "./controls.js";
+import { button, form, labelled } from "./controls.js";
 import { Notice } from "./notice.js";
 
 /**
@@ -19,6 +19,7 @@ export class JobPanel {
   #words = html("span", { class: "quiet" });
   #stop = button("Stop", () => this.notice.attempt(() => this.#cancel()));
   #progress = box("row progress", this.#bar, this.#words, this.#stop);
+  #keyForm = box("column");
   #following = new AbortController();
   /** @type {{ id: string, token: string, request: any, subject?: string } | null} */
   #own;
@@ -36,7 +37,7 @@ export class JobPanel {
     this.#own = recall(this.#name);
     this.notice = new Notice(signal);
     this.#progress.hidden = true;
-    this.element = box("column", this.notice.element, this.#progress);
+    this.element = box("column", this.notice.element, this.#keyForm, this.#progress);
   }
 
   /** @returns {Promise<Job<Result, Details> | null>} The remembered job, if the server has it. */
@@ -64,11 +65,30 @@ export class JobPanel {
    * @param {string} [subject] What it is about, for `resume` to be told.
    */
   async start(request, subject) {
-    const job = await this.notice.insist("POST", "jobs", { body: request, key: newKey() });
+    const options = { body: request, key: newKey(), apiKey: recall("api-key") };
+    const job = await this.notice.insist("POST", "jobs", options).catch((refusal) => {
+      if (isProblem(refusal, "missing_token", "wrong_token"))
+        this.#askForKey(() => this.start(request, subject));
+      throw refusal;
+    });
+    put(this.#keyForm);
     const stopping = this.#own && this.#cancel().catch(unlessGone);
     remember(this.#name, (this.#own = { id: job.id, token: job.token, request, subject }));
     this.#follow(job);
     await stopping;
+  }
+
+  /**
+   * A public server starts jobs only for those who have one of its keys.
+   * @param {() => Promise<void>} retry
+   */
+  #askForKey(retry) {
+    const key = html("input", { type: "password", required: true, autocomplete: "off" });
+    const use = () => {
+      remember("api-key", key.value);
+      return this.notice.attempt(retry);
+    };
+    put(this.#keyForm, form(use, labelled("API key", key), html("button", {}, "Use it")));
   }
 
   #cancel() {

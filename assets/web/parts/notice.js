@@ -60,7 +60,8 @@ export class Notice {
         if (tries > 0) this.say("");
         return answer;
       } catch (error) {
-        if (!isProblem(error, "unreachable", "store_unavailable", "overloaded")) throw error;
+        if (!isProblem(error, "unreachable", "store_unavailable", "overloaded", "rate_limited"))
+          throw error;
         this.say(`${/** @type {Problem} */ (error).message}. Trying again`);
         await sleep(RETRY_MS, signal);
       }

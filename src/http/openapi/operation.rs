@@ -79,6 +79,11 @@ impl Operation {
         self.with("security", json!([{ "token": [] }]))
     }
 
+    /// On a public server.
+    pub fn needs_key(self) -> Self {
+        self.with("security", json!([{ "key": [] }, {}]))
+    }
+
     pub fn takes_idempotency_key(self) -> Self {
         self.parameter(json!({
             "name": "Idempotency-Key",

@@ -16,6 +16,7 @@ use utoipa::ToSchema;
 
 use self::connection::{Connection, Subject};
 use self::wire::Wire;
+use super::guard::Caller;
 use super::jobs::JobPath;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
@@ -56,7 +57,7 @@ pub async fn game<G: Game>(
     let services = games.services.clone();
     let connection =
         Connection { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };
-    Ok(accept(upgrade_of(handshake)?, &services, |wire| connection.run(wire)))
+    Ok(accept(upgrade_of(handshake)?, (&services, input.caller), |wire| connection.run(wire)))
 }
 
 pub async fn house<G: Game>(
@@ -70,7 +71,7 @@ pub async fn house<G: Game>(
     showing.mark_changed();
     let services = games.services.clone();
     let connection = Connection { games, subject: Subject::House(showing), watched: None, max_fps };
-    Ok(accept(upgrade, &services, |wire| connection.run(wire)))
+    Ok(accept(upgrade, (&services, input.caller), |wire| connection.run(wire)))
 }
 
 pub async fn job(
@@ -82,7 +83,9 @@ pub async fn job(
     input.fields.parse::<()>()?;
     jobs.read(id).await?;
     let services = jobs.services.clone();
-    Ok(accept(upgrade_of(handshake)?, &services, move |wire| following::run(jobs, id, wire)))
+    Ok(accept(upgrade_of(handshake)?, (&services, input.caller), move |wire| {
+        following::run(jobs, id, wire)
+    }))
 }
 
 fn upgrade_of(handshake: Handshake) -> Result<WebSocketUpgrade, Problem> {
@@ -93,7 +96,7 @@ fn upgrade_of(handshake: Handshake) -> Result<WebSocketUpgrade, Problem> {
 
 fn accept<Run: Future<Output = ()> + Send + 'static>(
     upgrade: WebSocketUpgrade,
-    services: &Services,
+    (services, caller): (&Services, Caller),
     run: impl FnOnce(Wire) -> Run + Send + 'static,
 ) -> Response {
     // axum's graceful shutdown does not wait for upgraded sockets.
@@ -103,5 +106,5 @@ fn accept<Run: Future<Output = ()> + Send + 'static>(
         .write_buffer_size(WRITE_BUFFER)
         .max_frame_size(LARGEST_READ)
         .max_message_size(LARGEST_READ)
-        .on_upgrade(move |socket| tasks.track_future(run(Wire::new(socket))))
+        .on_upgrade(move |socket| tasks.track_future(run(Wire::new(socket, caller))))
 }

@@ -5,13 +5,16 @@ use std::time::Duration;
 use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
 use bytes::Bytes;
 use futures_util::SinkExt;
+use metrics::gauge;
 use serde_json::json;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 
 use super::message::too_large;
 use crate::game::Invalid;
+use crate::http::guard::Caller;
 use crate::http::problem::Problem;
 
+const SPECTATORS: &str = "tilewright_spectators";
 const HEARTBEAT: Duration = Duration::from_secs(15);
 /// A peer is dropped when it has answered none of this many pings, or takes no data for this long.
 const UNANSWERED_PINGS: u8 = 2;
@@ -29,16 +32,18 @@ pub enum Event {
 }
 
 pub struct Wire {
+    pub caller: Caller,
     socket: WebSocket,
     heartbeat: Interval,
     unanswered_pings: u8,
 }
 
 impl Wire {
-    pub fn new(socket: WebSocket) -> Self {
+    pub fn new(socket: WebSocket, caller: Caller) -> Self {
+        gauge!(SPECTATORS).increment(1);
         let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Self { socket, heartbeat, unanswered_pings: 0 }
+        Self { caller, socket, heartbeat, unanswered_pings: 0 }
     }
 
     /// It is safe to cancel, which [`Wire::handle`] is not.
@@ -54,7 +59,10 @@ impl Wire {
         let Event::Heard(message) = event else { return self.beat().await.map(|()| None) };
         self.unanswered_pings = 0;
         match message {
-            Some(Ok(Message::Text(text))) => Ok(Some(text)),
+            Some(Ok(Message::Text(text))) => match self.caller.allowance.take_move() {
+                Ok(()) => Ok(Some(text)),
+                Err(refusal) => self.refuse(refusal.into()).await.map(|()| None),
+            },
             Some(Ok(Message::Binary(_))) => {
                 let problem = Invalid::malformed("the message is binary; send JSON as text").into();
                 self.refuse(problem).await.map(|()| None)
@@ -115,5 +123,11 @@ impl Wire {
             Ok::<_, axum::Error>(())
         };
         let _ = timeout(CLOSE_PATIENCE, goodbye).await;
+    }
+}
+
+impl Drop for Wire {
+    fn drop(&mut self) {
+        gauge!(SPECTATORS).decrement(1);
     }
 }

@@ -1,6 +1,9 @@
 //! `tilewright serve`
 
-use std::io::{self, BufRead, BufReader, IsTerminal};
+mod exposure;
+mod logging;
+
+use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,8 +14,9 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tracing_subscriber::EnvFilter;
 
+use self::exposure::{Exposure, allow_all_descriptors};
+use self::logging::LogFormat;
 use super::flags::{Threads, thread_count};
 use super::{Failure, files, interrupt, print};
 use crate::blocks::{self, Blocks};
@@ -89,17 +93,17 @@ pub struct Serve {
     /// The most `seconds` that a job may ask for; any job is cancelled at a quarter more
     #[arg(long, env = "TILEWRIGHT_MAX_JOB_SECONDS", value_name = "N", default_value = "43200")]
     max_job_seconds: Count,
+    /// How the log on stderr is written; RUST_LOG filters it
+    #[arg(long, env = "TILEWRIGHT_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+    #[command(flatten)]
+    exposure: Exposure,
 }
 
 impl Serve {
     pub fn run(self) -> Result<(), Failure> {
-        let filter = EnvFilter::try_from_default_env()
-            .unwrap_or_else(|_| EnvFilter::new("warn,tilewright=info"));
-        tracing_subscriber::fmt()
-            .with_env_filter(filter)
-            .with_writer(io::stderr)
-            .with_ansi(io::stderr().is_terminal())
-            .init();
+        logging::start(self.log_format);
+        allow_all_descriptors();
         let runtime = tokio::runtime::Runtime::new()
             .map_err(|error| Failure::runtime("cannot start", error))?;
         runtime.block_on(self.serve())
@@ -109,6 +113,9 @@ impl Serve {
         let database = self.database_path()?;
         let (twenty48, blocks) = self.models()?;
         let listener = self.bind().await?;
+        let address =
+            listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
+        let guard = Arc::new(self.exposure.guard(address.ip())?);
         let unopened = |error: &dyn std::fmt::Display| {
             Failure::runtime(format!("cannot open {}", database.display()), error)
         };
@@ -122,30 +129,33 @@ impl Serve {
         let games = games.map_err(|error| unopened(&error))?;
         let jobs =
             Jobs::start(games.clone(), self.job_limits(), database.with_added_extension("jobs"));
-        let router = http::router(games, jobs, Origins::new(self.cors_origin));
+        let router = http::router(games, jobs, Origins::new(self.cors_origin), guard.clone());
+        let keep_days = self.exposure.keep_days(&guard);
+        if let Some(days) = keep_days {
+            services.until_shutdown(services.clone().expire_after(days));
+        }
+        services.until_shutdown(guard.rations.clone().forget_quiet_clients());
         let shutdown = services.shutdown.clone();
         interrupt::on_first(move || shutdown.cancel())?;
 
-        let address =
-            listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
-        tracing::info!(database = %database.display(), workers = services.pool.workers(), "ready; open http://{address}/ to play");
+        tracing::info!(database = %database.display(), workers = services.pool.workers(), public = guard.is_public, keep_days, "ready; open http://{address}/ to play");
         print(format_args!("listening on http://{address}"))?;
 
         let drained = async {
-            http::serve(listener, router, services.shutdown.clone().cancelled_owned()).await?;
+            http::serve(listener, router, &guard, &services).await;
             services.tasks.close();
             services.tasks.wait().await;
             services.store.close().await;
-            Ok(())
         };
         let out_of_patience = async {
             services.shutdown.cancelled().await;
             tokio::time::sleep(services.limits.search_time + SHUTDOWN_GRACE).await;
         };
         tokio::select! {
-            outcome = drained => outcome.map_err(|error: io::Error| Failure::runtime("cannot serve", error)),
-            () = out_of_patience => Ok(()),
+            () = drained => {}
+            () = out_of_patience => tracing::warn!("some clients were too slow to wait for"),
         }
+        Ok(())
     }
 
     fn models(&self) -> Result<(twenty48::Models, blocks::Models), Failure> {
@@ -204,6 +214,7 @@ impl Serve {
             limits: Limits {
                 search_time: Duration::from_millis(self.max_search_ms.get()),
                 games_in_memory: self.max_games_in_memory.get() as usize,
+                bot_games: self.max_bot_games.get() as usize,
                 bot_moves: self.max_bot_moves.get(),
                 model_bytes: (self.max_model_mb.get() << 20) as usize,
             },

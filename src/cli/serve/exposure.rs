@@ -1,0 +1,132 @@
+//! The settings that keep a server safe among strangers.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use tokio::sync::Semaphore;
+
+use super::Count;
+use crate::cli::Failure;
+use crate::game::{Bounded, TimeMs};
+use crate::http::{ApiKey, Guard, Proxy};
+use crate::live::Rations;
+
+const PUBLIC_KEEP_DAYS: u64 = 90;
+const BODY_ROOM: usize = 256 << 20;
+
+type Rate = Bounded<0, 100_000_000>;
+
+#[derive(Args)]
+#[command(next_help_heading = "On the open internet")]
+pub struct Exposure {
+    /// Limit each client's rates, and need a key for jobs [default: unless --listen is a loopback address]
+    #[arg(long, env = "TILEWRIGHT_PUBLIC", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    public: Option<bool>,
+    /// Lifts the rate limits, and allows jobs and uploads, for requests that have it as X-API-Key; may be repeated
+    #[arg(
+        long,
+        env = "TILEWRIGHT_API_KEY",
+        value_name = "KEY",
+        value_delimiter = ',',
+        hide_env_values = true
+    )]
+    api_key: Vec<String>,
+    /// Believe the X-Forwarded-For of these addresses or ranges
+    #[arg(long, env = "TILEWRIGHT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
+    trusted_proxy: Vec<Proxy>,
+    /// Each client's moves and other requests a second, if public; 0 is no limit
+    #[arg(long, env = "TILEWRIGHT_MOVE_RATE", value_name = "N", default_value = "50")]
+    move_rate: Rate,
+    /// Each client's milliseconds of search a second, if public; 0 is no limit
+    #[arg(long, env = "TILEWRIGHT_SEARCH_RATE", value_name = "MS", default_value = "500")]
+    search_rate: Rate,
+    /// The most connections and sockets at once
+    #[arg(long, env = "TILEWRIGHT_MAX_CONNECTIONS", value_name = "N", default_value = "20000")]
+    max_connections: Count,
+    /// The most of them from one client, if public
+    #[arg(
+        long,
+        env = "TILEWRIGHT_MAX_CLIENT_CONNECTIONS",
+        value_name = "N",
+        default_value = "256"
+    )]
+    max_client_connections: Count,
+    /// A connection is closed if it takes this long to send its next request's headers, or to read any of an answer
+    #[arg(long, env = "TILEWRIGHT_IDLE_TIMEOUT_MS", value_name = "MS", default_value = "30000")]
+    idle_timeout_ms: TimeMs,
+    /// The most that a request's body may take to arrive
+    #[arg(long, env = "TILEWRIGHT_BODY_TIMEOUT_MS", value_name = "MS", default_value = "60000")]
+    body_timeout_ms: TimeMs,
+    /// Delete games, jobs and models after this many days, but for the leaderboards'; 0 is never [default: 90 if public, or else 0]
+    #[arg(long, env = "TILEWRIGHT_KEEP_DAYS", value_name = "N")]
+    keep_days: Option<Bounded<0, 100_000>>,
+}
+
+impl Exposure {
+    pub fn guard(&self, address: IpAddr) -> Result<Guard, Failure> {
+        let keys = self.api_key.iter().map(|key| ApiKey::new(key)).collect::<Result<_, _>>();
+        Ok(Guard {
+            is_public: self.public.unwrap_or(!address.to_canonical().is_loopback()),
+            keys: keys.map_err(|why| Failure::BadInput(format!("--api-key: {why}")))?,
+            proxies: self.trusted_proxy.clone(),
+            rations: Rations::new(self.move_rate.get() as u32, self.search_rate.get() as u32),
+            max_connections: self.max_connections.get() as usize,
+            max_client_connections: self.max_client_connections.get() as usize,
+            idle_timeout: Duration::from_millis(self.idle_timeout_ms.get()),
+            body_timeout: Duration::from_millis(self.body_timeout_ms.get()),
+            body_room: Arc::new(Semaphore::new(BODY_ROOM)),
+        })
+    }
+
+    /// Nothing if all is kept for good.
+    pub fn keep_days(&self, guard: &Guard) -> Option<u64> {
+        let by_default = Some(PUBLIC_KEEP_DAYS).filter(|_| guard.is_public);
+        self.keep_days.map(Bounded::get).or(by_default).filter(|&days| days > 0)
+    }
+}
+
+/// The usual soft limit of 1,024 files would be met long before `--max-connections`.
+pub fn allow_all_descriptors() {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        exposure: Exposure,
+    }
+
+    #[test]
+    fn any_address_but_loopback_is_public_unless_told_otherwise() {
+        for (address, flag, is_public, days) in [
+            ("127.0.0.1", None, false, None),
+            ("::1", None, false, None),
+            ("0.0.0.0", None, true, Some(90)),
+            ("192.0.2.1", Some("--keep-days=0"), true, None),
+            ("::", Some("--public=false"), false, None),
+            ("127.0.0.1", Some("--public"), true, Some(90)),
+        ] {
+            let Flags { exposure } = Flags::parse_from(["serve"].into_iter().chain(flag));
+            let guard = exposure.guard(address.parse().unwrap()).unwrap();
+            assert_eq!(
+                (guard.is_public, exposure.keep_days(&guard)),
+                (is_public, days),
+                "{address}"
+            );
+        }
+    }
+}
