@@ -20,7 +20,11 @@ fn tested(rules: Value, rounds: u64, threads: usize) -> report::Report {
 #[test]
 fn a_planted_fault_is_named_and_shown_by_a_replay() {
     for (mut rules, code, words) in [
-        (json!({ "scoring": { "per_piece": 5000 } }), "rows_do_not_pay", "merely placing pieces"),
+        (
+            json!({ "scoring": { "per_piece": 5000, "rows_per_level": 0 } }),
+            "rows_do_not_pay",
+            "merely placing pieces",
+        ),
         (json!({ "pieces": ["O"] }), "fixed_cycle", "in 60 of 60 games"),
         (
             json!({ "scoring": { "rows": [1500, 100, 300, 1200] } }),
