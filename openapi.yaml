@@ -694,6 +694,9 @@ paths:
     post:
       operationId: uploadModelTwenty48
       summary: Upload a model, to name as `model` wherever `bot` is taken
+      security:
+      - key: []
+      - {}
       requestBody:
         content:
           application/octet-stream: {}
@@ -1577,6 +1580,9 @@ paths:
     post:
       operationId: uploadModelBlocks
       summary: Upload a model, to name as `model` wherever `bot` is taken
+      security:
+      - key: []
+      - {}
       requestBody:
         content:
           application/octet-stream: {}
@@ -1714,6 +1720,9 @@ paths:
       tags:
       - jobs
       description: It takes the fields of the command of that name, but no paths.
+      security:
+      - key: []
+      - {}
       parameters:
       - name: Idempotency-Key
         in: header
@@ -1862,6 +1871,23 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Metrics for Prometheus
+      tags:
+      - probes
+      responses:
+        '200':
+          description: The text format of Prometheus
+          content:
+            text/plain:
+              schema:
+                type: string
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /healthz:
     get:
       operationId: health
@@ -1902,6 +1928,11 @@ components:
       type: http
       scheme: bearer
       description: The `token` from the creation of the game or the job.
+    key:
+      type: apiKey
+      in: header
+      name: X-API-Key
+      description: On a public server it lifts the rate limits, and jobs and uploads need it.
   responses:
     Problem:
       description: A problem, with a stable `code` and a `detail` that names the cause and the place.

@@ -169,7 +169,7 @@ async fn any_origin_may_call_by_default() {
     for path in ["/v1/2048/games", "/nowhere"] {
         let headers = Reply::to(from_page(Method::POST, path)).await.headers;
         assert_eq!(headers["access-control-allow-origin"], "*");
-        assert_eq!(headers["access-control-expose-headers"], "retry-after,location");
+        assert_eq!(headers["access-control-expose-headers"], "retry-after,location,x-request-id");
     }
 }
 
