@@ -95,9 +95,9 @@ test("choosing the keyboard at the start gives an unassisted game, where Space a
   await offers(page);
   await page.getByRole("button", { name: "Keyboard" }).click();
   await eventually(async () => !(await server.newest("blocks")).assisted);
-  await page.reload();
+  const { id, piece } = await server.newest("blocks");
+  await page.locator(`a[href$="${id}"]`).first().waitFor();
   await page.getByText("Press an arrow key").waitFor();
-  const { piece } = await server.newest("blocks");
   await page.getByRole("button", { name: "Hold" }).click();
   await page.getByRole("group", { name: "Hold" }).getByRole("img").waitFor();
   for (const key of ["c", "ArrowLeft", " "]) await page.keyboard.press(key);

@@ -103,16 +103,16 @@ export class Session {
 
   /** @param {object} fields */
   async #create(fields) {
+    const earlier = await this.#kept();
     const body = { player: recall("player") || undefined, ...fields };
     const state = await this.notice.insist("POST", `${this.game}/games`, { body, key: newKey() });
-    const earlier = await this.#kept();
-    // Its token is about to be forgotten, and then nobody could stop its bot.
+    remember(`game.${this.game}`, { id: state.id, token: state.token });
+    this.#adopt(state, state.token);
+    // Its token is now forgotten, so nobody could stop its bot later.
     if (earlier?.state.bot && !earlier.state.over) {
       const path = `${this.game}/games/${earlier.state.id}`;
       await this.notice.insist("PATCH", path, { body: { bot: null }, token: earlier.token });
     }
-    remember(`game.${this.game}`, { id: state.id, token: state.token });
-    this.#adopt(state, state.token);
   }
 
   /**
