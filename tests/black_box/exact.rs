@@ -109,3 +109,20 @@ fn a_bad_solution_or_request_for_one_is_refused() {
         assert!(output.status.code() == Some(code) && stderr.contains(words), "{line}: {output:?}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_solution_takes_no_memory_for_boards_that_it_only_claims() {
+    let (layers, boards) = (1_u16.to_le_bytes(), (1_u32 << 25).to_le_bytes());
+    let content = [&[3, 3][..], &0.1_f64.to_le_bytes(), &layers, &boards].concat();
+    let (file, packed) =
+        (tempfile::NamedTempFile::new().unwrap(), zstd::encode_all(&content[..], 1));
+    std::fs::write(&file, [&b"tilewright 2048-solution 1\n"[..], &packed.unwrap()].concat())
+        .unwrap();
+    let mut limited = std::process::Command::new("prlimit");
+    limited.args(["--data=100000000", env!("CARGO_BIN_EXE_tilewright")]);
+    let output =
+        limited.args(["best-move", "2048", "2,0/0,2", "--model"]).arg(file.path()).output();
+    let output = output.unwrap();
+    assert_eq!(output.status.code(), Some(2), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -53,9 +53,12 @@ impl Solution {
 fn read_layer(file: &mut dyn Read, room: &mut usize) -> io::Result<Layer> {
     let count = u32::from_le_bytes(read_array(file)?) as usize;
     *room = room.checked_sub(count).ok_or_else(|| io::Error::other("it has too many boards"))?;
-    let mut words = vec![[0; 8]; 2 * count];
-    file.read_exact(words.as_flattened_mut())?;
-    let (gaps, values) = words.split_at(count);
+    // Memory grows with what the file holds, not with what it claims.
+    let mut bytes = Vec::new();
+    if file.take(16 * count as u64).read_to_end(&mut bytes)? < 16 * count {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    let (gaps, values) = bytes.as_chunks().0.split_at(count);
     let mut last = 0_u64;
     let next_board = |&gap| {
         last = last.wrapping_add(u64::from_le_bytes(gap));
