@@ -17,10 +17,10 @@ struct Line {
 /// The rows among lines that may also be titles and borders.
 pub fn board_rows(lines: &[&str]) -> Rows {
     let last_row = lines.iter().rposition(|line| !is_border(line));
-    let width = last_row.and_then(|last| rows_in(lines[last]).last()).map_or(0, |row| row.len());
+    let read: Vec<Rows> = lines.iter().map(|line| rows_in(line).collect()).collect();
+    let width = last_row.and_then(|last| read[last].last()).map_or(0, Vec::len);
     let mut is_leading = true;
-    let classify = |(number, &text): (usize, &&str)| {
-        let rows: Rows = rows_in(text).collect();
+    let classify = |(number, (&text, rows)): (usize, (&&str, Rows))| {
         let fits = matches!(&rows[..], [row] if row.len() == width);
         if is_border(text) {
             // `-- -- --` may be a rule, or a row of empty cells.
@@ -42,7 +42,7 @@ pub fn board_rows(lines: &[&str]) -> Rows {
         is_leading = false;
         Line { rows, is_board: true, is_doubtful: is_doubtful && fits }
     };
-    let mut lines: Vec<_> = lines.iter().enumerate().map(classify).collect();
+    let mut lines: Vec<_> = lines.iter().zip(read).enumerate().map(classify).collect();
 
     let height =
         lines.iter().filter(|line| line.is_board).map(|line| line.rows.len()).sum::<usize>();
