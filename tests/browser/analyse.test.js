@@ -60,8 +60,6 @@ for (const game of ["2048", "blocks"]) {
     await page.getByText(/^Move 2\b/).waitFor();
     await pressByKeyboard(page, "Next blunder");
     await page.getByText(`Move ${blunders.find((number) => number > 2)}, a blunder`).waitFor();
-    assert.ok(
-      await page.getByRole("img", { name: "What each move lost" }).locator("canvas").isVisible(),
-    );
+    await page.getByRole("img", { name: "What each move lost" }).locator("canvas").waitFor();
   });
 }
