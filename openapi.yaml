@@ -2412,12 +2412,9 @@ components:
           - 'null'
           description: The bot that has the game; never `auto`.
         model:
-          allOf:
-          - type: string
-            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
-            pattern: ^[0-9a-fA-F]{64}$
-          - type: object
-            description: The bot's uploaded model, if it has one.
+          type: string
+          description: The bot's uploaded model, if it has one.
+          pattern: ^[0-9a-fA-F]{64}$
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'
@@ -3118,23 +3115,19 @@ components:
           maximum: 100
           minimum: 0
         combo:
-          allOf:
-          - type: integer
-            maximum: 1000000000
-            minimum: 0
-          - type: object
-            description: Added to a clear, for each placement straight before it that also cleared.
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          description: Added to a clear, for each placement straight before it that also cleared.
         per_piece:
           type: integer
           maximum: 1000000000
           minimum: 0
         rows_per_level:
-          allOf:
-          - type: integer
-            maximum: 1000000000
-            minimum: 0
-          - type: object
-            description: The level multiplies everything, and rises after this many rows; with 0 it never does.
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          description: The level multiplies everything, and rises after this many rows; with 0 it never does.
       additionalProperties: false
     BlocksSpin:
       type: string
@@ -3223,12 +3216,9 @@ components:
           - 'null'
           description: The bot that has the game; never `auto`.
         model:
-          allOf:
-          - type: string
-            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
-            pattern: ^[0-9a-fA-F]{64}$
-          - type: object
-            description: The bot's uploaded model, if it has one.
+          type: string
+          description: The bot's uploaded model, if it has one.
+          pattern: ^[0-9a-fA-F]{64}$
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'
@@ -4066,12 +4056,9 @@ components:
           - 'null'
           description: The bot that has the game; never `auto`.
         model:
-          allOf:
-          - type: string
-            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
-            pattern: ^[0-9a-fA-F]{64}$
-          - type: object
-            description: The bot's uploaded model, if it has one.
+          type: string
+          description: The bot's uploaded model, if it has one.
+          pattern: ^[0-9a-fA-F]{64}$
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'
@@ -4559,12 +4546,9 @@ components:
           - 'null'
           description: The bot that has the game; never `auto`.
         model:
-          allOf:
-          - type: string
-            description: The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
-            pattern: ^[0-9a-fA-F]{64}$
-          - type: object
-            description: The bot's uploaded model, if it has one.
+          type: string
+          description: The bot's uploaded model, if it has one.
+          pattern: ^[0-9a-fA-F]{64}$
         budget:
           oneOf:
           - $ref: '#/components/schemas/Budget'

@@ -12,12 +12,12 @@ fn in_project(path: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-fn references(value: &Value) -> Vec<&str> {
+/// What `key` holds, at every depth.
+fn find_all<'a>(value: &'a Value, key: &str) -> Vec<&'a Value> {
+    let within = |inner| find_all(inner, key);
     match value {
-        Value::Object(fields) => {
-            fields.values().flat_map(references).chain(value["$ref"].as_str()).collect()
-        }
-        Value::Array(items) => items.iter().flat_map(references).collect(),
+        Value::Object(fields) => fields.values().flat_map(within).chain(fields.get(key)).collect(),
+        Value::Array(items) => items.iter().flat_map(within).collect(),
         _ => Vec::new(),
     }
 }
@@ -35,11 +35,19 @@ async fn openapi_yaml_is_current_and_whole() {
     );
 
     let document: Value = yaml_serde::from_str(served).unwrap();
-    let references = references(&document);
+    let references: Vec<_> =
+        find_all(&document, "$ref").into_iter().flat_map(Value::as_str).collect();
     assert!(references.contains(&"#/components/schemas/Twenty48State"));
     for reference in references {
         assert!(document.pointer(&reference[1..]).is_some(), "{reference} leads nowhere");
     }
+    for parts in find_all(&document, "allOf") {
+        let mut types = parts.as_array().unwrap().iter().filter_map(|part| part.get("type"));
+        assert!(types.all(|name| name == "object"), "nothing is all of {parts}");
+    }
+    let combo = &document["components"]["schemas"]["BlocksScoring"]["properties"]["combo"];
+    assert_eq!(combo["type"], "integer");
+    assert!(combo["description"].as_str().unwrap().starts_with("Added to a clear"));
 }
 
 #[tokio::test]

@@ -49,7 +49,7 @@ impl Document {
 
     pub fn into_yaml(mut self) -> String {
         let problem = self.named::<Problem>();
-        let document = json!({
+        let mut document = json!({
             "openapi": "3.1.0",
             "info": {
                 "title": "Tilewright",
@@ -75,7 +75,25 @@ impl Document {
                 "schemas": self.schemas,
             },
         });
+        fold_descriptions(&mut document);
         yaml_serde::to_string(&document).expect("JSON is YAML")
+    }
+}
+
+/// utoipa describes an inlined field as all of its schema and an object with the description,
+/// which no number or text can be.
+fn fold_descriptions(value: &mut Value) {
+    if let Some([schema, note]) = value.get("allOf").and_then(Value::as_array).map(Vec::as_slice)
+        && *note == json!({ "type": "object", "description": note["description"] })
+    {
+        let mut described = schema.clone();
+        described["description"] = note["description"].clone();
+        *value = described;
+    }
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(fold_descriptions),
+        Value::Array(items) => items.iter_mut().for_each(fold_descriptions),
+        _ => {}
     }
 }
 
