@@ -65,6 +65,8 @@ struct Queue {
     /// Tasks that have a worker, and that a thread is about to pick up.
     ready: VecDeque<Task>,
     idle_threads: usize,
+    /// Whether one of them holds the queue, and so will take a task without being woken.
+    has_taker: bool,
     tickets: u64,
 }
 
@@ -249,7 +251,9 @@ impl Scheduler {
                         continue;
                     }
                     queue.ready.push_back(task);
-                    self.work_is_ready.notify_one();
+                    if !std::mem::take(&mut queue.has_taker) {
+                        self.work_is_ready.notify_one();
+                    }
                 }
             }
             queue.running += 1;
@@ -273,7 +277,9 @@ impl Scheduler {
                 MutexGuard::unlocked(&mut queue, || work(&turn));
                 queue.idle_threads += 1;
                 queue.running -= usize::from(turn.has_worker());
+                queue.has_taker = true;
                 self.dispatch(&mut queue);
+                queue.has_taker = false;
             } else if self.work_is_ready.wait_for(&mut queue, IDLE_LIFE).timed_out()
                 && queue.ready.is_empty()
             {
