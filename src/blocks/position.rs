@@ -27,7 +27,8 @@ pub struct Blocks {
     pub(super) situation: Situation,
     pub(super) picture: Picture,
     pub(super) assist: AssistTerms,
-    pub(super) last: Option<Played>,
+    /// Boxed, so that the start which each game keeps is smaller.
+    pub(super) last: Option<Box<Played>>,
     supply: Supply,
     first_level: u64,
     lines: u64,
@@ -180,7 +181,11 @@ impl Blocks {
         *streak = streak.after(clear);
         self.score = (self.score + points.total()).min(HIGHEST_SCORE);
         (self.lines, self.placed) = (self.lines + u64::from(clear.rows), self.placed + 1);
-        self.last = Some(Played { before, piece, placement, use_hold, cleared, points });
+        let played = Played { before, piece, placement, use_hold, cleared, points };
+        match &mut self.last {
+            Some(last) => **last = played,
+            none => *none = Some(Box::new(played)),
+        }
         self.has_topped_out = rules.locks_out(placement.y) || !self.situation.has_move();
     }
 }
@@ -212,7 +217,7 @@ impl Game for Blocks {
     }
 
     fn from_opening(Opening { rules, start }: Opening<Self>) -> Result<Self, Invalid> {
-        let rules = Rules::new(rules).map_err(|error| error.within("rules"))?;
+        let rules = Rules::shared(rules).map_err(|error| error.within("rules"))?;
         let game = start.checked(rules).map_err(|error| error.within("start"))?;
         let (shown, previews) = (game.situation.hand.queue.len(), game.rule_set().previews.get());
         if (shown as u64) < previews {

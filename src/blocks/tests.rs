@@ -340,3 +340,13 @@ fn a_touch_uses_hold_if_nothing_else_fits() {
     assert_eq!(game.own_offers(&Models::default(), &Alarm::default()).iter().count(), 0);
     assert!(game.move_for_touch([0, 0], &Models::default(), &Alarm::default()).unwrap().use_hold);
 }
+
+#[test]
+fn games_that_are_made_or_reopened_with_equal_rules_share_them() {
+    let game = |height| try_game(json!({ "rules": { "height": height } }), 1).unwrap();
+    let (first, other) = (game(17), game(18));
+    for same in [game(17), Blocks::from_opening(first.opening()).unwrap()] {
+        assert!(Arc::ptr_eq(&first.situation.rules, &same.situation.rules));
+    }
+    assert_eq!([first.rules().height, other.rules().height], [17, 18]);
+}

@@ -168,7 +168,7 @@ impl View {
             fumen: game.picture.fumen(),
             rules: game.rule_set().clone(),
             assist: game.assist.into(),
-            last: game.last.as_ref().map(last),
+            last: game.last.as_deref().map(last),
         }
     }
 }

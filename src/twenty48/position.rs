@@ -11,7 +11,8 @@ pub struct Twenty48 {
     rules: Rules,
     board: Board,
     score: u64,
-    last: Option<Played>,
+    /// Boxed, so that the start which each game keeps is half the size.
+    last: Option<Box<Played>>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +58,11 @@ impl Twenty48 {
     }
 
     fn advance(&mut self, step: Step, board: Board, gained: u64) {
-        self.last = Some(Played { before: self.board, step, gained });
+        let played = Played { before: self.board, step, gained };
+        match &mut self.last {
+            Some(last) => **last = played,
+            none => *none = Some(Box::new(played)),
+        }
         self.board = board;
         self.score += gained;
     }
@@ -181,7 +186,7 @@ impl Game for Twenty48 {
     }
 
     fn view(&self) -> View {
-        let last = self.last.as_ref().map(|Played { before, step, gained }| LastMove {
+        let last = self.last.as_deref().map(|Played { before, step, gained }| LastMove {
             direction: step.direction,
             gained: *gained,
             spawn: step.spawn,

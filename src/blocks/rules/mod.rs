@@ -6,8 +6,10 @@ mod scoring;
 mod tests;
 mod written;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -115,6 +117,19 @@ impl Rules {
                 .push(piece.map_err(|why| Invalid::rules(format!("pieces[{index}]: {why}")))?);
         }
         Ok(rules.into())
+    }
+
+    /// The same, but one copy for all the games that have lately asked: it is larger than a game.
+    pub fn shared(set: RuleSet) -> Result<Arc<Self>, Invalid> {
+        const REMEMBERED: usize = 32;
+        static LATEST: Mutex<VecDeque<Arc<Rules>>> = Mutex::new(VecDeque::new());
+        let mut latest = LATEST.lock();
+        let known = latest.iter().position(|rules| rules.set == set);
+        let rules =
+            known.and_then(|place| latest.remove(place)).map_or_else(|| Self::new(set), Ok)?;
+        latest.push_front(rules.clone());
+        latest.truncate(REMEMBERED);
+        Ok(rules)
     }
 
     fn admit(&self, piece: Piece) -> Result<Piece, String> {

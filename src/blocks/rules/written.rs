@@ -88,7 +88,7 @@ impl WrittenRules {
                 let mut whole = json!(base.map_err(|error| error.within("preset"))?.set);
                 merge(&mut whole, changes.into());
                 let set = serde_path_to_error::deserialize(whole);
-                Rules::new(set.map_err(|error| Invalid::rules(Invalid::from(error).detail))?)
+                Rules::shared(set.map_err(|error| Invalid::rules(Invalid::from(error).detail))?)
             }
             _ => Err(Invalid::rules("expected a preset's name or an object")),
         }
