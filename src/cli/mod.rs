@@ -40,6 +40,10 @@ struct Arguments {
 enum Command {
     /// Serve the HTTP and WebSocket API (the default)
     Serve(serve::Serve),
+    /// Run the jobs of a cluster on PostgreSQL, and serve nothing
+    Worker(serve::Worker),
+    /// Exit with 0 if a server is ready, and with 4 if not
+    Health(serve::Health),
     /// Rank the moves of a position
     #[command(subcommand)]
     BestMove(best_move::BestMove),
@@ -80,6 +84,8 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
         Command::Serve(command) => command.run(),
+        Command::Worker(command) => command.run(),
+        Command::Health(command) => command.run(),
         Command::BestMove(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Bench(command) => command.run(),

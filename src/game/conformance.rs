@@ -3,7 +3,7 @@
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
-use super::timeline::FIRST_MARKER;
+use super::log::FIRST_MARKER;
 use super::{Alarm, Bot, Budget, Depth, Entry, Game, Replay, Seed, Timeline};
 
 /// The same cases on every run.
@@ -66,7 +66,7 @@ fn check_move<G: Game>(bot: &G::Bot, timeline: &mut Timeline<G>) {
 
 fn check_storage<G: Game>(timeline: &Timeline<G>) {
     let (start, end) = (timeline.start(), timeline.position());
-    for &step in timeline.steps() {
+    for step in timeline.steps() {
         let mut bytes = Vec::new();
         G::pack(step, &mut bytes);
         assert!(bytes[0] < FIRST_MARKER);
@@ -76,7 +76,7 @@ fn check_storage<G: Game>(timeline: &Timeline<G>) {
         Timeline::unpack(start.clone(), timeline.seed(), &timeline.pack_from(0), 0).unwrap();
     assert_eq!((loaded.seq(), snapshot(loaded.position())), (timeline.seq(), snapshot(end)));
 
-    let replay = serde_json::to_vec(&Replay::new(start, timeline.steps().to_vec(), end)).unwrap();
+    let replay = serde_json::to_vec(&Replay::new(start, timeline.steps().collect(), end)).unwrap();
     let imported = Replay::<G>::read(&replay, Seed::from(u64::MAX)).unwrap();
     assert_eq!(snapshot(imported.position()), snapshot(end), "a replay needs no seed");
 }

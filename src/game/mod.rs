@@ -11,6 +11,7 @@ mod crew;
 mod effort;
 mod fields;
 mod invalid;
+mod log;
 mod meter;
 mod model_file;
 mod models;
@@ -38,6 +39,7 @@ pub use crew::{Crew, OwnThreads};
 pub use effort::{Effort, Progress, Rounds, Seconds};
 pub use fields::Fields;
 pub use invalid::{Invalid, InvalidKind, quoted};
+pub use log::{Entry, read_log};
 pub use meter::{Deepest, Meter, Stopped, Tally};
 pub use model_file::{ModelKind, read_array};
 pub use models::{Kit, ModelHash, Models};
@@ -47,7 +49,7 @@ pub use replay::{Opening, Replay, Verdict};
 pub use statistics::Sample;
 pub use supervisor::{Alarm, Help, OneSearch, Supervisor};
 pub use text::read_text;
-pub use timeline::{Dealer, Entry, Timeline};
+pub use timeline::{Dealer, Timeline};
 #[cfg(feature = "tune")]
 pub use tuning::Plan;
 
@@ -134,7 +136,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn describe(&self, choices: &[Choice<Self>]) -> Vec<Self::Ranked>;
     fn headline(best: &Self::Ranked) -> Self::Best;
 
-    /// Appends a step's stored form, whose first byte must be below [`timeline::FIRST_MARKER`].
+    /// Appends a step's stored form, whose first byte must be below [`log::FIRST_MARKER`].
     fn pack(step: Self::Step, bytes: &mut Vec<u8>);
     /// The step at the front of `bytes`, and the bytes after it.
     fn unpack(bytes: &[u8]) -> Option<(Self::Step, &[u8])>;
@@ -151,6 +153,6 @@ pub enum Unresolved {
     #[error(transparent)]
     Invalid(#[from] Invalid),
     /// A search that was cut short might not choose what was shown.
-    #[error("assist did not finish within the server's time limit, or your share of search time")]
+    #[error("assist did not finish within the server's time limit")]
     OutOfTime,
 }

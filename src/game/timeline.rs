@@ -2,24 +2,11 @@
 
 use std::sync::Arc;
 
+use super::log::{Entry, Log, read_log};
 use super::{Game, Illegal, Seed};
-
-/// Stored entries that begin with this byte or a higher one are not steps.
-pub const FIRST_MARKER: u8 = 0xf0;
-const UNDO: u8 = FIRST_MARKER;
-const SETTINGS: u8 = FIRST_MARKER + 1;
 
 /// An undo refolds from the last kept position, so it never costs more than this many steps.
 const CHECKPOINT_INTERVAL: usize = 1024;
-
-/// One line of a game's log. Each raises `seq` by one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Entry<Step> {
-    Step(Step),
-    Undo,
-    /// The player or the bot changed, and the position did not.
-    Settings,
-}
 
 /// Decides what chance does in one game.
 #[derive(Clone)]
@@ -46,9 +33,9 @@ impl<G: Game> Dealer<G> {
 
 pub struct Timeline<G: Game> {
     dealer: Dealer<G>,
-    log: Vec<Entry<G::Step>>,
-    /// The steps that have not been undone.
-    standing: Vec<G::Step>,
+    log: Log<G>,
+    /// The places in the log of the steps that have not been undone.
+    standing: Vec<u32>,
     /// The start, then the position after every [`CHECKPOINT_INTERVAL`] standing steps.
     checkpoints: Vec<G>,
     position: G,
@@ -58,7 +45,7 @@ impl<G: Game> Timeline<G> {
     pub fn new(start: G, seed: Seed) -> Self {
         Self {
             dealer: Dealer::new(seed),
-            log: Vec::new(),
+            log: Log::new(),
             standing: Vec::new(),
             checkpoints: vec![start.clone()],
             position: start,
@@ -66,17 +53,10 @@ impl<G: Game> Timeline<G> {
     }
 
     /// Folds a stored log, the first `imported` entries of which came from a replay.
-    pub fn unpack(start: G, seed: Seed, mut log: &[u8], imported: u64) -> Result<Self, Illegal> {
+    pub fn unpack(start: G, seed: Seed, log: &[u8], imported: u64) -> Result<Self, Illegal> {
         let mut timeline = Self::new(start, seed);
-        while let [first, rest @ ..] = log {
-            let read = match *first {
-                UNDO => Some((Entry::Undo, rest)),
-                SETTINGS => Some((Entry::Settings, rest)),
-                _ => G::unpack(log).map(|(step, rest)| (Entry::Step(step), rest)),
-            };
-            let (entry, rest) = read.ok_or_else(|| Illegal("the log is unreadable".into()))?;
-            log = rest;
-            timeline.append(entry)?;
+        for entry in read_log::<G>(log) {
+            timeline.append(entry?)?;
             if timeline.seq() == imported {
                 timeline.keep_as_script();
             }
@@ -84,22 +64,24 @@ impl<G: Game> Timeline<G> {
         Ok(timeline)
     }
 
+    /// The game as it stood at `seq`, folded afresh.
+    pub fn until(&self, seq: u64) -> Self {
+        let start = Self::new(self.start().clone(), self.seed());
+        let mut earlier = Self { dealer: self.dealer.clone(), ..start };
+        for entry in self.log.entries_from(0).take(seq as usize) {
+            earlier.append(entry).expect("it was accepted before");
+        }
+        earlier
+    }
+
     /// The stored form of the log from `seq` on.
     pub fn pack_from(&self, seq: u64) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        for entry in &self.log[seq as usize..] {
-            match *entry {
-                Entry::Step(step) => G::pack(step, &mut bytes),
-                Entry::Undo => bytes.push(UNDO),
-                Entry::Settings => bytes.push(SETTINGS),
-            }
-        }
-        bytes
+        self.log.packed_from(seq).to_vec()
     }
 
     /// Makes the standing steps the outcomes that the same moves meet again after an undo.
     pub fn keep_as_script(&mut self) {
-        self.dealer.script = self.standing.as_slice().into();
+        self.dealer.script = self.steps().collect();
     }
 
     pub fn play(&mut self, action: G::Move) -> Result<(), Illegal> {
@@ -127,8 +109,8 @@ impl<G: Game> Timeline<G> {
     }
 
     fn record_step(&mut self, step: G::Step) {
+        self.standing.push(self.log.len() as u32);
         self.log.push(Entry::Step(step));
-        self.standing.push(step);
         if self.standing.len().is_multiple_of(CHECKPOINT_INTERVAL) {
             self.checkpoints.push(self.position.clone());
         }
@@ -138,24 +120,23 @@ impl<G: Game> Timeline<G> {
         self.standing.pop().ok_or_else(|| Illegal("there is no move to undo".into()))?;
         let checkpoint = self.standing.len() / CHECKPOINT_INTERVAL;
         self.checkpoints.truncate(checkpoint + 1);
-        self.position = self.checkpoints[checkpoint].clone();
-        let since = &self.standing[checkpoint * CHECKPOINT_INTERVAL..];
-        since.iter().try_for_each(|&step| self.position.apply(step))?;
-        self.position.forget_last_move();
+        let mut position = self.checkpoints[checkpoint].clone();
+        self.steps_from(checkpoint * CHECKPOINT_INTERVAL)
+            .try_for_each(|step| position.apply(step))?;
+        position.forget_last_move();
+        self.position = position;
         self.log.push(Entry::Undo);
         Ok(())
     }
 
     /// The entry that was accepted when the game stood at `seq`.
     pub fn accepted_at(&self, seq: u64) -> Option<Entry<G::Step>> {
-        self.log.get(usize::try_from(seq).ok()?).copied()
+        self.log.entries_from(seq).next()
     }
 
     /// Whether the position is still the one that stood at `seq`.
     pub fn has_not_moved_since(&self, seq: u64) -> bool {
-        self.log
-            .get(seq as usize..)
-            .is_some_and(|since| since.iter().all(|entry| *entry == Entry::Settings))
+        seq <= self.seq() && self.log.entries_from(seq).all(|entry| entry == Entry::Settings)
     }
 
     pub fn seq(&self) -> u64 {
@@ -174,8 +155,16 @@ impl<G: Game> Timeline<G> {
         &self.position
     }
 
-    pub fn steps(&self) -> &[G::Step] {
-        &self.standing
+    /// Those that have not been undone.
+    pub fn steps(&self) -> impl Iterator<Item = G::Step> {
+        self.steps_from(0)
+    }
+
+    fn steps_from(&self, move_count: usize) -> impl Iterator<Item = G::Step> {
+        self.standing[move_count..].iter().map(|&seq| match self.accepted_at(seq.into()) {
+            Some(Entry::Step(step)) => step,
+            _ => unreachable!("only steps stand"),
+        })
     }
 
     pub fn seed(&self) -> Seed {

@@ -101,7 +101,8 @@ async fn placements(
         games
             .services
             .query(deadline, &input.caller.allowance, move |_| position.placements())
-            .await?,
+            .await?
+            .0,
     ))
 }
 

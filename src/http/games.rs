@@ -41,20 +41,22 @@ pub async fn create<G: Game>(
     let idempotency =
         idempotency(&headers, &format!("{}/games", G::NAME), input.fields.canonical().as_bytes())?;
     let (setup, new_game, seat, budget) = input.fields.parse::<CreateForm<G>>()?;
-    created(&games, games.create((setup, new_game), (seat, budget), idempotency).await?)
+    let made =
+        games.create((setup, new_game), (seat, budget), idempotency, &input.caller.allowance);
+    created(&games, made.await?)
 }
 
 pub async fn import<G: Game>(
     State(games): State<Games<G>>,
     headers: HeaderMap,
-    Upload(replay): Upload,
+    Upload(replay, caller): Upload,
 ) -> Result<Response, Problem> {
     let body = replay.clone();
     // Hashing a large replay takes many milliseconds.
     let hashed =
         spawn_blocking(move || idempotency(&headers, &format!("{}/replays", G::NAME), &body));
     let idempotency = hashed.await.map_err(Problem::internal)??;
-    created(&games, games.import(replay, idempotency).await?)
+    created(&games, games.import(replay, idempotency, &caller.allowance).await?)
 }
 
 fn created<G: Game>(
@@ -107,7 +109,7 @@ pub async fn amend<G: Game>(
     input: Input,
 ) -> StateAnswer {
     let (amendment, seat, budget) = input.fields.parse::<AmendForm>()?;
-    Ok(Json(games.amend(id, amendment, seat, budget).await?))
+    Ok(Json(games.amend(id, amendment, seat, budget, input.caller.allowance).await?))
 }
 
 pub async fn delete<G: Game>(

@@ -15,7 +15,7 @@ use tokio::sync::Semaphore;
 use super::cors;
 use super::listener::Peer;
 use super::problem::{Code, Problem};
-use crate::live::{Allowance, Rations};
+use crate::live::{Allowance, Held, Holdings, Rations};
 
 const SHORTEST_KEY: usize = 16;
 /// The last words of the routes that are charged search time. The API's others are charged a move.
@@ -58,7 +58,9 @@ pub struct Guard {
     pub proxies: Vec<Proxy>,
     pub rations: Arc<Rations>,
     pub max_connections: usize,
-    pub max_client_connections: usize,
+    pub client_connections: Arc<Holdings>,
+    /// From the first byte of a request's headers to the last.
+    pub header_timeout: Duration,
     /// For a connection to send a request's headers, or to take some of an answer.
     pub idle_timeout: Duration,
     pub body_timeout: Duration,
@@ -114,6 +116,8 @@ pub struct Caller {
     is_stranger: bool,
     /// A socket keeps this, and so goes on counting as a connection.
     _peer: Arc<Peer>,
+    /// A trusted proxy's connection counts as the client's whose request or socket it carries.
+    _proxied: Option<Arc<Held>>,
 }
 
 pub async fn admit(
@@ -126,10 +130,12 @@ pub async fn admit(
         .ok_or_else(|| Problem::internal("a request has no peer"))?;
     peer.check()?;
     let is_stranger = !guard.has_key(request.headers())? && guard.is_public;
-    let allowance = match is_stranger {
-        true => Allowance::of(guard.client(peer.address, request.headers()), guard.rations.clone()),
-        false => Allowance::default(),
-    };
+    let client = is_stranger.then(|| guard.client(peer.address, request.headers()));
+    let allowance =
+        client.map(|client| Allowance::of(client, guard.rations.clone())).unwrap_or_default();
+    let proxied = client.filter(|&client| client != household(peer.address));
+    let proxied =
+        proxied.map(|client| guard.client_connections.take(client, 1).map(Arc::new)).transpose()?;
     let path = request.uri().path();
     if path.rsplit('/').next().is_some_and(|word| SEARCHES.contains(&word)) {
         allowance.take_search()?;
@@ -142,6 +148,7 @@ pub async fn admit(
         guard,
         is_stranger,
         _peer: peer,
+        _proxied: proxied,
     });
     Ok(request)
 }

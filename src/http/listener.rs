@@ -1,13 +1,13 @@
 //! Accepts connections, within limits, and ends those that stall. `axum::serve` would do neither.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::Request;
+use axum::http::{Request, StatusCode};
+use futures_util::TryFutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -19,8 +19,9 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 
 use super::guard::{Guard, household};
+use super::head_timer::{HeadTimer, Phase};
 use super::problem::{Code, Problem};
-use crate::live::Services;
+use crate::live::{Held, Services};
 
 /// So many connections beyond the limits are told why, if they ask at once. Any more are dropped.
 const MOST_REFUSALS: usize = 256;
@@ -34,8 +35,6 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 struct Census {
     admitted: usize,
     refused: usize,
-    /// Only of those who are limited.
-    by_client: HashMap<IpAddr, usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,28 +49,29 @@ pub struct Peer {
     pub address: IpAddr,
     standing: Standing,
     census: Arc<Mutex<Census>>,
+    _clients_own: Option<Held>,
 }
 
 impl Peer {
     fn new(address: IpAddr, guard: &Guard, census: &Arc<Mutex<Census>>) -> Option<Self> {
-        let (mut counts, client) = (census.lock(), household(address));
-        let standing = match counts.by_client.get(&client) {
-            _ if counts.admitted >= guard.max_connections => Standing::ServerIsFull,
-            Some(&own) if own >= guard.max_client_connections => Standing::ClientHasTooMany,
-            _ => Standing::Admitted,
+        let is_limited = guard.is_public && !guard.trusts(address);
+        let held =
+            is_limited.then(|| guard.client_connections.take(household(address), 1)).transpose();
+        let mut counts = census.lock();
+        let (standing, _clients_own) = match held {
+            _ if counts.admitted >= guard.max_connections => (Standing::ServerIsFull, None),
+            Ok(held) => (Standing::Admitted, held),
+            Err(_) => (Standing::ClientHasTooMany, None),
         };
         match standing {
             Standing::Admitted => {
                 counts.admitted += 1;
                 gauge!("tilewright_connections").set(counts.admitted as f64);
-                if guard.is_public && !guard.trusts(address) {
-                    *counts.by_client.entry(client).or_default() += 1;
-                }
             }
             _ if counts.refused >= MOST_REFUSALS => return None,
             _ => counts.refused += 1,
         }
-        Some(Self { address, standing, census: census.clone() })
+        Some(Self { address, standing, census: census.clone(), _clients_own })
     }
 
     pub fn check(&self) -> Result<(), Problem> {
@@ -89,14 +89,10 @@ impl Peer {
 
 impl Drop for Peer {
     fn drop(&mut self) {
-        let (mut counts, client) = (self.census.lock(), household(self.address));
+        let mut counts = self.census.lock();
         let Standing::Admitted = self.standing else { return counts.refused -= 1 };
         counts.admitted -= 1;
         gauge!("tilewright_connections").set(counts.admitted as f64);
-        match counts.by_client.get_mut(&client) {
-            Some(own) if *own > 1 => *own -= 1,
-            _ => _ = counts.by_client.remove(&client),
-        }
     }
 }
 
@@ -113,7 +109,7 @@ pub async fn serve(listener: TcpListener, router: Router, guard: &Guard, service
                     socket,
                     peer,
                     router.clone(),
-                    guard.idle_timeout,
+                    [guard.idle_timeout, guard.header_timeout],
                     shutdown.clone(),
                 ));
             }
@@ -129,7 +125,7 @@ async fn converse(
     socket: TcpStream,
     peer: Peer,
     router: Router,
-    idle_timeout: Duration,
+    [idle_timeout, header_timeout]: [Duration; 2],
     shutdown: CancellationToken,
 ) {
     // Without this, a small frame can wait 40 ms for an acknowledgement.
@@ -140,9 +136,16 @@ async fn converse(
 
     let (is_admitted, peer, router) =
         (peer.check().is_ok(), Arc::new(peer), TowerToHyperService::new(router));
+    let phase = Phase::default();
+    let socket = HeadTimer::new(socket, phase.clone(), header_timeout);
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(peer.clone());
-        router.call(request)
+        let answering = phase.answer();
+        router.call(request).inspect_ok(|response| {
+            if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+                answering.await_next_request();
+            }
+        })
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())

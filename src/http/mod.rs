@@ -5,6 +5,7 @@ mod cors;
 mod explorer;
 mod games;
 mod guard;
+mod head_timer;
 mod jobs;
 mod listener;
 mod macroxue;

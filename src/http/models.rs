@@ -15,7 +15,7 @@ use crate::game::{Game, ModelHash};
 pub async fn upload<G: Game>(
     State(games): State<Games<G>>,
     _: Privileged,
-    Upload(file): Upload,
+    Upload(file, _): Upload,
 ) -> Result<Response, Problem> {
     let uploaded = games.upload(file).await?;
     let location = format!("/v1/{}/models/{}", G::NAME, uploaded.model);

@@ -100,8 +100,8 @@ async fn scrape(State(sources): State<Sources>) -> impl IntoResponse {
     let jobs = services.store.unfinished_jobs().await;
     gauge!("tilewright_database_up").set(u8::from(jobs.is_ok()));
     if let Ok((queued, running)) = jobs {
-        gauge!("tilewright_jobs", "status" => "queued").set(queued);
-        gauge!("tilewright_jobs", "status" => "running").set(running);
+        gauge!("tilewright_jobs", "status" => "queued").set(queued as f64);
+        gauge!("tilewright_jobs", "status" => "running").set(running as f64);
     }
     ([(CONTENT_TYPE, "text/plain; version=0.0.4")], metrics.render())
 }

@@ -120,7 +120,7 @@ impl IntoResponse for Problem {
         let status = self.code.status();
         let advice = match status {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
-            // No ration is less than one a second, so a second is always long enough.
+            // No ration is less than one a second, so a second earns at least one more request.
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
                 Some([(RETRY_AFTER, "1")])
             }
@@ -187,7 +187,6 @@ impl From<live::Error> for Problem {
             live::Error::IdempotencyConflict => Code::IdempotencyConflict,
             live::Error::RateLimited(_) => Code::RateLimited,
             live::Error::Overloaded(_) => Code::Overloaded,
-            live::Error::Forestalled => Code::StoreUnavailable,
         };
         Self::new(code, error.to_string())
     }

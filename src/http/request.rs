@@ -13,10 +13,10 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::guard::{Caller, Guard};
+use super::guard::Caller;
 use super::problem::{Code, Problem};
 use crate::game::{Fields, Game, Invalid};
-use crate::live::{self, Idempotency};
+use crate::live::{self, Held, Idempotency};
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
 
@@ -24,7 +24,7 @@ const MIB: usize = 1 << 20;
 const SMALL_BODY: usize = 16 << 10;
 const MAX_BODY: usize = MIB;
 const MAX_UPLOAD: usize = 32 * MIB;
-/// How long an oversized body is read and dropped. Closing on unread data resets the connection,
+/// How long a refused body is read and dropped. Closing on unread data resets the connection,
 /// and the client would never see why.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
 
@@ -40,7 +40,7 @@ impl<S: Sync> FromRequest<S> for Input {
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
         let (parts, body) = request.into_parts();
         let caller = Caller::of(&parts)?;
-        let body = collect(body, MAX_BODY, &caller.guard).await?;
+        let body = collect(body, MAX_BODY, &caller).await?;
         let fields = match parts.method {
             Method::GET | Method::HEAD if body.is_empty() => {
                 Fields::from_query(parts.uri.query().unwrap_or_default())
@@ -58,15 +58,16 @@ impl<S: Sync> FromRequest<S> for Input {
 }
 
 /// A body that is a file, and may be large.
-pub struct Upload(pub Bytes);
+pub struct Upload(pub Bytes, pub Caller);
 
 impl<S: Sync> FromRequest<S> for Upload {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
         let (parts, body) = request.into_parts();
-        let body = collect(body, MAX_UPLOAD, &Caller::of(&parts)?.guard).await?;
-        content(&parts, &body).map(Self)
+        let caller = Caller::of(&parts)?;
+        let body = collect(body, MAX_UPLOAD, &caller).await?;
+        Ok(Self(content(&parts, &body)?, caller))
     }
 }
 
@@ -87,7 +88,23 @@ fn content(parts: &Parts, body: &Bytes) -> Result<Bytes, Problem> {
 #[derive(Default)]
 struct Received {
     bytes: BytesMut,
-    room: Option<OwnedSemaphorePermit>,
+    room: Option<(OwnedSemaphorePermit, Option<Held>)>,
+}
+
+impl Received {
+    fn make_room(&mut self, bytes: usize, caller: &Caller) -> Result<(), Problem> {
+        let more = caller.guard.body_room.clone().try_acquire_many_owned(bytes as u32);
+        let more = more
+            .map_err(|_| Problem::new(Code::Overloaded, "too many large bodies are being sent"))?;
+        let (_, clients_own) = match &mut self.room {
+            Some(room) => {
+                room.0.merge(more);
+                room
+            }
+            none => none.insert((more, caller.allowance.hold_body()?)),
+        };
+        Ok(clients_own.iter_mut().try_for_each(|held| held.add(bytes))?)
+    }
 }
 
 impl AsRef<[u8]> for Received {
@@ -96,37 +113,33 @@ impl AsRef<[u8]> for Received {
     }
 }
 
-async fn collect(body: Body, limit: usize, guard: &Guard) -> Result<Bytes, Problem> {
-    timeout(guard.body_timeout, receive(body, limit, guard)).await.map_err(|_| {
-        let detail =
-            format!("the body did not arrive within {} ms", guard.body_timeout.as_millis());
+async fn collect(body: Body, limit: usize, caller: &Caller) -> Result<Bytes, Problem> {
+    let patience = caller.guard.body_timeout;
+    timeout(patience, receive(body, limit, caller)).await.map_err(|_| {
+        let detail = format!("the body did not arrive within {} ms", patience.as_millis());
         Problem::new(Code::RequestTimeout, detail)
     })?
 }
 
-async fn receive(body: Body, limit: usize, guard: &Guard) -> Result<Bytes, Problem> {
+async fn receive(body: Body, limit: usize, caller: &Caller) -> Result<Bytes, Problem> {
     let (mut chunks, mut whole) = (body.into_data_stream(), Received::default());
     while let Some(chunk) = chunks.next().await {
         let chunk =
             chunk.map_err(|error| Invalid::malformed(format!("the body broke off: {error}")))?;
-        if whole.bytes.len() + chunk.len() > limit {
-            let drain = async { while let Some(Ok(_)) = chunks.next().await {} };
-            let _ = timeout(DRAIN_TIME, drain).await;
-            return Err(Problem::new(
+        let fits = match whole.bytes.len() + chunk.len() {
+            // Small bodies are bounded by the connections, and so cannot be crowded out by uploads.
+            ..=SMALL_BODY => Ok(()),
+            length if length <= limit => whole.make_room(chunk.len(), caller),
+            _ => Err(Problem::new(
                 Code::TooLarge,
                 format!("the body is over the limit of {} MiB", limit / MIB),
-            ));
-        }
-        // Small bodies are bounded by the connections, and so cannot be crowded out by uploads.
-        if whole.bytes.len() + chunk.len() > SMALL_BODY {
-            let room = guard.body_room.clone().try_acquire_many_owned(chunk.len() as u32);
-            let room = room.map_err(|_| {
-                Problem::new(Code::Overloaded, "too many large bodies are being sent")
-            })?;
-            match &mut whole.room {
-                Some(held) => held.merge(room),
-                none => *none = Some(room),
-            }
+            )),
+        };
+        if let Err(refusal) = fits {
+            drop(whole);
+            let drain = async { while let Some(Ok(_)) = chunks.next().await {} };
+            let _ = timeout(DRAIN_TIME, drain).await;
+            return Err(refusal);
         }
         whole.bytes.extend_from_slice(&chunk);
     }

@@ -36,7 +36,7 @@ pub async fn think<G: Game, T: Send + 'static>(
     let budget = services.limits.budget(budget)?;
     let deadline = caller.arrival + budget.time().map_or(services.limits.search_time, search_share);
     let work = move |supervisor: &dyn Supervisor| work(&position, &bot, budget, supervisor);
-    Ok(services.query(deadline, &caller.allowance, work).await?)
+    Ok(services.query(deadline, &caller.allowance, work).await?.0)
 }
 
 pub async fn search<G: Game>(

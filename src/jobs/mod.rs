@@ -1,7 +1,9 @@
 //! Long work: what the commands and the server share of it, and the server's durable jobs.
 
 pub mod bench;
+mod folders;
 pub mod kinds;
+mod ranges;
 mod review;
 mod runner;
 mod site;
@@ -12,17 +14,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
-use self::kinds::{INPUT, Lane};
+use self::kinds::INPUT;
 pub use self::runner::SAVE_INTERVAL;
 pub use self::view::Job;
 use crate::blocks::Blocks;
 use crate::game::{Fields, Invalid, quoted};
 use crate::live::{self, Games, Idempotency, Services, now_ms};
-use crate::store::{self, NewJob, Part};
+use crate::store::{self, Lane, NewJob, Part};
 use crate::twenty48::Twenty48;
 
 /// How long a cancellation waits for the job to make its result.
@@ -63,7 +64,7 @@ impl Error {
 pub struct Limits {
     /// Queued or running.
     pub unfinished: u64,
-    /// In each [`Lane`].
+    /// On this node, beside as many reviews.
     pub at_once: usize,
     pub seconds: u64,
 }
@@ -75,7 +76,6 @@ pub struct Jobs {
     limits: Limits,
     /// Has a folder for each job that needs one.
     folder: PathBuf,
-    arrivals: watch::Sender<()>,
 }
 
 impl Jobs {
@@ -85,11 +85,17 @@ impl Jobs {
         limits: Limits,
         folder: PathBuf,
     ) -> Arc<Self> {
-        let (services, arrivals) = (blocks.services.clone(), watch::Sender::default());
-        let jobs = Arc::new(Self { services, twenty48, blocks, limits, folder, arrivals });
-        for lane in [Lane::Long, Lane::Reviews] {
-            jobs.services.until_shutdown(jobs.clone().serve(lane));
+        let services = blocks.services.clone();
+        let jobs = Arc::new(Self { services, twenty48, blocks, limits, folder });
+        let services = &jobs.services;
+        let ranges = services.store.cluster().map(|_| (Lane::Ranges, services.pool.workers()));
+        for lane in [(Lane::Long, limits.at_once), (Lane::Reviews, limits.at_once)]
+            .into_iter()
+            .chain(ranges)
+        {
+            services.until_shutdown(jobs.clone().serve(lane));
         }
+        services.until_shutdown(jobs.clone().tidy_folders());
         jobs
     }
 
@@ -98,7 +104,7 @@ impl Jobs {
         let (store, request) = (&self.services.store, fields.canonical());
         let id = key.map_or_else(Uuid::new_v4, |key| key.id());
         if store.job(id).await?.is_none() {
-            let plan = self.plan(fields, None).await?;
+            let plan = self.plan_new(fields).await?;
             let parts = Vec::from_iter(plan.input.map(|content| Part {
                 name: INPUT.into(),
                 number: 0,
@@ -108,12 +114,10 @@ impl Jobs {
                 id,
                 created_ms: now_ms(),
                 request: &request,
-                queue: plan.lane.name(),
+                lane: plan.lane,
                 parts: &parts,
             };
-            let added = store.add_job(job, self.limits.unfinished as i64).await;
-            self.arrivals.send_replace(());
-            added?;
+            store.add_job(job, self.limits.unfinished as i64).await?;
         }
         match store.job(id).await? {
             Some(job) if job.request == request => Job::of(job),

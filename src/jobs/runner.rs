@@ -1,22 +1,22 @@
 //! Takes jobs from the queue, runs them, and saves what they make as they go.
 
+use std::fmt::Display;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use apalis::prelude::{BackendExt, BoxDynError, WorkerBuilder, WorkerBuilderExt};
-use futures_util::stream;
-use parking_lot::Mutex;
+use futures_util::FutureExt;
 use serde_json::Value;
 use tokio::time::sleep;
+use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
-use super::kinds::{INPUT, Lane, Plan};
-use super::site::{ITEMS, Site};
+use super::kinds::{INPUT, Plan};
+use super::site::{Dismissal, ITEMS, Site};
 use super::{Error, Jobs};
 use crate::game::{Crew, Fields};
 use crate::live;
-use crate::store::{JobEnd, JobNews, JobRun, JobStatus};
+use crate::store::{JobEnd, JobNews, JobRun, JobStatus, Lane, Superseded, Ticket};
 
 /// How often a job's news is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
@@ -26,15 +26,19 @@ const ROOM_PATIENCE: Duration = Duration::from_secs(5);
 /// A job that asks for all the `seconds` allowed needs some more, for checkpoints and its result.
 const OVERTIME: f64 = 1.25;
 /// A job may itself be what kills the server, by the memory that it takes.
-const MOST_FRUITLESS_RUNS: i64 = 10;
+pub const MOST_FRUITLESS_RUNS: i64 = 10;
 
-/// Stops a job's threads when its run is dropped, as at a shutdown. The next run resumes it.
-struct Dismissal(Arc<Site>);
-
-impl Drop for Dismissal {
-    fn drop(&mut self) {
-        self.0.crew.dismiss();
-        self.0.closing_crew.dismiss();
+/// Tries for as long as the database is away.
+pub async fn persistently<T, E: Display, Attempt: Future<Output = Result<T, E>>>(
+    id: Uuid,
+    attempt: impl Fn() -> Attempt,
+) -> T {
+    loop {
+        match attempt().await {
+            Ok(outcome) => return outcome,
+            Err(error) => tracing::warn!(%id, %error, "a job was held up, and will try again"),
+        }
+        sleep(RETRY_AFTER).await;
     }
 }
 
@@ -43,94 +47,102 @@ fn failure(why: impl ToString) -> JobEnd {
 }
 
 impl Jobs {
-    pub(super) async fn serve(self: Arc<Self>, lane: Lane) {
+    pub(super) async fn serve(self: Arc<Self>, lane: (Lane, usize)) {
+        let jobs = self.clone();
+        let work = move |ticket| jobs.clone().run(ticket).boxed();
         loop {
-            if let Err(error) = self.clone().work_on(lane).await {
+            if let Err(error) = self.services.store.work_on(lane, work.clone()).await {
                 tracing::warn!(%error, "the job queue failed, and will be opened again");
             }
             sleep(RETRY_AFTER).await;
         }
     }
 
-    async fn work_on(self: Arc<Self>, lane: Lane) -> Result<(), BoxDynError> {
-        let arrivals = stream::unfold(self.arrivals.subscribe(), async |mut arrivals| {
-            arrivals.changed().await.ok().map(|()| ((), arrivals))
-        });
-        let queue = self.services.store.open_queue(lane.name()).await?;
-        let worker = WorkerBuilder::new(Uuid::new_v4().to_string())
-            .backend(queue.poll_with_stream(Box::pin(arrivals)))
-            .concurrency(self.limits.at_once)
-            .build(move |id: Uuid| self.clone().run(id));
-        Ok(worker.run().await?)
+    async fn run(self: Arc<Self>, ticket: Ticket) -> Result<(), Superseded> {
+        let has_ended = match ticket {
+            Ticket::Job(id) => persistently(id, || self.run_job(id)).await,
+            Ticket::Range { job, start } => persistently(job, || self.run_range(job, start)).await,
+        };
+        has_ended.then_some(()).ok_or(Superseded)
     }
 
-    async fn run(self: Arc<Self>, id: Uuid) -> Result<(), BoxDynError> {
-        while let Err(error) = self.try_to_run(id).await {
-            tracing::warn!(%id, %error, "a job was held up, and will be started again");
-            sleep(RETRY_AFTER).await;
-        }
-        Ok(())
-    }
-
-    async fn try_to_run(&self, id: Uuid) -> Result<(), Error> {
+    /// Gives false if a later run took over.
+    async fn run_job(self: &Arc<Self>, id: Uuid) -> Result<bool, Error> {
         let store = &self.services.store;
-        let Some(job) = store.start_job(id).await? else { return Ok(()) };
-        let folder = self.folder.join(id.to_string());
-        let plan = self.plan_run(&job).await?;
-        let crew = |threads| self.services.pool.crew(threads, self.services.limits.search_time);
-        match plan {
-            Ok(Plan { threads, task, .. }) => {
+        let Some(job) = store.start_job(id).await?.map(Arc::new) else { return Ok(true) };
+        let has_ended = match self.plan_run(&job).await? {
+            Ok(plan) => {
+                let workers = self.services.pool.workers();
                 let site = Arc::new(Site {
-                    crew: crew(threads),
-                    closing_crew: crew(threads),
                     checkpoint: job.checkpoint.clone(),
-                    items: store.job_file(id, ITEMS).await?,
-                    folder: folder.clone(),
-                    start: Instant::now(),
-                    earlier_seconds: job.seconds,
-                    news: Mutex::default(),
+                    folder: self.folder_of(id),
+                    earlier_seconds: job.seconds.into(),
+                    ..Site::new(
+                        &self.services,
+                        plan.threads.map_or(workers, |own| own.min(workers)),
+                    )
                 });
-                let (_dismissal, own) = (Dismissal(site.clone()), site.clone());
-                let work = async {
-                    match self.services.pool.lead(move || task(&own)).await {
-                        Ok(outcome) => outcome,
-                        Err(error) => Err(error.to_string()),
-                    }
-                };
-                self.attend(&job, &site, work).await;
+                let _dismissal = Dismissal(site.clone());
+                // A task of its own, since it may hold a connection that a save is waiting for.
+                let work = AbortOnDropHandle::new(tokio::spawn(self.clone().work(
+                    job.clone(),
+                    site.clone(),
+                    plan,
+                )));
+                self.attend(
+                    &job,
+                    &site,
+                    work.map(|joined| joined.map_err(|error| error.to_string())?),
+                )
+                .await
             }
-            Err(why) => {
-                store
-                    .save_job((&job, job.seconds), &JobNews::default(), Some(&failure(why)))
-                    .await?;
-            }
+            Err(end) => store
+                .save_job((&job, job.seconds), &JobNews::default(), Some(&end))
+                .await?
+                .is_some(),
+        };
+        // A later run may be on this machine, and need it.
+        if has_ended {
+            self.remove_folder(id).await;
         }
-        // Most jobs never make one.
-        let _ = tokio::task::spawn_blocking(|| std::fs::remove_dir_all(folder)).await;
-        Ok(())
+        Ok(has_ended)
     }
 
-    /// Gives the plan, or why the job can never run.
-    async fn plan_run(&self, job: &JobRun) -> Result<Result<Plan, String>, Error> {
-        if job.fruitless_runs > MOST_FRUITLESS_RUNS {
-            return Ok(Err(format!(
-                "it was started {MOST_FRUITLESS_RUNS} times, and saved nothing"
-            )));
+    async fn work(
+        self: Arc<Self>,
+        job: Arc<JobRun>,
+        site: Arc<Site>,
+        plan: Plan,
+    ) -> Result<Value, String> {
+        let (Plan { threads, task, split, .. }, store) = (plan, &self.services.store);
+        if let Some(split) = split.filter(|_| store.cluster().is_some()) {
+            self.share_out(&job, &site, split, threads).await;
         }
-        let input =
-            self.services.store.job_file(job.id, INPUT).await?.pop().map(|(_, input)| input);
+        let _ = site.items.set(persistently(job.id, || store.job_file(job.id, ITEMS)).await);
+        self.services.pool.lead(move || task(&site)).await.map_err(|error| error.to_string())?
+    }
+
+    /// Gives the plan, or the end of a job that will not run.
+    async fn plan_run(&self, job: &JobRun) -> Result<Result<Plan, JobEnd>, Error> {
+        if job.fruitless_runs > MOST_FRUITLESS_RUNS {
+            let why = format!("it was started {MOST_FRUITLESS_RUNS} times, and saved nothing");
+            return Ok(Err(failure(why)));
+        }
+        let store = &self.services.store;
+        let input = store.job_file(job.id, INPUT).await?.pop().map(|(_, input)| input);
         loop {
             match self.plan(Fields::from_json(job.request.as_bytes())?, input.clone()).await {
                 // The server's limits are not what they were.
-                Err(Error::Invalid(why)) => return Ok(Err(why.detail)),
-                Err(Error::Live(live::Error::Overloaded(why))) => {
-                    let look = self
-                        .services
-                        .store
-                        .save_job((job, job.seconds), &JobNews::default(), None)
-                        .await?;
+                Err(Error::Invalid(why)) => return Ok(Err(failure(why.detail))),
+                Err(Error::Live(live::Error::Overloaded(_))) => {
+                    let look =
+                        store.save_job((job, job.seconds), &JobNews::default(), None).await?;
                     if look != Some(false) {
-                        return Ok(Err(why));
+                        return Ok(Err(JobEnd {
+                            status: JobStatus::Cancelled,
+                            result: None,
+                            error: None,
+                        }));
                     }
                     sleep(ROOM_PATIENCE).await;
                 }
@@ -139,27 +151,22 @@ impl Jobs {
         }
     }
 
-    /// Saves the job's news until `work` ends it. The work goes on while the database is away.
+    /// Saves the job's news until `work` ends it. Gives false if a later run took over first.
     async fn attend(
         &self,
         job: &JobRun,
         site: &Site,
         work: impl Future<Output = Result<Value, String>>,
-    ) {
+    ) -> bool {
         let (mut work, limit, store) = (pin!(work), self.limits.seconds, &self.services.store);
         let (mut why_stopped, mut end) = (None, None);
         loop {
             let news = std::mem::take(&mut *site.news.lock());
-            let saved = loop {
-                match store.save_job((job, site.seconds()), &news, end.as_ref()).await {
-                    Ok(saved) => break saved,
-                    Err(error) => {
-                        tracing::warn!(id = %job.id, %error, "a job could not be saved, and will try again")
-                    }
-                }
-                sleep(RETRY_AFTER).await;
+            let save = || store.save_job((job, site.seconds()), &news, end.as_ref());
+            let saved = persistently(job.id, save).await;
+            let Some(is_cancelling) = saved.filter(|_| end.is_none()) else {
+                return saved.is_some();
             };
-            let Some(is_cancelling) = saved.filter(|_| end.is_none()) else { return };
             if !site.crew.is_dismissed()
                 && (is_cancelling || site.seconds() > OVERTIME * limit as f64)
             {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
+use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -10,7 +12,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::game::{ModelHash, Progress, Supervisor, for_each_seed};
+use crate::game::{Crew, ModelHash, Progress, Supervisor, for_each_seed};
+use crate::live::Services;
 use crate::pool::JobCrew;
 use crate::store::{JobNews, Part, StoredModel};
 
@@ -22,18 +25,59 @@ pub struct Site {
     /// Still works after a cancellation, to make a result of what there is.
     pub closing_crew: JobCrew,
     pub(super) checkpoint: Option<Vec<u8>>,
-    pub(super) items: Vec<(i64, Vec<u8>)>,
+    /// Those that had been made when the work began.
+    pub(super) items: OnceLock<Vec<(i64, Vec<u8>)>>,
+    /// The numbers of the items that are this run's to make.
+    pub(super) range: Range<u64>,
+    /// The workers of all the nodes that made items, if the job was split.
+    pub(super) cluster_threads: OnceLock<usize>,
     /// For a checkpoint that is too large for the database. It is removed when the job ends.
     pub folder: PathBuf,
     pub(super) start: Instant,
-    pub(super) earlier_seconds: f64,
+    pub(super) earlier_seconds: Mutex<f64>,
     pub(super) news: Mutex<JobNews>,
 }
 
+/// Stops a site's threads when its run is dropped, as at a shutdown. The next run resumes it.
+pub(super) struct Dismissal(pub Arc<Site>);
+
+impl Drop for Dismissal {
+    fn drop(&mut self) {
+        self.0.crew.dismiss();
+        self.0.closing_crew.dismiss();
+    }
+}
+
 impl Site {
+    /// With nothing from an earlier run.
+    pub(super) fn new(services: &Services, threads: usize) -> Self {
+        let crew = || services.pool.crew(threads, services.limits.search_time);
+        Self {
+            crew: crew(),
+            closing_crew: crew(),
+            checkpoint: None,
+            items: OnceLock::new(),
+            range: 0..u64::MAX,
+            cluster_threads: OnceLock::new(),
+            folder: PathBuf::new(),
+            start: Instant::now(),
+            earlier_seconds: Mutex::default(),
+            news: Mutex::default(),
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.cluster_threads.get().copied().unwrap_or(self.crew.size())
+    }
+
     /// Spent running, across restarts.
     pub fn seconds(&self) -> f64 {
-        self.earlier_seconds + self.start.elapsed().as_secs_f64()
+        *self.earlier_seconds.lock() + self.start.elapsed().as_secs_f64()
+    }
+
+    /// Work that was lost does not count towards the job's limit.
+    pub fn start_again(&self) {
+        *self.earlier_seconds.lock() = 0.0;
     }
 
     /// Shows how far the job is, with the fields of `details`.
@@ -65,7 +109,8 @@ impl Site {
 
     /// The items that earlier runs made, by their numbers.
     pub fn kept_items<T: DeserializeOwned>(&self) -> Result<BTreeMap<u64, T>, String> {
-        self.items.iter().map(|(number, item)| Ok((*number as u64, read(item)?))).collect()
+        let items = self.items.get().into_iter().flatten();
+        items.map(|(number, item)| Ok((*number as u64, read(item)?))).collect()
     }
 
     /// Makes and saves each of `count` items that is missing, and gives all that there are, in order.
@@ -75,7 +120,8 @@ impl Site {
         (count, unit): (u64, &'static str),
         make: impl Fn(u64, &dyn Supervisor) -> Option<T> + Sync,
     ) -> Vec<T> {
-        let missing: Vec<_> = (0..count).filter(|number| !items.contains_key(number)).collect();
+        let wanted = self.range.start..self.range.end.min(count);
+        let missing: Vec<_> = wanted.filter(|number| !items.contains_key(number)).collect();
         let show =
             |done: usize| self.show(Progress { done: done as u64, total: count, unit }, json!({}));
         show(items.len());

@@ -39,7 +39,7 @@ pub struct Training {
     pub curve: Vec<Point>,
     /// Spent in training, without checkpoints.
     pub time: Duration,
-    moves: u64,
+    pub moves: u64,
 }
 
 impl Training {

@@ -1,4 +1,5 @@
-//! What one client may ask of a public server: so many requests, and so much search time, a second.
+//! What one client may ask of a public server: so many requests and so much search time a second,
+//! and so many bot games and bytes of bodies at once.
 
 use std::cell::Cell;
 use std::net::IpAddr;
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use governor::{DefaultKeyedRateLimiter, Quota};
 
-use super::{Error, Services};
+use super::{Error, Held, Holdings, Services};
 use crate::game::Supervisor;
 use crate::pool::Terms;
 
@@ -16,33 +17,48 @@ use crate::pool::Terms;
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 const MILLISECOND: Duration = Duration::from_millis(1);
 
-/// A rate for each client. With none, there is no limit.
-struct Ration(Option<DefaultKeyedRateLimiter<IpAddr>>);
+const SEARCH_TIME: &str = "search time";
+/// Two of the largest.
+const BODY_BYTES: usize = 64 << 20;
+
+/// A rate for each client, with its burst. With none, there is no limit.
+struct Ration(Option<(DefaultKeyedRateLimiter<IpAddr>, NonZeroU32)>);
 
 impl Ration {
     fn new(per_second: u32) -> Self {
         Self(NonZeroU32::new(per_second).map(|rate| {
-            let quota = Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
-            DefaultKeyedRateLimiter::keyed(quota)
+            let burst = rate.saturating_mul(BURST_SECONDS);
+            (DefaultKeyedRateLimiter::keyed(Quota::per_second(rate).allow_burst(burst)), burst)
         }))
     }
 
-    fn take(&self, client: IpAddr, what: &'static str) -> Result<(), Error> {
-        let Some(limiter) = &self.0 else { return Ok(()) };
-        limiter.check_key(&client).map_err(|_| Error::RateLimited(what))
+    /// Nothing costs more than half a burst, so that a client who waits can pay for anything.
+    fn take(&self, client: IpAddr, amount: usize, what: &'static str) -> Result<(), Error> {
+        let Some((limiter, burst)) = &self.0 else { return Ok(()) };
+        let amount = NonZeroU32::new(amount.min(burst.get() as usize / 2) as u32);
+        match amount.map(|amount| limiter.check_key_n(&client, amount)) {
+            None | Some(Ok(Ok(()))) => Ok(()),
+            Some(_) => Err(Error::RateLimited(what)),
+        }
     }
 }
 
 pub struct Rations {
     moves: Ration,
     search_ms: Ration,
+    bot_games: Arc<Holdings>,
+    body_bytes: Arc<Holdings>,
 }
 
 impl Rations {
     /// A rate of 0 is no limit.
-    pub fn new(moves_per_second: u32, search_ms_per_second: u32) -> Arc<Self> {
-        Self { moves: Ration::new(moves_per_second), search_ms: Ration::new(search_ms_per_second) }
-            .into()
+    pub fn new(moves_per_second: u32, search_ms_per_second: u32, bot_games: usize) -> Arc<Self> {
+        Arc::new(Self {
+            moves: Ration::new(moves_per_second),
+            search_ms: Ration::new(search_ms_per_second),
+            bot_games: Holdings::new(bot_games, "bot games"),
+            body_bytes: Holdings::new(BODY_BYTES, "room for large bodies"),
+        })
     }
 
     pub async fn forget_quiet_clients(self: Arc<Self>) {
@@ -51,7 +67,7 @@ impl Rations {
             [&self.moves.0, &self.search_ms.0]
                 .into_iter()
                 .flatten()
-                .for_each(|own| own.retain_recent());
+                .for_each(|(own, _)| own.retain_recent());
         }
     }
 }
@@ -67,15 +83,28 @@ impl Allowance {
 
     pub fn take_move(&self) -> Result<(), Error> {
         self.0.iter().try_for_each(|(rations, client)| {
-            rations.moves.take(*client, "moves and other requests")
+            rations.moves.take(*client, 1, "moves and other requests")
         })
     }
 
     /// Takes one millisecond, which is also the least that a search costs.
     pub fn take_search(&self) -> Result<(), Error> {
+        self.take_search_ms(1)
+    }
+
+    pub fn take_search_ms(&self, ms: usize) -> Result<(), Error> {
         self.0
             .iter()
-            .try_for_each(|(rations, client)| rations.search_ms.take(*client, "search time"))
+            .try_for_each(|(rations, client)| rations.search_ms.take(*client, ms, SEARCH_TIME))
+    }
+
+    pub fn hold_bot_game(&self) -> Result<Option<Held>, Error> {
+        self.0.as_ref().map(|(rations, client)| rations.bot_games.take(*client, 1)).transpose()
+    }
+
+    /// Of no bytes yet.
+    pub fn hold_body(&self) -> Result<Option<Held>, Error> {
+        self.0.as_ref().map(|(rations, client)| rations.body_bytes.take(*client, 0)).transpose()
     }
 }
 
@@ -85,6 +114,7 @@ struct Metered<'a> {
     allowance: Allowance,
     /// Until when the search has been paid for, with its pauses.
     paid_until: Cell<Instant>,
+    is_spent: Cell<bool>,
 }
 
 impl Supervisor for Metered<'_> {
@@ -92,6 +122,7 @@ impl Supervisor for Metered<'_> {
         let now = Instant::now();
         while self.paid_until.get() < now {
             if self.allowance.take_search().is_err() {
+                self.is_spent.set(true);
                 return false;
             }
             self.paid_until.set(self.paid_until.get() + MILLISECOND);
@@ -104,20 +135,21 @@ impl Supervisor for Metered<'_> {
 
 impl Services {
     /// Runs a client's search on the pool. Its first millisecond was paid for when it was let in.
+    /// Gives its outcome, and the refusal that cut it short if the client's share ran out.
     pub async fn query<T: Send + 'static>(
         &self,
         deadline: Instant,
         allowance: &Allowance,
         work: impl FnOnce(&dyn Supervisor) -> T + Send + 'static,
-    ) -> Result<T, Error> {
+    ) -> Result<(T, Option<Error>), Error> {
         let allowance = allowance.clone();
-        let work = move |supervisor: &dyn Supervisor| match allowance.0 {
-            None => work(supervisor),
-            Some(_) => work(&Metered {
-                supervisor,
-                allowance,
-                paid_until: Cell::new(Instant::now() + MILLISECOND),
-            }),
+        let work = move |supervisor: &dyn Supervisor| {
+            if allowance.0.is_none() {
+                return (work(supervisor), None);
+            }
+            let paid_until = Cell::new(Instant::now() + MILLISECOND);
+            let metered = Metered { supervisor, allowance, paid_until, is_spent: Cell::new(false) };
+            (work(&metered), metered.is_spent.get().then_some(Error::RateLimited(SEARCH_TIME)))
         };
         Ok(self.pool.run(Terms::Query { deadline }, work).await?)
     }

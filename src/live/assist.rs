@@ -35,7 +35,8 @@ impl<G: Game> Games<G> {
         let kit = self.assist_kit(&position).await?;
         let search = move |supervisor: &dyn Supervisor| search(&position, &kit.models, supervisor);
         let deadline = Instant::now() + self.services.limits.search_time;
-        Ok(self.services.query(deadline, allowance, search).await??)
+        let (outcome, refusal) = self.services.query(deadline, allowance, search).await?;
+        outcome.map_err(|why| refusal.unwrap_or(why.into()))
     }
 
     /// Records that offers are about to be shown, unless no person can act on them.

@@ -12,12 +12,14 @@ use super::rooms::Visit;
 use super::seat::Seat;
 use super::session::Session;
 use super::state::now_ms;
-use super::{Error, Games, PlayerName, SeatFields, State};
+use super::{Allowance, Error, Games, PlayerName, SeatFields, State};
 use crate::game::{BudgetFields, Game, Invalid, Replay, Seed, Timeline};
-use crate::store::{Claim, Creation, Write, Written};
+use crate::store::{Claim, Creation, Written};
 
 /// A key earns its game's token, so it must be too long to guess.
 const SHORTEST_KEY: usize = 22;
+/// What an import is charged as search time, for the work to check it and the room to store it.
+const REPLAY_BYTES_PER_MS: usize = 16 << 10;
 const KEY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -56,20 +58,6 @@ impl Idempotency {
 }
 
 impl<G: Game> Session<G> {
-    fn new(timeline: Timeline<G>) -> Self {
-        let (id, created_ms) = (Uuid::new_v4(), now_ms());
-        Self {
-            id,
-            created_ms,
-            house: None,
-            timeline,
-            player: None,
-            seat: None,
-            preset: None,
-            is_assisted: false,
-        }
-    }
-
     /// A game at its start, in nobody's hands yet.
     pub(super) fn fresh(
         setup: G::Setup,
@@ -84,7 +72,7 @@ impl<G: Game> Session<G> {
     /// A bot's leaderboard is that of its own model.
     pub(super) fn seat_first(&mut self, seat: Option<Seat<G>>) {
         self.preset.take_if(|_| seat.as_ref().is_some_and(|seat| seat.model.is_some()));
-        self.seat = seat;
+        self.seat = seat.map(Box::new);
     }
 }
 
@@ -94,13 +82,15 @@ impl<G: Game> Games<G> {
         (setup, new_game): (G::Setup, NewGame),
         (seat, budget): (SeatFields, BudgetFields),
         idempotency: Option<Idempotency>,
+        allowance: &Allowance,
     ) -> Result<(Uuid, State), Error> {
-        let mut session = Session::fresh(setup, new_game)?;
+        let mut session = Session::<G>::fresh(setup, new_game)?;
         let position = session.timeline.position();
         self.assist_kit(position).await?;
+        self.renew_model(position.assist_model()).await?;
         let seat = Seat::amended(None, self.seat_change(seat, budget).await?, position)?;
         session.seat_first(seat);
-        self.admit(session, idempotency).await
+        self.admit(session, idempotency, allowance).await
     }
 
     /// Checks a replay and stores it as an unranked game.
@@ -108,34 +98,42 @@ impl<G: Game> Games<G> {
         self: &Arc<Self>,
         replay: Bytes,
         idempotency: Option<Idempotency>,
+        allowance: &Allowance,
     ) -> Result<(Uuid, State), Error> {
+        allowance.take_search_ms(replay.len() / REPLAY_BYTES_PER_MS)?;
         let timeline =
             tokio::task::spawn_blocking(move || Replay::read(&replay, Seed::random())).await??;
-        self.admit(Session::new(timeline), idempotency).await
+        self.admit(Session::new(timeline), idempotency, allowance).await
     }
 
     /// Stores a new game, unless its key has made one already.
     pub(super) async fn admit(
         self: &Arc<Self>,
-        session: Session<G>,
+        mut session: Session<G>,
         idempotency: Option<Idempotency>,
+        allowance: &Allowance,
     ) -> Result<(Uuid, State), Error> {
         let claim = idempotency.map(|idempotency| idempotency.0);
         if let Some(earlier) = self.made_by(claim.as_ref()).await? {
             return Ok(earlier);
         }
         let needs_place = session.active_seat().is_some() && session.house.is_none();
-        let bot_place = needs_place.then(|| self.bot_place()).transpose()?;
+        let bot_place = needs_place.then(|| self.bot_place(allowance)).transpose()?;
+        session.driver = self.services.store.node();
         let games = self.clone();
         self.to_the_end(async move {
             let (id, state) = (session.id, session.state());
-            let room = games.rooms.lock(id).await?;
-            let write = Write::Create { game: session.to_stored(&state), claim: claim.clone() };
-            if games.services.store.write(write).await? == Written::Forestalled {
+            let (room, stored) = (games.rooms.lock(id).await?, session.to_stored(&state));
+            session.note_commit(stored.head.revision, stored.log.len());
+            let written = games.services.store.create(stored, claim.clone()).await;
+            if !matches!(written, Ok(Written::Done)) {
                 games.rooms.discard(id, room);
-                return games.made_by(claim.as_ref()).await?.ok_or(Error::Forestalled);
+                written?;
+                let taken_back =
+                    || Error::Overloaded("this key's game has just been deleted".into());
+                return games.made_by(claim.as_ref()).await?.ok_or_else(taken_back);
             }
-            let mut visit = Visit { session, room };
+            let mut visit = Visit { session: Box::new(session), room };
             games.match_driver_to_seat(&mut visit, bot_place);
             visit.leave();
             Ok((id, state))

@@ -26,8 +26,6 @@ pub enum Error {
     Overloaded(String),
     #[error(transparent)]
     Store(#[from] store::Error),
-    #[error("another server has changed this game")]
-    Forestalled,
     #[error("{0}")]
     Internal(String),
 }

@@ -9,7 +9,7 @@ const INTERVAL: Duration = Duration::from_secs(3600);
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
 impl Services {
-    /// A game that is in memory may still be read for a while, but its next change finds it gone.
+    /// With SQLite, a game that is in memory may still be read for a while, but its next change finds it gone.
     pub async fn expire_after(self: Arc<Self>, days: u64) {
         loop {
             match self.store.expire(now_ms() - days as i64 * DAY_MS).await {

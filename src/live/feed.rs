@@ -8,8 +8,9 @@ use tokio::sync::broadcast::{self, error::RecvError};
 use tokio::time::{Instant, sleep_until};
 use uuid::Uuid;
 
+use super::session::Session;
 use super::{Error, Games, State};
-use crate::game::{Bounded, Game};
+use crate::game::{Bounded, Entry, Game};
 
 pub type MaxFps = Bounded<1, 1000>;
 
@@ -25,6 +26,16 @@ pub enum FrameKind {
 }
 
 impl FrameKind {
+    /// The frame of the last entry in a game's log.
+    pub fn latest_of<G: Game>(session: &Session<G>) -> Bytes {
+        let kind = match session.timeline.accepted_at(session.timeline.seq() - 1) {
+            Some(Entry::Step(_)) => Self::Move,
+            Some(Entry::Undo) => Self::Undo,
+            Some(Entry::Settings) | None => Self::Snapshot,
+        };
+        kind.around(&session.state())
+    }
+
     pub fn around(self, state: &State) -> Bytes {
         let name = match self {
             Self::Snapshot => "snapshot",
@@ -147,6 +158,7 @@ impl Feed {
 impl<G: Game> Games<G> {
     pub async fn watch(self: &Arc<Self>, id: Uuid, max_fps: Option<MaxFps>) -> Result<Feed, Error> {
         self.inspect(id, |session, room| {
+            self.follow(id, room);
             room.publisher.subscribe(&session.state(), session.is_over(), max_fps)
         })
         .await

@@ -1,7 +1,7 @@
 //! The house bot: game after game, for as long as someone watches.
 //!
 //! Spectators who ask for the same bot and pace share a channel. Its games are stored like any
-//! other; one that loses its last spectator pauses, and goes on for the next.
+//! other; one that loses its last spectator pauses, and goes on for the next. Each node has channels of its own.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use uuid::Uuid;
 
 use super::seat::Seat;
 use super::session::Session;
-use super::{BotChoice, Error, Games, NewGame, PaceMs, SeatFields};
+use super::{Allowance, BotChoice, Error, Games, NewGame, PaceMs, SeatFields};
 use crate::game::{BudgetFields, Game};
 
 /// Long enough to see how a game ended.
@@ -30,6 +30,7 @@ impl<G: Game> Games<G> {
         self: &Arc<Self>,
         BotChoice { bot, model }: BotChoice,
         pace_ms: Option<PaceMs>,
+        allowance: &Allowance,
     ) -> Result<watch::Receiver<Option<Uuid>>, Error> {
         let sample = Session::<G>::fresh(G::Setup::default(), NewGame::default())?;
         let fields = SeatFields { bot: Some(bot.or_else(|| Some("auto".into()))), model, pace_ms };
@@ -43,7 +44,7 @@ impl<G: Game> Games<G> {
         if let Some(showing) = channels.get(&channel) {
             return Ok(showing.subscribe());
         }
-        let place = self.bot_place()?;
+        let place = self.bot_place(allowance)?;
         let (showing, receiver) = watch::channel(None);
         channels.insert(channel.clone(), showing.clone());
         let games = self.clone();
@@ -94,12 +95,12 @@ impl<G: Game> Games<G> {
         channel: &str,
         seat: &Seat<G>,
     ) -> Result<Uuid, Error> {
-        if let Some(paused) = self.services.store.house_game(G::NAME, channel).await? {
-            return Ok(paused);
+        if let Some((paused, driver)) = self.services.store.house_game(G::NAME, channel).await? {
+            return self.adopt(paused, driver).await.map(|()| paused);
         }
         let fresh = Session::fresh(G::Setup::default(), NewGame::default())?;
         let mut session = Session { house: Some(channel.to_owned()), ..fresh };
         session.seat_first(Some(seat.clone()));
-        Ok(self.admit(session, None).await?.0)
+        Ok(self.admit(session, None, &Allowance::default()).await?.0)
     }
 }

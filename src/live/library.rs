@@ -100,7 +100,7 @@ impl<G: Game> Games<G> {
         let Some(hash) = model else { return Ok(self.library.own.clone()) };
         match self.library.find(hash) {
             Some(kit) => Ok(kit),
-            None => self.unpack(hash, None).await,
+            None => Box::pin(self.unpack(hash, None)).await,
         }
     }
 
@@ -110,6 +110,16 @@ impl<G: Game> Games<G> {
         position: &G,
     ) -> Result<Chosen<G>, Error> {
         Ok(Chosen::new(self.kit(*model).await?, bot.as_deref(), position)?)
+    }
+
+    /// For what is about to be stored. Memory may still have a model that has expired.
+    pub async fn renew_model(&self, model: Option<ModelHash>) -> Result<(), Error> {
+        match model {
+            Some(hash) if !self.services.store.renew_model(G::NAME, hash).await? => {
+                Err(unknown::<G>(hash).into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Checks a model's file, and stores it.

@@ -2,11 +2,14 @@
 
 mod allowance;
 mod assist;
+mod cluster;
 mod commit;
 mod creation;
+mod entry;
 mod error;
 mod expiry;
 mod feed;
+mod holdings;
 mod house;
 mod library;
 mod listing;
@@ -24,13 +27,13 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use uuid::Uuid;
 
 pub use self::allowance::{Allowance, Rations};
 pub use self::commit::Outcome;
 pub use self::creation::{Idempotency, NewGame};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::feed::{Bulletin, Feed, MaxFps};
+pub use self::holdings::{Held, Holdings};
 use self::house::House;
 use self::library::Library;
 pub use self::library::{BotChoice, Uploaded};
@@ -104,33 +107,16 @@ pub struct Games<G: Game> {
 }
 
 impl<G: Game> Games<G> {
-    /// Sets the bots playing again wherever they left off.
-    pub async fn start(services: Arc<Services>, models: G::Models) -> Result<Arc<Self>, Error> {
+    pub fn start(services: Arc<Services>, models: G::Models) -> Arc<Self> {
         G::Bot::prepare(&models);
-        let unfinished = services.store.bot_games(G::NAME).await?;
-        let rooms = Rooms::new(services.limits.games_in_memory);
-        let games = Arc::new(Self {
-            services,
-            library: Library::new(models),
-            rooms,
-            house: House::default(),
-        });
-        games.services.until_shutdown(games.clone().resume(unfinished));
+        let (library, rooms) = (Library::new(models), Rooms::new(services.limits.games_in_memory));
+        let games = Arc::new(Self { services, library, rooms, house: House::default() });
         games.services.until_shutdown(games.clone().evict_idle_games());
-        Ok(games)
+        games
     }
 
     pub fn in_memory(&self) -> usize {
         self.rooms.count()
-    }
-
-    async fn resume(self: Arc<Self>, ids: Vec<Uuid>) {
-        for id in ids {
-            // Loading a game starts its bot.
-            if let Err(error) = self.inspect(id, |_, _| ()).await {
-                tracing::warn!(%id, %error, "a bot game will resume only on its next request");
-            }
-        }
     }
 
     async fn evict_idle_games(self: Arc<Self>) {

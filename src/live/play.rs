@@ -43,7 +43,7 @@ impl<G: Game> Games<G> {
             Some(_) => Error::WrongToken,
             None => Error::MissingToken,
         };
-        self.inspect(id, |_, _| Err(refusal)).await?
+        Box::pin(self.inspect(id, |_, _| Err(refusal))).await?
     }
 
     pub async fn state(self: &Arc<Self>, id: Uuid) -> Result<State, Error> {
@@ -59,7 +59,7 @@ impl<G: Game> Games<G> {
     pub async fn replay_json(self: &Arc<Self>, id: Uuid) -> Result<Vec<u8>, Error> {
         let replay = self.inspect(id, |session, _| {
             let timeline = &session.timeline;
-            Replay::new(timeline.start(), timeline.steps().to_vec(), timeline.position())
+            Replay::new(timeline.start(), timeline.steps().collect(), timeline.position())
         });
         let replay = replay.await?;
         // A long game is megabytes of JSON.
@@ -77,7 +77,7 @@ impl<G: Game> Games<G> {
     ) -> Result<Outcome, Error> {
         match action {
             Action::Move(request) if G::needs_assist(request) => {
-                self.play_assisted(id, request, seen, allowance).await
+                Box::pin(self.play_assisted(id, request, seen, allowance)).await
             }
             _ => {
                 let games = self.clone();
@@ -105,24 +105,29 @@ impl<G: Game> Games<G> {
         Amendment { player }: Amendment,
         seat: SeatFields,
         budget: BudgetFields,
+        allowance: Allowance,
     ) -> Result<State, Error> {
         let (games, change) = (self.clone(), self.seat_change(seat, budget).await?);
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
-            let (current, position) = (session.seat.as_ref(), session.timeline.position());
-            let seat = Seat::amended(current, change, position)?;
+            let (current, position) = (session.seat.as_deref(), session.timeline.position());
+            let seat = Seat::amended(current, change.clone(), position)?;
             let changes_hands = seat.as_ref().map(Seat::hands) != current.map(Seat::hands);
             if changes_hands && seat.is_some() && session.is_over() {
                 return Err(session
                     .conflict(ConflictKind::GameOver, "the game is over, so no bot can take it"));
             }
-            if seat.is_some() && current.is_none() {
-                draft.bot_place = Some(games.bot_place()?);
+            let node = games.services.store.node();
+            if changes_hands && seat.is_some() && session.seat_on(node).is_none() {
+                draft.bot_place = Some(games.bot_place(&allowance)?);
             }
-            session.seat = seat;
-            session.player = player.map_or(session.player.take(), |name| name.map(|name| name.0));
+            session.seat = seat.map(Box::new);
+            if let Some(name) = &player {
+                session.player = name.clone().map(|name| name.0);
+            }
             session.timeline.note_settings();
             if changes_hands {
+                draft.drive_from(node);
                 draft.unrank();
             }
             draft.logged();

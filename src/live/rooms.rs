@@ -5,45 +5,59 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio_util::sync::DropGuard;
 use uuid::Uuid;
 
+use super::Error;
 use super::feed::Publisher;
-use super::seat::stored_model;
 use super::self_play::Driver;
 use super::session::Session;
-use super::{Error, Games};
 use crate::game::Game;
 
 /// A game that nobody has touched for this long leaves memory, and comes back when asked for.
 pub const IDLE_LIFE: Duration = Duration::from_secs(300);
 
 pub struct Room<G: Game> {
-    /// Absent until it is loaded, and whenever memory might differ from the store.
-    session: Option<Session<G>>,
+    /// Absent until it is loaded, and whenever it might hold what the store does not.
+    pub session: Option<Box<Session<G>>>,
     pub publisher: Publisher,
-    pub driver: Option<Driver>,
+    pub driver: Option<Box<Driver>>,
+    /// Stops the task that keeps up with other nodes.
+    pub follower: Option<DropGuard>,
+    /// The session has every commit from before this.
+    pub current_at: Instant,
+    /// Whether another node has been found to change the game.
+    pub is_contended: bool,
     last_entered: Instant,
 }
 
 impl<G: Game> Room<G> {
-    fn is_needed(&self) -> bool {
+    pub fn is_needed(&self) -> bool {
         self.driver.is_some() || self.publisher.is_watched()
     }
 }
+
+pub type LockedRoom<G> = OwnedMutexGuard<Room<G>>;
 
 /// Sole access to a game.
 ///
 /// The session is out of its room meanwhile. If it is not put back, because a commit failed or
 /// the task panicked, the next request reloads the truth from the store.
 pub struct Visit<G: Game> {
-    pub session: Session<G>,
-    pub room: OwnedMutexGuard<Room<G>>,
+    /// Boxed, since a future is as large as all that it holds, and is copied whole.
+    pub session: Box<Session<G>>,
+    pub room: LockedRoom<G>,
 }
 
 impl<G: Game> Visit<G> {
-    /// Puts the session back, which must agree with the store.
-    pub fn leave(mut self) {
+    pub fn of(mut room: LockedRoom<G>) -> Self {
+        Self { session: room.session.take().expect("the game has been loaded"), room }
+    }
+
+    /// Puts the session back, which must hold nothing that the store does not.
+    pub fn leave(mut self) -> LockedRoom<G> {
         self.room.session = Some(self.session);
+        self.room
     }
 }
 
@@ -60,7 +74,7 @@ impl<G: Game> Rooms<G> {
     }
 
     /// Locks a game's room, which is made empty if it is not in memory.
-    pub async fn lock(&self, id: Uuid) -> Result<OwnedMutexGuard<Room<G>>, Error> {
+    pub async fn lock(&self, id: Uuid) -> Result<LockedRoom<G>, Error> {
         let mut room = self.find_or_add(id)?.lock_owned().await;
         room.last_entered = Instant::now();
         Ok(room)
@@ -79,14 +93,17 @@ impl<G: Game> Rooms<G> {
             session: None,
             publisher: Publisher::default(),
             driver: None,
+            follower: None,
+            current_at: Instant::now(),
+            is_contended: false,
             last_entered: Instant::now(),
         };
         Ok(rooms.entry(id).or_insert_with(|| Arc::new(Mutex::new(empty()))).clone())
     }
 
     /// Drops the room of a game that does not exist, unless another request is waiting for it.
-    pub fn discard(&self, id: Uuid, mut room: OwnedMutexGuard<Room<G>>) {
-        room.driver = None;
+    pub fn discard(&self, id: Uuid, mut room: LockedRoom<G>) {
+        (room.session, room.driver, room.follower) = (None, None, None);
         room.publisher.close();
         drop(room);
         let mut rooms = self.by_id.lock();
@@ -110,46 +127,4 @@ fn is_evictable<G: Game>(room: &SharedRoom<G>, idle_for: Duration) -> bool {
         && room
             .try_lock()
             .is_ok_and(|room| !room.is_needed() && room.last_entered.elapsed() >= idle_for)
-}
-
-impl<G: Game> Games<G> {
-    /// Gains sole access to a game, loading it and starting its bot if need be.
-    pub(super) async fn enter(self: &Arc<Self>, id: Uuid) -> Result<Visit<G>, Error> {
-        let mut room = self.rooms.lock(id).await?;
-        if let Some(session) = room.session.take() {
-            return Ok(Visit { session, room });
-        }
-        let Some(stored) = self.services.store.load(G::NAME, id).await? else {
-            self.rooms.discard(id, room);
-            return Err(Error::NotFound);
-        };
-        let kit = match stored.head.bot_terms.as_deref().filter(|_| !stored.head.is_over) {
-            None => None,
-            Some(terms) => match self.kit(stored_model(terms)).await {
-                Err(Error::Overloaded(why)) => {
-                    tracing::warn!(%id, %why, "a game is waiting for its bot");
-                    None
-                }
-                kit => Some(kit?),
-            },
-        };
-        // A long game takes milliseconds to fold.
-        let session =
-            tokio::task::spawn_blocking(move || Session::from_stored(stored, kit)).await??;
-        let mut visit = Visit { session, room };
-        self.match_driver_to_seat(&mut visit, None);
-        Ok(visit)
-    }
-
-    /// Reads from a game.
-    pub(super) async fn inspect<T>(
-        self: &Arc<Self>,
-        id: Uuid,
-        read: impl FnOnce(&Session<G>, &mut Room<G>) -> T,
-    ) -> Result<T, Error> {
-        let mut visit = self.enter(id).await?;
-        let result = read(&visit.session, &mut visit.room);
-        visit.leave();
-        Ok(result)
-    }
 }

@@ -34,7 +34,7 @@ impl TryFrom<String> for PlayerName {
     }
 }
 
-#[derive(Default, Deserialize, ToSchema)]
+#[derive(Clone, Default, Deserialize, ToSchema)]
 pub struct SeatFields {
     /// The bot that plays the game on the server. Null takes the game back.
     #[serde(default, deserialize_with = "present")]
@@ -85,6 +85,7 @@ pub fn stored_model(terms: &str) -> Option<ModelHash> {
 }
 
 /// A request's wishes for a seat, checked as far as they can be without the game.
+#[derive(Clone)]
 pub struct SeatChange<G: Game> {
     fields: SeatFields,
     budget: Option<Budget>,
@@ -99,6 +100,7 @@ impl<G: Game> Games<G> {
     ) -> Result<SeatChange<G>, Error> {
         let budget =
             Some(self.services.limits.budget(budget)?).filter(|&own| own != Budget::Default);
+        self.renew_model(fields.model).await?;
         Ok(SeatChange { kit: self.kit(fields.model).await?, fields, budget })
     }
 }

@@ -10,11 +10,12 @@ use tokio_util::sync::DropGuard;
 use uuid::Uuid;
 
 use super::commit::Draft;
+use super::holdings::Held;
 use super::library::Chosen;
 use super::rooms::Visit;
 use super::seat::{Seat, SeatIdentity};
 use super::session::Session;
-use super::{Error, Games};
+use super::{Allowance, Error, Games};
 use crate::game::{Bot, Dealer, Entry, Game, Supervisor};
 use crate::pool::{BRIEF_WORK, Terms};
 
@@ -23,10 +24,16 @@ const LONGEST_RUN: u64 = 256;
 const RUN_TIME: Duration = Duration::from_millis(5);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
+/// Counts a bot game against the server's limit, and against its client's.
+pub struct BotPlace {
+    _on_server: OwnedSemaphorePermit,
+    _of_client: Option<Held>,
+}
+
 /// The task that plays a game. Dropping this stops it, and cancels its search.
 pub struct Driver {
     seat: SeatIdentity,
-    place: Option<OwnedSemaphorePermit>,
+    place: Option<BotPlace>,
     _stop: DropGuard,
 }
 
@@ -47,8 +54,8 @@ struct Run<G: Game> {
 }
 
 impl<G: Game> Run<G> {
-    fn of(session: &Session<G>) -> Option<Self> {
-        let (timeline, seat) = (&session.timeline, session.active_seat()?);
+    fn of(session: &Session<G>, node: Option<Uuid>) -> Option<Self> {
+        let (timeline, seat) = (&session.timeline, session.seat_on(node)?);
         Some(Self {
             seat: seat.clone(),
             bot: seat.bot.clone()?,
@@ -89,20 +96,22 @@ impl<G: Game> Run<G> {
 }
 
 impl<G: Game> Games<G> {
-    pub(super) fn bot_place(&self) -> Result<OwnedSemaphorePermit, Error> {
+    pub(super) fn bot_place(&self, allowance: &Allowance) -> Result<BotPlace, Error> {
+        let _of_client = allowance.hold_bot_game()?;
         let place = self.services.bot_places.clone().try_acquire_owned();
-        place.map_err(|_| Error::Overloaded("too many bot games are running".into()))
+        let full = |_| Error::Overloaded("too many bot games are running".into());
+        Ok(BotPlace { _on_server: place.map_err(full)?, _of_client })
     }
 
     /// Starts, restarts or stops a game's driver, as its seat requires.
     pub(super) fn match_driver_to_seat(
         self: &Arc<Self>,
         visit: &mut Visit<G>,
-        place: Option<OwnedSemaphorePermit>,
+        place: Option<BotPlace>,
     ) {
         let Visit { session, room } = visit;
         let seat = session
-            .active_seat()
+            .seat_on(self.services.store.node())
             .filter(|seat| seat.bot.is_some() && session.house.is_none())
             .map(Seat::identity);
         if room.driver.as_ref().map(|driver| driver.seat) == seat {
@@ -111,12 +120,13 @@ impl<G: Game> Games<G> {
         let inherited = room.driver.take().and_then(|driver| driver.place);
         let Some(seat) = seat else { return };
         // A game that was promised a bot resumes even if the limit has since been lowered.
-        let place = place.or(inherited).or_else(|| self.bot_place().ok());
+        let place = place.or(inherited).or_else(|| self.bot_place(&Allowance::default()).ok());
         let stop = self.services.shutdown.child_token();
         self.services
             .tasks
             .spawn(stop.clone().run_until_cancelled_owned(self.clone().drive(session.id)));
-        room.driver = Some(Driver { seat, place, _stop: stop.drop_guard() });
+        room.driver = Some(Box::new(Driver { seat, place, _stop: stop.drop_guard() }));
+        self.follow(session.id, room);
     }
 
     /// Plays a game for as long as a bot has it.
@@ -139,9 +149,10 @@ impl<G: Game> Games<G> {
 
     /// Gives false if no bot has a move to make.
     async fn take_turn(self: &Arc<Self>, id: Uuid, tempo: &mut Tempo) -> Result<bool, Error> {
-        let Some(run) = self.inspect(id, |session, _| Run::of(session)).await? else {
-            return Ok(false);
-        };
+        let node = self.services.store.node();
+        let run =
+            self.enter(id).await?.session.as_deref().and_then(|session| Run::of(session, node));
+        let Some(run) = run else { return Ok(false) };
         let (limits, seq, seat) = (self.services.limits, run.seq, run.seat.clone());
         let full_limit = seat.budget.time().unwrap_or(Duration::MAX).min(limits.search_time);
         // Tried as brief work first, a quick bot never queues behind slow ones.
@@ -165,9 +176,9 @@ impl<G: Game> Games<G> {
         }
         self.change(id, move |draft| {
             let session = &draft.session;
-            let is_same_seat = session.seat.as_ref().map(Seat::identity) == Some(seat.identity());
+            let is_same_seat = session.seat_on(node).map(Seat::identity) == Some(seat.identity());
             if is_same_seat && session.timeline.has_not_moved_since(seq) {
-                append_run(draft, steps, limits.bot_moves);
+                append_run(draft, &steps, limits.bot_moves);
             }
             Ok(())
         })
@@ -176,8 +187,8 @@ impl<G: Game> Games<G> {
     }
 }
 
-fn append_run<G: Game>(draft: &mut Draft<G>, steps: Vec<G::Step>, move_limit: u64) {
-    for step in steps {
+fn append_run<G: Game>(draft: &mut Draft<G>, steps: &[G::Step], move_limit: u64) {
+    for &step in steps {
         draft.session.timeline.append(Entry::Step(step)).expect("the run began at this position");
         draft.logged();
     }

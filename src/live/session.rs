@@ -7,8 +7,10 @@ use uuid::Uuid;
 use super::seat::Seat;
 use super::state::{now_ms, timestamp};
 use super::{Common, Conflict, ConflictKind, Error, State};
-use crate::game::{Game, Kit, Seed, Timeline};
-use crate::store::{Head, Origin, StoredGame};
+use crate::game::{Entry, Game, Kit, Seed, Timeline, read_log};
+use crate::store::{Head, LogPlace, Origin, StoredGame};
+
+type Damage = Box<dyn std::error::Error>;
 
 pub struct Session<G: Game> {
     pub id: Uuid,
@@ -17,24 +19,75 @@ pub struct Session<G: Game> {
     pub house: Option<String>,
     pub timeline: Timeline<G>,
     pub player: Option<String>,
-    pub seat: Option<Seat<G>>,
+    pub seat: Option<Box<Seat<G>>>,
     /// The leaderboard that the game counts for, as long as it is ranked.
     pub preset: Option<String>,
     pub is_assisted: bool,
+    /// The node that plays for the seat.
+    pub driver: Option<Uuid>,
+    /// Of the last commit that this knows of.
+    pub revision: i64,
+    pub committed: LogPlace,
+}
+
+/// All that a change can touch beside the log.
+pub struct Settings<G: Game> {
+    player: Option<String>,
+    seat: Option<Box<Seat<G>>>,
+    preset: Option<String>,
+    is_assisted: bool,
+    driver: Option<Uuid>,
 }
 
 impl<G: Game> Session<G> {
+    /// A game that has not been stored, in nobody's hands.
+    pub fn new(timeline: Timeline<G>) -> Self {
+        Self {
+            id: Uuid::new_v4(),
+            created_ms: now_ms(),
+            house: None,
+            timeline,
+            player: None,
+            seat: None,
+            preset: None,
+            is_assisted: false,
+            driver: None,
+            revision: 0,
+            committed: LogPlace::default(),
+        }
+    }
+
+    pub fn settings(&self) -> Settings<G> {
+        let (player, seat, preset) = (self.player.clone(), self.seat.clone(), self.preset.clone());
+        Settings { player, seat, preset, is_assisted: self.is_assisted, driver: self.driver }
+    }
+
+    pub fn set(&mut self, settings: Settings<G>) {
+        Settings {
+            player: self.player,
+            seat: self.seat,
+            preset: self.preset,
+            is_assisted: self.is_assisted,
+            driver: self.driver,
+        } = settings;
+    }
+
     pub fn is_over(&self) -> bool {
         self.timeline.position().is_over()
     }
 
     /// The seat of a bot that still has moves to make.
     pub fn active_seat(&self) -> Option<&Seat<G>> {
-        self.seat.as_ref().filter(|_| !self.is_over())
+        self.seat.as_deref().filter(|_| !self.is_over())
+    }
+
+    /// The same, if that node plays for it.
+    pub fn seat_on(&self, node: Option<Uuid>) -> Option<&Seat<G>> {
+        self.active_seat().filter(|_| self.driver == node)
     }
 
     pub fn state(&self) -> State {
-        let (position, seat) = (self.timeline.position(), self.seat.as_ref());
+        let (position, seat) = (self.timeline.position(), self.seat.as_deref());
         let common = Common {
             id: self.id,
             seq: self.timeline.seq(),
@@ -65,13 +118,16 @@ impl<G: Game> Session<G> {
         }))
     }
 
+    /// The head of the next commit.
     pub fn head(&self, state: &State) -> Head {
         Head {
+            revision: self.revision + 1,
+            driver: self.driver,
             seq: self.timeline.seq() as i64,
             updated_ms: now_ms(),
             player: self.player.clone(),
-            bot: self.seat.as_ref().map(|seat| seat.name().to_owned()),
-            bot_terms: self.seat.as_ref().map(Seat::stored_terms),
+            bot: self.seat.as_deref().map(|seat| seat.name().to_owned()),
+            bot_terms: self.seat.as_deref().map(Seat::stored_terms),
             preset: self.preset.clone(),
             is_assisted: self.is_assisted,
             is_over: self.is_over(),
@@ -96,6 +152,13 @@ impl<G: Game> Session<G> {
         StoredGame { origin, head: self.head(state), log: self.timeline.pack_from(0) }
     }
 
+    /// Notes that the store has all of this, at that revision, by so many more bytes of log.
+    pub fn note_commit(&mut self, revision: i64, bytes: usize) {
+        self.revision = revision;
+        self.committed =
+            LogPlace { seq: self.timeline.seq() as i64, bytes: self.committed.bytes + bytes };
+    }
+
     pub fn from_stored(stored: StoredGame, kit: Option<Arc<Kit<G>>>) -> Result<Self, Error> {
         let id = stored.origin.id;
         Self::fold(stored, kit)
@@ -105,31 +168,57 @@ impl<G: Game> Session<G> {
     fn fold(
         StoredGame { origin, head, log }: StoredGame,
         kit: Option<Arc<Kit<G>>>,
-    ) -> Result<Self, Box<dyn std::error::Error>> {
+    ) -> Result<Self, Damage> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
         let timeline = Timeline::unpack(start, seed, &log, origin.imported.try_into()?)?;
-        if timeline.seq() != u64::try_from(head.seq)? {
-            return Err(format!(
-                "its log has {} entries, but its seq is {}",
-                timeline.seq(),
-                head.seq
-            )
-            .into());
-        }
-        let seat = head
-            .bot
-            .zip(head.bot_terms)
-            .map(|(bot, terms)| Seat::from_stored(&bot, &terms, timeline.position(), kit));
-        Ok(Self {
-            id: origin.id,
-            created_ms: origin.created_ms,
-            house: origin.house,
-            player: head.player,
-            seat: seat.transpose()?,
-            preset: head.preset,
+        let Origin { id, created_ms, house, .. } = origin;
+        let mut session = Self { id, created_ms, house, ..Self::new(timeline) };
+        session.take_settings(&head, kit)?;
+        session.reach(&head, log.len()).map(|()| session)
+    }
+
+    /// Folds in what other nodes have committed, and shows `logged` the game after each entry.
+    pub fn catch_up(
+        &mut self,
+        StoredGame { head, log, .. }: &StoredGame,
+        kit: Option<Arc<Kit<G>>>,
+        mut logged: impl FnMut(&Self),
+    ) -> Result<(), Damage> {
+        let entries = read_log::<G>(log).collect::<Result<Vec<_>, _>>()?;
+        // The log does not say what the settings became. They hold from the last entry that can change them.
+        let settled = entries.iter().rposition(|entry| !matches!(entry, Entry::Step(_)));
+        let (before, after) = entries.split_at(settled.unwrap_or(0));
+        let mut append = |session: &mut Self, entries: &[Entry<G::Step>]| {
+            entries
+                .iter()
+                .try_for_each(|&entry| session.timeline.append(entry).map(|()| logged(session)))
+        };
+        append(self, before)?;
+        self.take_settings(head, kit)?;
+        append(self, after)?;
+        self.reach(head, log.len())
+    }
+
+    fn take_settings(&mut self, head: &Head, kit: Option<Arc<Kit<G>>>) -> Result<(), Damage> {
+        let seat = head.bot.as_ref().zip(head.bot_terms.as_ref());
+        let seat =
+            seat.map(|(bot, terms)| Seat::from_stored(bot, terms, self.timeline.position(), kit));
+        self.set(Settings {
+            player: head.player.clone(),
+            seat: seat.transpose()?.map(Box::new),
+            preset: head.preset.clone(),
             is_assisted: head.is_assisted,
-            timeline,
-        })
+            driver: head.driver,
+        });
+        Ok(())
+    }
+
+    fn reach(&mut self, head: &Head, bytes: usize) -> Result<(), Damage> {
+        self.note_commit(head.revision, bytes);
+        match self.committed.seq {
+            seq if seq == head.seq => Ok(()),
+            seq => Err(format!("its log has {seq} entries, but its seq is {}", head.seq).into()),
+        }
     }
 }

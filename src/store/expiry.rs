@@ -1,52 +1,68 @@
 //! Deleting what is old. `docs/operating.md` states the rule.
 
-use sqlx::{query, query_scalar};
+use sqlx::{AssertSqlSafe, Encode, Postgres, Sqlite, Type};
+use uuid::Uuid;
 
+use super::link::Record;
 use super::{Error, Store};
 
-/// Each is a transaction of its own, so that moves are committed in between.
-const ROWS_AT_ONCE: usize = 100;
+/// No leaderboard shows more than 100 games.
+const OLD_GAMES: &str = "
+    SELECT id FROM games WHERE updated_ms < $1
+    EXCEPT SELECT id FROM (
+        SELECT id, row_number() OVER (PARTITION BY game, preset, bot, is_assisted ORDER BY final_score DESC, number) AS place
+        FROM games WHERE preset IS NOT NULL AND is_over) AS ranked
+    WHERE place <= 100";
 
-/// What finds the old rows, and what deletes some of them if they still are. A model comes last,
-/// since a game or a job that goes may have been its last user.
-const SWEEPS: [[&str; 2]; 3] = [
-    [
-        // No leaderboard shows more than 100 games.
-        "SELECT number FROM games WHERE updated_ms < ? AND number NOT IN (
-             SELECT number FROM (
-                 SELECT number, row_number() OVER (PARTITION BY game, preset, bot, is_assisted ORDER BY score DESC, number) AS place
-                 FROM games WHERE preset IS NOT NULL AND is_over = 1)
-             WHERE place <= 100)",
-        "DELETE FROM games WHERE updated_ms < ? AND number IN (SELECT value FROM json_each(?))",
-    ],
-    [
-        "SELECT rowid FROM job_states WHERE created_ms < ? AND status NOT IN ('queued', 'running')",
-        "DELETE FROM job_states WHERE created_ms < ? AND rowid IN (SELECT value FROM json_each(?))",
-    ],
-    [
-        "SELECT rowid FROM models WHERE created_ms < ? AND lower(hex(hash)) NOT IN (
-             SELECT lower(hash) FROM (
-                 SELECT opening ->> '$.start.assist.model' AS hash FROM games
-                 UNION SELECT bot_terms ->> '$.model' FROM games
-                 UNION SELECT request ->> '$.model' FROM job_states)
-             WHERE hash IS NOT NULL)",
-        "DELETE FROM models WHERE created_ms < ? AND rowid IN (SELECT value FROM json_each(?))",
-    ],
-];
+const OLD_JOBS: &str =
+    "SELECT id FROM job_states WHERE created_ms < $1 AND status NOT IN ('queued', 'running')";
+
+const OLD_MODELS_IN_SQLITE: &str = "
+    SELECT hash FROM models WHERE created_ms < $1
+    EXCEPT SELECT unhex(opening ->> '$.start.assist.model') FROM games
+    EXCEPT SELECT unhex(bot_terms ->> '$.model') FROM games
+    EXCEPT SELECT unhex(request ->> '$.model') FROM job_states";
+
+/// By a pattern, since PostgreSQL's JSON functions fail on any document that holds an escaped NUL.
+const OLD_MODELS_IN_POSTGRES: &str = r#"
+    SELECT hash FROM models WHERE created_ms < $1
+    EXCEPT SELECT decode(substring(json FROM '"model": ?"([0-9a-fA-F]{64})"'), 'hex') FROM (
+        SELECT opening FROM games UNION ALL SELECT bot_terms FROM games UNION ALL SELECT request FROM job_states
+    ) AS documents (json)"#;
 
 impl Store {
-    /// Gives how many games, jobs and models went.
+    /// Gives how many games, jobs and models went. A model comes last, since a game or a job that
+    /// goes may have been its last user.
     pub async fn expire(&self, before_ms: i64) -> Result<[u64; 3], Error> {
-        let mut counts = [0; 3];
-        for ([find, delete], count) in SWEEPS.into_iter().zip(&mut counts) {
-            let rows: Vec<i64> =
-                query_scalar(find).bind(before_ms).fetch_all(&self.readers).await?;
-            for rows in rows.chunks(ROWS_AT_ONCE) {
-                let delete =
-                    query(delete).bind(before_ms).bind(serde_json::json!(rows).to_string());
-                *count += delete.execute(self.writer.connection()).await?.rows_affected();
-            }
+        let old_models =
+            self.readers.get().await?.pick(OLD_MODELS_IN_SQLITE, OLD_MODELS_IN_POSTGRES);
+        Ok([
+            self.sweep::<Uuid>(OLD_GAMES, ["games", "id", "updated_ms"], before_ms).await?,
+            self.sweep::<Uuid>(OLD_JOBS, ["job_states", "id", "created_ms"], before_ms).await?,
+            self.sweep::<Vec<u8>>(old_models, ["models", "hash", "created_ms"], before_ms).await?,
+        ])
+    }
+
+    /// Deletes each row that is found if it is still old. One at a time, so that moves are
+    /// committed in between, and nodes that sweep together never deadlock.
+    async fn sweep<Key>(
+        &self,
+        find: &'static str,
+        [table, key, age]: [&'static str; 3],
+        before_ms: i64,
+    ) -> Result<u64, Error>
+    where
+        (Key,): Record,
+        Key: Encode<'static, Sqlite> + Type<Sqlite> + Encode<'static, Postgres> + Type<Postgres>,
+    {
+        let old = self.readers.get().await?.patient().sql(find).bind(before_ms).all().await?;
+        let mut count = 0;
+        for (own,) in old {
+            let delete =
+                AssertSqlSafe(format!("DELETE FROM {table} WHERE {key} = $1 AND {age} < $2"));
+            let mut link = self.writers.get().await?.patient();
+            count += link.sql(delete).bind::<Key>(own).bind(before_ms).run().await?;
         }
-        Ok(counts)
+        Ok(count)
     }
 }

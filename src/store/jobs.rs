@@ -1,14 +1,17 @@
 //! Jobs, their checkpoints and their files.
 
+use std::ops::Range;
+
 use serde::Serialize;
-use sqlx::{FromRow, SqliteConnection, Type, query, query_as, query_scalar};
+use sqlx::{FromRow, Type};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Error, Store, StoredModel, queue};
+use super::link::Link;
+use super::{Error, Lane, Store, StoredModel, Ticket, queue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Type, Serialize, ToSchema)]
-#[sqlx(rename_all = "lowercase")]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum JobStatus {
     Queued,
@@ -60,6 +63,8 @@ pub struct JobNews {
     pub checkpoint: Option<Vec<u8>>,
     pub parts: Vec<Part>,
     pub models: Vec<StoredModel>,
+    /// Whether its ranges have saved something.
+    pub has_advanced: bool,
 }
 
 pub struct JobEnd {
@@ -72,65 +77,76 @@ pub struct NewJob<'a> {
     pub id: Uuid,
     pub created_ms: i64,
     pub request: &'a str,
-    pub queue: &'a str,
+    pub lane: Lane,
     pub parts: &'a [Part],
 }
 
 impl Store {
     /// Stores and queues a job, unless that many are unfinished. One of that id is left as it is.
     pub async fn add_job(&self, job: NewJob<'_>, most_unfinished: i64) -> Result<(), Error> {
-        let insert = "INSERT INTO job_states (id, created_ms, request, status) SELECT ?, ?, ?, 'queued'
-                      WHERE (SELECT count(*) FROM job_states WHERE status IN ('queued', 'running')) < ?
+        let insert = "INSERT INTO job_states (id, created_ms, request, status) SELECT $1, $2, $3, 'queued'
+                      WHERE (SELECT count(*) FROM job_states WHERE status IN ('queued', 'running')) < $4
                       ON CONFLICT DO NOTHING";
-        let insert = query(insert).bind(job.id).bind(job.created_ms).bind(job.request);
-        let mut transaction = self.writer.begin().await?;
-        if insert.bind(most_unfinished).execute(&mut *transaction).await?.rows_affected() > 0 {
-            add_parts(&mut transaction, job.id, job.parts).await?;
-            queue::push(&mut transaction, job.queue, job.id).await?;
+        let mut link = self.writers.get().await?.begin().await?;
+        let insert = link.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
+        if insert.bind(most_unfinished).run().await? > 0 {
+            add_parts(&mut link, job.id, job.parts).await?;
+            queue::push(&mut link, job.lane, &[Ticket::Job(job.id)]).await?;
         }
-        Ok(transaction.commit().await?)
+        let committed = link.commit().await;
+        self.arrivals.send_replace(());
+        committed
     }
 
     pub async fn job(&self, id: Uuid) -> Result<Option<StoredJob>, Error> {
         let sql = "SELECT id, created_ms, request, status, progress, error, result
-                   FROM job_states WHERE id = ?";
-        Ok(query_as(sql).bind(id).fetch_optional(&self.readers).await?)
+                   FROM job_states WHERE id = $1";
+        self.readers.get().await?.sql(sql).bind(id).optional().await
     }
 
     /// How many are queued, and how many running.
-    pub async fn unfinished_jobs(&self) -> Result<(u32, u32), Error> {
+    pub async fn unfinished_jobs(&self) -> Result<(i64, i64), Error> {
         let sql = "SELECT count(*) FILTER (WHERE status = 'queued'), count(*) FILTER (WHERE status = 'running')
                    FROM job_states WHERE status IN ('queued', 'running')";
-        Ok(query_as(sql).fetch_one(&self.readers).await?)
+        self.readers.get().await?.sql(sql).one().await
     }
 
-    /// In order; none if there is no such file.
+    /// Its parts in order; none if there is no such file.
     pub async fn job_file(&self, id: Uuid, name: &str) -> Result<Vec<(i64, Vec<u8>)>, Error> {
-        let sql = "SELECT part, content FROM job_files WHERE job = ? AND name = ? ORDER BY part";
-        Ok(query_as(sql).bind(id).bind(name).fetch_all(&self.readers).await?)
+        self.job_parts(id, name, 0..i64::MAX).await
+    }
+
+    pub async fn job_parts(
+        &self,
+        id: Uuid,
+        name: &str,
+        numbers: Range<i64>,
+    ) -> Result<Vec<(i64, Vec<u8>)>, Error> {
+        let sql = "SELECT part, content FROM job_files
+                   WHERE job = $1 AND name = $2 AND part >= $3 AND part < $4 ORDER BY part";
+        let mut link = self.readers.get().await?.patient();
+        link.sql(sql).bind(id).bind(name).bind(numbers.start).bind(numbers.end).all().await
     }
 
     /// Ends a job that has not started, and asks one that has to end.
     pub async fn cancel_job(&self, id: Uuid) -> Result<(), Error> {
-        let sql = "UPDATE job_states SET is_cancelling = 1, status = iif(status = 'queued', 'cancelled', status)
-                   WHERE id = ?";
-        let tidy = "DELETE FROM job_files WHERE job = (SELECT id FROM job_states WHERE id = ? AND run = 0)";
-        let mut transaction = self.writer.begin().await?;
+        let sql = "UPDATE job_states
+                   SET is_cancelling = TRUE, status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
+                   WHERE id = $1";
+        let tidy = "DELETE FROM job_files WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
+        let mut link = self.writers.get().await?.begin().await?;
         for sql in [sql, tidy] {
-            query(sql).bind(id).execute(&mut *transaction).await?;
+            link.sql(sql).bind(id).run().await?;
         }
-        Ok(transaction.commit().await?)
+        link.commit().await
     }
 
     /// Takes a job over from any earlier run; nothing if it has ended.
     pub async fn start_job(&self, id: Uuid) -> Result<Option<JobRun>, Error> {
         let sql = "UPDATE job_states SET status = 'running', run = run + 1, fruitless_runs = fruitless_runs + 1
-                   WHERE id = ? AND status IN ('queued', 'running')
+                   WHERE id = $1 AND status IN ('queued', 'running')
                    RETURNING id, run, fruitless_runs, request, seconds, checkpoint";
-        let mut transaction = self.writer.begin().await?;
-        let run = query_as(sql).bind(id).fetch_optional(&mut *transaction).await?;
-        transaction.commit().await?;
-        Ok(run)
+        self.writers.get().await?.sql(sql).bind(id).optional().await
     }
 
     /// Saves a run's news, and with `end` ends the job. Gives whether it has been asked to end; or
@@ -142,43 +158,35 @@ impl Store {
         end: Option<&JobEnd>,
     ) -> Result<Option<bool>, Error> {
         let update = "UPDATE job_states
-                      SET seconds = ?, progress = coalesce(?, progress), checkpoint = coalesce(?, checkpoint),
-                          fruitless_runs = iif(?, 0, fruitless_runs)
-                      WHERE id = ? AND run = ? AND status = 'running' RETURNING is_cancelling";
-        let has_saved = news.checkpoint.is_some() || !news.parts.is_empty();
-        let update = query_scalar(update).bind(seconds).bind(&news.progress).bind(&news.checkpoint);
+                      SET seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
+                          fruitless_runs = CASE WHEN $4 THEN 0 ELSE fruitless_runs END
+                      WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
+        let has_saved = news.checkpoint.is_some() || !news.parts.is_empty() || news.has_advanced;
+        let mut link = self.writers.get().await?.patient().begin().await?;
+        let update = link.sql(update).bind(seconds).bind(&news.progress).bind(&news.checkpoint);
         let update = update.bind(has_saved).bind(job.id).bind(job.run);
-        let mut transaction = self.writer.begin().await?;
-        let Some(is_cancelling) = update.fetch_optional(&mut *transaction).await? else {
-            return Ok(None);
+        let Some((is_cancelling,)) = update.optional().await? else {
+            return link.commit().await.map(|()| None);
         };
-        add_parts(&mut transaction, job.id, &news.parts).await?;
+        add_parts(&mut link, job.id, &news.parts).await?;
         for model in &news.models {
-            model.insert(&mut transaction).await?;
+            model.insert(&mut link).await?;
         }
         if let Some(JobEnd { status, result, error }) = end {
-            let update = "UPDATE job_states SET status = ?, result = ?, error = ?, checkpoint = NULL WHERE id = ?";
-            query(update)
-                .bind(status)
-                .bind(result)
-                .bind(error)
-                .bind(job.id)
-                .execute(&mut *transaction)
-                .await?;
-            let tidy = "DELETE FROM job_files WHERE job = ? AND (name LIKE '.%' OR ?)";
-            query(tidy).bind(job.id).bind(result.is_none()).execute(&mut *transaction).await?;
+            let update = "UPDATE job_states SET status = $1, result = $2, error = $3, checkpoint = NULL WHERE id = $4";
+            link.sql(update).bind(status).bind(result).bind(error).bind(job.id).run().await?;
+            let tidy = "DELETE FROM job_files WHERE job = $1 AND (name LIKE '.%' OR $2)";
+            link.sql(tidy).bind(job.id).bind(result.is_none()).run().await?;
         }
-        transaction.commit().await?;
-        Ok(Some(is_cancelling))
+        link.commit().await.map(|()| Some(is_cancelling))
     }
 }
 
-async fn add_parts(database: &mut SqliteConnection, job: Uuid, parts: &[Part]) -> sqlx::Result<()> {
+pub(super) async fn add_parts(link: &mut Link, job: Uuid, parts: &[Part]) -> Result<(), Error> {
+    let insert = "INSERT INTO job_files (job, name, part, content) VALUES ($1, $2, $3, $4)
+                  ON CONFLICT (job, name, part) DO UPDATE SET content = excluded.content";
     for Part { name, number, content } in parts {
-        let insert = query(
-            "INSERT OR REPLACE INTO job_files (job, name, part, content) VALUES (?, ?, ?, ?)",
-        );
-        insert.bind(job).bind(name).bind(number).bind(content).execute(&mut *database).await?;
+        link.sql(insert).bind(job).bind(name).bind(number).bind(content).run().await?;
     }
     Ok(())
 }

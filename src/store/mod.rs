@@ -1,109 +1,136 @@
 //! The database, and the only place with SQL.
 
+mod advances;
+mod batches;
+mod cluster;
+mod error;
 mod expiry;
-mod file;
+mod heartbeat;
 mod jobs;
+mod link;
+mod location;
 mod models;
+mod postgres;
 mod queue;
+mod ranges;
 mod reads;
 mod records;
+mod sqlite;
 #[cfg(test)]
 mod tests;
-mod writer;
 mod writes;
 
 use std::fs::File;
-use std::path::Path;
 use std::time::Duration;
 
-use sqlx::migrate::MigrateError;
-use sqlx::sqlite::{
-    SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous,
-};
+use sqlx::SqlitePool;
+use tokio::sync::watch;
+use uuid::Uuid;
 
+pub use self::advances::Advance;
+use self::batches::Batches;
+pub use self::cluster::{Changes, Cluster};
+pub use self::error::Error;
 pub use self::jobs::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
+use self::link::Links;
+pub use self::location::Location;
 pub use self::models::StoredModel;
-pub use self::records::{Claim, Creation, Head, Leader, Origin, StoredGame, Table};
-use self::writer::Writer;
-pub use self::writes::{Write, Written};
+pub use self::queue::{Lane, Superseded, Ticket};
+pub use self::ranges::RangeRun;
+pub use self::records::{Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table};
+pub use self::writes::Written;
 
 const READERS: u32 = 4;
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The database failed. Whether a write took effect is unknown.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Self {
-        Self(error.to_string())
-    }
-}
-
-impl From<MigrateError> for Error {
-    fn from(error: MigrateError) -> Self {
-        Self(match error {
-            MigrateError::VersionMissing(version) => {
-                format!("it has schema version {version}, from a newer release than this one")
-            }
-            other => other.to_string(),
-        })
-    }
+enum Tenancy {
+    /// No other process writes, so what this one remembers is true.
+    Sole {
+        writer: SqlitePool,
+        _lock: File,
+    },
+    Shared(Cluster),
 }
 
 pub struct Store {
-    readers: SqlitePool,
-    writer: Writer,
-    _lock: File,
+    readers: Links,
+    writers: Links,
+    /// For [`Batches`]. In SQLite it is the one writer.
+    groups: Links,
+    tenancy: Tenancy,
+    advances: Batches<Advance, Written>,
+    creations: Batches<(StoredGame, Option<Claim>), Written>,
+    /// Of tasks in the job queue.
+    arrivals: watch::Sender<()>,
 }
 
 impl Store {
-    /// Opens a SQLite file, creating or migrating it as needed. Commits always outlive a crash of
-    /// the process; with `fsync` they outlive a power cut too.
-    pub async fn open(path: &Path, fsync: bool) -> Result<Self, Error> {
-        let lock = file::claim(path).map_err(|error| Error(error.to_string()))?;
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(if fsync { SqliteSynchronous::Full } else { SqliteSynchronous::Normal })
-            .foreign_keys(true)
-            .busy_timeout(PATIENCE);
-        let pool = |size| {
-            SqlitePoolOptions::new()
-                .max_connections(size)
-                .acquire_timeout(PATIENCE)
-                .test_before_acquire(false)
-        };
-        let connection = pool(1).connect_with(options.clone()).await?;
-        sqlx::migrate!("migrations/sqlite").run(&connection).await?;
-        queue::migrate(&connection).await?;
-        let readers = pool(READERS).connect_lazy_with(options);
-        Ok(Self { readers, writer: Writer::start(connection), _lock: lock })
+    /// Creates or migrates the tables as needed, for a node with that many workers.
+    ///
+    /// Commits always outlive a crash of the process. SQLite's outlive a power cut too with `fsync`.
+    pub async fn open(location: &Location, fsync: bool, workers: usize) -> Result<Self, Error> {
+        match location {
+            Location::Sqlite(path) => Self::open_sqlite(path, fsync).await,
+            Location::Postgres(options) => Self::open_postgres(options, workers).await,
+        }
     }
 
-    /// Commits a write, in one transaction with any others that are waiting.
-    pub async fn write(&self, write: Write) -> Result<Written, Error> {
-        self.writer.commit(write).await
+    fn new(
+        [readers, writers, groups]: [Links; 3],
+        tenancy: Tenancy,
+        arrivals: watch::Sender<()>,
+    ) -> Self {
+        let (node, [first, second]) = (tenancy.node(), [groups.clone(), groups.clone()]);
+        let advances = Batches::start(move |group| advances::commit(first.clone(), node, group));
+        let creations = Batches::start(move |group| writes::create_all(second.clone(), group));
+        Self { readers, writers, groups, tenancy, advances, creations, arrivals }
+    }
+
+    /// Present if other nodes may share the database.
+    pub fn cluster(&self) -> Option<&Cluster> {
+        self.tenancy.cluster()
+    }
+
+    /// This process, as a game names its driver. A sole one needs no name.
+    pub fn node(&self) -> Option<Uuid> {
+        self.tenancy.node()
     }
 
     /// The secret of that name. On a new database, `fresh` becomes it.
     pub async fn secret(&self, name: &str, fresh: &[u8]) -> Result<Vec<u8>, Error> {
-        let keep_or_set = "INSERT INTO secrets (name, value) VALUES (?, ?)
-                           ON CONFLICT DO UPDATE SET value = value RETURNING value";
-        let mut transaction = self.writer.begin().await?;
-        let secret = sqlx::query_scalar(keep_or_set)
-            .bind(name)
-            .bind(fresh)
-            .fetch_one(&mut *transaction)
-            .await?;
-        transaction.commit().await?;
-        Ok(secret)
+        // Read first, so that a server can start on a full disk.
+        let read = "SELECT value FROM secrets WHERE name = $1";
+        if let Some((kept,)) = self.readers.get().await?.sql(read).bind(name).optional().await? {
+            return Ok(kept);
+        }
+        let keep_or_set = "INSERT INTO secrets (name, value) VALUES ($1, $2)
+                           ON CONFLICT (name) DO UPDATE SET value = secrets.value RETURNING value";
+        let mut link = self.writers.get().await?;
+        Ok(link.sql(keep_or_set).bind(name).bind(fresh).one::<(_,)>().await?.0)
     }
 
-    /// Waits for the connections to close, which folds the write-ahead log into the main file.
+    /// Waits for the connections to close, which folds SQLite's write-ahead log into the main file.
     pub async fn close(&self) {
-        self.readers.close().await;
-        self.writer.connection().close().await;
+        if let Some(cluster) = self.cluster()
+            && let Err(error) = cluster.leave(&self.writers).await
+        {
+            return tracing::warn!(%error, "this node's work will move on when its lease lapses");
+        }
+        for links in [&self.readers, &self.writers, &self.groups] {
+            links.close().await;
+        }
+    }
+}
+
+impl Tenancy {
+    fn cluster(&self) -> Option<&Cluster> {
+        match self {
+            Self::Sole { .. } => None,
+            Self::Shared(cluster) => Some(cluster),
+        }
+    }
+
+    fn node(&self) -> Option<Uuid> {
+        self.cluster().map(|cluster| cluster.heartbeat.node)
     }
 }

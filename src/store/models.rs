@@ -1,9 +1,13 @@
 //! Models that were uploaded, or made by jobs.
 
-use sqlx::{SqliteConnection, query, query_scalar};
+use jiff::Timestamp;
 
+use super::link::Link;
 use super::{Error, Store};
 use crate::game::ModelHash;
+
+/// Far less than the day that is the shortest time to expiry. SQLite rewrites a whole row, so not 0.
+const RENEW_AFTER_MS: i64 = 60 * 60 * 1000;
 
 pub struct StoredModel {
     pub game: &'static str,
@@ -16,21 +20,34 @@ impl StoredModel {
         Self { game, hash: ModelHash::of(&content), content }
     }
 
-    pub(super) async fn insert(&self, database: &mut SqliteConnection) -> sqlx::Result<()> {
-        let insert = "INSERT INTO models (game, hash, created_ms, content)
-                      VALUES (?, ?, 1000 * unixepoch(), ?) ON CONFLICT DO UPDATE SET created_ms = excluded.created_ms";
-        let insert = query(insert).bind(self.game).bind(&self.hash.0[..]).bind(&self.content);
-        insert.execute(database).await.map(drop)
+    pub(super) async fn insert(&self, link: &mut Link) -> Result<(), Error> {
+        let insert = "INSERT INTO models (game, hash, created_ms, content) VALUES ($1, $2, $3, $4)
+                      ON CONFLICT (game, hash) DO UPDATE SET created_ms = excluded.created_ms";
+        let insert = link.sql(insert).bind(self.game).bind(&self.hash.0[..]);
+        insert.bind(Timestamp::now().as_millisecond()).bind(&self.content).run().await.map(drop)
     }
 }
 
 impl Store {
     pub async fn add_model(&self, model: &StoredModel) -> Result<(), Error> {
-        Ok(model.insert(&mut *self.writer.connection().acquire().await?).await?)
+        model.insert(&mut self.writers.get().await?.patient()).await
     }
 
     pub async fn model(&self, game: &str, hash: ModelHash) -> Result<Option<Vec<u8>>, Error> {
-        let content = query_scalar("SELECT content FROM models WHERE game = ? AND hash = ?");
-        Ok(content.bind(game).bind(&hash.0[..]).fetch_optional(&self.readers).await?)
+        let mut link = self.readers.get().await?.patient();
+        let content = link.sql("SELECT content FROM models WHERE game = $1 AND hash = $2");
+        Ok(content.bind(game).bind(&hash.0[..]).optional().await?.map(|(content,)| content))
+    }
+
+    /// Keeps a model from expiring before the game or the job that names it is stored.
+    /// Gives false if it has gone already.
+    pub async fn renew_model(&self, game: &str, hash: ModelHash) -> Result<bool, Error> {
+        let (mut link, now) = (self.writers.get().await?, Timestamp::now().as_millisecond());
+        let renew =
+            "UPDATE models SET created_ms = $3 WHERE game = $1 AND hash = $2 AND created_ms < $4";
+        let renew = link.sql(renew).bind(game).bind(&hash.0[..]);
+        renew.bind(now).bind(now - RENEW_AFTER_MS).run().await?;
+        let find = link.sql("SELECT game FROM models WHERE game = $1 AND hash = $2");
+        Ok(find.bind(game).bind(&hash.0[..]).optional::<(String,)>().await?.is_some())
     }
 }

@@ -18,11 +18,13 @@ pub struct Origin {
 /// Where a game stands after its latest commit.
 #[derive(Clone, Debug, Default, PartialEq, FromRow)]
 pub struct Head {
+    pub revision: i64,
     pub seq: i64,
     pub updated_ms: i64,
     pub player: Option<String>,
     pub bot: Option<String>,
     pub bot_terms: Option<String>,
+    pub driver: Option<Uuid>,
     pub preset: Option<String>,
     pub is_assisted: bool,
     pub is_over: bool,
@@ -39,6 +41,20 @@ pub struct StoredGame {
     pub head: Head,
     #[sqlx(skip)]
     pub log: Vec<u8>,
+}
+
+/// How far into a game's log a commit ended. The default is the start.
+#[derive(Clone, Copy, Default)]
+pub struct LogPlace {
+    pub seq: i64,
+    pub bytes: usize,
+}
+
+impl LogPlace {
+    /// A commit appends to the page of its first entry, so a 30,000-move game is about 120 rows.
+    pub(super) fn page(self) -> i64 {
+        self.seq / 256
+    }
 }
 
 /// An idempotency key, with the request that used it.

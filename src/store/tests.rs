@@ -1,11 +1,51 @@
+#[path = "../../tests/black_box/harness/postgres.rs"]
+#[allow(dead_code, reason = "the black-box tests use the rest")]
+mod postgres;
+
+use futures_util::future::join_all;
 use tempfile::TempDir;
 use uuid::Uuid;
 
+use self::postgres::Postgres;
 use super::*;
 
-async fn store() -> (Store, TempDir) {
-    let folder = TempDir::new().unwrap();
-    (Store::open(&folder.path().join("games.db"), false).await.unwrap(), folder)
+macro_rules! on_each_database {
+    ($($test:ident,)+) => {$(
+        mod $test {
+            use super::*;
+
+            #[tokio::test]
+            async fn in_sqlite() {
+                let folder = TempDir::new().unwrap();
+                $test(&Location::Sqlite(folder.path().join("games.db"))).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn in_postgres() {
+                let database = Postgres::fresh();
+                $test(&database.url().parse().unwrap()).await;
+            }
+        }
+    )+};
+}
+
+on_each_database! {
+    a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game,
+    of_two_writes_at_one_revision_one_loses_and_the_rest_of_its_group_commits,
+    an_idempotency_key_is_taken_until_it_lapses,
+    a_database_from_a_newer_release_is_refused,
+    old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use,
+    a_leaderboard_has_people_first_and_the_best_first,
+    only_the_latest_run_of_a_job_may_save,
+}
+
+async fn open(location: &Location) -> Store {
+    Store::open(location, false, 1).await.unwrap()
+}
+
+async fn load(store: &Store, id: Uuid) -> Option<StoredGame> {
+    store.load("test", id, LogPlace::default()).await.unwrap()
 }
 
 fn game() -> StoredGame {
@@ -22,21 +62,44 @@ fn game() -> StoredGame {
 }
 
 async fn create(store: &Store, game: &StoredGame, claim: Option<Claim>) -> Written {
-    store.write(Write::Create { game: game.clone(), claim }).await.unwrap()
+    store.create(game.clone(), claim).await.unwrap()
 }
 
-async fn advance(store: &Store, id: Uuid, from_seq: i64, entries: &[u8]) -> Written {
-    let head = Head { seq: from_seq + 1, ..Head::default() };
-    store.write(Write::Advance { id, from_seq, entries: entries.to_vec(), head }).await.unwrap()
+/// With every field unlike the others.
+fn head(seq: i64) -> Head {
+    let text = |text: &str| Some(text.to_owned());
+    Head {
+        revision: seq,
+        seq,
+        updated_ms: 1,
+        player: text("player"),
+        bot: text("bot"),
+        bot_terms: text("terms"),
+        driver: Some(Uuid::max()),
+        preset: text("preset"),
+        is_assisted: true,
+        is_over: false,
+        score: 2,
+        move_count: 3,
+        state: "state".into(),
+    }
+}
+
+async fn advance(store: &Store, id: Uuid, seq: i64, entries: &[u8]) -> Written {
+    let from = LogPlace { seq, bytes: 0 };
+    store
+        .advance(Advance { id, from, entries: entries.to_vec(), head: head(seq + 1) })
+        .await
+        .unwrap()
 }
 
 async fn pages(store: &Store) -> i64 {
-    sqlx::query_scalar("SELECT count(*) FROM log_pages").fetch_one(&store.readers).await.unwrap()
+    let mut link = store.readers.get().await.unwrap();
+    link.sql("SELECT count(*) FROM log_pages").one::<(i64,)>().await.unwrap().0
 }
 
-#[tokio::test]
-async fn a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game() {
-    let ((store, _folder), game) = (store().await, game());
+async fn a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game(location: &Location) {
+    let (store, game) = (open(location).await, game());
     let id = game.origin.id;
     create(&store, &game, None).await;
     let mut log = Vec::new();
@@ -45,36 +108,51 @@ async fn a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game() {
         assert_eq!(advance(&store, id, seq, &entries).await, Written::Done);
         log.extend(entries);
     }
-    let head = Head { seq: 600, ..Head::default() };
-    assert_eq!(store.load("test", id).await.unwrap(), Some(StoredGame { head, log, ..game }));
-    assert_eq!(store.load("another game", id).await.unwrap(), None);
+    for seq in [0, 255, 256, 300, 600] {
+        let rest = store.load("test", id, LogPlace { seq, bytes: 2 * seq as usize }).await.unwrap();
+        assert_eq!(rest.unwrap().log, log[2 * seq as usize..], "from {seq}");
+    }
+    assert_eq!(load(&store, id).await, Some(StoredGame { head: head(600), log, ..game }));
+    assert_eq!(store.load("another game", id, LogPlace::default()).await.unwrap(), None);
     assert_eq!(pages(&store).await, 3);
 
-    assert_eq!(store.write(Write::Delete { id }).await.unwrap(), Written::Done);
-    assert_eq!((store.load("test", id).await.unwrap(), pages(&store).await), (None, 0));
+    assert_eq!(store.delete(id).await.unwrap(), Written::Done);
+    assert_eq!((load(&store, id).await, pages(&store).await), (None, 0));
 }
 
-#[tokio::test]
-async fn of_two_writes_at_one_seq_one_loses_and_the_rest_of_its_group_commits() {
-    let ((store, _folder), raced, other) = (store().await, game(), game());
-    let (raced_id, other_id) = (raced.origin.id, other.origin.id);
-    tokio::join!(create(&store, &raced, None), create(&store, &other, None));
-    let outcomes = tokio::join!(
-        advance(&store, raced_id, 0, b"won"),
-        advance(&store, raced_id, 0, b"lost"),
-        advance(&store, other_id, 0, b"unharmed"),
+async fn of_two_writes_at_one_revision_one_loses_and_the_rest_of_its_group_commits(
+    location: &Location,
+) {
+    let (store, [raced, stale]) = (open(location).await, [game(), game()]);
+    let others: Vec<_> = (0..70).map(|_| game()).collect();
+    join_all(others.iter().chain([&raced, &stale]).map(|game| create(&store, game, None))).await;
+    let (raced, stale) = (raced.origin.id, stale.origin.id);
+    let (won, lost, late, unharmed) = tokio::join!(
+        advance(&store, raced, 0, b"won"),
+        advance(&store, raced, 0, b"lost"),
+        advance(&store, stale, 5, b"late"),
+        join_all(others.iter().map(|game| advance(
+            &store,
+            game.origin.id,
+            0,
+            game.origin.id.as_bytes()
+        ))),
     );
-    assert_eq!(outcomes, (Written::Done, Written::Forestalled, Written::Done));
-    assert_eq!(store.load("test", raced_id).await.unwrap().unwrap().log, b"won");
-    assert_eq!(store.load("test", other_id).await.unwrap().unwrap().log, b"unharmed");
+    assert_eq!([won, lost, late], [Written::Done, Written::Forestalled, Written::Forestalled]);
+    assert_eq!(unharmed, [Written::Done; 70]);
+    assert_eq!(load(&store, raced).await.unwrap().log, b"won");
+    assert_eq!(load(&store, stale).await.unwrap().log, b"");
+    for StoredGame { origin, .. } in others {
+        assert_eq!(load(&store, origin.id).await.unwrap().log, origin.id.as_bytes());
+    }
 }
 
-#[tokio::test]
-async fn an_idempotency_key_is_taken_until_it_lapses() {
-    let ((store, _folder), first, second) = (store().await, game(), game());
+async fn an_idempotency_key_is_taken_until_it_lapses(location: &Location) {
+    let (store, first, second) = (open(location).await, game(), game());
     let claim = |oldest_ms| Claim { key_hash: [1; 32], request_hash: [2; 32], oldest_ms };
     assert_eq!(create(&store, &first, Some(claim(0))).await, Written::Done);
     assert_eq!(create(&store, &second, Some(claim(1000))).await, Written::Forestalled);
+    assert_eq!(load(&store, second.origin.id).await, None);
     let made = Creation { id: first.origin.id, is_same_request: true };
     assert_eq!(store.creation(&claim(1000)).await.unwrap(), Some(made));
 
@@ -82,22 +160,20 @@ async fn an_idempotency_key_is_taken_until_it_lapses() {
     assert_eq!(create(&store, &second, Some(claim(1001))).await, Written::Done);
 }
 
-#[tokio::test]
-async fn a_database_from_a_newer_release_is_refused() {
-    let (store, folder) = store().await;
+async fn a_database_from_a_newer_release_is_refused(location: &Location) {
+    let store = open(location).await;
     let future =
         "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
-                  VALUES (9999, 'from the future', 1, x'00', 0)";
-    sqlx::query(future).execute(store.writer.connection()).await.unwrap();
+                  VALUES (9999, 'from the future', TRUE, $1, 0)";
+    store.writers.get().await.unwrap().sql(future).bind(vec![0_u8]).run().await.unwrap();
     store.close().await;
     drop(store);
-    let error = Store::open(&folder.path().join("games.db"), false).await.err().unwrap();
+    let error = Store::open(location, false, 1).await.err().unwrap();
     assert!(error.to_string().contains("newer release"), "{error}");
 }
 
-#[tokio::test]
-async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use() {
-    let ((store, _folder), later) = (store().await, i64::MAX - 1);
+async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(location: &Location) {
+    let (store, later) = (open(location).await, i64::MAX - 1);
     let models = [1, 2, 3, 4].map(|byte| StoredModel::new("test", vec![byte]));
     let [assist, seat, job, _] =
         models.each_ref().map(|model| format!(r#"{{"model": "{}"}}"#, model.hash));
@@ -119,7 +195,7 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use() {
     let [queued, cancelled] = [Uuid::new_v4(), Uuid::new_v4()];
     for id in [queued, cancelled] {
         store
-            .add_job(NewJob { id, created_ms: 0, request: &job, queue: "test", parts: &[] }, 9)
+            .add_job(NewJob { id, created_ms: 0, request: &job, lane: Lane::Long, parts: &[] }, 9)
             .await
             .unwrap();
     }
@@ -128,8 +204,52 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use() {
     assert_eq!(store.expire(0).await.unwrap(), [0, 0, 0]);
     assert_eq!(store.expire(later).await.unwrap(), [2, 1, 1]);
     for gone in [0, 102] {
-        assert!(store.load("test", games[gone].origin.id).await.unwrap().is_none());
+        assert!(load(&store, games[gone].origin.id).await.is_none());
     }
     assert!(store.job(queued).await.unwrap().is_some());
-    assert!(store.model("test", models[3].hash).await.unwrap().is_none());
+    for (model, is_kept) in models.iter().zip([true, true, true, false]) {
+        assert_eq!(store.renew_model("test", model.hash).await.unwrap(), is_kept);
+    }
+}
+
+async fn a_leaderboard_has_people_first_and_the_best_first(location: &Location) {
+    let store = open(location).await;
+    for (bot, score, is_over) in
+        [(Some("a"), 5, true), (None, 1, true), (None, 2, true), (None, 9, false)]
+    {
+        let head = Head {
+            bot: bot.map(String::from),
+            score,
+            is_over,
+            preset: Some("4x4".into()),
+            ..Head::default()
+        };
+        create(&store, &StoredGame { head, ..game() }, None).await;
+    }
+    let scores = async |preset| {
+        let tables = store.leaderboard("test", preset, 10).await.unwrap();
+        tables
+            .iter()
+            .map(|table| table.leaders.iter().map(|own| own.score).collect())
+            .collect::<Vec<Vec<_>>>()
+    };
+    assert_eq!(scores(Some("4x4")).await, [vec![2, 1], vec![5]]);
+    assert!(scores(Some("4x4\0")).await.is_empty());
+}
+
+async fn only_the_latest_run_of_a_job_may_save(location: &Location) {
+    let (store, id) = (open(location).await, Uuid::new_v4());
+    store
+        .add_job(NewJob { id, created_ms: 0, request: "{}", lane: Lane::Long, parts: &[] }, 1)
+        .await
+        .unwrap();
+    let start = async || store.start_job(id).await.unwrap();
+    let (earlier, later) = (start().await.unwrap(), start().await.unwrap());
+    let news = JobNews { progress: Some("1".into()), ..JobNews::default() };
+    let end = JobEnd { status: JobStatus::Done, result: Some("2".into()), error: None };
+    assert_eq!(store.save_job((&earlier, 1.0), &news, Some(&end)).await.unwrap(), None);
+    assert_eq!(store.unfinished_jobs().await.unwrap(), (0, 1));
+    assert_eq!(store.save_job((&later, 1.0), &news, Some(&end)).await.unwrap(), Some(false));
+    assert_eq!(store.job(id).await.unwrap().unwrap().status, JobStatus::Done);
+    assert!(start().await.is_none());
 }

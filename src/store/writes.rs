@@ -1,30 +1,45 @@
-//! The changes that can be made to stored games.
+//! Making, interrupting and deleting games.
 
-use sqlx::query::QueryScalar;
-use sqlx::sqlite::SqliteArguments;
-use sqlx::{Result, Sqlite, SqliteConnection, query, query_scalar};
+use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
-use super::{Claim, Head, StoredGame};
+use super::heartbeat::{GAMES_CHANNEL, payload};
+use super::link::{Link, Links, Statement};
+use super::{Claim, Error, Head, Store, StoredGame};
 
-/// A commit appends to the page of its first entry, so a 30,000-move game is about 120 rows.
-const ENTRIES_PER_PAGE: i64 = 256;
+/// In the order of [`Statement::bind_head`].
+pub const HEAD_COLUMNS: [&str; 13] = [
+    "revision",
+    "seq",
+    "updated_ms",
+    "player",
+    "bot",
+    "bot_terms",
+    "driver",
+    "preset",
+    "is_assisted",
+    "is_over",
+    "score",
+    "move_count",
+    "state",
+];
 
-pub enum Write {
-    Create {
-        game: StoredGame,
-        claim: Option<Claim>,
-    },
-    /// Appends to the log and replaces the head, if the head still stands at `from_seq`.
-    Advance {
-        id: Uuid,
-        from_seq: i64,
-        entries: Vec<u8>,
-        head: Head,
-    },
-    Delete {
-        id: Uuid,
-    },
+impl Statement<'_> {
+    pub fn bind_head(self, head: &Head) -> Self {
+        self.bind(head.revision)
+            .bind(head.seq)
+            .bind(head.updated_ms)
+            .bind(&head.player)
+            .bind(&head.bot)
+            .bind(&head.bot_terms)
+            .bind(head.driver)
+            .bind(&head.preset)
+            .bind(head.is_assisted)
+            .bind(head.is_over)
+            .bind(head.score)
+            .bind(head.move_count)
+            .bind(&head.state)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,125 +50,81 @@ pub enum Written {
     Forestalled,
 }
 
-impl Write {
-    pub(super) async fn apply(&self, database: &mut SqliteConnection) -> Result<Written> {
-        let is_done = match self {
-            Self::Create { game, claim } => create(database, game, claim.as_ref()).await?,
-            Self::Advance { id, from_seq, entries, head } => {
-                advance(database, *id, *from_seq, entries, head).await?
-            }
-            Self::Delete { id } => {
-                query("DELETE FROM games WHERE id = ?")
-                    .bind(id)
-                    .execute(database)
-                    .await?
-                    .rows_affected()
-                    > 0
-            }
-        };
-        Ok(if is_done { Written::Done } else { Written::Forestalled })
+impl Written {
+    pub(super) fn done_if(is_done: bool) -> Self {
+        if is_done { Self::Done } else { Self::Forestalled }
     }
+}
+
+impl Store {
+    /// Commits in one transaction with any other new games that are waiting.
+    pub async fn create(&self, game: StoredGame, claim: Option<Claim>) -> Result<Written, Error> {
+        self.creations.ask((game, claim)).await
+    }
+
+    /// Fails the next commit to a game, from whichever node.
+    pub async fn interrupt(&self, id: Uuid) -> Result<(), Error> {
+        let sql = "UPDATE games SET revision = revision + 1 WHERE id = $1";
+        self.writers.get().await?.sql(sql).bind(id).run().await.map(drop)
+    }
+
+    pub async fn delete(&self, id: Uuid) -> Result<Written, Error> {
+        let mut link = self.writers.get().await?;
+        let deleted = link.sql("DELETE FROM games WHERE id = $1").bind(id).run().await?;
+        if let Some(node) = self.node() {
+            // Its followers would find out anyway, a moment later.
+            let notify = link.sql("SELECT pg_notify($1, $2)").bind(GAMES_CHANNEL);
+            let _ = notify.bind(payload(node, [id])).run().await;
+        }
+        Ok(Written::done_if(deleted > 0))
+    }
+}
+
+pub async fn create_all(
+    writers: Links,
+    group: Vec<(StoredGame, Option<Claim>)>,
+) -> Result<Vec<Written>, Error> {
+    let mut link = writers.get().await?;
+    if let Some(oldest_ms) = group.iter().filter_map(|own| Some(own.1.as_ref()?.oldest_ms)).max() {
+        link.sql("DELETE FROM creations WHERE created_ms < $1").bind(oldest_ms).run().await?;
+    }
+    // Every node takes its keys in order, so two groups never deadlock.
+    let mut in_order: Vec<_> = group.iter().enumerate().collect();
+    in_order.sort_by_key(|(_, (_, claim))| claim.as_ref().map(|claim| claim.key_hash));
+    let (mut link, mut outcomes) = (link.begin().await?, vec![Written::Done; group.len()]);
+    for (place, (game, claim)) in in_order {
+        outcomes[place] = create(&mut link, game, claim.as_ref()).await?;
+    }
+    link.commit().await.map(|()| outcomes)
 }
 
 async fn create(
-    database: &mut SqliteConnection,
+    link: &mut Link,
     game: &StoredGame,
     claim: Option<&Claim>,
-) -> Result<bool> {
+) -> Result<Written, Error> {
     let StoredGame { origin, head, log } = game;
-    if let Some(claim) = claim {
-        let lapsed = query("DELETE FROM creations WHERE created_ms < ?").bind(claim.oldest_ms);
-        lapsed.execute(&mut *database).await?;
-        let taken = query("SELECT 1 FROM creations WHERE key_hash = ?").bind(&claim.key_hash[..]);
-        if taken.fetch_optional(&mut *database).await?.is_some() {
-            return Ok(false);
+    let insert = format!(
+        "INSERT INTO games ({}, id, game, created_ms, opening, seed, imported, house)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+         RETURNING number",
+        HEAD_COLUMNS.join(", ")
+    );
+    let insert = link.sql(AssertSqlSafe(insert)).bind_head(head).bind(origin.id).bind(&origin.game);
+    let insert = insert.bind(origin.created_ms).bind(&origin.opening).bind(&origin.seed);
+    let (number,): (i64,) = insert.bind(origin.imported).bind(&origin.house).one().await?;
+    if let Some(Claim { key_hash, request_hash, .. }) = claim {
+        let take = "INSERT INTO creations (key_hash, request_hash, game, created_ms)
+                    VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+        let take = link.sql(take).bind(&key_hash[..]).bind(&request_hash[..]);
+        if take.bind(number).bind(origin.created_ms).run().await? == 0 {
+            link.sql("DELETE FROM games WHERE number = $1").bind(number).run().await?;
+            return Ok(Written::Forestalled);
         }
     }
-    let insert = "INSERT INTO games (
-                      seq, updated_ms, player, bot, bot_terms, preset, is_assisted, is_over, score, move_count,
-                      state, id, game, created_ms, opening, seed, imported, house)
-                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number";
-    let number = starting_with_head(insert, head)
-        .bind(origin.id)
-        .bind(&origin.game)
-        .bind(origin.created_ms)
-        .bind(&origin.opening)
-        .bind(&origin.seed)
-        .bind(origin.imported)
-        .bind(&origin.house)
-        .fetch_one(&mut *database)
-        .await?;
-    if let Some(claim) = claim {
-        query(
-            "INSERT INTO creations (key_hash, request_hash, game, created_ms) VALUES (?, ?, ?, ?)",
-        )
-        .bind(&claim.key_hash[..])
-        .bind(&claim.request_hash[..])
-        .bind(number)
-        .bind(origin.created_ms)
-        .execute(&mut *database)
-        .await?;
+    if !log.is_empty() {
+        let page = "INSERT INTO log_pages (game, page, entries) VALUES ($1, 0, $2)";
+        link.sql(page).bind(number).bind(log).run().await?;
     }
-    append(database, number, 0, log).await?;
-    Ok(true)
-}
-
-async fn advance(
-    database: &mut SqliteConnection,
-    id: Uuid,
-    from_seq: i64,
-    entries: &[u8],
-    head: &Head,
-) -> Result<bool> {
-    let update = "UPDATE games
-                  SET seq = ?, updated_ms = ?, player = ?, bot = ?, bot_terms = ?, preset = ?,
-                      is_assisted = ?, is_over = ?, score = ?, move_count = ?, state = ?
-                  WHERE id = ? AND seq = ? RETURNING number";
-    let number = starting_with_head(update, head)
-        .bind(id)
-        .bind(from_seq)
-        .fetch_optional(&mut *database)
-        .await?;
-    if let Some(number) = number {
-        append(database, number, from_seq, entries).await?;
-    }
-    Ok(number.is_some())
-}
-
-/// A statement whose first eleven parameters are a head, and which gives a game's number.
-fn starting_with_head<'q>(
-    sql: &'static str,
-    head: &'q Head,
-) -> QueryScalar<'q, Sqlite, i64, SqliteArguments> {
-    query_scalar(sql)
-        .bind(head.seq)
-        .bind(head.updated_ms)
-        .bind(&head.player)
-        .bind(&head.bot)
-        .bind(&head.bot_terms)
-        .bind(&head.preset)
-        .bind(head.is_assisted)
-        .bind(head.is_over)
-        .bind(head.score)
-        .bind(head.move_count)
-        .bind(&head.state)
-}
-
-async fn append(
-    database: &mut SqliteConnection,
-    game: i64,
-    from_seq: i64,
-    entries: &[u8],
-) -> Result<()> {
-    if !entries.is_empty() {
-        let upsert = "INSERT INTO log_pages (game, page, entries) VALUES (?, ?, ?)
-                      ON CONFLICT DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB)";
-        query(upsert)
-            .bind(game)
-            .bind(from_seq / ENTRIES_PER_PAGE)
-            .bind(entries)
-            .execute(database)
-            .await?;
-    }
-    Ok(())
+    Ok(Written::Done)
 }

@@ -176,7 +176,7 @@ fn spawns_keep_to_odds_of_none_and_all() {
     for (four_probability, value) in [(0.0, 2), (1.0, 4)] {
         let setup = Setup { four_probability: Some(four_probability), ..Setup::default() };
         let timeline = played(setup, 3, 40);
-        assert!(timeline.steps().iter().all(|step| step.spawn.value == value));
+        assert!(timeline.steps().all(|step| step.spawn.value == value));
     }
 }
 

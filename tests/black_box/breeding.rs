@@ -111,7 +111,8 @@ async fn an_uploaded_player_serves_queries_games_and_assist_across_a_restart() {
     assert_eq!(touched["last"]["cells"], best["move"]["cells"]);
     server.amend(&by_bot, json!({ "pace_ms": 0 })).await.ok();
     let end = server.state_when(&by_bot, |state| state["over"] == true).await;
-    assert_eq!([&end["lines"], &end["model"]], [&json!(0), &model]);
+    assert_eq!(end["model"], model);
+    assert!(end["lines"].as_u64().unwrap() < 20, "it clears a row only by chance: {end}");
 
     let mut house =
         server.socket(&format!("/v1/blocks/watch?model={}", model.as_str().unwrap())).await;

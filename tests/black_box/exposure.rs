@@ -1,14 +1,13 @@
-//! A server among strangers: rate limits, keys, connections, timeouts, and what it tells its operator.
+//! A server among strangers: rate limits, keys, connections and timeouts.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::time::Duration;
 
 use reqwest::{Method, RequestBuilder};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use crate::harness::{MIDGAME, PATIENCE, Reply, Server, eventually, tilewright};
+use crate::harness::{MIDGAME, PATIENCE, Reply, Server, eventually};
 
 const KEY: &str = "a-key-for-these-tests";
 
@@ -167,61 +166,104 @@ async fn a_client_that_stalls_is_cut_off_but_a_slow_search_is_not() {
 }
 
 #[tokio::test]
-async fn metrics_name_routes_by_their_pattern() {
-    let server = Server::start();
+async fn headers_that_have_begun_get_less_time_than_an_idle_connection() {
+    let server = Server::with(&["--header-timeout-ms", "200", "--idle-timeout-ms", "3600000"]);
     let game = server.create(json!({})).await;
-    let _socket = server.stream(&game).await;
-    server.play_on(&game, 2).await;
-    server.get("/made-up").await;
-    server
-        .result(&server.submit(json!({ "kind": "bench", "game": "2048", "bot": "random" })).await)
-        .await;
-    let wanted = [
-        r#"tilewright_requests_total{method="POST",route="/v1/2048/games/{id}/moves",status="200"} 2"#,
-        r#"tilewright_requests_total{method="GET",route="unknown",status="404"} 1"#,
-        r#"tilewright_request_seconds_count{route="/v1/2048/games"} 1"#,
-        r#"tilewright_log_entries_total{game="2048"} 2"#,
-        r#"tilewright_games_in_memory{game="2048"} 1"#,
-        r#"tilewright_searches{state="waiting"} 0"#,
-        r#"tilewright_jobs{status="running"} 0"#,
-        "tilewright_spectators 1",
-        "tilewright_bot_games 0",
-    ];
-    let text = server.get("/metrics").await.ok().as_str().unwrap().to_owned();
-    for line in wanted {
-        assert!(text.lines().any(|own| own == line), "{line} is not in {text}");
+    let ((mut socket, _), mut idle) =
+        (server.stream(&game).await, TcpStream::connect(&server.address).await.unwrap());
+    let (request, mut status) = (b"GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n", [0; 1024]);
+    for _ in 0..2 {
+        idle.write_all(request).await.unwrap();
+        assert!(idle.read(&mut status).await.unwrap() > 0 && status.starts_with(b"HTTP/1.1 200"));
+        socket.send("{}").await;
+        socket.expect("error").await;
+        assert_eq!(until_closed(&server, "GET /healthz HTTP/1.1\r\nHost: te").await, "");
+    }
+    idle.write_all(&request[..20]).await.unwrap();
+    assert_eq!(tokio::time::timeout(PATIENCE, idle.read(&mut status)).await.unwrap().unwrap(), 0);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_client_that_takes_none_of_its_answers_is_cut_off() {
+    let server = Server::with(&["--idle-timeout-ms", "1000", "--max-connections", "1"]);
+    let mut deaf = TcpStream::connect(&server.address).await.unwrap();
+    let requests = "GET /openapi.yaml HTTP/1.1\r\nHost: test\r\n\r\n".repeat(500);
+    deaf.write_all(requests.as_bytes()).await.unwrap();
+    assert_eq!(server.get("/healthz").await.status, 503);
+    eventually("its place is free", async || {
+        (server.get("/healthz").await.status == 200).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn one_client_cannot_hold_all_the_bot_games_or_a_proxys_connections() {
+    let limits = ["--max-client-bot-games", "1", "--max-client-connections", "1"];
+    let server =
+        Server::with(&[&["--public", "--trusted-proxy", "127.0.0.1"][..], &limits].concat());
+    let from =
+        |client: &str, method, path| server.request(method, path).header("x-forwarded-for", client);
+    let bot = json!({ "bot": "random", "pace_ms": 3_600_000 });
+    let create = |client| Reply::to(from(client, Method::POST, "/v1/2048/games").json(&bot));
+    let game = create("192.0.2.1").await.game();
+    create("192.0.2.1").await.problem(429, "rate_limited", "bot games");
+    create("192.0.2.2").await.game();
+    server.amend(&game, json!({ "bot": null })).await.ok();
+    create("192.0.2.1").await.game();
+
+    let mut slow = TcpStream::connect(&server.address).await.unwrap();
+    let head = "POST /v1/2048/games HTTP/1.1\r\nHost: test\r\nX-Forwarded-For: 192.0.2.3\r\nContent-Length: 2\r\nExpect: 100-continue\r\n\r\n";
+    slow.write_all(head.as_bytes()).await.unwrap();
+    assert!(slow.read(&mut [0; 64]).await.unwrap() > 0, "the server asks for the body");
+    Reply::to(from("192.0.2.3", Method::GET, "/healthz")).await.problem(
+        429,
+        "rate_limited",
+        "connections",
+    );
+    Reply::to(from("192.0.2.4", Method::GET, "/healthz")).await.ok();
+}
+
+#[tokio::test]
+async fn large_bodies_are_limited_for_each_client_and_for_all() {
+    for (flags, held, status) in [(&["--public"][..], 2, 429), (&[], 8, 503)] {
+        let (server, almost_all) = (Server::with(flags), vec![b' '; (32 << 20) - 1]);
+        let mut unfinished = Vec::new();
+        for _ in 0..held {
+            let mut connection = TcpStream::connect(&server.address).await.unwrap();
+            let head = format!(
+                "POST /v1/2048/replays HTTP/1.1\r\nHost: test\r\nContent-Length: {}\r\n\r\n",
+                32 << 20
+            );
+            connection.write_all(head.as_bytes()).await.unwrap();
+            connection.write_all(&almost_all).await.unwrap();
+            unfinished.push(connection);
+        }
+        // Sooner, and a body that is still arriving could be the one to be refused.
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let padded = async |spaces| {
+            let request = server.request(Method::POST, "/v1/2048/games").body(" ".repeat(spaces));
+            Reply::to(request).await.status
+        };
+        eventually("there is no room", async || (padded(1 << 20).await == status).then_some(()))
+            .await;
+        assert_eq!(padded(100).await, 201);
+        drop(unfinished);
+        eventually("there is room", async || (padded(1 << 20).await == 201).then_some(())).await;
     }
 }
 
 #[tokio::test]
-async fn a_requests_id_is_in_its_answer_and_in_the_json_log() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut command = tilewright();
-    command.args(["--listen", "127.0.0.1:0", "--log-format", "json", "--database"]);
-    command.arg(format!("sqlite://{}", folder.path().join("games.db").display()));
-    let mut process = command
-        .env("RUST_LOG", "tilewright::http=debug")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let (url, client) = (
-        address.replace("listening on ", "") + "/v1/2048/bots",
-        reqwest::Client::builder().no_proxy().build().unwrap(),
+async fn imports_and_assist_are_charged_as_search_time() {
+    let server = Server::with(&["--public", "--search-rate", "1", "--move-rate", "0"]);
+    let game =
+        server.post("/v1/blocks/games", json!({ "assist": { "nodes": 1_000_000 } })).await.game();
+    server.play(&game, json!({ "move": { "touch": [2, 0] } })).await.problem(
+        429,
+        "rate_limited",
+        "search time",
     );
-    let mut ids = Vec::new();
-    for given in ["from-the-proxy", "not \"plain\""] {
-        let reply = Reply::to(client.get(&url).header("x-request-id", given)).await;
-        ids.push(reply.headers["x-request-id"].to_str().unwrap().to_owned());
-    }
-    process.kill().unwrap();
-    let log = String::from_utf8(process.wait_with_output().unwrap().stderr).unwrap();
-    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(ids[0] == "from-the-proxy" && ids[1].len() == 32, "{ids:?}");
-    assert_eq!(json!([lines[0]["span"]["id"], lines[1]["span"]["id"]]), json!(ids));
-    assert_eq!(
-        json!([lines[0]["span"]["route"], lines[0]["status"]]),
-        json!(["/v1/2048/bots", 200])
-    );
+    let replay = server.replay(&game).await.to_string() + &" ".repeat(100_000);
+    let import = || server.request(Method::POST, "/v1/blocks/replays").body(replay.clone());
+    exhaust(import).await.problem(429, "rate_limited", "search time");
 }

@@ -5,6 +5,8 @@ mod blocks_commands;
 mod both_games;
 mod bots;
 mod breeding;
+#[cfg(unix)]
+mod cluster;
 mod commands;
 mod docs;
 mod durability;
@@ -15,6 +17,8 @@ mod games;
 mod harness;
 mod jobs;
 mod learning;
+mod observation;
 mod replays;
 mod solver;
 mod streams;
+mod upgrades;

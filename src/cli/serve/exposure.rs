@@ -12,7 +12,7 @@ use super::Count;
 use crate::cli::Failure;
 use crate::game::{Bounded, TimeMs};
 use crate::http::{ApiKey, Guard, Proxy};
-use crate::live::Rations;
+use crate::live::{Holdings, Rations};
 
 const PUBLIC_KEEP_DAYS: u64 = 90;
 const BODY_ROOM: usize = 256 << 20;
@@ -54,6 +54,12 @@ pub struct Exposure {
         default_value = "256"
     )]
     max_client_connections: Count,
+    /// The most games that bots play at once for one client, if public
+    #[arg(long, env = "TILEWRIGHT_MAX_CLIENT_BOT_GAMES", value_name = "N", default_value = "32")]
+    max_client_bot_games: Count,
+    /// The most that a request's headers may take, from their first byte
+    #[arg(long, env = "TILEWRIGHT_HEADER_TIMEOUT_MS", value_name = "MS", default_value = "10000")]
+    header_timeout_ms: TimeMs,
     /// A connection is closed if it takes this long to send its next request's headers, or to read any of an answer
     #[arg(long, env = "TILEWRIGHT_IDLE_TIMEOUT_MS", value_name = "MS", default_value = "30000")]
     idle_timeout_ms: TimeMs,
@@ -72,9 +78,17 @@ impl Exposure {
             is_public: self.public.unwrap_or(!address.to_canonical().is_loopback()),
             keys: keys.map_err(|why| Failure::BadInput(format!("--api-key: {why}")))?,
             proxies: self.trusted_proxy.clone(),
-            rations: Rations::new(self.move_rate.get() as u32, self.search_rate.get() as u32),
+            rations: Rations::new(
+                self.move_rate.get() as u32,
+                self.search_rate.get() as u32,
+                self.max_client_bot_games.get() as usize,
+            ),
             max_connections: self.max_connections.get() as usize,
-            max_client_connections: self.max_client_connections.get() as usize,
+            client_connections: Holdings::new(
+                self.max_client_connections.get() as usize,
+                "connections",
+            ),
+            header_timeout: Duration::from_millis(self.header_timeout_ms.get()),
             idle_timeout: Duration::from_millis(self.idle_timeout_ms.get()),
             body_timeout: Duration::from_millis(self.body_timeout_ms.get()),
             body_room: Arc::new(Semaphore::new(BODY_ROOM)),
@@ -85,16 +99,6 @@ impl Exposure {
     pub fn keep_days(&self, guard: &Guard) -> Option<u64> {
         let by_default = Some(PUBLIC_KEEP_DAYS).filter(|_| guard.is_public);
         self.keep_days.map(Bounded::get).or(by_default).filter(|&days| days > 0)
-    }
-}
-
-/// The usual soft limit of 1,024 files would be met long before `--max-connections`.
-pub fn allow_all_descriptors() {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
     }
 }
 

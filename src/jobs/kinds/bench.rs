@@ -9,9 +9,11 @@ use super::{Order, Seeding, Task};
 use crate::game::{Bounded, BudgetFields, Crew, Fields, Game, Invalid};
 use crate::jobs::Error;
 use crate::jobs::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
+use crate::jobs::ranges::Split;
 use crate::jobs::site::{Site, joined};
 use crate::live::{BotChoice, Games};
 
+const UNIT: &str = "games";
 const REPLAYS: &str = "replays.jsonl";
 const MOST_REPLAY_BYTES: usize = 128 << 20;
 const MOST_POSITIONS: u64 = 50_000;
@@ -40,7 +42,10 @@ struct Item<G: Subject> {
     replay_bytes: usize,
 }
 
-pub async fn plan<G: Subject>(games: &Arc<Games<G>>, fields: Fields) -> Result<Task, Error> {
+pub async fn plan<G: Subject>(
+    games: &Arc<Games<G>>,
+    fields: Fields,
+) -> Result<(Task, Split), Error> {
     let (_, setup, own, Seeding { seed }, choice, budget) = fields.parse::<Form<G>>()?;
     let sample = start::<G>(&setup, seed)?;
     let recording = match (own.replays, own.positions) {
@@ -74,16 +79,18 @@ pub async fn plan<G: Subject>(games: &Arc<Games<G>>, fields: Fields) -> Result<T
         max_moves,
         recording,
     };
-    Ok(Box::new(move |site| {
+    let split = Split { count: bench.seeds.count, unit: UNIT, most_bytes: MOST_REPLAY_BYTES };
+    let task: Task = Box::new(move |site| {
         let _in_use = chosen;
         run(&bench, &sample, site)
-    }))
+    });
+    Ok((task, split))
 }
 
 fn run<G: Subject>(bench: &Bench<G>, sample: &G, site: &Site) -> Result<Value, String> {
     let kept = site.kept_items::<Item<G>>()?;
     let bytes = AtomicUsize::new(kept.values().map(|item| item.replay_bytes).sum());
-    let items = site.complete(kept, (bench.seeds.count, "games"), |number, supervisor| {
+    let items = site.complete(kept, (bench.seeds.count, UNIT), |number, supervisor| {
         let (played, replay) = bench.play(bench.seeds.first + number, supervisor)?;
         let replay_bytes = replay.as_ref().map_or(0, String::len);
         (bytes.fetch_add(replay_bytes, Ordering::Relaxed) + replay_bytes <= MOST_REPLAY_BYTES)
@@ -96,7 +103,7 @@ fn run<G: Subject>(bench: &Bench<G>, sample: &G, site: &Site) -> Result<Value, S
         return Err(format!("its replays passed {most} MiB after {games} games; ask for fewer"));
     }
     let run = Run {
-        threads: site.crew.size(),
+        threads: site.threads(),
         seconds: site.seconds(),
         interrupted: site.crew.is_dismissed(),
     };

@@ -10,9 +10,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::ranges::Split;
 use super::site::Site;
 use super::{Error, Jobs};
 use crate::game::{Bounded, Effort, Fields, Invalid, Rounds, Seconds, as_text};
+use crate::live::BotChoice;
+use crate::store::Lane;
 
 pub type BalanceForm = balance::Form;
 pub type BenchForm<G> = bench::Form<G>;
@@ -75,51 +78,47 @@ pub struct EffortFields {
     rounds: Option<Rounds>,
 }
 
-/// A review takes seconds and someone is waiting, so it must not queue behind hours of training.
-#[derive(Clone, Copy)]
-pub(super) enum Lane {
-    Long,
-    Reviews,
-}
-
-impl Lane {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Long => "long",
-            Self::Reviews => "reviews",
-        }
-    }
-}
-
 /// Gives the result, or null if it was cancelled with nothing to show; or else why it failed.
 type Task = Box<dyn FnOnce(&Site) -> Result<Value, String> + Send>;
 
 pub(super) struct Plan {
     pub lane: Lane,
-    pub threads: usize,
+    pub threads: Option<usize>,
     pub input: Option<Vec<u8>>,
     pub task: Task,
+    /// If its items can be made on many nodes.
+    pub split: Option<Split>,
 }
 
 impl Jobs {
+    /// The plan of a job that is about to be stored.
+    pub(super) async fn plan_new(&self, fields: Fields) -> Result<Plan, Error> {
+        let (plan, workers) =
+            (self.plan(fields.clone(), None).await?, self.services.pool.workers());
+        if let Some(threads) = plan.threads.filter(|&threads| threads > workers) {
+            let detail = format!("threads: this server has {workers} workers, not {threads}");
+            return Err(Invalid::request(detail).into());
+        }
+        let (Order { game, .. }, BotChoice { model, .. }) = (fields.peek()?, fields.peek()?);
+        match game {
+            GameName::Twenty48 => self.twenty48.renew_model(model).await?,
+            GameName::Blocks => self.blocks.renew_model(model).await?,
+        }
+        Ok(plan)
+    }
+
     /// Checks a request: when it is made, and again before each run, with the input that it then had.
     pub(super) async fn plan(&self, fields: Fields, input: Option<Vec<u8>>) -> Result<Plan, Error> {
         let Order { kind, game, threads } = fields.peek()?;
-        let workers = self.services.pool.workers();
-        let threads = threads.map_or(workers, |threads| threads.get() as usize);
-        if threads > workers {
-            return Err(Invalid::request(format!(
-                "threads: this server has {workers} workers, not {threads}"
-            ))
-            .into());
-        }
-        let long = |task| (Lane::Long, task, None);
-        let short = |(task, input)| (Lane::Reviews, task, Some(input));
+        let threads = threads.map(|threads| threads.get() as usize);
+        let long = |task| Plan { lane: Lane::Long, threads, input: None, task, split: None };
+        let split = |(task, split)| Plan { split: Some(split), ..long(task) };
+        let short = |(task, input)| Plan { lane: Lane::Reviews, input: Some(input), ..long(task) };
         let only_for =
             |game| Invalid::request(format!("game: this kind of job is only for {game}"));
-        let (lane, task, input) = match (kind, game) {
-            (Kind::Bench, GameName::Twenty48) => long(bench::plan(&self.twenty48, fields).await?),
-            (Kind::Bench, GameName::Blocks) => long(bench::plan(&self.blocks, fields).await?),
+        Ok(match (kind, game) {
+            (Kind::Bench, GameName::Twenty48) => split(bench::plan(&self.twenty48, fields).await?),
+            (Kind::Bench, GameName::Blocks) => split(bench::plan(&self.blocks, fields).await?),
             (Kind::Review, GameName::Twenty48) => {
                 short(review::plan(&self.twenty48, fields, input).await?)
             }
@@ -131,8 +130,7 @@ impl Jobs {
             (Kind::Balance, GameName::Blocks) => long(balance::plan(self, fields)?),
             (Kind::Train, _) => return Err(only_for("2048").into()),
             (Kind::Evolve | Kind::Balance, _) => return Err(only_for("blocks").into()),
-        };
-        Ok(Plan { lane, threads, input, task })
+        })
     }
 
     fn allow_seconds(&self, asked: u64) -> Result<(), Invalid> {

@@ -46,7 +46,8 @@ pub async fn plan<G: Subject>(
         Replay::<G>::read(&replay, Seed::from(0)).map(|game| (game, replay))
     });
     let (game, replay) = read.await.map_err(live::Error::from)??;
-    let skipped = moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.steps().len())?;
+    let skipped =
+        moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.move_count() as usize)?;
     let bot = games.choose(&choice, game.start()).await?;
 
     let task: Task = Box::new(move |site| {
@@ -82,7 +83,7 @@ fn moves_to_skip(first_move: usize, moves: usize) -> Result<usize, Invalid> {
 /// Each position, with the step that was taken from it.
 fn turns<G: Game>(game: &Timeline<G>, skipped: usize) -> Vec<(G, G::Step)> {
     let (mut position, mut turns) = (game.start().clone(), Vec::new());
-    for (number, &step) in game.steps().iter().enumerate() {
+    for (number, step) in game.steps().enumerate() {
         turns.extend((number >= skipped).then(|| (position.clone(), step)));
         position.apply(step).expect("the replay was checked");
     }

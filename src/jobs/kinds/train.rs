@@ -50,15 +50,15 @@ fn run(
     max_bytes: usize,
     site: &Site,
 ) -> Result<Value, String> {
-    // The file stays on its machine. Without it, the job starts again.
+    // The file stays on its machine. Without it, or if the job has gone further elsewhere, it starts again.
     let saved = site.saved::<Training>()?.and_then(|training| {
-        Some((
-            Trainer::read_checkpoint(File::open(site.folder.join(CHECKPOINT)).ok()?).ok()?,
-            training,
-        ))
+        let trainer = Trainer::read_checkpoint(File::open(site.folder.join(CHECKPOINT)).ok()?);
+        Some((trainer.ok().filter(|trainer| trainer.played.moves >= training.moves)?, training))
     });
-    let (mut trainer, mut training) =
-        saved.unwrap_or_else(|| (Trainer::new(odds), Training::default()));
+    let (mut trainer, mut training) = saved.unwrap_or_else(|| {
+        site.start_again();
+        (Trainer::new(odds), Training::default())
+    });
     let interval = (planned / CHECKPOINTS).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
     let (mut last_saved, crew) = (training.time, &site.crew);
     let show = |training: &Training, stage| {

@@ -136,6 +136,13 @@ impl Server {
             .await
     }
 
+    /// The value on the line that starts so, or 0 if there is none yet.
+    pub async fn metric(&self, name: &str) -> u64 {
+        let text = self.get("/metrics").await.ok();
+        let value = text.as_str().unwrap().lines().find_map(|line| line.strip_prefix(name));
+        value.map_or(0, |value| value.trim().parse().unwrap())
+    }
+
     /// Starts a search that would take years. It lasts as long as the connection.
     pub async fn endless_search(&self) -> TcpStream {
         let mut connection = TcpStream::connect(&self.address).await.unwrap();

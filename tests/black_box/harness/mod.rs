@@ -2,6 +2,9 @@
 
 mod client;
 mod jobs;
+mod ordeals;
+mod postgres;
+mod relay;
 mod server;
 mod socket;
 
@@ -9,7 +12,10 @@ use std::time::Duration;
 
 pub use client::{Game, Reply};
 pub use jobs::Job;
-pub use server::{Server, tilewright};
+pub use ordeals::race;
+pub use postgres::Postgres;
+pub use relay::{Line, Relay};
+pub use server::{Server, Worker, tilewright};
 pub use socket::Socket;
 
 pub const MIDGAME: &str = "512,256,64,8/4,32,16,2/0,4,2,0/0,0,2,0";

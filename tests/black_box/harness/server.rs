@@ -16,16 +16,18 @@ pub fn tilewright() -> Command {
     command
 }
 
-/// A server on a free loopback port, with a database of its own. Dropping it kills it.
+/// A server on a free loopback port. Dropping it kills it.
 pub struct Server {
     pub process: Child,
     /// `HOST:PORT`
     pub address: String,
     pub http: reqwest::Client,
+    url: String,
     folder: TempDir,
 }
 
 impl Server {
+    /// With a SQLite file of its own.
     pub fn start() -> Self {
         Self::with(&[])
     }
@@ -36,9 +38,18 @@ impl Server {
 
     /// Uses `games.db` in that folder.
     pub fn in_folder(folder: TempDir, flags: &[&str]) -> Self {
-        let (process, address) = launch(&folder, flags);
+        Self::new(format!("sqlite://{}", folder.path().join("games.db").display()), folder, flags)
+    }
+
+    /// A node of the cluster on that database.
+    pub fn on(url: &str, flags: &[&str]) -> Self {
+        Self::new(url.into(), TempDir::new().unwrap(), flags)
+    }
+
+    fn new(url: String, folder: TempDir, flags: &[&str]) -> Self {
+        let (process, address) = launch(SERVE, (&url, &folder), flags);
         let http = reqwest::Client::builder().no_proxy().timeout(super::PATIENCE).build().unwrap();
-        Self { process, address, http, folder }
+        Self { process, address, http, url, folder }
     }
 
     pub fn database(&self) -> PathBuf {
@@ -47,8 +58,7 @@ impl Server {
 
     /// `kill -9`
     pub fn kill(&mut self) {
-        self.process.kill().unwrap();
-        self.process.wait().unwrap();
+        kill(&mut self.process);
     }
 
     /// Kills the process, and starts another on the same database.
@@ -58,7 +68,7 @@ impl Server {
 
     pub fn crash_and_restart_with(&mut self, flags: &[&str]) {
         self.kill();
-        (self.process, self.address) = launch(&self.folder, flags);
+        (self.process, self.address) = launch(SERVE, (&self.url, &self.folder), flags);
     }
 }
 
@@ -68,16 +78,46 @@ impl Drop for Server {
     }
 }
 
-fn launch(folder: &TempDir, flags: &[&str]) -> (Child, String) {
-    let database = format!("sqlite://{}", folder.path().join("games.db").display());
+/// A `tilewright worker`. Dropping it kills it.
+pub struct Worker {
+    process: Child,
+    _folder: TempDir,
+}
+
+impl Worker {
+    pub fn on(url: &str, flags: &[&str]) -> Self {
+        let folder = TempDir::new().unwrap();
+        let (process, _) = launch((&["worker"], "working for "), (url, &folder), flags);
+        Self { process, _folder: folder }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        kill(&mut self.process);
+    }
+}
+
+fn kill(process: &mut Child) {
+    process.kill().unwrap();
+    process.wait().unwrap();
+}
+
+/// A command, and how it begins the line that says it is ready.
+type Role = (&'static [&'static str], &'static str);
+
+const SERVE: Role = (&["serve", "--listen", "127.0.0.1:0"], "listening on http://");
+
+/// Gives the process, and the rest of that line.
+fn launch(
+    (role, greeting): Role,
+    (url, folder): (&str, &TempDir),
+    flags: &[&str],
+) -> (Child, String) {
     let mut command = tilewright();
-    command.args(["serve", "--listen", "127.0.0.1:0", "--database", &database]).args(flags);
+    command.args(role).args(["--database", url]).args(flags).env("XDG_DATA_HOME", folder.path());
     let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-    let address = line
-        .trim_end()
-        .strip_prefix("listening on http://")
-        .expect("the server says where it listens");
-    (process, address.to_owned())
+    (process, line.trim_end().strip_prefix(greeting).expect("it says that it is ready").to_owned())
 }

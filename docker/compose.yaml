@@ -1,0 +1,17 @@
+# One node on SQLite: docker compose --file docker/compose.yaml up
+name: tilewright
+
+services:
+  tilewright:
+    build: { context: .., dockerfile: docker/Dockerfile }
+    ports: ["2048:2048"]
+    environment:
+      # Passed on if it is set. Without it, jobs and uploads are refused.
+      TILEWRIGHT_API_KEY:
+    volumes: [data:/data]
+    read_only: true
+    cap_drop: [ALL]
+    restart: unless-stopped
+
+volumes:
+  data:

@@ -1,0 +1,119 @@
+use serde_json::{Value, json};
+use sqlx::Executor;
+
+use super::cluster;
+use crate::harness::{Job, Postgres, Server, Worker, eventually, signal};
+
+const ONE_WORKER: [&str; 2] = ["--workers", "1"];
+
+fn bench() -> Value {
+    json!({ "kind": "bench", "game": "2048", "bot": "heuristic", "depth": 4, "games": 24, "max_moves": 700, "seed": 5, "replays": true })
+}
+
+/// All that does not depend on the clock or the machine.
+async fn outcome(node: &Server, job: &Job) -> (Value, Vec<u8>) {
+    let mut result = node.result(job).await;
+    let is_timing = |name: &str| name.contains("second") || name == "threads";
+    result.as_object_mut().unwrap().retain(|name, _| !is_timing(name));
+    (result, node.file(job, "replays.jsonl").await)
+}
+
+async fn until_running(node: &Server, count: u64) {
+    eventually("the node's workers are counted", async || {
+        (node.get("/readyz").await.ok()["running"] == count).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_benchmark_over_two_nodes_of_which_one_is_killed_gives_the_result_of_one() {
+    let alone = Server::start();
+    let expected = outcome(&alone, &alone.submit(bench()).await).await;
+
+    // The job's own run is on the first, which is alone until then; so one round kills that, and one a helper.
+    for victim in [0, 1] {
+        let database = Postgres::fresh();
+        let mut nodes = vec![Server::on(&database.url(), &ONE_WORKER)];
+        let job = nodes[0].submit(bench()).await;
+        until_running(&nodes[0], 1).await;
+        signal(&nodes[0].process, "STOP");
+        nodes.push(Server::on(&database.url(), &ONE_WORKER));
+        signal(&nodes[0].process, "CONT");
+
+        until_running(&nodes[1], 1).await;
+        let halfway =
+            nodes[1].job_when(&job, |job| job["progress"]["done"].as_u64() >= Some(8)).await;
+        assert_eq!(halfway["status"], "running");
+        until_running(&nodes[victim], 1).await;
+        nodes.remove(victim).kill();
+        assert!(outcome(&nodes[0], &job).await == expected, "with node {victim} killed");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_split_benchmark_that_is_cancelled_keeps_its_games_and_frees_every_node() {
+    let (nodes, _database) = cluster(&ONE_WORKER);
+    let mut fields = bench();
+    fields["games"] = json!(100_000);
+    let job = nodes[0].submit(fields).await;
+    for node in &nodes {
+        until_running(node, 1).await;
+    }
+    nodes[1].job_when(&job, |job| job["progress"]["done"].as_u64() >= Some(2)).await;
+    let ended = nodes[1].cancel(&job).await;
+    let replays = String::from_utf8(nodes[0].file(&job, "replays.jsonl").await).unwrap();
+    assert_eq!(
+        (&ended["status"], &ended["result"]["games"]),
+        (&json!("cancelled"), &json!(replays.lines().count()))
+    );
+    assert_eq!(ended["result"]["threads"], 2);
+    for node in &nodes {
+        until_running(node, 0).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_worker_takes_the_jobs_that_a_server_has_no_room_for_and_they_outlive_it() {
+    let database = Postgres::fresh();
+    let server = Server::on(&database.url(), &["--workers", "1", "--jobs-at-once", "1"]);
+    let evolve = json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "seconds": 3600 });
+    let first = server.submit(evolve.clone()).await;
+    server.job_when(&first, |job| job["status"] == "running").await;
+
+    let (second, worker) = (server.submit(evolve).await, Worker::on(&database.url(), &ONE_WORKER));
+    let model = server.job_when(&second, |job| job["progress"]["model"].is_string()).await["progress"]["model"].take();
+    let query = json!({ "rules": "sz", "piece": "S", "model": model });
+    assert_eq!(server.post("/v1/blocks/best-move", query).await.ok()["bot"], "patterns");
+
+    drop(worker);
+    server.cancel(&first).await;
+    let left_at = server.get(&second.path).await.ok()["progress"]["done"].as_u64();
+    server.job_when(&second, |job| job["progress"]["done"].as_u64() > left_at).await;
+    assert!(server.cancel(&second).await["result"].is_object());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_small_benchmark_does_not_wait_for_one_that_has_every_worker() {
+    let database = Postgres::fresh();
+    let node = Server::on(&database.url(), &ONE_WORKER);
+    node.submit(json!({ "kind": "bench", "game": "2048", "games": 100_000 })).await;
+    until_running(&node, 1).await;
+    let small = node.submit(json!({ "kind": "bench", "game": "2048", "bot": "random" })).await;
+    assert_eq!(node.result(&small).await["games"], 10);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_job_goes_on_when_a_start_arrives_late_from_a_node_that_has_gone() {
+    let database = Postgres::fresh();
+    let node = Server::on(&database.url(), &ONE_WORKER);
+    let job = node.submit(bench()).await;
+    node.job_when(&job, |job| job["progress"]["done"].as_u64() >= Some(1)).await;
+    let late_starts = "UPDATE job_ranges SET run = run + 1; UPDATE job_states SET run = run + 1";
+    database.connect().await.execute(late_starts).await.unwrap();
+    assert_eq!(node.result(&job).await["games"], 24);
+}
