@@ -1,0 +1,66 @@
+//! The real binary under bounded load, on loopback and on Linux: `cargo bench --bench load [PART...]`.
+//! The parts are `rates`, `spectators`, `games`, `crashes` and `takeover`. The last needs
+//! `.ci/with-postgres`, under which `rates` and `crashes` run on PostgreSQL too. `spectators` needs
+//! `ulimit -n 11000`.
+
+mod caller;
+mod games;
+#[path = "../../tests/black_box/harness/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+mod harness;
+mod rates;
+mod spectators;
+mod takeover;
+mod usage;
+
+use harness::{Postgres, Server};
+
+const CONNECTIONS: usize = 64;
+const CRASHES: usize = 50;
+const PARTS: [&str; 5] = ["rates", "spectators", "games", "crashes", "takeover"];
+
+fn has_postgres() -> bool {
+    std::env::var_os("TEST_POSTGRES").is_some()
+}
+
+/// Runs `measure` on a fresh server for each way of storing games.
+async fn on_each_store(mut measure: impl AsyncFnMut(&str, Server)) {
+    measure("SQLite", Server::start()).await;
+    measure("SQLite, --fsync", Server::with(&["--fsync"])).await;
+    if has_postgres() {
+        let postgres = Postgres::fresh();
+        measure("PostgreSQL", Server::on(&postgres.url(), &[])).await;
+    }
+}
+
+async fn crash(store: &str, mut server: Server) {
+    let moves = server.crash_under_load(CRASHES, CONNECTIONS).await;
+    println!("{store}: {CRASHES} rounds of kill -9 lost none of {moves} answered moves");
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let asked: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let Some(unknown) = asked.iter().find(|part| !PARTS.contains(&part.as_str())) {
+        eprintln!("{unknown:?} is none of {}", PARTS.join(", "));
+        std::process::exit(2);
+    }
+    let is_asked = |part: &str| asked.is_empty() || asked.iter().any(|own| own == part);
+    if is_asked("rates") {
+        on_each_store(rates::measure).await;
+    }
+    if is_asked("spectators") {
+        spectators::measure().await;
+    }
+    if is_asked("games") {
+        games::measure().await;
+    }
+    if is_asked("crashes") {
+        on_each_store(crash).await;
+    }
+    match is_asked("takeover") {
+        true if has_postgres() => takeover::measure().await,
+        true => eprintln!("takeover was left out: it needs .ci/with-postgres"),
+        false => {}
+    }
+}
