@@ -1,11 +1,12 @@
 //! The routes that only blocks has.
 
+use axum::Router;
 use axum::extract::State;
-use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
+use super::json::Json;
 use super::openapi::Document;
 use super::openapi::Operation;
 use super::problem::Problem;

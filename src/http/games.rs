@@ -1,6 +1,5 @@
 //! The routes of stored games.
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::header::{CONTENT_TYPE, LOCATION};
 use axum::http::{HeaderMap, StatusCode};
@@ -11,6 +10,7 @@ use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::json::Json;
 use super::problem::Problem;
 use super::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
 use crate::game::{BudgetFields, Game};

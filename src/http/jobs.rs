@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use axum::Router;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, LOCATION};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::cors::refuse_foreign;
 use super::guard::Privileged;
+use super::json::Json;
 use super::openapi::{Document, Operation, object};
 use super::problem::{Code, Problem};
 use super::request::{Input, bearer_token, idempotency};

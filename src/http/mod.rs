@@ -7,6 +7,7 @@ mod games;
 mod guard;
 mod head_timer;
 mod jobs;
+mod json;
 mod listener;
 mod macroxue;
 mod models;

@@ -1,6 +1,5 @@
 //! Uploading a model, and getting it back.
 
-use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
@@ -8,6 +7,7 @@ use axum::http::header::{CONTENT_TYPE, LOCATION};
 use axum::response::{IntoResponse, Response};
 
 use super::guard::Privileged;
+use super::json::Json;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, Upload};
 use crate::game::{Game, ModelHash};

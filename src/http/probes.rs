@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use axum::Router;
 use axum::extract::State;
-use axum::{Json, Router};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::json::Json;
 use super::openapi::{Document, Operation};
 use super::problem::Problem;
 use crate::live::Services;

@@ -1,6 +1,5 @@
 //! Every error as RFC 9457 `application/problem+json`.
 
-use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -8,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::json::Json;
 use crate::game::{Invalid, InvalidKind};
 use crate::live::{self, Conflict, ConflictKind, State};
 use crate::{jobs, pool, store};

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use axum::Json;
 use axum::extract::State;
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
@@ -10,6 +9,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::guard::Caller;
+use super::json::Json;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, OwnedGame};
 use crate::game::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, Supervisor};

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -166,7 +167,8 @@ impl Board {
 /// Rows of tile values, top first.
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.values().serialize(serializer)
+        let values = |row: &[u8]| row.iter().copied().map(tile_value).collect();
+        serializer.collect_seq(self.each_row().map::<ArrayVec<_, MAX_SIDE>, _>(values))
     }
 }
 

@@ -3,7 +3,7 @@
 //! A wrong guess here would silently change a board's shape. So where a line or a margin can be
 //! read both ways, the reading that makes the board square wins, or else the text is refused.
 
-use super::text::{BARS, fields, rows_in};
+use super::text::{BARS, fields, rows_in, unquoted};
 use super::{Rows, Token};
 
 const STANDARD_SIDE: usize = 4;
@@ -33,7 +33,7 @@ pub fn board_rows(lines: &[&str]) -> Rows {
         if is_leading && Some(number) != last_row && is_title(text, &rows, width) {
             let has_tile = rows.iter().flatten().any(|cell| matches!(cell, Token::Number(_)));
             let is_doubtful =
-                fits && (has_tile || fields(text).iter().all(|field| field.len() == 1));
+                fits && (has_tile || fields(&unquoted(text)).iter().all(|field| field.len() == 1));
             return Line { rows, is_board: false, is_doubtful };
         }
         let is_markdown_rule =
@@ -67,7 +67,8 @@ fn is_border(line: &str) -> bool {
 
 /// Whether a leading line is a heading. A row with a slip in it must not pass for one.
 fn is_title(line: &str, rows: &Rows, width: usize) -> bool {
-    let fields = fields(line);
+    let line = unquoted(line);
+    let fields = fields(&line);
     let written: Vec<_> = fields.iter().filter(|field| !field.is_empty()).collect();
     let words: Vec<_> =
         written.iter().filter(|field| field.starts_with(char::is_alphabetic)).collect();

@@ -31,13 +31,17 @@ fn is_blank(line: &str) -> bool {
 }
 
 pub fn rows_in(line: &str) -> impl Iterator<Item = Vec<Token>> {
-    line.split('/').filter(|row| !is_blank(row)).map(|row| tokens(&fields(row)))
+    line.split('/').filter(|row| !is_blank(row)).map(|row| tokens(&fields(&unquoted(row))))
 }
 
-pub fn fields(row: &str) -> Vec<String> {
-    let row = row.replace(QUOTES, "");
+pub fn unquoted(row: &str) -> String {
+    row.replace(QUOTES, "")
+}
+
+/// The row must be [`unquoted`].
+pub fn fields(row: &str) -> Vec<&str> {
     let framed = row.trim().strip_prefix(BARS).and_then(|inner| inner.strip_suffix(BARS));
-    let row = framed.unwrap_or(&row);
+    let row = framed.unwrap_or(row);
     let is_divider = |mark: char| mark == ';' || mark == '\t' || BARS.contains(&mark);
     // Where something else parts the cells, `2,00` is a 2 with a decimal comma.
     let decimal_commas = row.contains(is_divider);
@@ -51,9 +55,9 @@ pub fn fields(row: &str) -> Vec<String> {
         for part in cell.split(',') {
             let words = part.split_whitespace().map(|word| word.trim_matches(['\'', '‘', '’']));
             let before = fields.len();
-            fields.extend(words.map(|word| without_zero_decimals(word, '.').to_owned()));
+            fields.extend(words.map(|word| without_zero_decimals(word, '.')));
             if fields.len() == before {
-                fields.push(String::new());
+                fields.push("");
             }
         }
     }
@@ -61,13 +65,12 @@ pub fn fields(row: &str) -> Vec<String> {
 }
 
 /// Reads fields, joining those that a thousands separator split: `1,024` or `16 384`.
-fn tokens(mut fields: &[String]) -> Vec<Token> {
+fn tokens(mut fields: &[&str]) -> Vec<Token> {
     const MOST_GROUPS: usize = 5;
     let mut tokens = Vec::new();
     while let Some(first) = fields.first() {
         let joined = (2..=MOST_GROUPS.min(fields.len())).find_map(|count| {
-            grouped_tile(fields[..count].iter().map(String::as_str))
-                .map(|tile| (Token::Number(tile), count))
+            grouped_tile(fields[..count].iter().copied()).map(|tile| (Token::Number(tile), count))
         });
         let (token, count) = joined.unwrap_or_else(|| (Token::read(first), 1));
         tokens.push(token);
