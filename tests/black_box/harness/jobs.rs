@@ -25,8 +25,14 @@ impl Server {
         .await
     }
 
+    /// Waits for as long as the job advances, since a busy machine gives its workers little time.
     pub async fn result(&self, job: &Job) -> Value {
-        self.job_when(job, |state| state["status"] == "done").await["result"].take()
+        let (mut state, done) = (Value::Null, |state: &Value| state["progress"]["done"].as_u64());
+        while state["status"] != "done" {
+            state =
+                self.job_when(job, |now| now["status"] == "done" || done(now) > done(&state)).await;
+        }
+        state["result"].take()
     }
 
     /// Gives the job once it has ended.
