@@ -19,6 +19,7 @@ mod jobs;
 mod learning;
 mod observation;
 mod replays;
+mod signature;
 mod solver;
 mod streams;
 mod upgrades;
