@@ -1,19 +1,8 @@
 //! The target that `fuzz/run` drives. `PARSER` names the parser to feed.
-//!
-//! The engines are compiled into it, so that the library need not export them.
 
 #![no_main]
 
-#[path = "../src/blocks/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "only the parsers are used")]
-mod blocks;
-#[path = "../src/game/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "only the parsers are used")]
-mod game;
 mod parsers;
-#[path = "../src/twenty48/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "only the parsers are used")]
-mod twenty48;
 
 use std::sync::LazyLock;
 

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::blocks::evolution::Evolution;
-use crate::blocks::{self, Blocks, WrittenRules};
-use crate::game::{
+use tilewright_2048::learning::Model;
+use tilewright_2048::{Format, Twenty48, WrittenBoard, picture};
+use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
+use tilewright_core::{
     Alarm, Bot, Bounded, Budget, Entry, Fields, Game, Kit, ModelKind, Replay, Seed, Timeline,
     read_text,
 };
-use crate::twenty48::learning::Model;
-use crate::twenty48::{Format, Twenty48, WrittenBoard, picture};
+use tilewright_lab::evolution::Evolution;
 
 pub fn boards(input: &[u8]) {
     let Ok(text) = read_text(input) else { return };

@@ -8,8 +8,8 @@ use clap::{Args, Subcommand};
 use super::files::Destination;
 use super::flags::{EffortFlags, RulesFlag, Threads, written_rules};
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::blocks::balance::{self, MaxPieces, Terms, Verdict};
-use crate::game::OwnThreads;
+use tilewright_core::OwnThreads;
+use tilewright_lab::balance::{self, MaxPieces, Terms, Verdict};
 
 #[derive(Subcommand)]
 pub enum Balance {

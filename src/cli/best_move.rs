@@ -7,11 +7,11 @@ use std::time::Instant;
 
 use clap::{Args, Subcommand};
 
-use super::flags::{BotFlags, BudgetFlags, Threads, thread_count};
+use super::flags::{BotFlags, BudgetFlags, Threads, by_name, thread_count};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
-use crate::game::{Alarm, Answer, Game, SearchReport, read_text};
-use crate::twenty48::{Format, Query, Twenty48, WrittenBoard};
+use tilewright_2048::{Format, Query, Twenty48, WrittenBoard};
+use tilewright_core::{Alarm, Answer, Game, SearchReport, read_text};
 
 #[derive(Subcommand)]
 pub enum BestMove {
@@ -28,8 +28,8 @@ pub struct BoardQuery {
     /// Read the board from a file: text, CSV, JSON or a saved game
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
-    /// How the board writes its tiles [default: values]
-    #[arg(long)]
+    /// How the board writes its tiles: values, exponents, hex or bitboard [default: values]
+    #[arg(long, value_parser = by_name::<Format>)]
     format: Option<Format>,
     /// The chance that a spawn is a 4 [default: 0.1]
     #[arg(long, value_name = "P")]

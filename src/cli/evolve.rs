@@ -10,9 +10,9 @@ use serde_json::json;
 use super::files::{self, Destination};
 use super::flags::{EffortFlags, RulesFlag, Threads, by_name};
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::blocks::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
-use crate::blocks::patterns::Recipe;
-use crate::game::{Crew, Effort};
+use tilewright_blocks::patterns::Recipe;
+use tilewright_core::{Crew, Effort};
+use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 

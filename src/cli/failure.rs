@@ -2,7 +2,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::game::Invalid;
+use tilewright_core::Invalid;
 
 #[derive(Debug)]
 pub enum Failure {

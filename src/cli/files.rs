@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::Failure;
-use crate::game::Invalid;
+use tilewright_core::Invalid;
 
 /// Reads a file, and names it in any refusal.
 pub fn load<T>(path: &Path, read: impl FnOnce(File) -> Result<T, Invalid>) -> Result<T, Failure> {

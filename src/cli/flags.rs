@@ -8,12 +8,12 @@ use clap::Args;
 use serde::de::{self, DeserializeOwned, IntoDeserializer};
 
 use super::{Failure, files};
-use crate::blocks::{self, Blocks, WrittenRules};
-use crate::game::{
+use tilewright_2048::{Bot, Setup, Twenty48};
+use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
+use tilewright_core::{
     Alarm, Bot as _, Bounded, Budget, BudgetFields, Depth, Effort, Game, Invalid, Kit, Nodes,
     Rounds, Seconds, TimeMs, read_text,
 };
-use crate::twenty48::{Bot, Setup, Twenty48};
 
 /// Long enough to solve a small board on demand.
 const WARM_UP: Duration = Duration::from_millis(100);

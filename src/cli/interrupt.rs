@@ -7,7 +7,7 @@ use tokio::signal;
 
 use super::Failure;
 use super::flags::{Threads, thread_count};
-use crate::game::OwnThreads;
+use tilewright_core::OwnThreads;
 
 /// Sets what the first signal does.
 pub fn on_first(finish_up: impl FnOnce() + Send + 'static) -> Result<(), Failure> {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use crossterm::style::{Color, Stylize};
 
-use crate::twenty48::{Board, picture};
+use tilewright_2048::{Board, picture};
 
 /// Backgrounds from the 256-colour palette, from 2 upwards, all light enough for black text.
 const TILE_COLOURS: [u8; 14] = [255, 230, 223, 216, 209, 211, 177, 147, 117, 80, 78, 149, 220, 207];

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::flags::Threads;
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::blocks;
+use tilewright_blocks as blocks;
 
 #[derive(Subcommand)]
 pub enum Perft {

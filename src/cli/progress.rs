@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::game::Progress;
+use tilewright_core::Progress;
 
 /// A bar on stderr. It draws nothing unless that is a terminal.
 pub fn bar(length: u64, unit: &'static str) -> ProgressBar {

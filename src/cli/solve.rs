@@ -12,9 +12,9 @@ use serde::Serialize;
 use super::files::Destination;
 use super::flags::{Threads, Twenty48Flags, thread_count};
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::game::Stopped;
-use crate::twenty48::Rules;
-use crate::twenty48::exact::{Progress, Solved, Solver};
+use tilewright_2048::Rules;
+use tilewright_2048::exact::{Progress, Solved, Solver};
+use tilewright_core::Stopped;
 
 #[derive(Subcommand)]
 pub enum Solve {

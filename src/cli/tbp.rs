@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::flags::{BlocksBotFlags, BudgetFlags};
 use super::{Failure, print_json};
-use crate::blocks::Setup;
-use crate::blocks::tbp::{INFO, Message, Session};
-use crate::game::Invalid;
-use crate::jobs::bench::start;
+use tilewright_blocks::Setup;
+use tilewright_blocks::tbp::{INFO, Message, Session};
+use tilewright_core::Invalid;
+use tilewright_lab::bench::start;
 
 #[derive(Args)]
 pub struct Tbp {

@@ -9,9 +9,9 @@ use indicatif::ProgressBar;
 use super::files::{self, Destination};
 use super::flags::Threads;
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::game::{Bounded, Crew, OwnThreads};
-use crate::jobs::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
-use crate::twenty48::learning::Trainer;
+use tilewright_2048::learning::Trainer;
+use tilewright_core::{Bounded, Crew, OwnThreads};
+use tilewright_lab::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(600);
 

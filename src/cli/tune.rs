@@ -4,10 +4,10 @@ use clap::{Args, Subcommand};
 
 use super::flags::{BlocksBotFlags, BlocksFlags, BudgetFlags, Threads, thread_count};
 use super::{Failure, print};
-use crate::blocks::tuning::{Manner, Trial, try_assist};
-use crate::game::{Bounded, Plan};
-use crate::jobs::bench::start;
-use crate::{blocks, twenty48};
+use tilewright_blocks::tuning::{Manner, Trial, try_assist};
+use tilewright_core::{Bounded, Plan};
+use tilewright_lab::bench::start;
+use {tilewright_2048 as twenty48, tilewright_blocks as blocks};
 
 #[derive(Subcommand)]
 pub enum Tune {

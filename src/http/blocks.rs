@@ -13,11 +13,11 @@ use super::problem::Problem;
 use super::request::{Games, Input, OwnedGame};
 use super::routes::Routes;
 use super::solver::think;
-use crate::blocks::{
+use crate::live::BotChoice;
+use tilewright_blocks::{
     Assistance, Blocks, Bot, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
 };
-use crate::game::{BudgetFields, Game, Supervisor};
-use crate::live::BotChoice;
+use tilewright_core::{BudgetFields, Game, Supervisor};
 
 #[derive(Deserialize, ToSchema)]
 struct Offering {

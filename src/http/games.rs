@@ -13,8 +13,8 @@ use uuid::Uuid;
 use super::json::Json;
 use super::problem::Problem;
 use super::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
-use crate::game::{BudgetFields, Game};
 use crate::live::{self, Action, Amendment, GameList, Leaderboard, NewGame, SeatFields};
+use tilewright_core::{BudgetFields, Game};
 
 pub type CreateForm<G> = (<G as Game>::Setup, NewGame, SeatFields, BudgetFields);
 pub type AmendForm = (Amendment, SeatFields, BudgetFields);

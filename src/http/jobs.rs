@@ -19,10 +19,10 @@ use super::openapi::{Document, Operation, object};
 use super::problem::{Code, Problem};
 use super::request::{Input, bearer_token, idempotency};
 use super::stream;
-use crate::blocks::Blocks;
 use crate::jobs::kinds::{BalanceForm, BenchForm, EvolveForm, ReviewForm, TrainForm};
 use crate::jobs::{self, Job, Jobs};
-use crate::twenty48::Twenty48;
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
 
 /// A report holds its user's rules, so it may run nothing and fetch nothing.
 const FILE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; sandbox allow-downloads";

@@ -9,9 +9,9 @@ use super::openapi::{Document, Operation};
 use super::problem::Problem;
 use super::request::{Games, Input};
 use super::solver::search;
-use crate::game::{BudgetFields, Game, Invalid};
 use crate::live::BotChoice;
-use crate::twenty48::{Direction, Format, Query, Twenty48, WrittenBoard};
+use tilewright_2048::{Direction, Format, Query, Twenty48, WrittenBoard};
+use tilewright_core::{BudgetFields, Game, Invalid};
 
 #[derive(Deserialize, ToSchema)]
 struct HexBoard {

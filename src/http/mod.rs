@@ -36,10 +36,10 @@ pub use self::listener::serve;
 use self::openapi::Document;
 use self::problem::{Code, Problem};
 use self::request::Games;
-use crate::blocks::Blocks;
-use crate::game::quoted;
 use crate::jobs::Jobs;
-use crate::twenty48::Twenty48;
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
+use tilewright_core::quoted;
 
 pub fn router(
     (twenty48, blocks): (Games<Twenty48>, Games<Blocks>),

@@ -10,7 +10,7 @@ use super::guard::Privileged;
 use super::json::Json;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, Upload};
-use crate::game::{Game, ModelHash};
+use tilewright_core::{Game, ModelHash};
 
 pub async fn upload<G: Game>(
     State(games): State<Games<G>>,

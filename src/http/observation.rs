@@ -16,11 +16,11 @@ use uuid::Uuid;
 
 use super::openapi::{Document, Operation};
 use super::request::Games;
-use crate::blocks::Blocks;
-use crate::game::Game;
 use crate::live::Services;
 use crate::pool::Load;
-use crate::twenty48::Twenty48;
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
+use tilewright_core::Game;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const LONGEST_ID: usize = 64;

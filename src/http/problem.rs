@@ -8,9 +8,9 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::json::Json;
-use crate::game::{Invalid, InvalidKind};
 use crate::live::{self, Conflict, ConflictKind, State};
 use crate::{jobs, pool, store};
+use tilewright_core::{Invalid, InvalidKind};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 

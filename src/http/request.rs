@@ -15,8 +15,8 @@ use uuid::Uuid;
 
 use super::guard::Caller;
 use super::problem::{Code, Problem};
-use crate::game::{Fields, Game, Invalid};
 use crate::live::{self, Held, Idempotency};
+use tilewright_core::{Fields, Game, Invalid};
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
 

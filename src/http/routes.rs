@@ -8,8 +8,8 @@ use super::request::Games;
 use super::solver::{Bots, HintForm, QueryForm};
 use super::stream::{Channel, Thinning};
 use super::{games, models, solver, stream};
-use crate::game::Game;
 use crate::live::{BotChoice, Leaderboard, LeaderboardFilter, ListFilter, Uploaded};
+use tilewright_core::Game;
 
 const NEW_GAME: &str =
     "The new game, with the token that controls it. Keep the token: it is not shown again.";

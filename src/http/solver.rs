@@ -12,8 +12,8 @@ use super::guard::Caller;
 use super::json::Json;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, OwnedGame};
-use crate::game::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, Supervisor};
 use crate::live::BotChoice;
+use tilewright_core::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, Supervisor};
 
 pub const MAX_BATCH: usize = 1000;
 /// Enough of a batch at once that its slow queries share the time with the rest, and few enough

@@ -1,13 +1,10 @@
-//! Long work: what the commands and the server share of it, and the server's durable jobs.
+//! Durable background work.
 
-pub mod bench;
 mod folders;
 pub mod kinds;
 mod ranges;
-mod review;
 mod runner;
 mod site;
-pub mod train;
 mod view;
 
 use std::path::PathBuf;
@@ -20,11 +17,11 @@ use uuid::Uuid;
 use self::kinds::INPUT;
 pub use self::runner::SAVE_INTERVAL;
 pub use self::view::Job;
-use crate::blocks::Blocks;
-use crate::game::{Fields, Invalid, quoted};
 use crate::live::{self, Games, Idempotency, Services, now_ms};
 use crate::store::{self, Lane, NewJob, Part};
-use crate::twenty48::Twenty48;
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
+use tilewright_core::{Fields, Invalid, quoted};
 
 /// How long a cancellation waits for the job to make its result.
 const CANCEL_PATIENCE: Duration = Duration::from_secs(10);

@@ -13,9 +13,9 @@ use super::kinds::Plan;
 use super::runner::{MOST_FRUITLESS_RUNS, SAVE_INTERVAL, persistently};
 use super::site::{Dismissal, ITEMS, Site};
 use super::{Error, Jobs};
-use crate::game::{Crew, Fields, Progress};
 use crate::live;
 use crate::store::{JobRun, RangeRun};
+use tilewright_core::{Crew, Fields, Progress};
 
 /// Each takes one worker, so there must be enough for all; and each costs a few commits.
 const MOST_RANGES: u64 = 256;

@@ -14,9 +14,9 @@ use uuid::Uuid;
 use super::kinds::{INPUT, Plan};
 use super::site::{Dismissal, ITEMS, Site};
 use super::{Error, Jobs};
-use crate::game::{Crew, Fields};
 use crate::live;
 use crate::store::{JobEnd, JobNews, JobRun, JobStatus, Lane, Superseded, Ticket};
+use tilewright_core::{Crew, Fields};
 
 /// How often a job's news is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);

@@ -12,10 +12,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::game::{Crew, ModelHash, Progress, Supervisor, for_each_seed};
 use crate::live::Services;
 use crate::pool::JobCrew;
 use crate::store::{JobNews, Part, StoredModel};
+use tilewright_core::{Crew, ModelHash, Progress, Supervisor, for_each_seed};
 
 /// The file of a job's finished items, a part each.
 pub const ITEMS: &str = ".items";

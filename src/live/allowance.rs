@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use governor::{DefaultKeyedRateLimiter, Quota};
 
 use super::{Error, Held, Holdings, Services};
-use crate::game::Supervisor;
 use crate::pool::Terms;
+use tilewright_core::Supervisor;
 
 /// A client that has been quiet may spend this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();

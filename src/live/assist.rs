@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::commit::{Draft, Outcome};
 use super::play::{Novelty, check, make};
 use super::{Action, Allowance, ConflictKind, Error, Games, Services};
-use crate::game::{Game, Kit, Supervisor, Unresolved};
+use tilewright_core::{Game, Kit, Supervisor, Unresolved};
 
 impl Services {
     pub fn allow_assist(&self) -> Result<(), Error> {

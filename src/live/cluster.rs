@@ -12,8 +12,8 @@ use super::commit::Draft;
 use super::rooms::Room;
 use super::seat::Seat;
 use super::{Allowance, Error, Games, Services};
-use crate::game::Game;
 use crate::store::Changes;
+use tilewright_core::Game;
 
 const ADOPTION_INTERVAL: Duration = Duration::from_secs(1);
 const ADOPTIONS_AT_ONCE: usize = 16;

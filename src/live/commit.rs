@@ -13,8 +13,8 @@ use super::rooms::{LockedRoom, Room, Visit};
 use super::self_play::BotPlace;
 use super::session::{Session, Settings};
 use super::{Error, Games, State};
-use crate::game::Game;
 use crate::store::{Advance, Written};
+use tilewright_core::Game;
 
 /// How often a change is made afresh because another node's came first.
 const MOST_ATTEMPTS: usize = 32;

@@ -13,8 +13,8 @@ use super::seat::Seat;
 use super::session::Session;
 use super::state::now_ms;
 use super::{Allowance, Error, Games, PlayerName, SeatFields, State};
-use crate::game::{BudgetFields, Game, Invalid, Replay, Seed, Timeline};
 use crate::store::{Claim, Creation, Written};
+use tilewright_core::{BudgetFields, Game, Invalid, Replay, Seed, Timeline};
 
 /// A key earns its game's token, so it must be too long to guess.
 const SHORTEST_KEY: usize = 22;

@@ -10,8 +10,8 @@ use super::rooms::{LockedRoom, Room, Visit};
 use super::seat::stored_model;
 use super::session::Session;
 use super::{Error, Games};
-use crate::game::{Game, Kit};
 use crate::store::{Head, LogPlace, StoredGame};
+use tilewright_core::{Game, Kit};
 
 /// A game that is more entries behind than this is loaded afresh, and its spectators get a snapshot.
 const LONGEST_CATCH_UP: i64 = 1024;

@@ -1,8 +1,8 @@
 use serde_json::Value;
 
 use super::State;
-use crate::game::{Invalid, Unresolved};
 use crate::{pool, store};
+use tilewright_core::{Invalid, Unresolved};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

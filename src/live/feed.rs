@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::session::Session;
 use super::{Error, Games, State};
-use crate::game::{Bounded, Entry, Game};
+use tilewright_core::{Bounded, Entry, Game};
 
 pub type MaxFps = Bounded<1, 1000>;
 

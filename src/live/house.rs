@@ -15,7 +15,7 @@ use uuid::Uuid;
 use super::seat::Seat;
 use super::session::Session;
 use super::{Allowance, BotChoice, Error, Games, NewGame, PaceMs, SeatFields};
-use crate::game::{BudgetFields, Game};
+use tilewright_core::{BudgetFields, Game};
 
 /// Long enough to see how a game ended.
 const INTERMISSION: Duration = Duration::from_secs(1);

@@ -10,8 +10,8 @@ use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 
 use super::{Error, Games};
-use crate::game::{Game, Invalid, Kit, ModelHash, Models};
 use crate::store::StoredModel;
+use tilewright_core::{Game, Invalid, Kit, ModelHash, Models};
 
 #[derive(Deserialize, ToSchema)]
 pub struct BotChoice {

@@ -7,8 +7,8 @@ use uuid::Uuid;
 
 use super::state::timestamp;
 use super::{Error, Games, State};
-use crate::game::{Bounded, Game, Invalid, quoted};
 use crate::store::{Leader, Table};
+use tilewright_core::{Bounded, Game, Invalid, quoted};
 
 type Limit = Bounded<1, 100>;
 

@@ -43,9 +43,9 @@ use self::rooms::Rooms;
 pub use self::seat::{PaceMs, PlayerName, SeatFields};
 pub use self::state::{Common, State, now_ms, timestamp};
 pub use self::tokens::Tokens;
-use crate::game::{Bot, Budget, BudgetFields, Game, Invalid};
 use crate::pool::Pool;
 use crate::store::Store;
+use tilewright_core::{Bot, Budget, BudgetFields, Game, Invalid};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {

@@ -10,7 +10,7 @@ use super::commit::{Draft, Outcome};
 use super::seat::{Seat, present};
 use super::session::Session;
 use super::{Allowance, ConflictKind, Error, Games, PlayerName, SeatFields, State};
-use crate::game::{Alarm, BudgetFields, Entry, Game, Replay};
+use tilewright_core::{Alarm, BudgetFields, Entry, Game, Replay};
 
 #[derive(Clone, Copy)]
 pub enum Action<Request> {

@@ -12,7 +12,7 @@ use super::Error;
 use super::feed::Publisher;
 use super::self_play::Driver;
 use super::session::Session;
-use crate::game::Game;
+use tilewright_core::Game;
 
 /// A game that nobody has touched for this long leaves memory, and comes back when asked for.
 pub const IDLE_LIFE: Duration = Duration::from_secs(300);

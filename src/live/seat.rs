@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::library::Chosen;
 use super::{Error, Games};
-use crate::game::{Bot, Bounded, Budget, BudgetFields, Game, Invalid, Kit, ModelHash};
+use tilewright_core::{Bot, Bounded, Budget, BudgetFields, Game, Invalid, Kit, ModelHash};
 
 pub type PaceMs = Bounded<0, 3_600_000>;
 

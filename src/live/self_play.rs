@@ -16,8 +16,8 @@ use super::rooms::Visit;
 use super::seat::{Seat, SeatIdentity};
 use super::session::Session;
 use super::{Allowance, Error, Games};
-use crate::game::{Bot, Dealer, Entry, Game, Supervisor};
 use crate::pool::{BRIEF_WORK, Terms};
+use tilewright_core::{Bot, Dealer, Entry, Game, Supervisor};
 
 /// A bot going flat out commits a run of moves when it reaches either of these.
 const LONGEST_RUN: u64 = 256;

@@ -7,8 +7,8 @@ use uuid::Uuid;
 use super::seat::Seat;
 use super::state::{now_ms, timestamp};
 use super::{Common, Conflict, ConflictKind, Error, State};
-use crate::game::{Entry, Game, Kit, Seed, Timeline, read_log};
 use crate::store::{Head, LogPlace, Origin, StoredGame};
+use tilewright_core::{Entry, Game, Kit, Seed, Timeline, read_log};
 
 type Damage = Box<dyn std::error::Error>;
 

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::PaceMs;
-use crate::game::{BudgetFields, ModelHash};
+use tilewright_core::{BudgetFields, ModelHash};
 
 /// The part of a state that every kind of game has.
 #[derive(Serialize, ToSchema)]

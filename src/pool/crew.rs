@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use super::scheduler::{Scheduler, Signal, step_behind_the_network_threads};
 use super::turn::Turn;
 use super::{Error, Pool, Terms};
-use crate::game::{Crew, Supervisor};
+use tilewright_core::{Crew, Supervisor};
 
 #[derive(Clone)]
 pub struct JobCrew {

@@ -24,7 +24,7 @@ pub use self::crew::JobCrew;
 pub use self::rank::Terms;
 pub use self::scheduler::Load;
 use self::scheduler::Scheduler;
-use crate::game::Supervisor;
+use tilewright_core::Supervisor;
 
 /// Self-play with no more work than this never waits outside the pool.
 pub const BRIEF_WORK: Duration = Duration::from_millis(20);

@@ -10,7 +10,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::rank::{Rank, Terms};
 use super::turn::Turn;
-use crate::game::Supervisor;
+use tilewright_core::Supervisor;
 
 /// A thread with nothing to do for this long ends, and frees its transposition table.
 const IDLE_LIFE: Duration = Duration::from_secs(30);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
 use super::*;
-use crate::game::Crew;
+use tilewright_core::Crew;
 
 const FOREVER: Duration = Duration::from_secs(3600);
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::rank::{Rank, Terms};
 use super::scheduler::{Scheduler, Signal};
-use crate::game::{Help, Supervisor};
+use tilewright_core::{Help, Supervisor};
 
 /// How long a job keeps a worker while another job waits.
 const JOB_SLICE: Duration = Duration::from_millis(5);

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::link::Link;
 use super::{Error, Store};
-use crate::game::ModelHash;
+use tilewright_core::ModelHash;
 
 /// Far less than the day that is the shortest time to expiry. SQLite rewrites a whole row, so not 0.
 const RENEW_AFTER_MS: i64 = 60 * 60 * 1000;

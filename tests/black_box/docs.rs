@@ -122,7 +122,9 @@ async fn the_manuals_curl_lines_work() {
         if page == "docs/jobs.md" {
             let job = server.submit(endless.clone()).await;
             let state = server.job_when(&job, |job| job["progress"].is_object()).await;
-            let model = server.upload("blocks", include_str!("../../assets/players/sz.txt")).await;
+            let model = server
+                .upload("blocks", include_str!("../../crates/blocks/assets/players/sz.txt"))
+                .await;
             text = text
                 .replace("$JOB", state["id"].as_str().unwrap())
                 .replace("$TOKEN", &job.token)

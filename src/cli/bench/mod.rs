@@ -11,10 +11,10 @@ use clap::{Args, Subcommand};
 use self::replay_file::ReplayFile;
 use super::flags::{BlocksBotFlags, BlocksFlags, BotFlags, BudgetFlags, Threads, Twenty48Flags};
 use super::{Failure, interrupt, print, print_json, progress};
-use crate::blocks::Blocks;
-use crate::game::{Bounded, Crew, Supervisor, for_each_seed};
-use crate::jobs::bench::{self, Recording, Run, Seeds, Subject, start};
-use crate::twenty48::Twenty48;
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
+use tilewright_core::{Bounded, Crew, Supervisor, for_each_seed};
+use tilewright_lab::bench::{self, Recording, Run, Seeds, Subject, start};
 
 #[derive(Subcommand)]
 pub enum Bench {

@@ -13,9 +13,9 @@ use self::screen::Screen;
 use self::sitting::{Command, Sitting};
 use super::flags::{BotFlags, BudgetFlags, Twenty48Flags};
 use super::{Failure, print};
-use crate::game::{Seed, Supervisor};
 use crate::live::PaceMs;
-use crate::twenty48::Direction;
+use tilewright_2048::Direction;
+use tilewright_core::{Seed, Supervisor};
 
 #[derive(Subcommand)]
 pub enum Play {

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use crate::cli::Failure;
 use crate::cli::paint::painted;
-use crate::game::{
+use tilewright_2048::{Bot, Direction, Setup, Twenty48};
+use tilewright_core::{
     Advice, Alarm, Bot as _, Budget, Entry, Game, Invalid, Seed, Supervisor, Timeline,
 };
-use crate::twenty48::{Bot, Direction, Setup, Twenty48};
 
 const KEYS: &str = "arrows move   h hint   u undo   space bot on/off   n new game   q quit";
 
@@ -135,8 +135,8 @@ impl Supervisor for Both<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Depth;
-    use crate::twenty48::WrittenBoard;
+    use tilewright_2048::WrittenBoard;
+    use tilewright_core::Depth;
 
     fn sitting(board: &str, bot: Bot) -> Sitting {
         let setup = Setup { board: Some(WrittenBoard(board.into())), ..Setup::default() };

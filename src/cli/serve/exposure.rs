@@ -10,9 +10,9 @@ use tokio::sync::Semaphore;
 
 use super::Count;
 use crate::cli::Failure;
-use crate::game::{Bounded, TimeMs};
 use crate::http::{ApiKey, Guard, Proxy};
 use crate::live::{Holdings, Rations};
+use tilewright_core::{Bounded, TimeMs};
 
 const PUBLIC_KEEP_DAYS: u64 = 90;
 const BODY_ROOM: usize = 256 << 20;

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::DEFAULT_ADDRESS;
 use crate::cli::{Failure, print};
-use crate::game::quoted;
+use tilewright_core::quoted;
 
 const PATIENCE: Duration = Duration::from_secs(8);
 const LONGEST_LINE: u64 = 200;

@@ -19,8 +19,8 @@ pub use self::health::Health;
 use self::node::{Hosting, NodeSettings};
 pub use self::worker::Worker;
 use super::{Failure, print};
-use crate::game::Bounded;
 use crate::http::{self, Origin, Origins};
+use tilewright_core::Bounded;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:2048";
 

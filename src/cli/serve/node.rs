@@ -12,15 +12,15 @@ use tokio_util::task::TaskTracker;
 
 use super::logging::{self, LogFormat};
 use super::{Count, system};
-use crate::blocks::{self, Blocks};
 use crate::cli::flags::{Threads, thread_count};
 use crate::cli::{Failure, files, interrupt};
-use crate::game::{Models, TimeMs};
 use crate::jobs::{self, Jobs};
 use crate::live::{Games, Limits, Services, Tokens};
 use crate::pool::Pool;
 use crate::store::{Location, Store};
-use crate::twenty48::{self, Twenty48};
+use tilewright_2048::{self as twenty48, Twenty48};
+use tilewright_blocks::{self as blocks, Blocks};
+use tilewright_core::{Models, TimeMs};
 
 /// A shutdown waits for the longest search, and this much more for slow clients.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Document, closed, merged, object};
-use crate::game::{Game, SearchReport, Verdict};
 use crate::http::games::{AmendForm, CreateForm, Seen};
 use crate::http::problem::Problem;
 use crate::http::solver::{MAX_BATCH, QueryForm};
 use crate::live::Common;
+use tilewright_core::{Game, SearchReport, Verdict};
 
 /// References to a game's schemas.
 pub struct Shapes {

@@ -10,10 +10,10 @@ use uuid::Uuid;
 
 use super::message::PlayerMessage;
 use super::wire::{End, Event, Wire};
-use crate::game::Game;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
 use crate::live::{self, Allowance, Bulletin, Feed, MaxFps, Outcome};
+use tilewright_core::Game;
 
 const GAME_DELETED: u16 = 4404;
 

@@ -8,8 +8,8 @@ use tokio::time::{MissedTickBehavior, interval};
 use uuid::Uuid;
 
 use super::wire::{End, Wire};
-use crate::game::Invalid;
 use crate::jobs::{Jobs, SAVE_INTERVAL};
+use tilewright_core::Invalid;
 
 pub async fn run(jobs: Arc<Jobs>, id: Uuid, mut wire: Wire) {
     let end = jobs.services.shutdown.run_until_cancelled(converse(&jobs, id, &mut wire)).await;

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::game::{Fields, Game, Invalid};
 use crate::http::games::{MoveField, Seen};
 use crate::http::problem::{Code, Problem};
 use crate::live::Action;
+use tilewright_core::{Fields, Game, Invalid};
 
 pub const MAX_BYTES: usize = 16 << 10;
 

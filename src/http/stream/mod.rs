@@ -20,9 +20,9 @@ use super::guard::Caller;
 use super::jobs::JobPath;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
-use crate::game::Game;
 use crate::jobs::Jobs;
 use crate::live::{MaxFps, PaceMs, Services};
+use tilewright_core::Game;
 
 /// Players' messages are tiny, and the default of 128 KiB would be most of a spectator's cost.
 const READ_BUFFER: usize = 1 << 10;

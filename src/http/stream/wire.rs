@@ -10,9 +10,9 @@ use serde_json::json;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 
 use super::message::too_large;
-use crate::game::Invalid;
 use crate::http::guard::Caller;
 use crate::http::problem::Problem;
+use tilewright_core::Invalid;
 
 const SPECTATORS: &str = "tilewright_spectators";
 const HEARTBEAT: Duration = Duration::from_secs(15);

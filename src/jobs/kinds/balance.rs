@@ -3,11 +3,11 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{EffortFields, Order, Seeding, Task};
-use crate::blocks::WrittenRules;
-use crate::blocks::balance::{Balance, MaxPieces, Terms};
-use crate::game::{Effort, Fields, Invalid};
 use crate::jobs::Jobs;
 use crate::jobs::site::{Site, joined};
+use tilewright_blocks::WrittenRules;
+use tilewright_core::{Effort, Fields, Invalid};
+use tilewright_lab::balance::{Balance, MaxPieces, Terms};
 
 const PAGE: &str = "report.html";
 

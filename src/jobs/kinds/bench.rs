@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{Order, Seeding, Task};
-use crate::game::{Bounded, BudgetFields, Crew, Fields, Game, Invalid};
 use crate::jobs::Error;
-use crate::jobs::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
 use crate::jobs::ranges::Split;
 use crate::jobs::site::{Site, joined};
 use crate::live::{BotChoice, Games};
+use tilewright_core::{Bounded, BudgetFields, Crew, Fields, Game, Invalid};
+use tilewright_lab::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
 
 const UNIT: &str = "games";
 const REPLAYS: &str = "replays.jsonl";

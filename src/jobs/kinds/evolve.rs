@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{EffortFields, Order, Seeding, Task};
-use crate::blocks::evolution::{Evolution, MaxPatterns, MaxPieces, Terms};
-use crate::blocks::patterns::Recipe;
-use crate::blocks::{Blocks, WrittenRules};
-use crate::game::{Crew, Effort, Fields, Game, Invalid};
 use crate::jobs::Jobs;
 use crate::jobs::site::{Site, joined};
+use tilewright_blocks::patterns::Recipe;
+use tilewright_blocks::{Blocks, WrittenRules};
+use tilewright_core::{Crew, Effort, Fields, Game, Invalid};
+use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms};
 
 const PLAYER: &str = "player.txt";
 

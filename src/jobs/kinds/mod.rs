@@ -13,9 +13,9 @@ use utoipa::ToSchema;
 use super::ranges::Split;
 use super::site::Site;
 use super::{Error, Jobs};
-use crate::game::{Bounded, Effort, Fields, Invalid, Rounds, Seconds, as_text};
 use crate::live::BotChoice;
 use crate::store::Lane;
+use tilewright_core::{Bounded, Effort, Fields, Invalid, Rounds, Seconds, as_text};
 
 pub type BalanceForm = balance::Form;
 pub type BenchForm<G> = bench::Form<G>;

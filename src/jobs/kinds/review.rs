@@ -7,14 +7,14 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Order, Task};
-use crate::game::{
-    Bot, Bounded, BudgetFields, Fields, Game, Invalid, OneSearch, Replay, Seed, Timeline,
-};
 use crate::jobs::Error;
-use crate::jobs::bench::Subject;
-use crate::jobs::review::{Judged, Review};
 use crate::jobs::site::joined;
 use crate::live::{self, BotChoice, Games};
+use tilewright_core::{
+    Bot, Bounded, BudgetFields, Fields, Game, Invalid, OneSearch, Replay, Seed, Timeline,
+};
+use tilewright_lab::bench::Subject;
+use tilewright_lab::review::{Judged, Review};
 
 /// The result holds every move with its position.
 const MOST_MOVES: usize = 50_000;

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{Order, Seeding, Task};
-use crate::game::{Bounded, Crew, Fields, Game, Invalid, Progress};
 use crate::jobs::Jobs;
 use crate::jobs::site::{Site, joined};
-use crate::jobs::train::{DEFAULT_BYTES, Training, checked_odds};
-use crate::twenty48::Twenty48;
-use crate::twenty48::learning::Trainer;
+use tilewright_2048::Twenty48;
+use tilewright_2048::learning::Trainer;
+use tilewright_core::{Bounded, Crew, Fields, Game, Invalid, Progress};
+use tilewright_lab::train::{DEFAULT_BYTES, Training, checked_odds};
 
 const MODEL: &str = "model.bin";
 const CHECKPOINT: &str = "checkpoint";

@@ -1,0 +1,190 @@
+//! The 2048 bots, by name.
+
+mod empties;
+mod heuristic;
+mod models;
+mod snake;
+
+use std::sync::Arc;
+
+pub use heuristic::Heuristic;
+#[cfg(feature = "tune")]
+pub use heuristic::Weights;
+pub use models::Models;
+pub use snake::Snake;
+
+use super::exact::{self, Solution};
+use super::learning::{Network, sprint};
+use super::search::{Grid, MoveValues, first_ply, search};
+use super::{Board, Direction, Twenty48};
+use tilewright_core::{
+    Advice, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, Seed, Supervisor, fraction,
+    scramble,
+};
+
+/// Mirror images add the same terms in another order, so equal values can differ by rounding.
+const TIE_TOLERANCE: f64 = 1e-13;
+
+#[derive(Clone)]
+pub enum Bot {
+    Random,
+    Empties,
+    Snake,
+    Heuristic,
+    Learned(Arc<Network>),
+    /// With no solution on a board that is solved on demand.
+    Exact(Option<Arc<Solution>>),
+}
+
+impl Bot {
+    fn strongest(position: &Twenty48, models: &Models) -> Self {
+        let is_small = position.board().exponents().len() <= exact::CELLS_ON_DEMAND;
+        Self::learned(position, models).unwrap_or_else(|_| match models.solution(position) {
+            // On more than six cells, playing a board out can take the whole time limit.
+            Ok(Some(solution)) if !is_small && !solution.covers(position.board()) => {
+                Self::Heuristic
+            }
+            solution => solution.map_or(Self::Heuristic, Self::Exact),
+        })
+    }
+
+    fn learned(position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
+        match (position.board().rows(), position.board().cols()) {
+            (4, 4) => Ok(Self::Learned(models.network())),
+            (rows, cols) => {
+                Err(Invalid::request(format!("bot: learned plays on 4×4, not on {rows}×{cols}")))
+            }
+        }
+    }
+}
+
+impl tilewright_core::Bot<Twenty48> for Bot {
+    const CATALOGUE: &'static [BotInfo] = &[
+        BotInfo {
+            name: "random",
+            description: "Any legal move. The draw depends on the board alone, so answers repeat.",
+            needs: "nothing; it takes a budget and spends none",
+            unit: "lot",
+            values: "a draw between 0 and 1, with no meaning",
+        },
+        BotInfo {
+            name: "empties",
+            description: "Looks `depth` slides ahead (default 2), with no spawns between them.",
+            needs: "nothing",
+            unit: "empty_cells",
+            values: "the most empty cells seen after any of those slides",
+        },
+        BotInfo {
+            name: "snake",
+            description: "Expectimax on the chain of tiles that winds down from the top left.",
+            needs: "nothing",
+            unit: "snake",
+            values: "the expected sum of that chain; a lost game counts as 0",
+        },
+        BotInfo {
+            name: "heuristic",
+            description: "Expectimax on a tuned sum over rows and columns: monotonicity, \
+                          empty cells, merges, smoothness and tile mass.",
+            needs: "nothing; it is fastest on 4×4",
+            unit: "heuristic",
+            values: "between 0, a lost game, and 1; they compare only within one answer",
+        },
+        BotInfo {
+            name: "learned",
+            description: "Expectimax on an n-tuple network that was trained by self-play.",
+            needs: "a 4×4 board; its model is built in, and --model loads another",
+            unit: "survival",
+            values: "the chance of surviving, discounted by 0.998 a move; 0 is a lost game",
+        },
+        BotInfo {
+            name: "exact",
+            description: "Perfect play, from a full solution. It takes a budget and needs none.",
+            needs: "a board of up to 6 cells; or of up to 9, with a solution loaded with --model",
+            unit: "expected_score",
+            values: "the expected further score, the move's own gain included",
+        },
+        BotInfo::AUTO,
+    ];
+
+    fn prepare(models: &Models) {
+        Heuristic::tuned();
+        exact::prepare();
+        models.network();
+    }
+
+    fn choose(name: Option<&str>, position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
+        match name.unwrap_or("auto") {
+            "random" => Ok(Self::Random),
+            "empties" => Ok(Self::Empties),
+            "snake" => Ok(Self::Snake),
+            "heuristic" => Ok(Self::Heuristic),
+            "learned" => Self::learned(position, models),
+            "exact" => models.solution(position).map(Self::Exact),
+            "auto" => Ok(Self::strongest(position, models)),
+            name => Err(BotInfo::unknown(name, Self::CATALOGUE)),
+        }
+    }
+
+    fn info(&self) -> &'static BotInfo {
+        &Self::CATALOGUE[match self {
+            Self::Random => 0,
+            Self::Empties => 1,
+            Self::Snake => 2,
+            Self::Heuristic => 3,
+            Self::Learned(_) => 4,
+            Self::Exact(_) => 5,
+        }]
+    }
+
+    fn passed_over_model(&self) -> Option<&'static str> {
+        matches!(self, Self::Exact(None)).then_some("solves another size or four_probability")
+    }
+
+    fn advise(
+        &self,
+        game: &Twenty48,
+        budget: Budget,
+        supervisor: &dyn Supervisor,
+    ) -> Advice<Twenty48> {
+        let (board, fours) = (game.board(), game.rules().four_probability);
+        let Deepest { result, depth, complete, tally } = match self {
+            Self::Random => draw_lots(board, supervisor),
+            Self::Empties => empties::search(board, budget, supervisor),
+            Self::Snake => search(board, fours, &Snake, budget, supervisor),
+            Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, supervisor),
+            Self::Learned(network) => search(board, fours, &**network, budget, supervisor),
+            Self::Exact(Some(solution)) => exact::value_moves(solution, board, supervisor),
+            Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, supervisor),
+        };
+        Advice { choices: ranked(result), depth, complete, tally }
+    }
+
+    fn sprint(&self, game: &mut Playout<Twenty48>, seed: Seed, budget: Budget, max_moves: u64) {
+        if let Self::Learned(network) = self
+            && budget == Budget::Depth(Depth::of::<1>())
+        {
+            sprint(network, game, seed, max_moves);
+        }
+    }
+}
+
+fn draw_lots(board: &Board, supervisor: &dyn Supervisor) -> Deepest<MoveValues> {
+    let key = board.key();
+    let lot = |after: &Board| fraction(scramble(key ^ after.key()));
+    let (meter, result) = first_ply(board, supervisor, lot);
+    Deepest { result, depth: 1, complete: true, tally: meter.tally }
+}
+
+/// The legal moves, best first. Ties go up, right, down, left.
+pub fn ranked(values: MoveValues) -> Vec<Choice<Twenty48>> {
+    let mut choices: Vec<Choice<Twenty48>> = Vec::with_capacity(4);
+    for (action, value) in Direction::ALL.into_iter().zip(values) {
+        let Some(value) = value else { continue };
+        let mut earlier = choices.iter().map(|choice| choice.value);
+        let value =
+            earlier.find(|other| (other - value).abs() <= TIE_TOLERANCE * value).unwrap_or(value);
+        let place = choices.partition_point(|choice| choice.value >= value);
+        choices.insert(place, Choice { action, value });
+    }
+    choices
+}

@@ -1,0 +1,68 @@
+//! What perfect play is worth after each slide that a game from a standard start can make.
+
+use super::shape::Shape;
+use crate::search::Grid;
+use crate::{Board, Rules};
+
+/// Canonical boards of one tile sum, ascending, and the expected further score of each.
+#[derive(Debug, Default, PartialEq)]
+pub struct Layer {
+    pub boards: Vec<u64>,
+    pub values: Vec<f64>,
+}
+
+impl Layer {
+    pub fn value(&self, canonical: u64) -> Option<f64> {
+        self.boards.binary_search(&canonical).ok().map(|place| self.values[place])
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Solution {
+    pub(super) shape: Shape,
+    pub(super) four_probability: f64,
+    /// By half the tile sum.
+    pub(super) layers: Vec<Layer>,
+}
+
+impl Solution {
+    /// One that knows no board, for rules that can be solved.
+    pub(super) fn empty(rules: &Rules) -> Self {
+        let shape = Shape::new(rules.rows, rules.cols).expect("the board is small enough");
+        Self { shape, four_probability: rules.four_probability, layers: Vec::new() }
+    }
+
+    /// Whether it has the value of each of a board's moves, as it has in any standard game.
+    pub fn covers(&self, board: &Board) -> bool {
+        board.after_moves().iter().flatten().all(|after| self.value(after).is_some())
+    }
+
+    pub fn bytes(&self) -> usize {
+        let of = |layer: &Layer| size_of_val(&*layer.boards) + size_of_val(&*layer.values);
+        self.layers.iter().map(of).sum()
+    }
+
+    pub fn is_for(&self, rules: &Rules) -> bool {
+        Shape::new(rules.rows, rules.cols).is_ok_and(|shape| shape == self.shape)
+            && rules.four_probability == self.four_probability
+    }
+
+    /// Whether a game from a standard start can grow as heavy as this board.
+    pub fn reaches(&self, board: &Board) -> bool {
+        board.tile_sum() / 2 < self.layers.len() as u64
+    }
+
+    /// The value of a board straight after a slide, unless no game from a standard start has it.
+    pub(super) fn value(&self, after: &Board) -> Option<f64> {
+        let layer = self.layers.get(usize::try_from(after.tile_sum() / 2).ok()?)?;
+        layer.value(self.shape.canonical(self.shape.embed(after)?))
+    }
+}
+
+/// Names the rules that it solves.
+impl std::fmt::Display for Solution {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Shape { rows, cols } = self.shape;
+        write!(out, "{rows}×{cols} with four_probability {}", self.four_probability)
+    }
+}

@@ -1,0 +1,126 @@
+use std::sync::atomic::AtomicBool;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::Board;
+use crate::search::MoveValues;
+use crate::tests::{board, boards};
+use tilewright_core::conformance::seeded;
+use tilewright_core::{Alarm, Stopped};
+
+/// The 2×2 board, in a file of version 1 that every later release must read.
+const SOLUTION_V1: &[u8] =
+    include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/solution-v1.bin"));
+
+fn rules(rows: usize, cols: usize, four_probability: f64) -> Rules {
+    Rules { rows, cols, four_probability, ..Rules::STANDARD }
+}
+
+fn solved(rules: Rules, threads: usize) -> Solved {
+    Solver::new(&rules, threads).unwrap().solve(|_| Ok(())).unwrap()
+}
+
+fn values(solution: &Solution, board: &Board) -> MoveValues {
+    let found = value_moves(solution, board, &Alarm::default());
+    assert!(found.complete);
+    found.result
+}
+
+/// With no layers to look in, every line is played out on the plain board.
+fn played_out(board: &Board, four_probability: f64) -> MoveValues {
+    values(&Solution::empty(&rules(board.rows(), board.cols(), four_probability)), board)
+}
+
+fn are_close(found: MoveValues, expected: MoveValues) -> bool {
+    found.into_iter().zip(expected).all(|pair| match pair {
+        (Some(found), Some(expected)) => (found - expected).abs() < 1e-9,
+        (found, expected) => found == expected,
+    })
+}
+
+#[test]
+fn the_2x2_board_has_its_known_values() {
+    for (four_probability, expected) in [(0.1, 66.964149457), (0.2, 64.685193514)] {
+        let found = solved(rules(2, 2, four_probability), 1).expected_score;
+        assert!((found - expected).abs() < 1e-9, "{found}");
+    }
+    let found =
+        values(&on_demand(&rules(2, 2, 0.1), &Alarm::default()).unwrap(), &board("8 4/2 0"));
+    assert!(are_close(found, [None, Some(46.487004448), Some(4.808853683), None]), "{found:?}");
+}
+
+#[test]
+fn threads_change_nothing() {
+    let (alone, shared) = (solved(rules(2, 4, 0.0), 1), solved(rules(4, 2, 0.0), 3));
+    assert!(alone.solution.layers.iter().any(|layer| layer.boards.len() > solver::LEAST_SHARE));
+    assert!(alone.solution == shared.solution && alone.positions == shared.positions);
+}
+
+#[test]
+fn a_board_from_no_standard_game_is_played_out() {
+    let solution = on_demand(&rules(2, 2, 0.1), &Alarm::default()).unwrap();
+    let huge = board("1099511627776 1099511627776/2 4");
+    assert!(values(&solution, &huge)[1] > Some(2_f64.powi(41)));
+
+    let interrupt = Some(&AtomicBool::new(true));
+    let cut = value_moves(&solution, &huge, &Alarm { interrupt, ..Alarm::default() });
+    assert_eq!((cut.complete, cut.result[1]), (false, Some(2_f64.powi(41))));
+}
+
+#[test]
+fn a_solver_refuses_a_large_board_and_stops_when_told() {
+    assert!(Solver::new(&rules(2, 5, 0.1), 1).is_err_and(|why| why.detail.contains("not 2×5")));
+    assert!(Solver::new(&rules(3, 3, 0.1), 1).unwrap().solve(|_| Err(Stopped)).is_err());
+}
+
+/// If this fails, mend the code and not the test.
+#[test]
+fn a_solution_of_version_1_means_the_same_in_every_release() {
+    assert_eq!(Solution::read(SOLUTION_V1).unwrap(), solved(rules(2, 2, 0.1), 1).solution);
+}
+
+#[test]
+fn a_file_keeps_a_solution_whole_and_refuses_nonsense() {
+    let round_trip = |solution: &Solution| {
+        let mut file = Vec::new();
+        solution.write(&mut file).unwrap();
+        Solution::read(&file[..])
+    };
+    let fresh = || solved(rules(3, 2, 0.3), 1).solution;
+    assert_eq!(round_trip(&fresh()).unwrap(), fresh());
+    type Spoil = fn(&mut Solution);
+    let spoilers: [(Spoil, _); 4] = [
+        (|solution| solution.layers[5].values[0] = f64::NAN, "no score"),
+        (|solution| solution.four_probability = 2.0, "odds of a 4"),
+        (|solution| solution.shape.cols = 200, "can be solved"),
+        (|solution| solution.layers.resize_with(5000, Default::default), "more layers"),
+    ];
+    for (spoil, words) in spoilers {
+        let mut solution = fresh();
+        spoil(&mut solution);
+        assert!(round_trip(&solution).is_err_and(|why| why.detail.contains(words)), "{words}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn the_solution_agrees_with_playing_every_line_out(
+        board in prop_oneof![boards(2, 2, 8), boards(2, 3, 8), boards(3, 2, 8)],
+        four_probability in prop::sample::select(vec![0.0, 0.1, 0.5, 1.0]),
+    ) {
+        let solution = on_demand(&rules(board.rows(), board.cols(), four_probability), &Alarm::default()).unwrap();
+        prop_assert!(are_close(values(&solution, &board), played_out(&board, four_probability)));
+    }
+}
+
+#[test]
+fn solving_on_demand_stops_when_told() {
+    let (rules, board) = (rules(2, 3, 0.123), board("2 2 0/0 0 0"));
+    let stopped = Alarm { interrupt: Some(&AtomicBool::new(true)), ..Alarm::default() };
+    let cut = value_moves_on_demand(&rules, &board, &stopped);
+    assert_eq!((cut.complete, cut.result), (false, [None, Some(4.0), Some(0.0), Some(4.0)]));
+    assert!(value_moves_on_demand(&rules, &board, &Alarm::default()).complete);
+}

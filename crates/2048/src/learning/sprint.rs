@@ -1,0 +1,33 @@
+//! A game at depth 1, played on the bitboard alone. Ranking moves on the plain board takes longer
+//! than looking their weights up.
+
+use super::Network;
+use super::slides::Slides;
+use crate::Twenty48;
+use crate::bitboard::{Bitboard, HEAVIEST};
+use crate::search::Grid;
+use crate::step::SpawnDraw;
+use tilewright_core::{Playout, Seed, Tally};
+
+/// Makes the moves that [`Playout::play`] would, up to `max_moves` in all, while a bitboard can.
+pub fn sprint(network: &Network, game: &mut Playout<Twenty48>, seed: Seed, max_moves: u64) {
+    let Some(start) = Bitboard::of(game.end.board()) else { return };
+    let (mut board, mut tile_sum, mut fours) = (start, start.tile_sum(), 0);
+    let four_probability = game.end.rules().four_probability;
+    while game.moves < max_moves && tile_sum <= HEAVIEST {
+        let mut slides = Slides::<4>::new();
+        slides.add(board, 0);
+        let lookups = network.start_lookups(slides.boards());
+        // Drawn while the weights are on their way.
+        let draw = SpawnDraw::new(&mut seed.for_move(game.moves), four_probability);
+        let Some(best) = network.best_of(&lookups[..slides.boards().len()]) else { break };
+        let after = slides.boards()[best];
+        board =
+            after.with_spawn(draw.place.below(after.empty_count() as usize) as u64, draw.is_four);
+        tile_sum += 2 << u32::from(draw.is_four);
+        fours += u64::from(draw.is_four);
+        game.moves += 1;
+        game.tally += Tally { nodes: slides.boards().len() as u64, expanded: 1 };
+    }
+    game.end.skip_to(board.into(), board.score_from_twos() - start.score_from_twos() - 4 * fours);
+}

@@ -1,0 +1,98 @@
+//! A network in training.
+
+use std::io::{self, Read, Write};
+
+use parking_lot::Mutex;
+
+use super::checkpoint;
+use super::model::STEP;
+use super::packing::pack;
+use super::self_play::{Played, Player};
+use super::tuples::{ALL_WEIGHTS, LONG_WEIGHTS, SHORT_TUPLES, SYMMETRIES};
+use super::weights::{Rates, Tables};
+use tilewright_core::{Crew, Invalid, scramble};
+
+/// Every board starts at a value of 0.95. Hoping for the best makes the network try everything.
+const STARTING_SUM: f32 = 3.0;
+const LONG_RATE: f32 = 0.055;
+/// The short tuples do most of the early learning, but later their noise hides the long ones'
+/// detail. Their rate has halved after this many moves, and it goes on falling.
+const SHORT_RATE: f32 = 0.14;
+const SHORT_RATE_HALVED: f32 = 100e6;
+/// The rates fall to nothing over this last share of a run, which lets the weights settle.
+const COOLING: f32 = 0.5;
+const MOST_PACKING_MOVES: u64 = 100_000_000;
+
+pub struct Trainer {
+    tables: Tables,
+    /// With their games in hand, which go on from one stretch of training to the next.
+    players: Vec<Player>,
+    pub four_probability: f64,
+    /// Since the very start, across checkpoints.
+    pub played: Played,
+}
+
+impl Trainer {
+    pub fn new(four_probability: f64) -> Self {
+        let mut tables = Tables::zeroed();
+        let weights = tables.weights();
+        let share = STARTING_SUM / STEP / (SHORT_TUPLES.len() * SYMMETRIES) as f32;
+        (LONG_WEIGHTS..ALL_WEIGHTS).for_each(|place| weights.set_state(place, [share, 0.0, 0.0]));
+        Self { tables, players: Vec::new(), four_probability, played: Played::default() }
+    }
+
+    /// Trains while `goes_on`, for at least one game on each thread unless the crew is dismissed.
+    /// `left` is the share of the whole run that is still to come.
+    pub fn train(
+        &mut self,
+        crew: &dyn Crew,
+        seed: u64,
+        left: f32,
+        goes_on: &(dyn Fn() -> bool + Sync),
+    ) -> Played {
+        // A resumed run meets chance of its own.
+        let mut seed = scramble(seed) ^ scramble(!self.played.moves);
+        self.players.resize_with(crew.size(), || {
+            seed = seed.wrapping_add(1);
+            Player::new(self.four_probability, seed)
+        });
+        let (weights, rates) = (self.tables.weights(), Some(rates(self.played.moves, left)));
+        let (players, played) =
+            (Mutex::new(self.players.iter_mut()), Mutex::new(Played::default()));
+        crew.on_each_thread(usize::MAX, &|supervisor| {
+            let Some(player) = players.lock().next() else { return };
+            let mut own = player.practise(weights, rates, |_| {});
+            while goes_on() && supervisor.proceed() {
+                own = own + player.practise(weights, rates, |_| {});
+            }
+            let mut played = played.lock();
+            *played = *played + own;
+        });
+        let played = played.into_inner();
+        self.played = self.played + played;
+        played
+    }
+
+    /// The model's file, pruned and rounded until it fits `max_bytes`.
+    pub fn pack(&mut self, max_bytes: usize, crew: &dyn Crew) -> Vec<u8> {
+        // Packing learns from games which weights matter. It should not outlast the training.
+        let moves = (self.played.moves / 40).min(MOST_PACKING_MOVES);
+        pack(self.tables.weights(), self.four_probability, max_bytes, moves, crew)
+    }
+
+    pub fn write_checkpoint(&mut self, file: impl Write) -> io::Result<()> {
+        checkpoint::write(file, self.four_probability, self.played, self.tables.weights())
+    }
+
+    pub fn read_checkpoint(file: impl Read) -> Result<Self, Invalid> {
+        let mut tables = Tables::zeroed();
+        let (four_probability, played) = checkpoint::read(file, tables.weights())?;
+        Ok(Self { tables, players: Vec::new(), four_probability, played })
+    }
+}
+
+fn rates(moves: u64, left: f32) -> Rates {
+    let heat = (left / COOLING).min(1.0);
+    let maturity = (1.0 + 3.0 * moves as f32 / SHORT_RATE_HALVED).sqrt();
+    Rates { long: heat * LONG_RATE, short: heat * SHORT_RATE / maturity }
+}

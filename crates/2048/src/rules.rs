@@ -1,0 +1,55 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::board::{MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
+use tilewright_core::Invalid;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Twenty48Rules)]
+pub struct Rules {
+    #[schema(minimum = 2, maximum = 16)]
+    pub rows: usize,
+    #[schema(minimum = 2, maximum = 16)]
+    pub cols: usize,
+    /// The chance that a spawn is a 4 rather than a 2.
+    #[schema(minimum = 0, maximum = 1)]
+    pub four_probability: f64,
+    /// The tile that sets `won`. Play goes on after it.
+    pub target: u64,
+}
+
+impl Rules {
+    pub const STANDARD: Self = Self { rows: 4, cols: 4, four_probability: 0.1, target: 2048 };
+
+    pub fn checked(self) -> Result<Self, Invalid> {
+        checked_side("rows", self.rows)?;
+        checked_side("cols", self.cols)?;
+        let Self { four_probability, target, .. } = self;
+        if !(0.0..=1.0).contains(&four_probability) {
+            return Err(Invalid::rules(format!(
+                "four_probability: {four_probability} is not from 0 to 1"
+            )));
+        }
+        if !target.is_power_of_two() || !(4..=tile_value(MAX_INPUT_EXPONENT)).contains(&target) {
+            return Err(Invalid::rules(format!(
+                "target: {target} is not a power of two from 4 to 2^{MAX_INPUT_EXPONENT}"
+            )));
+        }
+        Ok(self)
+    }
+
+    /// The leaderboard that games under these rules share. The target changes no score.
+    pub fn preset(&self) -> Option<String> {
+        let standard_odds = self.four_probability == Self::STANDARD.four_probability;
+        standard_odds.then(|| format!("{}x{}", self.rows, self.cols))
+    }
+}
+
+pub fn checked_side(field: &str, side: usize) -> Result<usize, Invalid> {
+    if SIDES.contains(&side) {
+        Ok(side)
+    } else {
+        Err(Invalid::rules(format!("{field}: {side} is not from 2 to {MAX_SIDE}")))
+    }
+}

@@ -1,0 +1,62 @@
+//! One pass from the board that was asked about.
+
+use super::expectimax::{Expectimax, Pass};
+use super::table::Memory;
+use super::{Evaluator, Grid, MoveValues, by_spawn};
+use tilewright_core::{Meter, Stopped};
+
+/// Who searches a pass.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Crew {
+    Alone,
+    WithSpareThreads,
+}
+
+pub fn best_value(values: &MoveValues) -> f64 {
+    values.iter().flatten().copied().fold(0.0, f64::max)
+}
+
+/// Brings `values` from a shallower pass to `depth`. A move that a selective pass passes over
+/// keeps its shallower value, which is then below that of a move that was searched.
+pub fn deepen<G: Grid, E: Evaluator<G>, M: Memory>(
+    pass: Pass<E, M>,
+    meter: &mut Meter,
+    crew: Crew,
+    (grid, depth): (&G, u8),
+    mut values: MoveValues,
+) -> Result<MoveValues, Stopped> {
+    meter.tally.expanded += 1;
+    // Depth 1 sees no spawn, and is too rough to rule a move out.
+    let may_pass_over = pass.is_selective() && depth > 2;
+    let (mut waiting, mut searched) = (grid.after_moves(), [None; 4]);
+    let mut best = best_value(&values);
+    loop {
+        let floor = if may_pass_over { (E::EFFORT.least_promising_at_root)(best) } else { 0.0 };
+        let round: [Option<G>; 4] =
+            std::array::from_fn(|way| waiting[way].take_if(|_| values[way] >= Some(floor)));
+        if round.iter().all(Option::is_none) {
+            return Ok(values);
+        }
+        let found = match crew {
+            Crew::WithSpareThreads if depth > 2 => by_spawn::values(pass, meter, &round, depth)?,
+            _ => value_each(&round, |after| Expectimax::new(pass, meter).value(after, depth))?,
+        };
+        for way in (0..4).filter(|&way| found[way].is_some()) {
+            (values[way], searched[way]) = (found[way], found[way]);
+        }
+        // If the best has fallen, moves that were passed over may be worth a look after all.
+        best = best_value(&searched);
+    }
+}
+
+/// The value of each move, given a search of the board after it.
+pub fn value_each<G>(
+    afters: &[Option<G>; 4],
+    mut value_of: impl FnMut(&G) -> Result<f64, Stopped>,
+) -> Result<MoveValues, Stopped> {
+    let mut values = [None; 4];
+    for (value, after) in values.iter_mut().zip(afters) {
+        *value = after.as_ref().map(&mut value_of).transpose()?;
+    }
+    Ok(values)
+}

@@ -1,0 +1,260 @@
+//! The fast paths against the plain ones, and the budgets.
+
+use std::cell::Cell;
+
+use proptest::prelude::*;
+
+use super::expectimax::Expectimax;
+use super::table::NoMemory;
+use super::*;
+use crate::bots::{Heuristic, Snake};
+use crate::learning::Network;
+use crate::tests::{board, boards};
+use tilewright_core::conformance::seeded;
+use tilewright_core::{Alarm, Depth, Help, Tally, TimeMs};
+
+const STANDARD: Odds = [0.9, 0.1];
+const MIDGAME: &str = "512 256 64 8/4 32 16 2/0 4 2 0/0 0 2 0";
+
+fn depth(depth: u64) -> Budget {
+    Budget::Depth(Depth::new(depth).unwrap())
+}
+
+fn nodes(nodes: u64) -> Budget {
+    Budget::Nodes(Nodes::new(nodes).unwrap())
+}
+
+fn bitboards() -> impl Strategy<Value = (Board, Bitboard)> {
+    boards(4, 4, 15).prop_filter_map("too heavy", |board| Some((board, Bitboard::of(&board)?)))
+}
+
+fn any_odds() -> impl Strategy<Value = Odds> {
+    prop::sample::select(vec![0.1, 0.1, 0.0, 0.5, 0.9, 1.0]).prop_map(|four| [1.0 - four, four])
+}
+
+fn any_breadth() -> impl Strategy<Value = Breadth> {
+    prop::sample::select(vec![Breadth::Full, Breadth::Selective])
+}
+
+fn pass<G: Grid>(
+    grid: &G,
+    evaluator: &impl Evaluator<G>,
+    (odds, breadth, depth): (Odds, Breadth, u8),
+    mut memory: impl Memory,
+) -> (MoveValues, Tally) {
+    let alarm = Alarm::default();
+    let mut meter = Meter::new(&alarm, 1000);
+    // The smallest table, so that entries collide.
+    memory.begin_pass(0);
+    let pass = Pass::new(evaluator, odds, breadth, &memory);
+    let values = value_each(&grid.after_moves(), |after| {
+        Expectimax::new(pass, &mut meter).value(after, depth)
+    });
+    (values.unwrap(), meter.tally)
+}
+
+/// Says stop once it has been asked this many times.
+struct Patience(Cell<u32>);
+
+impl Supervisor for Patience {
+    fn proceed(&self) -> bool {
+        self.0.replace(self.0.get().saturating_sub(1)) > 0
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn the_bitboard_moves_spawns_and_scores_as_the_plain_board_does((plain, bits) in bitboards()) {
+        let as_bits = |board: Board| Bitboard(board.exponents().iter().rfold(0, |bits, &cell| bits << 4 | u64::from(cell)));
+        prop_assert_eq!(bits.after_moves(), plain.after_moves().map(|after| after.map(as_bits)));
+        let spawned_as_bits = |Spawned { grid, cell, exponent }| Spawned { grid: as_bits(grid), cell, exponent };
+        prop_assert!(bits.after_spawns().eq(plain.after_spawns().map(|pair| pair.map(spawned_as_bits))));
+        prop_assert_eq!(bits.empty_count(), plain.empty_count());
+        for (nth, [two, four]) in (0..).zip(bits.after_spawns()) {
+            prop_assert_eq!([false, true].map(|is_four| bits.with_spawn(nth, is_four)), [two.grid, four.grid]);
+        }
+        prop_assert_eq!((Board::from(bits), bits.tile_sum()), (plain, plain.tile_sum()));
+        prop_assert_eq!(Snake.score(&bits), Snake.score(&plain));
+        prop_assert_eq!(Heuristic::tuned().score(&bits), Heuristic::tuned().score(&plain));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn both_boards_give_the_same_values_for_the_same_work(
+        (plain, bits) in bitboards(),
+        terms in (any_odds(), any_breadth(), 2..=3_u8),
+    ) {
+        let heuristic = Heuristic::tuned();
+        prop_assert_eq!(pass(&bits, heuristic, terms, NoMemory), pass(&plain, heuristic, terms, NoMemory));
+        let network = &*Network::built_in();
+        prop_assert_eq!(pass(&bits, network, terms, NoMemory), pass(&plain, network, terms, NoMemory));
+        prop_assert_eq!(pass(&bits, &Snake, terms, NoMemory), pass(&plain, &Snake, terms, NoMemory));
+    }
+
+    #[test]
+    fn the_table_changes_no_value(
+        (_, bits) in bitboards(),
+        plain in boards(3, 2, 20),
+        terms in (any_odds(), any_breadth(), 2..=4_u8),
+    ) {
+        let heuristic = Heuristic::tuned();
+        prop_assert_eq!(pass(&bits, heuristic, terms, Table::default()).0, pass(&bits, heuristic, terms, NoMemory).0);
+        prop_assert_eq!(pass(&plain, &Snake, terms, Table::default()).0, pass(&plain, &Snake, terms, NoMemory).0);
+    }
+}
+
+#[test]
+fn the_table_saves_work() {
+    let (bits, terms) = (Bitboard::of(&board(MIDGAME)).unwrap(), (STANDARD, Breadth::Full, 4));
+    let (with, without) =
+        (pass(&bits, &Snake, terms, Table::default()), pass(&bits, &Snake, terms, NoMemory));
+    assert!(2 * with.1.nodes < without.1.nodes, "{with:?} {without:?}");
+}
+
+#[test]
+fn the_largest_lines_fit_the_heuristics_tables() {
+    let jagged = board("2 32768 2 16384/0 2 8192 2/4096 2 2048 0/2 1024 2 2");
+    let (bits, terms) = (Bitboard::of(&jagged).unwrap(), (STANDARD, Breadth::Full, 3));
+    assert_eq!(
+        pass(&bits, Heuristic::tuned(), terms, NoMemory),
+        pass(&jagged, Heuristic::tuned(), terms, NoMemory)
+    );
+}
+
+#[test]
+fn a_board_that_could_reach_65536_is_not_a_bitboard() {
+    assert!(Bitboard::of(&board("32768 16384 8192 4096/2 0 0 0/0 0 0 0/0 0 0 0")).is_some());
+    assert!(
+        Bitboard::of(&board("32768 16384 8192 4096/256 512 1024 2048/128 64 32 16/0 4 4 8"))
+            .is_none()
+    );
+}
+
+#[test]
+fn earlier_searches_lend_nothing_to_later_ones() {
+    let board = board(MIDGAME);
+    for budget in [depth(3), nodes(20_000)] {
+        let ask = move || {
+            let found = search(&board, 0.1, &Snake, budget, &Alarm::default());
+            (found.result, found.depth, found.tally)
+        };
+        let alone = std::thread::spawn(ask).join().unwrap();
+        search(&board, 0.1, &Snake, depth(5), &Alarm::default());
+        search(&board, 0.5, &Snake, budget, &Alarm::default());
+        search(&board, 0.1, Heuristic::tuned(), budget, &Alarm::default());
+        assert_eq!(ask(), alone);
+    }
+}
+
+#[test]
+fn a_nodes_budget_is_roughly_kept() {
+    for text in [MIDGAME, "2 0 0 0/0 0 0 0/0 0 2 0/0 0 0 0", "8 4 2 0 0/16 2 0 0 0/32 8 4 0 0"] {
+        for budget in [3_000, 30_000, 300_000] {
+            let found =
+                search(&board(text), 0.1, Heuristic::tuned(), nodes(budget), &Alarm::default());
+            let spent = found.tally.nodes;
+            assert!(
+                found.complete && budget / 10 < spent && spent < budget * 21 / 10,
+                "{spent} of {budget} on {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stopped_search_answers_from_its_deepest_finished_depth() {
+    let stopped_after =
+        |polls, budget| search(&board(MIDGAME), 0.1, &Snake, budget, &Patience(Cell::new(polls)));
+    let at_once = stopped_after(0, depth(30));
+    assert_eq!((at_once.depth, at_once.complete), (1, false));
+
+    let cut = stopped_after(20, depth(30));
+    let whole = search(&board(MIDGAME), 0.1, &Snake, depth(cut.depth.into()), &Alarm::default());
+    assert!(cut.depth > 2 && !cut.complete && whole.complete);
+    assert_eq!(cut.result, whole.result);
+    assert!(
+        stopped_after(20, Budget::Time(TimeMs::of::<1>())).complete,
+        "a time budget is meant to run out"
+    );
+}
+
+#[test]
+fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
+    let (board, network) = (board(MIDGAME), &*Network::built_in());
+    let ask = |helpers| {
+        let found = search(&board, 0.1, network, depth(6), &Alarm { helpers, ..Alarm::default() });
+        (found.result, found.tally)
+    };
+    let whole = (STANDARD, Breadth::Full, 6);
+    assert_eq!(ask(0).0, pass(&Bitboard::of(&board).unwrap(), network, whole, Table::default()).0);
+    assert_eq!([ask(1), ask(5)], [ask(0); 2]);
+}
+
+#[test]
+fn helpers_that_share_a_table_change_no_value() {
+    let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
+    let (alarm, mut table) = (Alarm { helpers: 3, ..Alarm::default() }, Table::default());
+    for odds in [STANDARD, [1.0, 0.0], [0.0, 1.0]] {
+        table.begin_pass(10_000);
+        let shared = Pass::new(network, odds, Breadth::Selective, &table);
+        let found = by_spawn::values(shared, &mut Meter::new(&alarm, 1000), &bits.after_moves(), 5);
+        assert_eq!(
+            found.unwrap(),
+            pass(&bits, network, (odds, Breadth::Selective, 5), Table::default()).0
+        );
+    }
+}
+
+#[test]
+fn only_a_long_search_by_depth_or_time_asks_for_help() {
+    /// Lets a search go on until it first asks for help.
+    struct Asked(Cell<bool>);
+    impl Supervisor for Asked {
+        fn proceed(&self) -> bool {
+            !self.0.get()
+        }
+        fn with_help(&self, _: Help, own: &mut dyn FnMut()) {
+            self.0.set(true);
+            own();
+        }
+    }
+    let asks = |budget| {
+        let asked = Asked(Cell::new(false));
+        search(&board(MIDGAME), 0.1, &Snake, budget, &asked);
+        asked.0.get()
+    };
+    let budgets = [depth(3), nodes(2_000_000), depth(30), Budget::Time(TimeMs::of::<1>())];
+    assert_eq!(budgets.map(asks), [false, false, true, true]);
+}
+
+#[test]
+fn the_learned_bot_spends_more_where_the_danger_is() {
+    let (network, budget) = (&*Network::built_in(), 100_000);
+    let ask = |text| search(&board(text), 0.1, network, nodes(budget), &Alarm::default());
+    let safe = ask("2 0 0 0/0 0 0 0/0 0 2 0/0 0 0 0");
+    let risky = ask("16384 8192 4096 2048/128 256 512 1024/64 4 32 4/2 8 0 0");
+    assert!(best_value(&risky.result) < 0.8 && best_value(&safe.result) > 0.95);
+    assert!(4 * safe.tally.nodes < risky.tally.nodes, "{:?} {:?}", safe.tally, risky.tally);
+    assert!(risky.depth > safe.depth && risky.tally.nodes < 2 * budget + 200);
+}
+
+#[test]
+fn a_move_that_is_passed_over_is_searched_once_the_best_falls() {
+    let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
+    let (searched, _) = pass(&bits, network, (STANDARD, Breadth::Selective, 3), NoMemory);
+    let deepened = |shallower: MoveValues| {
+        let (alarm, pass) =
+            (Alarm::default(), Pass::new(network, STANDARD, Breadth::Selective, &NoMemory));
+        root::deepen(pass, &mut Meter::new(&alarm, 1000), Crew::Alone, (&bits, 3), shallower)
+            .unwrap()
+    };
+    let (best, [_, right, down, left]) = (best_value(&searched), searched);
+    assert!(right.is_some() && down.is_some() && left.is_some() && best < 0.9999);
+    let found = deepened([None, Some(1.0), Some(best), Some(0.01)]);
+    assert_eq!(found, [None, right, down, Some(0.01)]);
+}

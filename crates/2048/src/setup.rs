@@ -1,0 +1,75 @@
+//! Positions as clients describe them, before any check.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::notation::{Format, WrittenBoard};
+use super::rules::checked_side;
+use super::{Board, Rules};
+use tilewright_core::Invalid;
+
+#[derive(Clone, Default, Deserialize, ToSchema)]
+#[schema(examples(json!({ "size": 4, "player": "me" })))]
+pub struct Setup {
+    /// The side of a square board (default 4). Give this, or `rows` and `cols`.
+    #[schema(minimum = 2, maximum = 16)]
+    pub size: Option<usize>,
+    #[schema(minimum = 2, maximum = 16)]
+    pub rows: Option<usize>,
+    #[schema(minimum = 2, maximum = 16)]
+    pub cols: Option<usize>,
+    /// The chance that a spawn is a 4 (default 0.1).
+    #[schema(minimum = 0, maximum = 1)]
+    pub four_probability: Option<f64>,
+    /// The tile that sets `won`: a power of two (default 2048).
+    #[schema(minimum = 4)]
+    pub target: Option<u64>,
+    /// A first position, in place of two spawns.
+    pub board: Option<WrittenBoard>,
+    pub format: Option<Format>,
+}
+
+impl Setup {
+    /// The rules, and the first board if one was given.
+    pub fn checked(self) -> Result<(Rules, Option<Board>), Invalid> {
+        let board = match (&self.board, self.format) {
+            (Some(written), format) => Some(written.read(format)?),
+            (None, Some(_)) => return Err(Invalid::request("format: there is no `board` to read")),
+            (None, None) => None,
+        };
+        let stated = match (self.size, self.rows, self.cols) {
+            (None, None, None) => None,
+            (Some(size), None, None) => Some((checked_side("size", size)?, size)),
+            (None, Some(rows), Some(cols)) => Some((rows, cols)),
+            (Some(_), ..) => {
+                return Err(Invalid::rules("give `size`, or `rows` and `cols`, not both"));
+            }
+            (None, ..) => return Err(Invalid::rules("give both `rows` and `cols`, or `size`")),
+        };
+        let standard = Rules::STANDARD;
+        let (rows, cols) = stated
+            .or(board.map(|board| (board.rows(), board.cols())))
+            .unwrap_or((standard.rows, standard.cols));
+        let four_probability = self.four_probability.unwrap_or(standard.four_probability);
+        let target = self.target.unwrap_or(standard.target);
+        Ok((Rules { rows, cols, four_probability, target }.checked()?, board))
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({ "board": [[2, 2, 0, 0], [0, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 8]] })))]
+pub struct Query {
+    pub board: WrittenBoard,
+    pub format: Option<Format>,
+    /// The chance that a spawn is a 4 (default 0.1).
+    #[schema(minimum = 0, maximum = 1)]
+    pub four_probability: Option<f64>,
+}
+
+/// A first position.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Twenty48Start)]
+pub struct Start {
+    pub board: WrittenBoard,
+}

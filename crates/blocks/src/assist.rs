@@ -1,0 +1,205 @@
+//! One-touch assist: a few placements on offer, and the placement that a touch means.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Blocks;
+use super::bots::{Bot, Models, default_nodes};
+use super::cells::Cell;
+use super::rules::Rules;
+use super::step::Move;
+use super::view::Ranked;
+use tilewright_core::{
+    Advice, Bot as _, Bounded, Budget, Choice, Game, Invalid, ModelHash, Nodes, SearchReport,
+    Supervisor, Unresolved,
+};
+
+pub type Count = Bounded<1, 16>;
+/// Few enough that the server's time limit does not make a search's answer vary.
+type AssistNodes = Bounded<1, 1_000_000>;
+
+const DEFAULT_COUNT: Count = Count::of::<3>();
+
+/// How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an object with any of `bot`, `model`, `nodes` and `count`"
+)]
+#[schema(as = BlocksAssist)]
+pub struct AssistFields {
+    /// The default is `auto`.
+    bot: Option<String>,
+    /// A player for the `patterns` bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(inline)]
+    model: Option<ModelHash>,
+    #[schema(inline)]
+    nodes: Option<AssistNodes>,
+    /// How many placements to offer (default 3).
+    #[schema(inline)]
+    count: Option<Count>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AssistTerms {
+    bot: &'static str,
+    pub model: Option<ModelHash>,
+    nodes: Nodes,
+    count: Count,
+}
+
+impl AssistFields {
+    pub fn checked(self, rules: &Rules) -> Result<AssistTerms, Invalid> {
+        let nodes = self
+            .nodes
+            .and_then(|nodes| Nodes::new(nodes.get()))
+            .unwrap_or(default_nodes(rules.set.previews.get() > 0));
+        let name = match (self.bot.as_deref(), self.model) {
+            (None | Some("auto" | "patterns"), Some(_)) => Some("patterns"),
+            (_, Some(_)) => return Err(Invalid::request("a model is only for the patterns bot")),
+            (name, None) => name,
+        };
+        Ok(AssistTerms {
+            bot: Bot::named(name, rules, &Models::default())?.info().name,
+            model: self.model,
+            nodes,
+            count: self.count.unwrap_or(DEFAULT_COUNT),
+        })
+    }
+}
+
+impl From<AssistTerms> for AssistFields {
+    fn from(AssistTerms { bot, model, nodes, count }: AssistTerms) -> Self {
+        Self {
+            bot: Some(bot.into()),
+            model,
+            nodes: AssistNodes::new(nodes.get()),
+            count: Some(count),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksAssistance)]
+pub struct Assistance {
+    /// The best placement, then the best that shares no cell with it, and so on. None uses hold.
+    offers: Vec<Ranked>,
+    /// The placement that the touch means; null with no touch, or no legal move.
+    #[schema(required)]
+    touched: Option<Ranked>,
+    #[serde(flatten)]
+    search: SearchReport,
+}
+
+/// A bot's ranking of the piece in hand, and the places in it of those on offer.
+pub struct Offers {
+    advice: Advice<Blocks>,
+    places: Vec<usize>,
+}
+
+impl Offers {
+    fn new(
+        game: &Blocks,
+        (bot, budget): (&Bot, Budget),
+        count: Count,
+        supervisor: &dyn Supervisor,
+    ) -> Self {
+        let mut without_hold = game.clone();
+        without_hold.situation.hand.may_hold = false;
+        let advice = bot.advise(&without_hold, budget, supervisor);
+        if advice.choices.is_empty() {
+            // Under `overflow` only the held piece may fit, and a touch must still give a move.
+            return Self { advice: bot.advise(game, budget, supervisor), places: Vec::new() };
+        }
+        let (cells, mut places) = (|place: usize| advice.choices[place].action.cells, Vec::new());
+        for place in 0..advice.choices.len() {
+            if (places.len() as u64) < count.get()
+                && places.iter().all(|&other| !cells(other).overlaps(cells(place)))
+            {
+                places.push(place);
+            }
+        }
+        Self { advice, places }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Choice<Blocks>> {
+        self.places.iter().map(|&place| &self.advice.choices[place])
+    }
+
+    /// The offer under the touch; or else the best placement under it; or else the nearest.
+    pub fn touched(&self, cell: Cell) -> Option<&Choice<Blocks>> {
+        let distance = |choice: &&Choice<Blocks>| choice.action.cells.distance_to(cell);
+        self.iter()
+            .find(|offer| distance(offer) == 0)
+            .or_else(|| self.advice.choices.iter().min_by_key(distance))
+    }
+}
+
+impl Blocks {
+    pub fn check_touch(&self, [x, y]: Cell) -> Result<(), Invalid> {
+        let (width, rows) = (self.rules().width, self.rules().usable_rows());
+        if usize::from(x) < width && usize::from(y) < rows {
+            return Ok(());
+        }
+        Err(Invalid::request(format!(
+            "touch: [{x}, {y}] is off the field, where x is below {width} and y below {rows}"
+        )))
+    }
+
+    /// Assist on any terms, on a clock that started at `since`.
+    pub fn assistance(
+        &self,
+        player: (&Bot, Budget),
+        (count, touch): (Option<Count>, Option<Cell>),
+        since: Instant,
+        supervisor: &dyn Supervisor,
+    ) -> Assistance {
+        let offers = Offers::new(self, player, count.unwrap_or(DEFAULT_COUNT), supervisor);
+        let touched = touch.and_then(|cell| offers.touched(cell));
+        let mut ranked = self.describe(&offers.iter().chain(touched).cloned().collect::<Vec<_>>());
+        let touched = touched.and_then(|_| ranked.pop());
+        Assistance {
+            offers: ranked,
+            touched,
+            search: SearchReport::new(player.0, &offers.advice, since),
+        }
+    }
+
+    fn own_assistant(&self, models: &Models) -> (Bot, Budget) {
+        let bot = Bot::named(Some(self.assist.bot), self.rules(), models);
+        (bot.expect("the name was checked"), Budget::Nodes(self.assist.nodes))
+    }
+
+    /// Assist on the game's own terms.
+    pub fn own_assistance(
+        &self,
+        models: &Models,
+        since: Instant,
+        supervisor: &dyn Supervisor,
+    ) -> Result<Assistance, Unresolved> {
+        let ((bot, budget), count) = (self.own_assistant(models), Some(self.assist.count));
+        let assistance = self.assistance((&bot, budget), (count, None), since, supervisor);
+        if assistance.search.complete { Ok(assistance) } else { Err(Unresolved::OutOfTime) }
+    }
+
+    pub(super) fn own_offers(&self, models: &Models, supervisor: &dyn Supervisor) -> Offers {
+        let (bot, budget) = self.own_assistant(models);
+        Offers::new(self, (&bot, budget), self.assist.count, supervisor)
+    }
+
+    pub(super) fn move_for_touch(
+        &self,
+        cell: Cell,
+        models: &Models,
+        supervisor: &dyn Supervisor,
+    ) -> Result<Move, Unresolved> {
+        self.check_touch(cell).map_err(|error| error.within("move"))?;
+        let offers = self.own_offers(models, supervisor);
+        let touched =
+            offers.touched(cell).filter(|_| offers.advice.complete).ok_or(Unresolved::OutOfTime)?;
+        Ok(Move { touch: Some(cell), ..touched.action })
+    }
+}

@@ -1,0 +1,138 @@
+//! Short fixed cycles of moves that ignore the field, and the search for one that scores.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Blocks;
+use crate::hand::Situation;
+use crate::placements::Placement;
+use crate::rules::Rules;
+use tilewright_core::{Chance, Crew, Game, Seed, Stopped, Supervisor};
+
+/// The longest cycle has this many moves, or one for each column if that is more.
+const LONGEST: usize = 8;
+const TRIES: usize = 60;
+const GAMES: u64 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Aim {
+    turns: u8,
+    column: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cycle(Vec<Aim>);
+
+impl Aim {
+    fn random(rules: &Rules, chance: &mut Chance) -> Self {
+        let can_turn = rules.pieces.iter().any(|piece| piece.facings[1].twin != 0);
+        let turns = chance.lot().below(if can_turn { 4 } else { 1 }) as u8;
+        Self { turns, column: chance.lot().below(rules.width) as u8 }
+    }
+}
+
+impl Cycle {
+    /// The highest placement as near as can be to the move that is due, and whether it takes hold.
+    pub fn placement(&self, situation: &Situation, moves: u64) -> Option<(Placement, bool)> {
+        let aim = self.0.get(moves.checked_rem(self.0.len() as u64)? as usize)?;
+        [false, true].into_iter().find_map(|use_hold| {
+            let piece = situation.rules.piece(situation.hand.piece_for(use_hold)?);
+            let facing = piece.facings[usize::from(aim.turns % 4)].twin;
+            let miss = |own: &Placement| {
+                (usize::from(own.facing) != facing, own.x.abs_diff(aim.column), Reverse(own.y))
+            };
+            Some((situation.placements(use_hold).into_iter().min_by_key(miss)?, use_hold))
+        })
+    }
+}
+
+impl fmt::Display for Cycle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let word = |&Aim { turns, column }: &Aim| {
+            let turned = ["", " turned right", " upside down", " turned left"];
+            format!("{}{}", u16::from(column) + 1, turned[usize::from(turns % 4)])
+        };
+        let words: Vec<_> = self.0.iter().map(word).collect();
+        write!(out, "drop pieces at column {}, and start again", words.join(", then "))
+    }
+}
+
+/// The best cycle so far of each length, best first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cycles(Vec<Cycle>);
+
+struct Climb<'a> {
+    rules: &'a Arc<Rules>,
+    max_pieces: u64,
+    seed: u64,
+    supervisor: &'a dyn Supervisor,
+}
+
+/// The score and then the moves of some games.
+type Worth = (u64, u64);
+
+impl Cycles {
+    pub fn best(&self) -> Option<&Cycle> {
+        self.0.first()
+    }
+
+    /// For each length, climbs from the best so far and from a fresh start.
+    pub fn improve(
+        &mut self,
+        (rules, max_pieces): (&Arc<Rules>, u64),
+        seed: u64,
+        crew: &dyn Crew,
+    ) -> Result<(), Stopped> {
+        let mut found = crew.map(LONGEST.max(rules.width), |index, supervisor| {
+            let (climb, length) = (Climb { rules, max_pieces, seed, supervisor }, index + 1);
+            let chance = &mut Seed::from(seed).for_move(index as u64);
+            let [fresh, other] =
+                [(); 2].map(|()| Cycle((0..length).map(|_| Aim::random(rules, chance)).collect()));
+            let known = self.0.iter().find(|own| own.0.len() == length).cloned().unwrap_or(other);
+            let (known, fresh) = (climb.from(known, chance)?, climb.from(fresh, chance)?);
+            Ok(if fresh.1 > known.1 { fresh } else { known })
+        })?;
+        found.sort_by_key(|&(_, worth)| Reverse(worth));
+        self.0 = found.into_iter().map(|(cycle, _)| cycle).collect();
+        Ok(())
+    }
+}
+
+impl Climb<'_> {
+    fn from(&self, start: Cycle, chance: &mut Chance) -> Result<(Cycle, Worth), Stopped> {
+        let mut best = (start.clone(), self.worth(&start)?);
+        for _ in 0..TRIES {
+            let mut cycle = best.0.clone();
+            for _ in 0..=chance.lot().below(2) {
+                let place = chance.lot().below(cycle.0.len());
+                cycle.0[place] = Aim::random(self.rules, chance);
+            }
+            let worth = self.worth(&cycle)?;
+            if worth >= best.1 {
+                best = (cycle, worth);
+            }
+        }
+        Ok(best)
+    }
+
+    fn worth(&self, cycle: &Cycle) -> Result<Worth, Stopped> {
+        (0..GAMES).try_fold((0, 0), |(score, all_moves), game| {
+            let mut chance = Seed::from(self.seed.wrapping_add(game)).for_start();
+            let (mut game, mut moves) = (Blocks::standard(self.rules.clone(), &mut chance), 0);
+            while moves < self.max_pieces
+                && !game.is_over()
+                && let Some((placement, use_hold)) = cycle.placement(&game.situation, moves)
+            {
+                game.play_unchecked(placement, use_hold, &mut chance);
+                moves += 1;
+            }
+            self.supervisor
+                .proceed()
+                .then_some((score + game.score(), all_moves + moves))
+                .ok_or(Stopped)
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Balance testing: whether a change of rules lets a simple, unforeseen strategy get the top score.
+
+mod cycle;
+mod findings;
+mod page;
+mod plots;
+mod record;
+mod report;
+mod strategy;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use self::cycle::Cycles;
+pub use self::findings::Verdict;
+use self::strategy::Kind;
+use super::evolution::{self, Evolution, MaxPatterns};
+use super::patterns::Recipe;
+use super::rules::{RuleSet, Rules, WrittenRules};
+use tilewright_core::{Bounded, Crew, Effort, Invalid, Stopped, scramble};
+
+pub type MaxPieces = Bounded<10, 2_000>;
+
+const DEFAULT_PIECES: MaxPieces = MaxPieces::of::<200>();
+const FEW_PATTERNS: MaxPatterns = MaxPatterns::of::<4>();
+/// The independent runs of breeding. The baseline's come last, and are left out if it is no different.
+const RUNS: [Kind; 7] = [
+    Kind::Bred,
+    Kind::Bred,
+    Kind::Bred,
+    Kind::FewPatterns,
+    Kind::FewPatterns,
+    Kind::BredForBaseline,
+    Kind::BredForBaseline,
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    rules: RuleSet,
+    baseline: RuleSet,
+    max_pieces: MaxPieces,
+    #[serde(with = "tilewright_core::as_text")]
+    seed: u64,
+}
+
+impl Terms {
+    /// With no baseline, it is the preset that the rules change.
+    pub fn new(
+        rules: &WrittenRules,
+        baseline: Option<&WrittenRules>,
+        max_pieces: Option<MaxPieces>,
+        seed: u64,
+    ) -> Result<Self, Invalid> {
+        let resolved = rules.resolve().map_err(|error| error.within("rules"))?;
+        let baseline = baseline.map_or_else(|| rules.preset().resolve(), WrittenRules::resolve);
+        let own_limit = resolved
+            .set
+            .max_pieces
+            .and_then(|limit| MaxPieces::new(limit.get().min(MaxPieces::MAX)));
+        Ok(Self {
+            rules: resolved.set.clone(),
+            baseline: baseline.map_err(|error| error.within("baseline"))?.set.clone(),
+            max_pieces: max_pieces.or(own_limit).unwrap_or(DEFAULT_PIECES),
+            seed,
+        })
+    }
+
+    fn ready(&self) -> [Arc<Rules>; 2] {
+        [&self.rules, &self.baseline]
+            .map(|set| Rules::new(set.clone()).expect("the rules were checked"))
+    }
+
+    fn seed_for(&self, purpose: u64) -> u64 {
+        scramble(scramble(!self.seed).wrapping_add(purpose))
+    }
+}
+
+/// The search for strategies. Its JSON is a job's checkpoint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Balance {
+    terms: Terms,
+    runs: Vec<Evolution>,
+    cycles: Cycles,
+    rounds: u64,
+    seconds: f64,
+}
+
+impl Balance {
+    pub fn new(terms: Terms) -> Self {
+        let run = |(number, kind)| {
+            let rules = if kind == Kind::BredForBaseline { &terms.baseline } else { &terms.rules };
+            let breeding = (Recipe::Guided, (kind == Kind::FewPatterns).then_some(FEW_PATTERNS));
+            let limit = Bounded::new(terms.max_pieces.get());
+            Evolution::new(evolution::Terms::new(rules, limit, breeding, terms.seed_for(number)))
+        };
+        let is_needed =
+            |&kind: &Kind| kind != Kind::BredForBaseline || terms.rules != terms.baseline;
+        let runs = (0..).zip(RUNS.into_iter().take_while(is_needed)).map(run).collect();
+        Self { terms, runs, cycles: Cycles::default(), rounds: 0, seconds: 0.0 }
+    }
+
+    fn kinds(&self) -> impl Iterator<Item = Kind> {
+        RUNS.into_iter().take(self.runs.len())
+    }
+
+    /// The rounds and the seconds so far.
+    pub fn spent(&self) -> (u64, f64) {
+        (self.rounds, self.seconds)
+    }
+
+    /// Searches until it has spent `effort` in all, or the crew is dismissed, and shows each round.
+    pub fn run(&mut self, effort: Effort, crew: &dyn Crew, mut show: impl FnMut(&Self)) {
+        while !effort.is_spent_by(self.spent())
+            && let Ok(next) = self.after_round(crew)
+        {
+            *self = next;
+            show(self);
+        }
+    }
+
+    fn after_round(&self, crew: &dyn Crew) -> Result<Self, Stopped> {
+        let (mut next, clock, [rules, _]) = (self.clone(), Instant::now(), self.terms.ready());
+        next.runs.iter_mut().try_for_each(|run| run.advance(crew))?;
+        let seed = self.terms.seed_for(RUNS.len() as u64 + self.rounds);
+        next.cycles.improve((&rules, self.terms.max_pieces.get()), seed, crew)?;
+        (next.rounds, next.seconds) =
+            (self.rounds + 1, self.seconds + clock.elapsed().as_secs_f64());
+        Ok(next)
+    }
+}

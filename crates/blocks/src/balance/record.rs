@@ -1,0 +1,190 @@
+//! How a strategy fares under some rules.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::strategy::Manner;
+use crate::placements::Spin;
+use crate::position::Played;
+use crate::rules::{Points, Rules};
+use tilewright_core::{Crew, Game, Sample, Stopped};
+
+const GAMES: usize = 60;
+pub const SOURCES: [&str; 6] =
+    ["rows", "spin", "back_to_back", "combo", "perfect_clear", "per_piece"];
+
+/// A figure, and half the width of its 95% interval.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Estimate {
+    pub mean: f64,
+    pub ci95: f64,
+}
+
+impl Estimate {
+    fn of(values: impl Iterator<Item = f64>) -> Self {
+        let sample = Sample::of(&values.collect::<Vec<_>>());
+        sample.map_or_else(Self::default, |own| Self {
+            mean: own.mean,
+            ci95: own.ci95.unwrap_or(0.0),
+        })
+    }
+
+    /// One total over another, from a pair of figures for each game; 0 if the other is.
+    pub fn ratio(pairs: impl Iterator<Item = (f64, f64)> + Clone) -> Self {
+        let over = Self::of(pairs.clone().map(|pair| pair.0)).mean;
+        let under = Self::of(pairs.clone().map(|pair| pair.1)).mean;
+        if under == 0.0 {
+            return Self::default();
+        }
+        let mean = over / under;
+        Self { mean, ci95: Self::of(pairs.map(|(over, under)| over - mean * under)).ci95 / under }
+    }
+
+    pub fn low(self) -> f64 {
+        self.mean - self.ci95
+    }
+
+    pub fn high(self) -> f64 {
+        self.mean + self.ci95
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let places = if self.mean < 100.0 { 2 } else { 0 };
+        write!(out, "{:.places$} ± {:.places$}", self.mean, self.ci95)
+    }
+}
+
+/// One game.
+#[derive(Default)]
+struct Ledger {
+    score: f64,
+    pieces: f64,
+    has_survived: bool,
+    by_source: [f64; SOURCES.len()],
+    /// The points of moves that cleared, but for what any move earns.
+    for_clearing: f64,
+    /// By the rows in a clear: how many rows went that way.
+    rows: BTreeMap<u32, f64>,
+    plain_pay: BTreeMap<u32, f64>,
+}
+
+impl Ledger {
+    fn add(&mut self, &Played { cleared, points, placement, .. }: &Played, level: u64) {
+        let Points { rows, spin, back_to_back, combo, perfect_clear, per_piece } = points;
+        let amounts = [rows, spin, back_to_back, combo, perfect_clear, per_piece];
+        self.by_source.iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += amount as f64);
+        self.pieces += 1.0;
+        let size = cleared.count_ones();
+        if size > 0 {
+            self.for_clearing += (points.total() - per_piece) as f64;
+            *self.rows.entry(size).or_default() += f64::from(size);
+        }
+        if size > 0 && placement.spin == Spin::None {
+            let pay = self.plain_pay.entry(size).or_default();
+            *pay = pay.max((rows + back_to_back) as f64 / level as f64 / f64::from(size));
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Record {
+    pub games: usize,
+    pub score: Estimate,
+    pub score_per_piece: Estimate,
+    pub lines: Estimate,
+    /// The games that reached the piece limit, and the 95% interval of their share.
+    pub survived: usize,
+    pub survival_interval: [f64; 2],
+    /// The share of its points from each source.
+    pub points: BTreeMap<&'static str, Estimate>,
+    pub share_for_clearing: Estimate,
+    /// The share of its rows that it cleared so many at once.
+    pub rows_by_clear: BTreeMap<u32, Estimate>,
+    /// By the rows in a clear with no spin: the most that it was seen to pay a row, at level 1.
+    #[serde(skip)]
+    pub plain_pay: BTreeMap<u32, f64>,
+    /// In the order of the seeds.
+    #[serde(skip)]
+    pub scores: Vec<f64>,
+}
+
+impl Record {
+    /// Plays the games from that seed on.
+    pub fn of(
+        manner: &Manner,
+        arena: (&Arc<Rules>, u64),
+        seed: u64,
+        crew: &dyn Crew,
+    ) -> Result<Self, Stopped> {
+        let ledgers = crew.map(GAMES, |game, supervisor| {
+            let mut ledger = Ledger::default();
+            let seed = seed.wrapping_add(game as u64);
+            let [_, end] = manner.play(arena, seed, supervisor, |_, level, game| {
+                game.last.iter().for_each(|played| ledger.add(played, level));
+            })?;
+            Ok(Ledger { score: end.score() as f64, has_survived: !end.has_topped_out(), ..ledger })
+        })?;
+        let ratio = |of: &dyn Fn(&Ledger) -> (f64, f64)| Estimate::ratio(ledgers.iter().map(of));
+        let all_points = |game: &Ledger| game.by_source.iter().sum::<f64>();
+        let share_of_size = |&size: &u32| {
+            (
+                size,
+                ratio(&|game| {
+                    (game.rows.get(&size).map_or(0.0, |rows| *rows), game.rows.values().sum())
+                }),
+            )
+        };
+        let mut sizes: Vec<_> = ledgers.iter().flat_map(|game| game.rows.keys().copied()).collect();
+        sizes.sort();
+        sizes.dedup();
+        let survived = ledgers.iter().filter(|game| game.has_survived).count();
+        Ok(Self {
+            games: GAMES,
+            score: Estimate::of(ledgers.iter().map(|game| game.score)),
+            score_per_piece: ratio(&|game| (game.score, game.pieces)),
+            lines: Estimate::of(
+                ledgers.iter().map(|game| game.rows.values().fold(0.0, |sum, rows| sum + rows)),
+            ),
+            survived,
+            survival_interval: wilson_interval(survived as f64, GAMES as f64),
+            points: (0..)
+                .zip(SOURCES)
+                .map(|(place, name)| {
+                    (name, ratio(&|game| (game.by_source[place], all_points(game))))
+                })
+                .collect(),
+            share_for_clearing: ratio(&|game| (game.for_clearing, all_points(game))),
+            rows_by_clear: sizes.iter().map(share_of_size).collect(),
+            plain_pay: highest_pay(ledgers.iter().map(|game| &game.plain_pay)),
+            scores: ledgers.iter().map(|game| game.score).collect(),
+        })
+    }
+
+    /// The place of the game with the median score.
+    pub fn typical_game(&self) -> usize {
+        let mut order: Vec<_> = (0..self.scores.len()).collect();
+        order.sort_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b]));
+        order[order.len() / 2]
+    }
+}
+
+pub fn highest_pay<'a>(seen: impl Iterator<Item = &'a BTreeMap<u32, f64>>) -> BTreeMap<u32, f64> {
+    let mut highest = BTreeMap::new();
+    for (&size, &pay) in seen.flatten() {
+        highest.entry(size).and_modify(|own: &mut f64| *own = own.max(pay)).or_insert(pay);
+    }
+    highest
+}
+
+/// Unlike the normal one, it is not empty when every game goes the same way.
+fn wilson_interval(successes: f64, trials: f64) -> [f64; 2] {
+    const Z: f64 = 1.96;
+    let reach = Z * (successes * (trials - successes) / trials + Z * Z / 4.0).sqrt();
+    [-reach, reach]
+        .map(|offset| ((successes + Z * Z / 2.0 + offset) / (trials + Z * Z)).clamp(0.0, 1.0))
+}

@@ -1,0 +1,192 @@
+//! The end of a balance test: every strategy measured, and what follows from that.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::findings::{Assessment, Code, Nearness, Suspicion, Verdict, assess, percent};
+use super::record::Record;
+use super::strategy::{Kind, Manner, in_words};
+use super::{Balance, Terms};
+use crate::Blocks;
+use crate::bots::weights::{SCORE, SCORE_WITHOUT_SPINS, SURVIVAL};
+use crate::evolution::Trial;
+use crate::rules::Rules;
+use tilewright_core::{Crew, Game, Replay, Stopped};
+
+/// The fields that a report draws of a replay: some moves in a row, and then some far apart.
+const FIRST_STILLS: usize = 5;
+const LATER_STILLS: usize = 5;
+
+/// A strategy, and how it fares.
+#[derive(Serialize)]
+pub struct Entry {
+    pub name: String,
+    pub kind: Kind,
+    pub description: String,
+    pub under_rules: Record,
+    /// Only of bred players, and only if the baseline differs.
+    pub under_baseline: Option<Record>,
+    /// Of a bred player, under the rules that it was bred for.
+    pub curve: Vec<Trial>,
+    #[serde(skip)]
+    manner: Manner,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub code: Code,
+    pub strategy: String,
+    pub evidence: String,
+    /// Its game with the median score.
+    pub replay: Replay<Blocks>,
+    #[serde(skip)]
+    pub stills: Vec<Still>,
+}
+
+pub struct Still {
+    pub pieces: usize,
+    pub score: u64,
+    pub field: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub findings: Vec<Finding>,
+    pub nearness: Nearness,
+    /// Best first.
+    pub strategies: Vec<Entry>,
+    #[serde(flatten)]
+    pub terms: Terms,
+    pub rounds: u64,
+    pub seconds: f64,
+}
+
+impl Balance {
+    /// Measures what has been found so far, on games that none of it was bred on.
+    pub fn report(&self, crew: &dyn Crew) -> Result<Report, Stopped> {
+        let ([rules, baseline], seed) = (self.terms.ready(), self.terms.seed_for(u64::MAX));
+        let pieces = self.terms.max_pieces.get();
+        let mut strategies = Vec::new();
+        for (kind, description, manner, curve) in self.strategies() {
+            let number = 1 + strategies.iter().filter(|own: &&Entry| own.kind == kind).count();
+            let crosses =
+                matches!(kind, Kind::Bred | Kind::BredForBaseline) && rules.set != baseline.set;
+            strategies.push(Entry {
+                name: name_of(kind, number),
+                kind,
+                description,
+                under_rules: Record::of(&manner, (&rules, pieces), seed, crew)?,
+                under_baseline: crosses
+                    .then(|| Record::of(&manner, (&baseline, pieces), seed, crew))
+                    .transpose()?,
+                curve,
+                manner,
+            });
+        }
+        strategies.sort_by(|a, b| b.under_rules.score.mean.total_cmp(&a.under_rules.score.mean));
+        let Assessment { verdict, reason, nearness, suspicions } = assess(&strategies, self.rounds);
+        let findings = suspicions.iter().map(|own| Finding::of(own, (&rules, pieces), seed, crew));
+        let findings = findings.collect::<Result<_, _>>()?;
+        let (terms, (rounds, seconds)) = (self.terms.clone(), self.spent());
+        Ok(Report { verdict, reason, findings, nearness, strategies, terms, rounds, seconds })
+    }
+
+    fn strategies(&self) -> impl Iterator<Item = (Kind, String, Manner, Vec<Trial>)> {
+        let bred = self.kinds().zip(&self.runs).map(|(kind, run)| {
+            let champion = run.champion();
+            let whose = if kind == Kind::Bred { "these rules" } else { "the baseline" };
+            let description = match kind {
+                Kind::FewPatterns => in_words(&champion),
+                _ => format!("play by {} patterns, bred for {whose}", champion.patterns().len()),
+            };
+            (kind, description, Manner::of(&champion), run.curve().to_vec())
+        });
+        let cycle = self.cycles.best().map(|cycle| {
+            (Kind::Cycle, cycle.to_string(), Manner::Cycle(cycle.clone()), Vec::new())
+        });
+        let experts = [
+            ("play for the clears and T-spins that pay best", &SCORE),
+            ("play for the clears that pay best", &SCORE_WITHOUT_SPINS),
+            ("keep the stack low", &SURVIVAL),
+        ];
+        bred.chain(cycle).chain(experts.map(|(aim, weights)| {
+            (
+                Kind::Expert,
+                format!("search ahead, and {aim}"),
+                Manner::Features(weights),
+                Vec::new(),
+            )
+        }))
+    }
+}
+
+fn name_of(kind: Kind, number: usize) -> String {
+    match kind {
+        Kind::Bred => format!("bred {number}"),
+        Kind::BredForBaseline => format!("baseline {number}"),
+        Kind::FewPatterns => format!("few patterns {number}"),
+        Kind::Cycle => "fixed cycle".into(),
+        Kind::Expert => format!("expert {number}"),
+    }
+}
+
+impl Finding {
+    fn of(
+        Suspicion { code, by, evidence }: &Suspicion,
+        arena: (&Arc<Rules>, u64),
+        first_seed: u64,
+        crew: &dyn Crew,
+    ) -> Result<Self, Stopped> {
+        let seed = first_seed.wrapping_add(by.under_rules.typical_game() as u64);
+        let mut played = crew.map(1, |_, supervisor| {
+            let (mut steps, mut stills) = (Vec::new(), Vec::new());
+            let [start, end] = by.manner.play(arena, seed, supervisor, |step, _, game| {
+                steps.push(step);
+                stills.push(Still {
+                    pieces: steps.len(),
+                    score: game.score(),
+                    field: game.picture.lines(),
+                });
+            })?;
+            let (count, gap) = (stills.len(), stills.len().div_ceil(LATER_STILLS));
+            stills.retain(|still| {
+                still.pieces <= FIRST_STILLS || (count - still.pieces).is_multiple_of(gap)
+            });
+            Ok((Replay::new(&start, steps, &end), stills))
+        })?;
+        let (replay, stills) = played.pop().ok_or(Stopped)?;
+        let strategy = format!("{}: {}", by.name, by.description);
+        Ok(Self { code: *code, strategy, evidence: evidence.clone(), replay, stills })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(
+            out,
+            "{:<16}{:>22}{:>10}{:>14}{:>22}",
+            "strategy", "score", "survived", "for clearing", "under the baseline"
+        )?;
+        for Entry { name, under_rules: own, under_baseline, .. } in &self.strategies {
+            let crossed =
+                under_baseline.as_ref().map(|other| other.score.to_string()).unwrap_or_default();
+            let (score, survived) =
+                (own.score.to_string(), format!("{}/{}", own.survived, own.games));
+            let line = format!(
+                "{name:<16}{score:>22}{survived:>10}{:>14}{crossed:>22}",
+                percent(own.share_for_clearing)
+            );
+            writeln!(out, "{}", line.trim_end())?;
+        }
+        for Finding { code, strategy, evidence, .. } in &self.findings {
+            writeln!(out, "\n{}.\n  {evidence}\n  {strategy}.", code.title())?;
+        }
+        let (rounds, seconds, pieces) = (self.rounds, self.seconds, self.terms.max_pieces.get());
+        writeln!(out, "\n{rounds} rounds in {seconds:.0} s, on games of {pieces} pieces")?;
+        write!(out, "{:?}. {}", self.verdict, self.reason)
+    }
+}

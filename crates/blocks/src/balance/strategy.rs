@@ -1,0 +1,103 @@
+//! The ways of playing that a balance test sets against each other.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::cycle::Cycle;
+use crate::Blocks;
+use crate::bots::weights::Weights;
+use crate::bots::{Bot, rank_by};
+use crate::patterns::{Appraiser, Player};
+use crate::rules::Rules;
+use crate::step::{Move, Step};
+use tilewright_core::{Budget, Game, Nodes, Seed, Stopped, Supervisor};
+
+/// Enough for a narrow beam through the previews, or for none without them.
+const EXPERT_BUDGET: Budget = Budget::Nodes(Nodes::of::<2_000>());
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// Bred under the rules on test.
+    Bred,
+    BredForBaseline,
+    /// Bred under the rules on test, with only a few patterns.
+    FewPatterns,
+    Cycle,
+    /// A search that knows the rules. It keeps a weak run from making the simple ones look good.
+    Expert,
+}
+
+impl Kind {
+    pub fn is_simple(self) -> bool {
+        matches!(self, Self::FewPatterns | Self::Cycle)
+    }
+}
+
+pub enum Manner {
+    Bot(Bot),
+    Features(&'static Weights),
+    Cycle(Cycle),
+}
+
+impl Manner {
+    pub fn of(player: &Player) -> Self {
+        Self::Bot(Bot::Patterns(Appraiser::new(player).into()))
+    }
+
+    fn next_move(&self, game: &Blocks, moves: u64, supervisor: &dyn Supervisor) -> Option<Move> {
+        let situation = &game.situation;
+        match self {
+            Self::Bot(bot) => bot.rank(situation, Budget::Default, supervisor).best(),
+            Self::Features(weights) => {
+                rank_by(weights, situation, EXPERT_BUDGET, supervisor).best()
+            }
+            Self::Cycle(cycle) => {
+                cycle.placement(situation, moves).and_then(|(placement, use_hold)| {
+                    let piece = situation.rules.piece(situation.hand.piece_for(use_hold)?);
+                    Some(Move { cells: placement.cells(piece), use_hold, touch: None })
+                })
+            }
+        }
+    }
+
+    /// Plays one game, shows each step with the level before it and the game after, and gives the start
+    /// and the end.
+    pub fn play(
+        &self,
+        (rules, max_pieces): (&Arc<Rules>, u64),
+        seed: u64,
+        supervisor: &dyn Supervisor,
+        mut show: impl FnMut(Step, u64, &Blocks),
+    ) -> Result<[Blocks; 2], Stopped> {
+        let mut chance = Seed::from(seed).for_start();
+        let start = Blocks::standard(rules.clone(), &mut chance);
+        let mut game = start.clone();
+        for moves in 0..max_pieces {
+            let action = (!game.is_over()).then(|| self.next_move(&game, moves, supervisor));
+            let Some(action) = action.flatten() else { break };
+            if !supervisor.proceed() {
+                return Err(Stopped);
+            }
+            let level = game.level();
+            show(
+                game.play(action, &mut chance).expect("a strategy makes legal moves"),
+                level,
+                &game,
+            );
+        }
+        Ok([start, game])
+    }
+}
+
+/// A few patterns, in words that a reader can draw.
+pub fn in_words(player: &Player) -> String {
+    let words = player
+        .patterns()
+        .map(|(pattern, weight)| format!("{weight:+} × `{}`", pattern.rows().join("/")));
+    format!(
+        "leave the field with the highest {}, where `#` is filled, `.` is empty, `?` is either and `/` parts rows",
+        words.collect::<Vec<_>>().join(" ")
+    )
+}

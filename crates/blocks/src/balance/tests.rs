@@ -1,0 +1,94 @@
+use serde_json::{Value, json};
+
+use super::findings::{Code, LEAST_ROUNDS, assess};
+use super::*;
+use crate::Blocks;
+use tilewright_core::{Game, OwnThreads, Replay, Seed};
+
+fn searched(rules: Value, pieces: u64, rounds: u64, crew: &OwnThreads) -> Balance {
+    let mut test =
+        Balance::new(Terms::new(&WrittenRules(rules), None, MaxPieces::new(pieces), 1).unwrap());
+    test.run(Effort::Rounds(rounds), crew, |_| ());
+    test
+}
+
+fn tested(rules: Value, rounds: u64, threads: usize) -> report::Report {
+    let crew = OwnThreads::to_the_end(threads);
+    searched(rules, 60, rounds, &crew).report(&crew).unwrap()
+}
+
+#[test]
+fn a_planted_fault_is_named_and_shown_by_a_replay() {
+    for (mut rules, code, words) in [
+        (
+            json!({ "scoring": { "per_piece": 5000, "rows_per_level": 0 } }),
+            "rows_do_not_pay",
+            "merely placing pieces",
+        ),
+        (json!({ "pieces": ["O"] }), "fixed_cycle", "in 60 of 60 games"),
+        (
+            json!({ "scoring": { "rows": [1500, 100, 300, 1200] } }),
+            "small_clears_pay_more",
+            "paid 1500 a row",
+        ),
+    ] {
+        rules["preset"] = json!("classic");
+        let report = tested(rules, 1, 2);
+        let json = json!(report);
+        let codes: Vec<_> =
+            json["findings"].as_array().unwrap().iter().map(|own| &own["code"]).collect();
+        assert_eq!(json!([json["verdict"], codes]), json!(["exploitable", [code]]), "{report}");
+        let finding = &json["findings"][0];
+        assert!(finding["evidence"].as_str().unwrap().contains(words), "{report}");
+        let replay =
+            Replay::<Blocks>::read(finding["replay"].to_string().as_bytes(), Seed::from(0));
+        assert!(replay.is_ok_and(|game| game.move_count() == 60 && game.position().score() > 0));
+
+        if code == "rows_do_not_pay" {
+            let later = assess(&report.strategies, LEAST_ROUNDS).suspicions;
+            assert!(later.iter().any(|own| own.code == Code::SimpleStrategy), "{report}");
+        }
+
+        let page = report.to_html();
+        assert!(
+            page.contains(words) && page.contains("<polyline") && page.contains("Save the replay")
+        );
+        assert!(!["<script", "http:", "https:", "NaN"].iter().any(|text| page.contains(text)));
+    }
+}
+
+#[test]
+fn nothing_found_is_balanced_only_after_enough_rounds() {
+    let report = tested(json!("classic"), 1, 2);
+    assert_eq!(report.verdict, Verdict::Inconclusive);
+    // Breeding for that long is left to the benchmarks.
+    assert_eq!(assess(&report.strategies, LEAST_ROUNDS).verdict, Verdict::Balanced, "{report}");
+}
+
+#[test]
+fn outlasting_a_few_pieces_is_no_feat() {
+    let crew = OwnThreads::to_the_end(2);
+    let report = searched(json!("research"), 10, 1, &crew).report(&crew).unwrap();
+    let cycle = report.strategies.iter().find(|own| own.kind == Kind::Cycle).unwrap();
+    assert!(cycle.under_rules.survived == 60 && cycle.under_rules.lines.mean > 0.0);
+    assert!(report.findings.is_empty(), "{report}");
+}
+
+#[test]
+fn rounds_repeat_on_any_number_of_threads_and_under_the_oddest_rules() {
+    let tiny = json!({ "width": 4, "height": 4, "pieces": ["I", "S"], "scoring": { "rows": [0] }, "max_pieces": 1 });
+    for rules in [tiny, json!("sz")] {
+        let [one, other] = [1, 3].map(|threads| {
+            let report = tested(rules.clone(), 1, threads);
+            assert!(!report.to_html().contains("NaN"));
+            json!(
+                report
+                    .strategies
+                    .iter()
+                    .map(|own| json!([own.description, own.under_rules]))
+                    .collect::<Vec<_>>()
+            )
+        });
+        assert_eq!(one, other);
+    }
+}

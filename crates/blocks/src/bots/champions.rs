@@ -1,0 +1,56 @@
+//! The pattern players that come with the binary, and one that is loaded in their place.
+
+use std::io::Read;
+use std::sync::{Arc, LazyLock};
+
+use crate::patterns::{Appraiser, Player};
+use crate::rules::{Rules, presets};
+use tilewright_core::{Invalid, read_text};
+
+/// In the order of the presets.
+const FILES: [&str; 4] = [
+    include_str!("../../assets/players/modern.txt"),
+    include_str!("../../assets/players/classic.txt"),
+    include_str!("../../assets/players/research.txt"),
+    include_str!("../../assets/players/sz.txt"),
+];
+/// It plays only to survive, which serves best under rules that it was not bred for.
+const ALL_ROUNDER: usize = 2;
+
+static CHAMPIONS: LazyLock<[Arc<Appraiser>; 4]> = LazyLock::new(|| {
+    FILES.map(|file| Appraiser::new(&Player::read(file).expect("a champion is whole")).into())
+});
+
+#[derive(Default)]
+pub struct Models(Option<Arc<Appraiser>>);
+
+impl Models {
+    pub fn is_meant(start_of_file: &[u8]) -> bool {
+        let word = Player::KIND.name;
+        read_text(start_of_file).is_ok_and(|text| text.contains(word))
+    }
+
+    /// The loaded player; or else the champion of the preset with these pieces and this scoring.
+    pub fn player_for(&self, Rules { set, .. }: &Rules) -> Arc<Appraiser> {
+        self.0.clone().unwrap_or_else(|| {
+            let alike = presets()
+                .position(|(_, own)| own.pieces == set.pieces && own.scoring == set.scoring);
+            CHAMPIONS[alike.unwrap_or(ALL_ROUNDER)].clone()
+        })
+    }
+}
+
+impl tilewright_core::Models for Models {
+    fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid> {
+        let text = read_text(file).map_err(|error| Invalid::malformed(error.to_string()))?;
+        let player = Player::read(&text)?;
+        match self.0.replace(Appraiser::new(&player).into()) {
+            None => Ok("patterns"),
+            Some(_) => Err(Invalid::request("only one player can be loaded, and this is a second")),
+        }
+    }
+
+    fn bytes_in_memory(&self) -> usize {
+        self.0.as_ref().map_or(0, |_| Appraiser::BYTES)
+    }
+}

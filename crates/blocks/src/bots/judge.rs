@@ -1,0 +1,136 @@
+//! Values the moves that can follow a line of play.
+
+use super::features::{Aftermaths, Clearing, weigh};
+use super::line::{Branch, Fork, LOST, Line};
+use super::weights::Weights;
+use crate::hand::Situation;
+use crate::lanes::lanes;
+use crate::piece::PieceId;
+use crate::placements::{self, Placement, Spin};
+use crate::rules::Clear;
+use tilewright_core::{Tally, with_best_instructions};
+
+/// Which branches are wanted. Building one costs about as much as finding its value.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    /// Those of at least this value.
+    From(f32),
+    /// The best of each piece, and any that tie with it.
+    Best,
+}
+
+impl Wanted {
+    pub const ALL: Self = Self::From(f32::MIN);
+}
+
+pub struct Judge<'a> {
+    weights: &'a Weights,
+    // Kept between calls, to save allocating them.
+    placements: Vec<Placement>,
+    aftermaths: Aftermaths,
+    values: Vec<f32>,
+    branches: Vec<Branch>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(weights: &'a Weights) -> Self {
+        Self {
+            weights,
+            placements: Vec::new(),
+            aftermaths: Aftermaths::default(),
+            values: Vec::new(),
+            branches: Vec::new(),
+        }
+    }
+
+    /// The best value among the moves from a line, and those moves that are wanted. The piece in hand
+    /// may be unseen, and can then only be swapped for the held one. A swap of equal pieces is left out.
+    pub fn branches(
+        &mut self,
+        Situation { rules, hand, .. }: &Situation,
+        (line, in_hand): (&Line, Option<PieceId>),
+        wanted: Wanted,
+        tally: &mut Tally,
+    ) -> (f32, &[Branch]) {
+        self.branches.clear();
+        let swapped = line.hold.or(hand.queue.get(line.next.into()).copied());
+        // Hold comes back with the next piece. But one who may not hold, and has not, never does.
+        let may_hold = hand.may_hold || (line.next > 0 && hand.hold.is_some());
+        let swapped = swapped.filter(|_| {
+            may_hold
+                && (line.hold.is_none() || line.hold != in_hand)
+                && in_hand.is_none_or(|own| !rules.blocks_spawn(&line.field, rules.piece(own)))
+        });
+        let mut best = LOST;
+        for (piece, use_hold, hold) in [(in_hand, false, line.hold), (swapped, true, in_hand)] {
+            if let Some(piece) = piece {
+                best = best.max(self.add(
+                    &Fork { rules, weights: self.weights, line, piece, use_hold, hold },
+                    wanted,
+                ));
+                tally.nodes += self.placements.len() as u64;
+            }
+        }
+        tally.expanded += 1;
+        (best, &self.branches)
+    }
+
+    /// Gives the best value.
+    #[inline(never)]
+    fn add(&mut self, fork: &Fork, wanted: Wanted) -> f32 {
+        let Self { weights, placements, aftermaths, values, branches } = self;
+        let (rules, field, piece) = (fork.rules, &fork.line.field, fork.rules.piece(fork.piece));
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                placements.clear();
+                placements::add_all(rules, field, piece, placements);
+                weigh(rules, field, piece, placements, weights, aftermaths);
+                let branch = |index: usize| {
+                    let clearing =
+                        aftermaths.clearings.iter().find(|clearing| clearing.index == index);
+                    fork.branch(placements[index], aftermaths.worths[index], clearing)
+                };
+
+                // Most placements neither clear nor spin, and differ only in their worth.
+                let [gained, outlook] =
+                    fork.ambitions(Clear { rows: 0, spin: Spin::None, empties_field: false });
+                values.clone_from(&aftermaths.worths);
+                values.iter_mut().for_each(|value| *value += fork.line.earned + gained + outlook);
+                let (is_near_top, spins_count) =
+                    (fork.is_near_top(), piece.can_spin && weights.ambition.is_some());
+                if is_near_top || spins_count {
+                    let special = (0..values.len())
+                        .filter(|&index| is_near_top || placements[index].spin != Spin::None);
+                    special.for_each(|index| values[index] = branch(index).value);
+                }
+                aftermaths
+                    .clearings
+                    .iter()
+                    .for_each(|&Clearing { index, .. }| values[index] = branch(index).value);
+
+                let best = highest(values);
+                let bar = if let Wanted::From(bar) = wanted { bar } else { best };
+                if best >= bar {
+                    for (index, &value) in values.iter().enumerate() {
+                        if value >= bar {
+                            branches.push(branch(index));
+                        }
+                    }
+                }
+                best
+            },
+        )
+    }
+}
+
+/// Eight comparisons at a time, none of which waits for another.
+#[inline(always)]
+fn highest(values: &[f32]) -> f32 {
+    let higher = |a: f32, b: &f32| if *b > a { *b } else { a };
+    let ((chunks, rest), mut highest) = (values.as_chunks::<8>(), [LOST; 8]);
+    for chunk in chunks {
+        highest = lanes!(8, |lane| higher(highest[lane], &chunk[lane]));
+    }
+    rest.iter().fold(highest.iter().fold(LOST, higher), higher)
+}

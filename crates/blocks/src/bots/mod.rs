@@ -1,0 +1,241 @@
+//! The blocks bots, by name.
+
+mod beam;
+mod champions;
+mod counts;
+mod features;
+mod judge;
+mod line;
+mod search;
+mod sight;
+#[cfg(test)]
+mod tests;
+pub mod weights;
+
+use std::sync::Arc;
+
+pub use self::champions::Models;
+use self::judge::{Judge, Wanted};
+use self::line::{Branch, Line};
+pub use self::search::default_nodes;
+use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SURVIVAL, Weights};
+use super::Blocks;
+use super::hand::Situation;
+use super::patterns::Appraiser;
+use super::rules::Rules;
+use super::step::Move;
+use tilewright_core::{
+    Advice, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, Seed, Supervisor, Tally,
+    fraction, scramble, with_best_instructions,
+};
+
+/// A sprint ends after this many pieces, so that an interruption is noticed.
+const LONGEST_SPRINT: u64 = 1_000;
+
+#[derive(Clone)]
+pub enum Bot {
+    Random,
+    Features,
+    Dellacherie,
+    Dt10,
+    RvCe,
+    Patterns(Arc<Appraiser>),
+}
+
+impl Bot {
+    pub(super) fn named(
+        name: Option<&str>,
+        rules: &Rules,
+        models: &Models,
+    ) -> Result<Self, Invalid> {
+        match name.unwrap_or("auto") {
+            "random" => Ok(Self::Random),
+            "features" | "auto" => Ok(Self::Features),
+            "dellacherie" => Ok(Self::Dellacherie),
+            "dt10" => Ok(Self::Dt10),
+            "rvce" => Ok(Self::RvCe),
+            "patterns" => Ok(Self::Patterns(models.player_for(rules))),
+            name => Err(BotInfo::unknown(name, <Self as tilewright_core::Bot<Blocks>>::CATALOGUE)),
+        }
+    }
+
+    fn weights(&self, rules: &Rules) -> Option<&'static Weights> {
+        match self {
+            Self::Random | Self::Patterns(_) => None,
+            Self::Features if can_play_for_score(rules) => Some(&SCORE),
+            Self::Features => Some(&SURVIVAL),
+            Self::Dellacherie => Some(&DELLACHERIE),
+            Self::Dt10 => Some(&DT_10),
+            Self::RvCe => Some(&RV_CE),
+        }
+    }
+
+    pub(super) fn rank(
+        &self,
+        situation: &Situation,
+        budget: Budget,
+        supervisor: &dyn Supervisor,
+    ) -> Advice<Blocks> {
+        match (self, self.weights(&situation.rules)) {
+            (_, Some(weights)) => rank_by(weights, situation, budget, supervisor),
+            (Self::Patterns(player), None) => sight::rank(player, situation),
+            (_, None) => draw_lots(situation),
+        }
+    }
+}
+
+/// Whether it pays to stack for large clears, and is safe to. Otherwise a longer game scores more.
+fn can_play_for_score(rules: &Rules) -> bool {
+    let scoring = &rules.set.scoring;
+    scoring.for_rows(4) > 4 * scoring.for_rows(1)
+        && rules.set.previews.get() >= 3
+        && (rules.width >= 8 && rules.height >= 16)
+        && rules.pieces.iter().filter(|piece| piece.is_standard).count() == 7
+}
+
+const fn published(name: &'static str, description: &'static str) -> BotInfo {
+    BotInfo { name, description, needs: "nothing", unit: "features", values: FEATURE_VALUES }
+}
+
+const FEATURE_VALUES: &str =
+    "a weighted sum, which compares only within one answer; a lost game is -1000000";
+
+impl tilewright_core::Bot<Blocks> for Bot {
+    const CATALOGUE: &'static [BotInfo] = &[
+        BotInfo {
+            name: "random",
+            description: "Any legal move. The draw depends on the position alone, so answers repeat.",
+            needs: "nothing; it takes a budget and spends none",
+            unit: "lot",
+            values: "a draw between 0 and 1, with no meaning",
+        },
+        BotInfo {
+            name: "features",
+            description: "A tuned sum of the field's features, with a beam search through previews and hold. \
+                          It plays for score under rules like `modern`, and otherwise to survive.",
+            needs: "nothing",
+            unit: "features",
+            values: FEATURE_VALUES,
+        },
+        published("dellacherie", "The same search with Dellacherie's weights."),
+        published(
+            "dt10",
+            "The same search with Gabillon, Ghavamzadeh and Scherrer's DT-10 weights.",
+        ),
+        published(
+            "rvce",
+            "The same search with GameAI-NJUPT's Robust-Validation-Cross-Entropy weights.",
+        ),
+        BotInfo {
+            name: "patterns",
+            description: "A bred player that knows no rule. It counts patterns in the field that each move leaves.",
+            needs: "a `model` from `evolve`, or it is the champion of a preset; it takes a budget and spends none",
+            unit: "patterns",
+            values: "how much the weighted count of its patterns rises",
+        },
+        BotInfo::AUTO,
+    ];
+
+    fn choose(name: Option<&str>, game: &Blocks, models: &Models) -> Result<Self, Invalid> {
+        Self::named(name, game.rules(), models)
+    }
+
+    fn info(&self) -> &'static BotInfo {
+        &Self::CATALOGUE[match self {
+            Self::Random => 0,
+            Self::Features => 1,
+            Self::Dellacherie => 2,
+            Self::Dt10 => 3,
+            Self::RvCe => 4,
+            Self::Patterns(_) => 5,
+        }]
+    }
+
+    fn advise(&self, game: &Blocks, budget: Budget, supervisor: &dyn Supervisor) -> Advice<Blocks> {
+        if tilewright_core::Game::is_over(game) {
+            return Advice {
+                choices: Vec::new(),
+                depth: 1,
+                complete: true,
+                tally: Tally::default(),
+            };
+        }
+        self.rank(&game.situation, budget, supervisor)
+    }
+
+    fn sprint(&self, game: &mut Playout<Blocks>, seed: Seed, budget: Budget, max_moves: u64) {
+        if let Some(weights) = self.weights(game.end.rules()) {
+            sprint_by(weights, game, seed, budget, max_moves);
+        } else if let Self::Patterns(player) = self {
+            sight::sprint(player, game, seed, max_moves);
+        }
+    }
+}
+
+pub(super) fn rank_by(
+    weights: &Weights,
+    situation: &Situation,
+    budget: Budget,
+    supervisor: &dyn Supervisor,
+) -> Advice<Blocks> {
+    let Deepest { result, depth, complete, tally } =
+        search::search(situation, weights, budget, supervisor);
+    let choice = |(branch, value): (Branch, f32)| {
+        let cells = branch.placement.cells(situation.rules.piece(branch.piece));
+        Choice {
+            action: Move { cells, use_hold: branch.use_hold, touch: None },
+            value: value.into(),
+        }
+    };
+    Advice { choices: best_first(result.into_iter().map(choice).collect()), depth, complete, tally }
+}
+
+/// Ties keep their order: no hold first, then by facing, column and row.
+fn best_first(mut choices: Vec<Choice<Blocks>>) -> Vec<Choice<Blocks>> {
+    choices.sort_by(|a, b| b.value.total_cmp(&a.value));
+    choices
+}
+
+fn draw_lots(situation: &Situation) -> Advice<Blocks> {
+    let Situation { rules, field, hand, .. } = situation;
+    let (mut key, mut choices) = (field.key() ^ u64::from(hand.piece), Vec::new());
+    for (use_hold, piece) in
+        [false, true].into_iter().filter_map(|use_hold| Some((use_hold, hand.piece_for(use_hold)?)))
+    {
+        for placement in situation.placements(use_hold) {
+            key = scramble(key.wrapping_add(1));
+            let action = Move { cells: placement.cells(rules.piece(piece)), use_hold, touch: None };
+            choices.push(Choice { action, value: fraction(key) });
+        }
+    }
+    let tally = Tally { nodes: choices.len() as u64, expanded: 1 };
+    Advice { choices: best_first(choices), depth: 1, complete: true, tally }
+}
+
+/// At depth 1, ranking every move and checking the best one take longer than finding it.
+pub(super) fn sprint_by(
+    weights: &Weights,
+    game: &mut Playout<Blocks>,
+    seed: Seed,
+    budget: Budget,
+    max_moves: u64,
+) {
+    let is_blind = game.end.situation.hand.queue.is_empty();
+    if budget != Budget::Depth(Depth::of::<1>()) && !(budget == Budget::Default && is_blind) {
+        return;
+    }
+    let (mut judge, mut chance) = (Judge::new(weights), seed.for_start());
+    let last_move = max_moves.min(game.moves + LONGEST_SPRINT);
+    while game.moves < last_move && !tilewright_core::Game::is_over(&game.end) {
+        let situation = &game.end.situation;
+        let from = (&Line::start(situation), Some(situation.hand.piece));
+        let (top, branches) = judge.branches(situation, from, Wanted::Best, &mut game.tally);
+        let best =
+            branches.iter().find(|branch| branch.value == top).expect("a live game has a move");
+        with_best_instructions(
+            #[inline(always)]
+            || game.end.play_unchecked(best.placement, best.use_hold, &mut chance),
+        );
+        game.moves += 1;
+    }
+}

@@ -1,0 +1,242 @@
+//! The features against their definitions, and the searches against each other.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use super::features::{Aftermaths, Clearing, weigh};
+use super::weights::Ambition;
+use super::*;
+use crate::field::Field;
+use crate::placements;
+use crate::tests::{game, ledge, rules_and_fields};
+use tilewright_core::conformance::seeded;
+use tilewright_core::{Alarm, Bot as _, Game, Nodes, TimeMs, with_best_instructions};
+
+fn depth(depth: u64) -> Budget {
+    Budget::Depth(Depth::new(depth).unwrap())
+}
+
+fn nodes(nodes: u64) -> Budget {
+    Budget::Nodes(Nodes::new(nodes).unwrap())
+}
+
+fn midgame(queue: &str) -> Blocks {
+    let field = ["#.........", "##..###...", "###.#####.", "#####.###."];
+    Blocks::from_query(
+        serde_json::from_value(json!({ "field": field, "piece": "L", "queue": queue })).unwrap(),
+    )
+    .unwrap()
+}
+
+/// A field's worth, cell by cell from the definitions.
+fn plain_worth(rules: &Rules, field: &Field, weights: &Weights) -> f32 {
+    let (width, height) = (rules.width as i32, rules.height as i32);
+    let filled = |x: i32, y: i32| {
+        y < 0
+            || if (0..width).contains(&x) { field.0[x as usize] >> y & 1 == 1 } else { y < height }
+    };
+    let count = |holds: &dyn Fn(i32, i32) -> bool| {
+        (0..width).flat_map(|x| (0..62).map(move |y| (x, y))).filter(|&(x, y)| holds(x, y)).count()
+            as f32
+    };
+    let heights: Vec<_> =
+        (0..width).map(|x| (0..62).rfind(|&y| filled(x, y)).map_or(0, |y| y + 1)).collect();
+    let is_hole = |x: i32, y| !filled(x, y) && y < heights[x as usize];
+    let has_hole = |y| (0..width).any(|x| is_hole(x, y));
+    let well = |x, y| {
+        (0..=y)
+            .rev()
+            .take_while(|&lower| filled(x - 1, y) && filled(x + 1, y) && !filled(x, lower))
+            .count()
+    };
+    let wells: Vec<usize> = (0..width).map(|x| (0..62).map(|y| well(x, y)).sum()).collect();
+    let steps: Vec<_> = heights.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let diversity = |size: i32| {
+        steps.iter().filter(|step| step.abs() == size).collect::<BTreeSet<_>>().len() as f32
+    };
+    let gaps = |y| (0..width).filter(|&x| !filled(x, y)).count();
+    let slots: Vec<_> = (1..61)
+        .filter(|&y| {
+            (0..width).any(|x| {
+                let [below, beside, above] = [y - 1, y, y + 1]
+                    .map(|y| u8::from(filled(x - 1, y)) + u8::from(filled(x + 1, y)));
+                heights[x as usize] < y
+                    && [below, beside, above] == [2, 0, 1]
+                    && (1..width - 1).contains(&x)
+            })
+        })
+        .collect();
+    let any_slot =
+        |holds: &dyn Fn(i32) -> bool| f32::from(u8::from(slots.iter().any(|&y| holds(y))));
+    let ambition = weights.ambition.unwrap_or_default();
+    weights.row_transitions
+        * (count(&|x, y| filled(x - 1, y) != filled(x, y))
+            + count(&|x, y| x == width - 1 && filled(x, y) != filled(width, y)))
+        + weights.column_transitions * count(&|x, y| filled(x, y - 1) != filled(x, y))
+        + weights.holes * count(&is_hole)
+        + weights.wells * wells.iter().sum::<usize>() as f32
+        + weights.hole_depth * count(&|x, y| filled(x, y) && (0..y).any(|lower| !filled(x, lower)))
+        + weights.rows_with_holes * (0..62).filter(|&y| has_hole(y)).count() as f32
+        + (0..3).map(|size| weights.diversity[size] * diversity(size as i32)).sum::<f32>()
+        + weights.bumpiness * steps.iter().map(|step| step.abs()).sum::<i32>() as f32
+        + weights.peak * *heights.iter().max().unwrap() as f32
+        + weights.crowding
+            * heights.iter().map(|own| (own - height / 2).max(0).pow(2)).sum::<i32>() as f32
+        + ambition.deepest_well * *wells.iter().max().unwrap() as f32
+        + ambition.ready_rows
+            * (0..62).filter(|&y| gaps(y) == 1 && !has_hole(y)).count().min(4) as f32
+        + ambition.slots * any_slot(&|_| true)
+        + ambition.ready_slot_rows * (any_slot(&|y| gaps(y - 1) == 1) + any_slot(&|y| gaps(y) == 3))
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    /// Whole weights keep the sums exact.
+    #[test]
+    fn the_features_follow_their_definitions(
+        (rules, field) in rules_and_fields(),
+        piece: prop::sample::Index,
+        sizes in prop::array::uniform16((1..30_u8).prop_map(f32::from)),
+    ) {
+        let [row_transitions, column_transitions, holes, wells, hole_depth, rows_with_holes, bumpiness, peak, crowding, deepest_well, ready_rows, slots, ready_slot_rows, diversity @ ..] = sizes;
+        let ambition = Some(Ambition { deepest_well, ready_rows, slots, ready_slot_rows, ..Ambition::default() });
+        let weights = Weights { row_transitions, column_transitions, holes, wells, hole_depth, rows_with_holes, bumpiness, peak, crowding, diversity, ambition, ..Weights::default() };
+        let piece = piece.get(&rules.pieces);
+        let (all, mut portable, mut tuned) = (placements::all(&rules, &field, piece), Aftermaths::default(), Aftermaths::default());
+        weigh(&rules, &field, piece, &all, &weights, &mut portable);
+        with_best_instructions(#[inline(always)] || weigh(&rules, &field, piece, &all, &weights, &mut tuned));
+        let mut plain = Aftermaths::default();
+        for (index, placement) in all.iter().enumerate() {
+            let mut after = field;
+            let rows = (after.place(placement.cells(piece)) >> placement.y) as u8;
+            plain.worths.push(plain_worth(&rules, &after, &weights));
+            plain.clearings.extend((rows != 0).then_some(Clearing { index, rows, empties_field: after.top() == 0 }));
+        }
+        prop_assert_eq!(&portable, &plain);
+        prop_assert_eq!(portable, tuned);
+    }
+}
+
+#[test]
+fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
+    let game =
+        game(json!({ "rules": "research", "field": ["#########.", "#########."], "piece": "I" }));
+    let advice = Bot::Dellacherie.advise(&game, depth(1), &Alarm::default());
+    // It lands at 1.5 and erodes 2 × 2. Every row is left with 2 transitions, and the columns have 10.
+    assert_eq!(
+        (advice.choices[0].action.cells.x, advice.choices[0].value),
+        (9, -1.5 + 4.0 - 40.0 - 10.0)
+    );
+}
+
+#[test]
+fn a_beam_that_drops_nothing_agrees_with_the_full_search() {
+    let mut game = midgame("TO");
+    game.situation.hand.may_hold = false;
+    let ask = |budget| Bot::Features.advise(&game, budget, &Alarm::default());
+    let (full, beam) = (ask(depth(3)), ask(nodes(10_000_000)));
+    assert_eq!(
+        (beam.depth, beam.best(), beam.choices[0].value),
+        (3, full.best(), full.choices[0].value)
+    );
+    assert_eq!(
+        ask(Budget::Time(TimeMs::of::<1>())).best(),
+        full.best(),
+        "with no deadline, it widens to the end"
+    );
+}
+
+#[test]
+fn beyond_the_previews_a_value_is_the_mean_over_the_pieces() {
+    let value = |queue: &str| {
+        let mut game = midgame(queue);
+        game.situation.hand.may_hold = false;
+        let choices = Bot::Dt10.advise(&game, depth(2), &Alarm::default()).choices;
+        choices
+            .iter()
+            .min_by_key(|choice| choice.action.cells.iter().collect::<Vec<_>>())
+            .unwrap()
+            .value
+    };
+    let mean = ["I", "O", "T", "S", "Z", "J", "L"].map(value).iter().sum::<f64>() / 7.0;
+    assert!((value("") - mean).abs() < 1e-3);
+}
+
+#[test]
+fn every_budget_ranks_every_move_and_is_kept() {
+    let game = midgame("TOISZ");
+    let legal = game.situation.placements(false).len() + game.situation.placements(true).len();
+    for (budget, least_depth) in [(1, 1), (400, 2), (5_000, 6), (100_000, 6)] {
+        let advice = Bot::Features.advise(&game, nodes(budget), &Alarm::default());
+        assert!(advice.complete && advice.depth >= least_depth && advice.choices.len() == legal);
+        assert!(
+            (budget / 2..budget * 3 / 2 + 100).contains(&advice.tally.nodes),
+            "{:?} of {budget}",
+            advice.tally
+        );
+    }
+}
+
+#[test]
+fn a_stopped_search_answers_from_its_deepest_finished_depth() {
+    struct Patience(Cell<u32>);
+    impl Supervisor for Patience {
+        fn proceed(&self) -> bool {
+            self.0.replace(self.0.get().saturating_sub(1)) > 0
+        }
+    }
+    for (budget, polls, reached) in
+        [(nodes(1_000_000), 0, 1), (nodes(1_000_000), 20, 2), (depth(64), 20, 2)]
+    {
+        let advice = Bot::Features.advise(&midgame("TOISZ"), budget, &Patience(polls.into()));
+        assert_eq!((advice.complete, advice.depth), (false, reached));
+    }
+}
+
+#[test]
+fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
+    let slot = game(
+        json!({ "field": ["##........", "#...######", "##.#######"], "piece": "O", "hold": "T", "queue": "SZJLI" }),
+    );
+    let best = &slot.describe(&Bot::Features.advise(&slot, depth(1), &Alarm::default()).choices)[0];
+    assert_eq!(
+        json!([json!(best)["spin"], json!(best)["lines"], json!(best)["use_hold"]]),
+        json!(["full", 2, true])
+    );
+
+    let high = game(json!({ "field": ledge(), "piece": "I" }));
+    for budget in [depth(1), depth(2), Budget::Default] {
+        let choices = Bot::Features.advise(&high, budget, &Alarm::default()).choices;
+        let above: Vec<_> = choices.iter().filter(|choice| choice.action.cells.y >= 20).collect();
+        assert!(
+            !above.is_empty() && above.iter().all(|choice| choice.value == f64::from(line::LOST))
+        );
+    }
+}
+
+#[test]
+fn a_sprint_plays_the_same_game_as_advice() {
+    for rules in [json!("modern"), json!({ "preset": "research", "height": 7 })] {
+        let play = |observe| {
+            let (start, player) = (game(json!({ "rules": rules })), (&Bot::Features, depth(1)));
+            let game =
+                Playout::play(start, 1.into(), player, 300, &Alarm::default(), observe).unwrap();
+            (json!(game.end.view()), game.moves, game.tally)
+        };
+        assert_eq!(play(None), play(Some(&mut |_, _, _| ())));
+    }
+}
+
+#[test]
+fn hold_comes_back_with_the_next_piece() {
+    let best = |hold| {
+        let query = json!({ "field": vec!["#########."; 4], "piece": "O", "queue": "O", "hold": hold, "can_hold": false });
+        let game = Blocks::from_query(serde_json::from_value(query).unwrap()).unwrap();
+        Bot::Dellacherie.advise(&game, depth(2), &Alarm::default()).choices[0].value
+    };
+    assert!(best("I") > best("O"));
+}

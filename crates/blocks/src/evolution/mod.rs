@@ -1,0 +1,221 @@
+//! Breeding pattern players under some rules: the rounds, the learning curve and checkpoints.
+
+mod arena;
+mod handicap;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use self::arena::Arena;
+use self::handicap::Handicap;
+pub use self::trial::Trial;
+use super::patterns::{Contest, MOST_PATTERNS, Player, Population, Recipe, Weighted};
+use super::rules::{RuleSet, Rules};
+use tilewright_core::{Bounded, Crew, Effort, Invalid, ModelKind, Seed, Stopped, scramble};
+
+pub type MaxPatterns = Bounded<2, { MOST_PATTERNS as u64 }>;
+pub type MaxPieces = Bounded<1, 1_000_000_000_000>;
+
+const CHECKPOINT: ModelKind = ModelKind { name: "blocks-evolution", version: 1 };
+const LONGEST_CHECKPOINT: u64 = 4 << 20;
+/// For rules under which a good player never loses.
+const DEFAULT_PIECES: u64 = 500;
+/// A trial is held when the moves of breeding have grown by this share, and takes this share of them.
+const TRIAL_SHARE: u64 = 8;
+const LEAST_TRIAL: u64 = 8_000;
+
+/// What is bred, and how. The same terms give the same rounds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Terms {
+    pub rules: RuleSet,
+    pub max_pieces: Option<MaxPieces>,
+    pub recipe: Recipe,
+    pub max_patterns: MaxPatterns,
+    #[serde(with = "tilewright_core::as_text")]
+    pub seed: u64,
+}
+
+impl Terms {
+    pub fn new(
+        rules: &RuleSet,
+        max_pieces: Option<MaxPieces>,
+        (recipe, max_patterns): (Recipe, Option<MaxPatterns>),
+        seed: u64,
+    ) -> Self {
+        let by_default = MaxPieces::new(DEFAULT_PIECES).filter(|_| !rules.always_ends());
+        let limits = [max_pieces.or(by_default), rules.max_pieces];
+        Self {
+            rules: rules.clone(),
+            max_pieces: limits.into_iter().flatten().min_by_key(|limit| limit.get()),
+            recipe,
+            max_patterns: max_patterns.unwrap_or(match recipe {
+                Recipe::Guided => MaxPatterns::of::<48>(),
+                Recipe::Original => MaxPatterns::of::<40>(),
+            }),
+            seed,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "State")]
+pub struct Evolution(State);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct State {
+    terms: Terms,
+    population: Population,
+    handicap: Handicap,
+    rounds: u64,
+    seconds: f64,
+    /// Played in breeding; trials do not count.
+    moves: u64,
+    next_trial: u64,
+    curve: Vec<Trial>,
+}
+
+impl TryFrom<State> for Evolution {
+    type Error = Invalid;
+
+    fn try_from(state: State) -> Result<Self, Invalid> {
+        Rules::new(state.terms.rules.clone()).map(|_| Self(state))
+    }
+}
+
+/// What `evolve` reports.
+#[derive(Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub terms: Terms,
+    pub rounds: u64,
+    pub seconds: f64,
+    pub moves: u64,
+    /// The champion's.
+    pub patterns: Vec<Weighted>,
+    pub curve: Vec<Trial>,
+}
+
+impl Evolution {
+    pub fn new(terms: Terms) -> Self {
+        Self(State {
+            population: Population::new(terms.recipe),
+            terms,
+            handicap: Handicap::default(),
+            rounds: 0,
+            seconds: 0.0,
+            moves: 0,
+            next_trial: 0,
+            curve: Vec::new(),
+        })
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.0.terms
+    }
+
+    pub fn champion(&self) -> Player {
+        self.0.population.champion()
+    }
+
+    pub fn curve(&self) -> &[Trial] {
+        &self.0.curve
+    }
+
+    /// The rounds and the seconds so far, across checkpoints.
+    pub fn spent(&self) -> (u64, f64) {
+        (self.0.rounds, self.0.seconds)
+    }
+
+    pub fn report(&self) -> Report {
+        let State { terms, rounds, seconds, moves, curve, .. } = self.0.clone();
+        Report { terms, rounds, seconds, moves, patterns: self.champion().into(), curve }
+    }
+
+    /// Breeds until it has spent `effort` in all, or the crew is dismissed, and shows each round.
+    pub fn run<E>(
+        &mut self,
+        effort: Effort,
+        crew: &dyn Crew,
+        mut show: impl FnMut(&Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        while !effort.is_spent_by(self.spent()) {
+            if self.advance(crew).is_err() {
+                return Ok(());
+            }
+            show(self)?;
+        }
+        let is_tried = self.0.curve.last().is_some_and(|trial| trial.round == self.0.rounds);
+        if is_tried || self.try_champion(crew).is_err() { Ok(()) } else { show(self) }
+    }
+
+    fn rules(&self) -> Arc<Rules> {
+        Rules::new(self.0.terms.rules.clone()).expect("the rules were checked")
+    }
+
+    /// Far from any seed that a person would type, so a champion is never measured on its own games.
+    fn seed_of_round(&self, purpose: u64) -> u64 {
+        scramble(scramble(self.0.terms.seed ^ purpose << 63).wrapping_add(self.0.rounds) ^ 1 << 62)
+    }
+
+    /// Plays one round, after a trial if one is due. A round that is stopped changes nothing.
+    pub fn advance(&mut self, crew: &dyn Crew) -> Result<(), Stopped> {
+        if self.0.moves >= self.0.next_trial {
+            self.try_champion(crew)?;
+        }
+        self.breed(crew)
+    }
+
+    fn breed(&mut self, crew: &dyn Crew) -> Result<(), Stopped> {
+        let (rules, seed, clock) = (self.rules(), self.seed_of_round(0), Instant::now());
+        let State { terms, population, handicap, rounds, seconds, moves, .. } = &mut self.0;
+        let limit = terms.max_pieces.map(Bounded::get).filter(|&n| n <= Handicap::NEEDLESS_UP_TO);
+        let arena = match limit {
+            Some(max_pieces) => Arena { rules: rules.clone(), max_pieces },
+            None => handicap.arena(&rules, *moves),
+        };
+        let (contest, most) = (Contest { arena: &arena, crew, seed }, terms.max_patterns.get());
+        let outcome =
+            population.breed(&contest, most as usize, &mut Seed::from(seed).for_move(0))?;
+        if limit.is_none() {
+            handicap.adjust(&rules, *moves, &outcome);
+        }
+        (*rounds, *moves) = (rounds.saturating_add(1), moves.saturating_add(outcome.moves()));
+        *seconds += clock.elapsed().as_secs_f64();
+        Ok(())
+    }
+
+    fn try_champion(&mut self, crew: &dyn Crew) -> Result<(), Stopped> {
+        let (limit, clock) =
+            (self.0.terms.max_pieces.map_or(u64::MAX, Bounded::get), Instant::now());
+        let arena = Arena { rules: self.rules(), max_pieces: limit.min(trial::MOST_PIECES) };
+        let interval = self.0.moves / TRIAL_SHARE;
+        let pieces = (interval / TRIAL_SHARE).max(LEAST_TRIAL);
+        let trial = Trial::hold(&self.champion(), (&arena, self.seed_of_round(1)), pieces, crew)?;
+        let cost = (trial.mean_pieces * trial.games as f64) as u64;
+        let State { rounds, seconds, moves, next_trial, curve, .. } = &mut self.0;
+        *next_trial = moves.saturating_add(interval.max(TRIAL_SHARE * cost.max(LEAST_TRIAL)));
+        curve.push(Trial { round: *rounds, seconds: *seconds, ..trial });
+        *seconds += clock.elapsed().as_secs_f64();
+        Ok(())
+    }
+
+    pub fn write_checkpoint(&self, file: impl Write) -> io::Result<()> {
+        CHECKPOINT.write(file, 3, |out| Ok(serde_json::to_writer(out, self)?))
+    }
+
+    pub fn read_checkpoint(file: impl Read) -> Result<Self, Invalid> {
+        CHECKPOINT.read(file, |file| {
+            let mut json = Vec::new();
+            file.take(LONGEST_CHECKPOINT).read_to_end(&mut json)?;
+            serde_json::from_slice(&json).map_err(io::Error::other)
+        })
+    }
+}

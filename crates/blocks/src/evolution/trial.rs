@@ -1,0 +1,67 @@
+//! A point on the learning curve: the champion's fresh games under the rules as they were given.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::arena::Arena;
+use crate::patterns::{Appraiser, Desk, Field, Player};
+use tilewright_core::{Crew, Game, Sample, Stopped};
+
+/// A trial's game is stopped here, if nothing else ends it.
+pub const MOST_PIECES: u64 = 50_000;
+const GAMES_AT_ONCE: usize = 4;
+const MOST_GAMES: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = EvolutionTrial)]
+pub struct Trial {
+    pub round: u64,
+    pub seconds: f64,
+    pub patterns: usize,
+    pub games: usize,
+    pub mean_score: f64,
+    pub ci95: f64,
+    pub mean_lines: f64,
+    pub mean_pieces: f64,
+    /// The games that reached the piece limit.
+    pub survived: usize,
+}
+
+impl Trial {
+    /// Plays until it has placed about that many pieces. The caller fills in when it was held.
+    pub fn hold(
+        player: &Player,
+        (arena, seed): (&Arena, u64),
+        pieces: u64,
+        crew: &dyn Crew,
+    ) -> Result<Self, Stopped> {
+        let (appraiser, mut ends) = (Appraiser::new(player), Vec::<[u64; 4]>::new());
+        while ends.len() < MOST_GAMES && ends.iter().map(|end| end[2]).sum::<u64>() <= pieces {
+            let first = seed.wrapping_add(ends.len() as u64);
+            ends.extend(crew.map(GAMES_AT_ONCE, |game, supervisor| {
+                let mut desk = Desk::default();
+                let mut choose =
+                    |before: &Field, afters: &[Field]| appraiser.choose(before, afters, &mut desk);
+                let seed = first.wrapping_add(game as u64);
+                let (end, pieces) = arena.finish(seed, &mut choose, supervisor)?;
+                Ok([end.score(), end.lines(), pieces, u64::from(!end.has_topped_out())])
+            })?);
+        }
+        let [score, lines, pieces, survival] = [0, 1, 2, 3].map(|figure| {
+            Sample::of(&ends.iter().map(|end| end[figure] as f64).collect::<Vec<_>>())
+                .expect("it has played")
+        });
+        Ok(Self {
+            round: 0,
+            seconds: 0.0,
+            patterns: player.patterns().len(),
+            games: ends.len(),
+            mean_score: score.mean,
+            ci95: score.ci95.unwrap_or_default(),
+            mean_lines: lines.mean,
+            mean_pieces: pieces.mean,
+            survived: (survival.mean * ends.len() as f64).round() as usize,
+        })
+    }
+}

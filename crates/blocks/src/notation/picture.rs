@@ -1,0 +1,101 @@
+//! A field with the letter of the piece that filled each cell, for front ends to colour.
+
+use super::fumen;
+use crate::cells::{Cells, ones};
+use crate::field::{Field, WIDEST};
+use crate::rules::Rules;
+
+pub const EMPTY: u8 = b'.';
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub(super) width: usize,
+    /// From the bottom, up to the highest filled cell.
+    pub(super) rows: Vec<[u8; WIDEST]>,
+}
+
+impl Picture {
+    /// Reads rows, top first.
+    pub(super) fn read(lines: &[String], rules: &Rules) -> Result<Self, String> {
+        let (width, most) = (rules.width, rules.usable_rows());
+        if lines.len() > most {
+            return Err(format!(
+                "it has {} rows, and these rules have room for {most}",
+                lines.len()
+            ));
+        }
+        let mut rows = Vec::new();
+        for (number, line) in (1..).zip(lines) {
+            let is_cell = |mark: char| mark == '.' || mark == '#' || mark.is_ascii_alphabetic();
+            if let Some((column, mark)) = (1..).zip(line.chars()).find(|&(_, mark)| !is_cell(mark))
+            {
+                return Err(format!(
+                    "row {number}, column {column}: {mark:?} is not `.`, `#` or a letter"
+                ));
+            }
+            if line.len() != width {
+                return Err(format!(
+                    "row {number} has {} cells, but the field is {width} wide",
+                    line.len()
+                ));
+            }
+            if !line.contains('.') {
+                return Err(format!("row {number} is full, so it would have been cleared"));
+            }
+            let mut row = [EMPTY; WIDEST];
+            row[..width].copy_from_slice(line.as_bytes());
+            rows.push(row);
+        }
+        rows.reverse();
+        let mut picture = Self { width, rows };
+        picture.trim();
+        Ok(picture)
+    }
+
+    fn trim(&mut self) {
+        while self.rows.pop_if(|row| *row == [EMPTY; WIDEST]).is_some() {}
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn field(&self) -> Field {
+        let mut field = Field::empty(self.width);
+        for (y, row) in self.rows.iter().enumerate() {
+            field
+                .0
+                .iter_mut()
+                .zip(row)
+                .for_each(|(column, &mark)| *column |= u64::from(mark != EMPTY) << y);
+        }
+        field
+    }
+
+    /// Follows [`Field::place`], which gave `cleared`.
+    pub fn place(&mut self, cells: Cells, letter: u8, cleared: u64) {
+        self.rows
+            .resize(self.rows.len().max(usize::from(cells.y) + cells.height()), [EMPTY; WIDEST]);
+        for [x, y] in cells.iter() {
+            self.rows[usize::from(y)][usize::from(x)] = letter;
+        }
+        for (removed, row) in ones(cleared).enumerate() {
+            self.rows.remove(row - removed);
+        }
+        self.trim();
+    }
+
+    /// Top first.
+    pub fn lines(&self) -> Vec<String> {
+        self.rows
+            .iter()
+            .rev()
+            .map(|row| row[..self.width].iter().copied().map(char::from).collect())
+            .collect()
+    }
+
+    /// Nothing if the field is not 10 wide, or is filled above row 22.
+    pub fn fumen(&self) -> Option<String> {
+        fumen::write(self)
+    }
+}

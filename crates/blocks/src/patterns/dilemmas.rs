@@ -1,0 +1,97 @@
+//! The choices that a player has faced, which show how much a change to it would alter its play.
+
+use std::cmp::Reverse;
+
+use super::appraiser::{Appraiser, Desk};
+use super::contest::Contest;
+use super::pattern::{Pattern, Window};
+use super::player::Player;
+use super::windows::{Field, Region};
+use tilewright_core::{Chance, Seed, Stopped};
+
+/// The watching is split this many ways, however many threads there are.
+const PARTS: usize = 4;
+const MOVES_IN_PART: usize = 250;
+/// Added to each margin, as a share of their mean, so that near ties do not count for everything.
+const CUSHION: f64 = 0.3;
+
+/// How far a unit of one pattern's weight would move each dilemma, as a share of its margin.
+pub type Sway = Vec<f32>;
+
+/// A field that the player chose, and one that it passed over.
+struct Dilemma {
+    /// The windows in which they differ.
+    windows: Vec<[Window; 2]>,
+    margin: f64,
+}
+
+pub struct Dilemmas(Vec<Dilemma>);
+
+impl Dilemmas {
+    pub fn watch(player: &Player, contest: &Contest) -> Result<Self, Stopped> {
+        let appraiser = Appraiser::new(player);
+        let parts = contest.crew.map(PARTS, |part, supervisor| {
+            let (mut desk, mut found, mut moves) = (Desk::default(), Vec::new(), 0);
+            for game in 0..MOVES_IN_PART {
+                let seed = contest.seed.wrapping_sub((1 + part + PARTS * game) as u64);
+                let mut chance = Seed::from(seed).for_move(0);
+                let mut choose = |before: &Field, afters: &[Field]| {
+                    let appraisals = appraiser.appraise(before, afters, &mut desk);
+                    let mut order: Vec<_> = (0..afters.len()).collect();
+                    order.sort_by_key(|&place| Reverse(appraisals[place]));
+                    let best = *order.first().filter(|_| moves < MOVES_IN_PART)?;
+                    moves += 1;
+                    found.extend(rivals(&order, &mut chance).map(|rival| Dilemma {
+                        windows: differences(&afters[best], &afters[rival]),
+                        margin: (appraisals[best].gain - appraisals[rival].gain) as f64,
+                    }));
+                    Some(best)
+                };
+                contest.arena.play(seed, &mut choose, supervisor)?;
+                if moves == MOVES_IN_PART {
+                    break;
+                }
+            }
+            Ok(found)
+        })?;
+        Ok(Self(parts.into_iter().flatten().collect()))
+    }
+
+    pub fn sways(&self, patterns: &[Pattern], contest: &Contest) -> Result<Vec<Sway>, Stopped> {
+        let count = self.0.len().max(1) as f64;
+        let mean_margin = self.0.iter().map(|dilemma| dilemma.margin).sum::<f64>() / count;
+        let cushion = (CUSHION * mean_margin).max(1.0);
+        contest.crew.map(patterns.len(), |place, _| {
+            let images: Vec<_> = patterns[place].images().collect();
+            let sway = |Dilemma { windows, margin }: &Dilemma| {
+                let mut lead = 0_i16;
+                for &(cells, filled) in &images {
+                    let count = |window: Window| i16::from(window & cells == filled);
+                    for &[chosen, rival] in windows {
+                        lead = lead.wrapping_add(count(chosen).wrapping_sub(count(rival)));
+                    }
+                }
+                (f64::from(lead) / (margin + cushion) / count.sqrt()) as f32
+            };
+            Ok(self.0.iter().map(sway).collect())
+        })
+    }
+}
+
+/// A close rival of the best, and any other.
+fn rivals(order: &[usize], chance: &mut Chance) -> impl Iterator<Item = usize> {
+    let others = order.len() - 1;
+    let places = [others.min(3), others].map(|among| 1 + chance.lot().below(among));
+    places.into_iter().filter_map(|place| order.get(place).copied())
+}
+
+fn differences(chosen: &Field, rival: &Field) -> Vec<[Window; 2]> {
+    let (region, mut windows, mut place) = (Region::of_change(chosen, rival), Vec::new(), 0);
+    region.scan(chosen, |_, _, window| windows.push([window; 2]));
+    region.scan(rival, |_, _, window| {
+        windows[place][1] = window;
+        place += 1;
+    });
+    windows.retain(|[chosen, rival]| chosen != rival);
+    windows
+}

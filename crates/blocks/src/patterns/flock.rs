@@ -1,0 +1,78 @@
+//! The original recipe: eight players, one game each, and the child of the best two replaces the worst.
+
+use serde::{Deserialize, Serialize};
+
+use super::contest::{Contest, Outcome};
+use super::pattern::Pattern;
+use super::player::Player;
+use tilewright_core::{Chance, Stopped};
+
+const PLAYERS: usize = 8;
+/// Of a new pattern in a child, and then of one more.
+const ADDITION_ODDS: f64 = 0.4;
+/// The spread of a new pattern's weight, beside the ancestor's weights of 100.
+const ADDITION_SPREAD: f64 = 100.0;
+/// For each pattern of a child.
+const REWEIGHTING_ODDS: f64 = 0.15;
+const REWEIGHTING_SPREAD: f64 = 0.4;
+const RESHAPING_ODDS: f64 = 0.01;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Flock {
+    /// Best first, by the last round; then the child that has yet to play.
+    players: [Player; PLAYERS],
+}
+
+impl Flock {
+    pub fn new() -> Self {
+        Self { players: std::array::from_fn(|_| Player::ancestor()) }
+    }
+
+    pub fn champion(&self) -> Player {
+        self.players[0].clone()
+    }
+
+    pub fn breed(
+        &mut self,
+        contest: &Contest,
+        most_patterns: usize,
+        chance: &mut Chance,
+    ) -> Result<Outcome, Stopped> {
+        let fitness = contest.hold(&self.players, 1)?;
+        let mut order: [usize; PLAYERS] = std::array::from_fn(|place| place);
+        order.sort_by_key(|&place| std::cmp::Reverse(fitness[place]));
+        self.players = order.map(|place| self.players[place].clone());
+        self.players[PLAYERS - 1] =
+            child_of([&self.players[0], &self.players[1]], most_patterns, chance);
+        Ok(Outcome { fitness, games: 1 })
+    }
+}
+
+/// Half of the patterns from each parent. A pattern that both have is always passed on.
+fn child_of(parents: [&Player; 2], most_patterns: usize, chance: &mut Chance) -> Player {
+    let weight_in = |parent: &Player, pattern| {
+        parent.patterns().find(|&(own, _)| own == pattern).map(|(_, weight)| f64::from(weight))
+    };
+    let mut known: Vec<Pattern> =
+        parents.iter().flat_map(|parent| parent.patterns().map(|(pattern, _)| pattern)).collect();
+    known.sort();
+    known.dedup();
+    let mut patterns = Vec::new();
+    for &pattern in &known {
+        let Some(mut weight) = weight_in(parents[chance.lot().below(2)], pattern) else { continue };
+        if chance.happens(REWEIGHTING_ODDS) {
+            weight *= (REWEIGHTING_SPREAD * chance.normal()).exp();
+        }
+        let is_reshaped = chance.happens(RESHAPING_ODDS);
+        patterns.push((if is_reshaped { pattern.varied(chance) } else { pattern }, weight));
+    }
+    while patterns.is_empty() || chance.happens(ADDITION_ODDS) {
+        let pattern = known[chance.lot().below(known.len())].varied(chance);
+        patterns.push((pattern, ADDITION_SPREAD * chance.normal()));
+    }
+    while patterns.len() > most_patterns {
+        patterns.swap_remove(chance.lot().below(patterns.len()));
+    }
+    Player::new(patterns)
+}

@@ -1,0 +1,141 @@
+//! A list of weighted patterns, and its file.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::pattern::{Pattern, SIDE};
+use tilewright_core::{Invalid, ModelKind, quoted};
+
+/// With these bounds, the worth of one window fits 32 bits.
+pub const MOST_PATTERNS: usize = 256;
+pub const HEAVIEST: i32 = 1_000_000;
+
+/// Side by side in a drawing, each this many characters wide.
+const DRAWN_ABREAST: usize = 8;
+const DRAWN_WIDTH: usize = 2 * SIDE + 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = BlocksPattern)]
+pub struct Weighted {
+    /// Top first: `#` is filled, `.` is empty and `?` may be either.
+    #[schema(value_type = Vec<String>)]
+    pub rows: Pattern,
+    pub weight: i32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Weighted>")]
+pub struct Player(Vec<Weighted>);
+
+impl TryFrom<Vec<Weighted>> for Player {
+    type Error = String;
+
+    fn try_from(patterns: Vec<Weighted>) -> Result<Self, String> {
+        if !(1..=MOST_PATTERNS).contains(&patterns.len()) {
+            let count = patterns.len();
+            return Err(format!("a player has from 1 to {MOST_PATTERNS} patterns, not {count}"));
+        }
+        match patterns.iter().find(|own| !(-HEAVIEST..=HEAVIEST).contains(&own.weight)) {
+            Some(own) => Err(format!("a weight is at most ±{HEAVIEST}, not {}", own.weight)),
+            None => Ok(Self(patterns)),
+        }
+    }
+}
+
+impl From<Player> for Vec<Weighted> {
+    fn from(player: Player) -> Self {
+        player.0
+    }
+}
+
+impl Player {
+    pub const KIND: ModelKind = ModelKind { name: "blocks-patterns", version: 1 };
+
+    /// Weights are rounded and bounded. The caller keeps to [`MOST_PATTERNS`].
+    pub(super) fn new(patterns: impl IntoIterator<Item = (Pattern, f64)>) -> Self {
+        let weighted = |(rows, weight): (Pattern, f64)| Weighted {
+            rows,
+            weight: (weight.round() as i32).clamp(-HEAVIEST, HEAVIEST),
+        };
+        Self(patterns.into_iter().map(weighted).collect())
+    }
+
+    /// Where all breeding starts: an empty cell is good, and a filled one is bad.
+    pub fn ancestor() -> Self {
+        Self::new([(Pattern::EMPTY_CELL, 100.0), (Pattern::FILLED_CELL, -100.0)])
+    }
+
+    pub fn patterns(&self) -> impl ExactSizeIterator<Item = (Pattern, i32)> {
+        self.0.iter().map(|own| (own.rows, own.weight))
+    }
+
+    /// `docs/patterns.md` has the format.
+    pub fn to_file(&self) -> String {
+        let line = |(pattern, weight): (Pattern, i32)| {
+            format!("{weight:>+8} {}\n", pattern.rows().join("/"))
+        };
+        let lines: String = self.patterns().map(line).collect();
+        format!("{}\n{lines}end\n", Self::KIND.header())
+    }
+
+    pub fn read(text: &str) -> Result<Self, Invalid> {
+        let lines =
+            (1..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' }).map(str::trim));
+        let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(';'));
+        Self::KIND.check(&format!("{}\n", lines.next().unwrap_or_default().1))?;
+        let mut patterns = Vec::new();
+        loop {
+            match lines.next() {
+                None => return Err(Invalid::malformed("the file is cut short: it has no `end`")),
+                Some((_, "end")) => break,
+                Some((number, line)) => patterns.push(
+                    read_line(line)
+                        .map_err(|why| Invalid::malformed(format!("line {number}: {why}")))?,
+                ),
+            }
+        }
+        match lines.next() {
+            Some((number, _)) => Err(format!("line {number}: there is more after `end`")),
+            None => patterns.try_into(),
+        }
+        .map_err(Invalid::malformed)
+    }
+}
+
+fn read_line(line: &str) -> Result<Weighted, String> {
+    let [weight, rows] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+        return Err("expected a weight and a pattern, such as `-40 #/.`".into());
+    };
+    let weight =
+        weight.parse().ok().filter(|weight| (-HEAVIEST..=HEAVIEST).contains(weight)).ok_or_else(
+            || format!("the weight {} is not a whole number within ±{HEAVIEST}", quoted(weight)),
+        )?;
+    Ok(Weighted { rows: rows.split('/').map(String::from).collect::<Vec<_>>().try_into()?, weight })
+}
+
+/// The patterns side by side, each under its weight.
+impl fmt::Display for Player {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let drawn = |row: &String| row.replace('#', "██").replace('.', "░░").replace('?', "  ");
+        for (index, group) in self.0.chunks(DRAWN_ABREAST).enumerate() {
+            let drawings: Vec<Vec<_>> = group
+                .iter()
+                .map(|own| {
+                    let weight = format!("{:+}", own.weight);
+                    [weight].into_iter().chain(own.rows.rows().iter().map(drawn)).collect()
+                })
+                .collect();
+            write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+            for y in 0..drawings.iter().map(Vec::len).max().unwrap_or(0) {
+                let part = |drawing: &Vec<String>| {
+                    format!("{:<DRAWN_WIDTH$}", drawing.get(y).map_or("", String::as_str))
+                };
+                writeln!(out, "{}", drawings.iter().map(part).collect::<String>().trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}

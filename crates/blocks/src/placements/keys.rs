@@ -1,0 +1,181 @@
+//! The keys that take a piece to each placement: a plain search, one key at a time. Only answers
+//! need it, so it does not have to be quick.
+
+use std::collections::{HashMap, VecDeque};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Corners, LAST_KICK, Placement, Spin};
+use crate::cells::Cells;
+use crate::field::Field;
+use crate::piece::{Piece, Turn};
+use crate::rules::{Movement, Rules};
+
+/// `down` is one cell. `drop` takes the piece as far down as it goes and locks it, and is always last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = BlocksKey)]
+pub enum Key {
+    Left,
+    Right,
+    Down,
+    Cw,
+    Ccw,
+    Drop,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Pose {
+    facing: usize,
+    x: i32,
+    y: i32,
+}
+
+impl Pose {
+    fn moved(self, [dx, dy]: [i32; 2]) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+}
+
+/// For each set of cells that a piece can lock on: its best spin, and the fewest keys that make it.
+pub struct Routes(pub HashMap<Cells, (Spin, Vec<Key>)>);
+
+impl Routes {
+    pub fn new(rules: &Rules, field: &Field, piece: &Piece) -> Self {
+        Self::search(rules, field, piece, None)
+    }
+
+    /// Only as far as one placement, which is most often a few keys away.
+    pub fn to(rules: &Rules, field: &Field, piece: &Piece, placement: Placement) -> Self {
+        Self::search(rules, field, piece, Some((placement.cells(piece), placement.spin)))
+    }
+
+    fn search(rules: &Rules, field: &Field, piece: &Piece, goal: Option<(Cells, Spin)>) -> Self {
+        let mut mover = Mover { rules, field, piece, goal, routes: Self(HashMap::new()) };
+        let spawn = rules.spawn(piece);
+        let spawn = Pose { facing: 0, x: spawn.x.into(), y: spawn.y.into() };
+        match rules.set.movement {
+            _ if rules.blocks_spawn(field, piece) => {}
+            Movement::Drop => mover.drop_from_above(spawn),
+            Movement::Srs | Movement::NoKicks => mover.explore(spawn),
+        }
+        mover.routes
+    }
+}
+
+struct Mover<'a> {
+    rules: &'a Rules,
+    field: &'a Field,
+    piece: &'a Piece,
+    goal: Option<(Cells, Spin)>,
+    routes: Routes,
+}
+
+impl Mover<'_> {
+    fn cells(&self, pose: Pose) -> Cells {
+        self.piece.facings[pose.facing].shape.at(pose.x as u8, pose.y as u8)
+    }
+
+    fn lies_within(&self, pose: Pose, rows: usize) -> bool {
+        pose.x >= 0
+            && pose.y >= 0
+            && pose.y as usize + self.piece.facings[pose.facing].height <= rows
+    }
+
+    fn fits(&self, pose: Pose) -> bool {
+        self.lies_within(pose, self.rules.ceiling()) && self.field.has_room_for(self.cells(pose))
+    }
+
+    fn has_reached_goal(&self) -> bool {
+        self.goal.is_some_and(|(cells, spin)| {
+            self.routes.0.get(&cells).is_some_and(|(found, _)| *found == spin)
+        })
+    }
+
+    fn explore(&mut self, spawn: Pose) {
+        let mut paths = HashMap::from([(spawn, Vec::new())]);
+        let mut waiting = VecDeque::from([spawn]);
+        self.drop(spawn, Spin::None, &[]);
+        while let Some(from) = waiting.pop_front().filter(|_| !self.has_reached_goal()) {
+            for key in [Key::Cw, Key::Ccw, Key::Left, Key::Right, Key::Down] {
+                let Some((pose, spin)) = self.press(from, key) else { continue };
+                let is_new = !paths.contains_key(&pose);
+                if !is_new && spin == Spin::None {
+                    continue;
+                }
+                let path = [paths[&from].as_slice(), &[key]].concat();
+                // A piece that moved down drops to where it would have dropped before.
+                if key != Key::Down {
+                    self.drop(pose, spin, &path);
+                }
+                if is_new {
+                    paths.insert(pose, path);
+                    waiting.push_back(pose);
+                }
+            }
+        }
+    }
+
+    /// Where a key takes the piece, and the spin that it makes if the piece locks there.
+    fn press(&self, from: Pose, key: Key) -> Option<(Pose, Spin)> {
+        let shift = |by| Some((from.moved(by), Spin::None)).filter(|&(pose, _)| self.fits(pose));
+        let turn = match key {
+            Key::Left => return shift([-1, 0]),
+            Key::Right => return shift([1, 0]),
+            Key::Down | Key::Drop => return shift([0, -1]),
+            Key::Cw => Turn::Clockwise,
+            Key::Ccw => Turn::Anticlockwise,
+        };
+        let turned = Pose { facing: turn.after(from.facing), ..from };
+        let tries = self.piece.facings[from.facing].tries[turn as usize].iter();
+        let (number, pose) =
+            tries.map(|&by| turned.moved(by)).enumerate().find(|&(_, pose)| self.fits(pose))?;
+        let column = |dx| self.field.0.get((pose.x + dx) as usize).copied().unwrap_or(u64::MAX);
+        let [left, right] = Corners::<u64>::columns(pose.facing).map(column);
+        let Corners { three, front } = Corners::between(left, right, pose.facing);
+        let spin = match (self.piece.can_spin && three >> pose.y & 1 == 1, front >> pose.y & 1 == 1)
+        {
+            (false, _) => Spin::None,
+            (true, false) if number != LAST_KICK => Spin::Mini,
+            (true, _) => Spin::Full,
+        };
+        Some((pose, spin))
+    }
+
+    /// The piece is turned first and then shifted, high above the stack, where no wall hinders it.
+    fn drop_from_above(&mut self, spawn: Pose) {
+        for (facing, turns) in
+            [(0, &[][..]), (1, &[Key::Cw]), (3, &[Key::Ccw]), (2, &[Key::Cw, Key::Cw])]
+        {
+            let shape = &self.piece.facings[facing];
+            let turned_x = spawn.x + shape.inset[0] - self.piece.facings[0].inset[0];
+            for x in 0..self.rules.width as i32 {
+                let shift = if x < turned_x { Key::Left } else { Key::Right };
+                let path = [turns, &vec![shift; x.abs_diff(turned_x) as usize]].concat();
+                let pose = Pose { facing, x, y: (self.rules.ceiling() - shape.height) as i32 };
+                let is_clear_above = |[x, y]: [u8; 2]| self.field.0[usize::from(x)] >> y == 0;
+                let is_wanted = self
+                    .goal
+                    .is_none_or(|(goal, _)| goal.at(0, 0) == shape.shape && i32::from(goal.x) == x);
+                if is_wanted && self.fits(pose) && self.cells(pose).iter().all(is_clear_above) {
+                    self.drop(pose, Spin::None, &path);
+                }
+            }
+        }
+    }
+
+    fn drop(&mut self, mut pose: Pose, mut spin: Spin, path: &[Key]) {
+        while let Some(lower) = self.press(pose, Key::Drop) {
+            (pose, spin) = lower;
+        }
+        let cells = self.cells(pose);
+        let is_better =
+            |(known, keys): &(Spin, Vec<Key>)| (spin, keys.len()) > (*known, path.len() + 1);
+        if self.lies_within(pose, self.rules.usable_rows())
+            && self.routes.0.get(&cells).is_none_or(is_better)
+        {
+            self.routes.0.insert(cells, (spin, [path, &[Key::Drop]].concat()));
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Rules as data, and the same rules made ready for play.
+
+mod pieces;
+mod scoring;
+#[cfg(test)]
+mod tests;
+mod written;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::pieces::WrittenPiece;
+pub use self::scoring::{Clear, Points, Scoring, Streak};
+pub use self::written::{WrittenRules, preset, presets};
+use super::cells::Cells;
+use super::field::Field;
+use super::piece::{Piece, PieceId};
+use tilewright_core::{Bounded, Invalid, quoted};
+
+/// The rows above the field that a piece can move in.
+const ROOM_ABOVE: usize = 20;
+/// A bag is a word with a bit for each piece.
+const MOST_PIECES: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Randomizer {
+    /// Each piece once, in any order, and then again.
+    Bag,
+    Uniform,
+    /// Uniform, but a repeat is drawn once more.
+    Reroll,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Movement {
+    Srs,
+    NoKicks,
+    /// Straight down from above.
+    Drop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TopOut {
+    /// A spawn overlaps, or a piece locks wholly above the field.
+    LockOut,
+    /// A spawn overlaps.
+    BlockOut,
+    /// No placement lies wholly inside the field.
+    Overflow,
+}
+
+/// A whole rule set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "an object of rules")]
+#[schema(as = BlocksRules)]
+pub struct RuleSet {
+    #[schema(inline)]
+    pub width: Bounded<4, 16>,
+    #[schema(inline)]
+    pub height: Bounded<4, 40>,
+    pub pieces: Vec<WrittenPiece>,
+    #[schema(inline)]
+    pub randomizer: Randomizer,
+    #[schema(inline)]
+    pub movement: Movement,
+    #[schema(inline)]
+    pub top_out: TopOut,
+    #[schema(inline)]
+    pub previews: Bounded<0, 32>,
+    pub hold: bool,
+    /// The game ends after this many pieces.
+    #[schema(inline)]
+    pub max_pieces: Option<Bounded<1, 1_000_000_000_000>>,
+    pub scoring: Scoring,
+}
+
+impl RuleSet {
+    /// Whether a good player's game ends without a further limit, however late.
+    pub fn always_ends(&self) -> bool {
+        self.max_pieces.is_some() || self.top_out == TopOut::Overflow
+    }
+}
+
+/// Rules that can be played.
+#[derive(Debug)]
+pub struct Rules {
+    pub set: RuleSet,
+    pub width: usize,
+    pub height: usize,
+    pub pieces: Vec<Piece>,
+}
+
+impl Rules {
+    pub fn new(set: RuleSet) -> Result<Arc<Self>, Invalid> {
+        let (width, height) = (set.width.get() as usize, set.height.get() as usize);
+        if !(1..=MOST_PIECES).contains(&set.pieces.len()) {
+            let count = set.pieces.len();
+            return Err(Invalid::rules(format!(
+                "pieces: give from 1 to {MOST_PIECES}, not {count}"
+            )));
+        }
+        set.scoring.check().map_err(|why| Invalid::rules(format!("scoring.{why}")))?;
+        let mut rules = Self { width, height, pieces: Vec::new(), set };
+        for (index, written) in rules.set.pieces.iter().enumerate() {
+            let piece = written
+                .build(rules.set.movement == Movement::Srs)
+                .and_then(|piece| rules.admit(piece));
+            rules
+                .pieces
+                .push(piece.map_err(|why| Invalid::rules(format!("pieces[{index}]: {why}")))?);
+        }
+        Ok(rules.into())
+    }
+
+    /// The same, but one copy for all the games that have lately asked: it is larger than a game.
+    pub fn shared(set: RuleSet) -> Result<Arc<Self>, Invalid> {
+        const REMEMBERED: usize = 32;
+        static LATEST: Mutex<VecDeque<Arc<Rules>>> = Mutex::new(VecDeque::new());
+        let mut latest = LATEST.lock();
+        let known = latest.iter().position(|rules| rules.set == set);
+        let rules =
+            known.and_then(|place| latest.remove(place)).map_or_else(|| Self::new(set), Ok)?;
+        latest.push_front(rules.clone());
+        latest.truncate(REMEMBERED);
+        Ok(rules)
+    }
+
+    fn admit(&self, piece: Piece) -> Result<Piece, String> {
+        let (name, north) = (quoted(&piece.name), &piece.facings[0]);
+        let fits_inside = piece
+            .facings
+            .iter()
+            .any(|facing| facing.width <= self.width && facing.height <= self.height);
+        if self.pieces.iter().any(|other| other.name == piece.name) {
+            Err(format!("{name} is named twice; to deal a shape more often, give it a second name"))
+        } else if north.width > self.width {
+            Err(format!("{name} is {} cells wide, but `width` is {}", north.width, self.width))
+        } else if !fits_inside {
+            Err(format!("{name} fits a field of {}×{} in no facing", self.width, self.height))
+        } else {
+            Ok(piece)
+        }
+    }
+
+    pub fn piece(&self, id: PieceId) -> &Piece {
+        &self.pieces[usize::from(id)]
+    }
+
+    /// The piece of that name, in any case unless two names differ by that alone.
+    pub fn piece_named(&self, name: &str) -> Result<PieceId, Invalid> {
+        let names = || self.pieces.iter().map(|piece| piece.name.as_str());
+        let place = names()
+            .position(|own| own == name)
+            .or_else(|| names().position(|own| own.eq_ignore_ascii_case(name)));
+        place.map(|place| place as PieceId).ok_or_else(|| {
+            Invalid::request(format!(
+                "{} is not one of the pieces {}",
+                quoted(name),
+                names().collect::<Vec<_>>().join(", ")
+            ))
+        })
+    }
+
+    /// In the middle, or just left of it, with its lowest cells in the field's top row.
+    pub fn spawn(&self, piece: &Piece) -> Cells {
+        let north = &piece.facings[0];
+        north.shape.at(((self.width - north.width) / 2) as u8, self.height as u8 - 1)
+    }
+
+    /// Whether a piece cannot come into play, which ends the game.
+    pub fn blocks_spawn(&self, field: &Field, piece: &Piece) -> bool {
+        let spawn = self.spawn(piece);
+        let is_near = field.0[spawn.x.into()..][..piece.facings[0].width]
+            .iter()
+            .any(|column| column >> spawn.y != 0);
+        is_near && self.has_spawns() && !field.has_room_for(spawn)
+    }
+
+    /// Whether it matters where a piece comes into play.
+    pub fn has_spawns(&self) -> bool {
+        self.set.movement != Movement::Drop || self.set.top_out != TopOut::Overflow
+    }
+
+    /// Whether a piece whose lowest cell is in that row ends the game by locking there.
+    pub fn locks_out(&self, row: u8) -> bool {
+        self.set.top_out == TopOut::LockOut && usize::from(row) >= self.height
+    }
+
+    /// The count of rows that a piece can move in.
+    pub fn ceiling(&self) -> usize {
+        self.height + ROOM_ABOVE
+    }
+
+    /// The count of rows that a piece can lock in.
+    pub fn usable_rows(&self) -> usize {
+        if self.set.top_out == TopOut::Overflow { self.height } else { self.ceiling() }
+    }
+
+    /// The name of the preset that these rules equal.
+    pub fn preset_name(&self) -> Option<&'static str> {
+        presets().find(|(_, set)| **set == self.set).map(|(name, _)| name)
+    }
+}

@@ -1,0 +1,147 @@
+//! What a placement earns.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::placements::Spin;
+use tilewright_core::Bounded;
+
+type Amount = Bounded<0, 1_000_000_000>;
+
+const LONGEST_LIST: usize = 64;
+/// Keeps points, and their sum, exact in JavaScript.
+const MOST_POINTS: u64 = 1 << 50;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "an object of scoring rules")]
+#[schema(as = BlocksScoring)]
+pub struct Scoring {
+    /// For one row, two rows and so on. Beyond the list, each row earns the last entry's rate.
+    #[schema(inline)]
+    rows: Vec<Amount>,
+    /// For a T-spin with no row, one row and so on, in place of `rows` as far as the list goes.
+    #[schema(inline)]
+    spin: Vec<Amount>,
+    #[schema(inline)]
+    mini_spin: Vec<Amount>,
+    /// Added for emptying the field with one row, two rows and so on. The last entry serves for more.
+    #[schema(inline)]
+    perfect_clear: Vec<Amount>,
+    /// Multiplies a clear of four rows, or by a T-spin, that follows another with no lesser clear between.
+    #[schema(minimum = 0, maximum = 100)]
+    back_to_back: f64,
+    /// Added to a clear, for each placement straight before it that also cleared.
+    #[schema(inline)]
+    combo: Amount,
+    #[schema(inline)]
+    per_piece: Amount,
+    /// The level multiplies everything, and rises after this many rows; with 0 it never does.
+    #[schema(inline)]
+    rows_per_level: Amount,
+}
+
+/// What a placement did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clear {
+    pub rows: u8,
+    pub spin: Spin,
+    pub empties_field: bool,
+}
+
+impl Clear {
+    /// Whether it keeps a back-to-back run going.
+    pub fn is_difficult(self) -> bool {
+        self.rows >= 4 || (self.rows > 0 && self.spin != Spin::None)
+    }
+}
+
+/// What the placements so far add to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Streak {
+    /// How many placements in a row have cleared.
+    pub combo: u32,
+    pub back_to_back: bool,
+}
+
+impl Streak {
+    pub fn after(self, clear: Clear) -> Self {
+        match clear.rows {
+            0 => Self { combo: 0, ..self },
+            _ => Self { combo: self.combo.saturating_add(1), back_to_back: clear.is_difficult() },
+        }
+    }
+}
+
+/// A placement's points by source. They add up to `gained`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+#[schema(as = BlocksPoints)]
+pub struct Points {
+    pub rows: u64,
+    pub spin: u64,
+    pub back_to_back: u64,
+    pub combo: u64,
+    pub perfect_clear: u64,
+    pub per_piece: u64,
+}
+
+impl Points {
+    pub fn total(self) -> u64 {
+        self.rows + self.spin + self.back_to_back + self.combo + self.perfect_clear + self.per_piece
+    }
+}
+
+impl Scoring {
+    pub(super) fn check(&self) -> Result<(), String> {
+        let Self { rows, spin, mini_spin, perfect_clear, back_to_back, .. } = self;
+        let lists = [
+            ("rows", rows),
+            ("spin", spin),
+            ("mini_spin", mini_spin),
+            ("perfect_clear", perfect_clear),
+        ];
+        match lists.iter().find(|(_, list)| list.len() > LONGEST_LIST) {
+            Some((name, _)) => Err(format!("{name}: a list has at most {LONGEST_LIST} entries")),
+            None if rows.is_empty() => Err("rows: give the points for one row at least".into()),
+            None if !(0.0..=100.0).contains(back_to_back) => {
+                Err(format!("back_to_back: expected a factor from 0 to 100, not {back_to_back}"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn levels_gained(&self, rows: u64) -> u64 {
+        rows.checked_div(self.rows_per_level.get()).unwrap_or(0)
+    }
+
+    /// At level 1, with no spin.
+    pub fn for_rows(&self, rows: usize) -> u64 {
+        let listed = rows.min(self.rows.len());
+        listed.checked_sub(1).map_or(0, |last| self.rows[last].get() * rows as u64 / listed as u64)
+    }
+
+    pub fn points(&self, clear: Clear, streak: Streak, level: u64) -> Points {
+        let at_level = |points: u64| points.saturating_mul(level).min(MOST_POINTS);
+        let rows = usize::from(clear.rows);
+        let spin = match clear.spin {
+            Spin::None => None,
+            Spin::Mini => self.mini_spin.get(rows),
+            Spin::Full => self.spin.get(rows),
+        };
+        let base = at_level(spin.map_or_else(|| self.for_rows(rows), |points| points.get()));
+        let in_run = match streak.back_to_back && clear.is_difficult() {
+            true => ((base as f64 * self.back_to_back).round() as u64).min(MOST_POINTS),
+            false => base,
+        };
+        let base = base.min(in_run);
+        let perfect_clear =
+            self.perfect_clear.iter().take(rows).next_back().filter(|_| clear.empties_field);
+        Points {
+            rows: if spin.is_none() { base } else { 0 },
+            spin: if spin.is_some() { base } else { 0 },
+            back_to_back: in_run - base,
+            combo: if rows > 0 { at_level(self.combo.get() * u64::from(streak.combo)) } else { 0 },
+            perfect_clear: perfect_clear.map_or(0, |points| at_level(points.get())),
+            per_piece: at_level(self.per_piece.get()),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Reading and checking rule sets.
+
+use serde_json::json;
+
+use super::WrittenRules;
+use crate::tests::rules;
+
+#[test]
+fn rules_that_cannot_be_played_are_refused_with_the_field_at_fault() {
+    let piece = |name, shape: &[&str]| json!({ "width": 4, "height": 4, "pieces": ["T", { "name": name, "shape": shape }] });
+    for (written, words) in [
+        (json!("newest"), "not one of the presets modern, classic"),
+        (json!({ "preset": 3 }), "preset: expected"),
+        (
+            json!({ "width": 17 }),
+            "width: invalid value: integer `17`, expected a whole number from 4 to 16",
+        ),
+        (json!({ "height": null }), "height: invalid type"),
+        (json!({ "gravity": 1 }), "unknown field `gravity`"),
+        (json!({ "movement": "ars" }), "movement: unknown variant"),
+        (json!({ "pieces": [] }), "pieces: give from 1"),
+        (json!({ "pieces": ["I", "Q"] }), "pieces[1]: \"Q\" is not one of"),
+        (json!({ "pieces": ["I", "i"] }), "pieces[1]: \"I\" is named twice"),
+        (json!({ "pieces": [{ "name": "V" }] }), "pieces[0]: missing field `shape`"),
+        (piece("<b>", &["#"]), "pieces[1]: name:"),
+        (piece("V", &["#.", ".#"]), "pieces[1]: shape: its cells are not all joined"),
+        (piece("V", &["#.", "###"]), "shape: row 2 has 3 cells"),
+        (piece("V", &[".."]), "shape: it has no cell"),
+        (piece("V", &["#########"]), "shape: it is over 8"),
+        (piece("V", &["#####"]), "5 cells wide, but `width` is 4"),
+        (piece("V", &["#"; 5]), "in no facing"),
+        (json!({ "scoring": { "rows": [] } }), "scoring.rows"),
+        (json!({ "scoring": { "spin": [-1] } }), "scoring.spin[0]"),
+        (json!({ "scoring": { "back_to_back": -1 } }), "scoring.back_to_back"),
+    ] {
+        let why = WrittenRules(written).resolve().unwrap_err().detail;
+        assert!(why.contains(words), "{why}");
+    }
+}
+
+/// If this fails, mend the code and not the test: rule files keep their meaning.
+#[test]
+fn a_rule_file_merges_over_its_preset() {
+    let file = WrittenRules::parse(include_str!(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../tests/data/rules-v1.toml"
+    )))
+    .unwrap()
+    .resolve()
+    .unwrap();
+    let expected = json!({
+        "width": 6, "height": 20, "pieces": ["I", { "name": "V", "shape": ["#.", "##"] }], "randomizer": "reroll",
+        "movement": "no_kicks", "top_out": "block_out", "previews": 1, "hold": false, "max_pieces": 1000,
+        "scoring": { "rows": [1, 5], "spin": [], "mini_spin": [], "perfect_clear": [], "back_to_back": 1.0, "combo": 0, "per_piece": 0, "rows_per_level": 10 },
+    });
+    assert_eq!(json!(file.set), expected);
+    assert_eq!(rules(expected).set, file.set, "resolved rules read back");
+    assert_eq!(
+        (
+            file.preset_name(),
+            rules(json!({ "preset": "research", "pieces": ["S", "Z"] })).preset_name()
+        ),
+        (None, Some("sz"))
+    );
+    assert!(
+        WrittenRules::parse("width = 6\nheight = \n")
+            .is_err_and(|why| why.detail.contains("line 2"))
+    );
+}

@@ -1,0 +1,214 @@
+//! Positions as clients describe them, before any check.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Blocks;
+use super::assist::AssistFields;
+use super::hand::{Hand, Situation};
+use super::notation::{Picture, WrittenField, WrittenQueue};
+use super::piece::PieceId;
+use super::rules::{Randomizer, Rules, Streak, WrittenRules};
+use super::supply::Supply;
+use tilewright_core::{Bounded, Chance, Invalid};
+
+pub type Level = Bounded<1, 1_000_000_000>;
+pub type Combo = Bounded<0, { u32::MAX as u64 }>;
+
+/// Declares a request with a position's fields. Requests are flat, and serde cannot both flatten
+/// one struct into another and list its fields.
+macro_rules! with_position {
+    ($(#[$attribute:meta])* pub struct $name:ident { $($own:tt)* }) => {
+        $(#[$attribute])*
+        pub struct $name {
+            $($own)*
+            #[serde(default)]
+            pub field: WrittenField,
+            #[serde(default)]
+            pub queue: WrittenQueue,
+            /// The piece in hold.
+            pub hold: Option<String>,
+            /// False if hold has been used on this piece.
+            pub can_hold: Option<bool>,
+            /// Default 1.
+            #[schema(inline)]
+            pub level: Option<Level>,
+            /// How many placements in a row have cleared.
+            #[schema(inline)]
+            pub combo: Option<Combo>,
+            /// Whether the last clear was of four rows or by a T-spin.
+            pub back_to_back: Option<bool>,
+        }
+    };
+}
+
+/// Moves a position's fields from one request into another.
+macro_rules! with_position_of {
+    ($from:ident, $name:ident { $($own:tt)* }) => {
+        $name {
+            field: $from.field,
+            queue: $from.queue,
+            hold: $from.hold,
+            can_hold: $from.can_hold,
+            level: $from.level,
+            combo: $from.combo,
+            back_to_back: $from.back_to_back,
+            $($own)*
+        }
+    };
+}
+
+with_position! {
+    #[derive(Clone, Default, Deserialize, ToSchema)]
+    #[schema(examples(json!({ "rules": "modern", "player": "me" })))]
+    pub struct Setup {
+        #[serde(default)]
+        pub rules: WrittenRules,
+        pub assist: Option<AssistFields>,
+        /// The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
+        pub piece: Option<String>,
+    }
+}
+
+with_position! {
+    #[derive(Default, Deserialize, ToSchema)]
+    #[schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T", "queue": "IOS" })))]
+    pub struct Query {
+        #[serde(default)]
+        pub rules: WrittenRules,
+        /// The piece to place.
+        pub piece: String,
+    }
+}
+
+with_position! {
+    /// A first position.
+    #[derive(Serialize, Deserialize, ToSchema)]
+    #[serde(deny_unknown_fields)]
+    #[schema(as = BlocksStart)]
+    pub struct Start {
+        pub piece: String,
+        /// The pieces that are left in the bag; none means a new bag.
+        #[serde(default)]
+        pub bag: WrittenQueue,
+        pub assist: Option<AssistFields>,
+    }
+}
+
+/// A piece and the field that it is to be placed on.
+#[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T" })))]
+pub struct Spot {
+    #[serde(default)]
+    rules: WrittenRules,
+    #[serde(default)]
+    field: WrittenField,
+    piece: String,
+}
+
+impl From<Spot> for Query {
+    fn from(Spot { rules, field, piece }: Spot) -> Self {
+        Self { rules, field, piece, can_hold: Some(false), ..Self::default() }
+    }
+}
+
+impl Blocks {
+    /// A game from an empty field.
+    pub(super) fn standard(rules: Arc<Rules>, chance: &mut Chance) -> Self {
+        Setup::default().start_under(rules, chance).expect("any rules allow an empty start").0
+    }
+}
+
+impl Setup {
+    /// The game, and its preset if the start is a standard one.
+    pub fn start(self, chance: &mut Chance) -> Result<(Blocks, Option<String>), Invalid> {
+        let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
+        self.start_under(rules, chance)
+    }
+
+    fn start_under(
+        mut self,
+        rules: Arc<Rules>,
+        chance: &mut Chance,
+    ) -> Result<(Blocks, Option<String>), Invalid> {
+        let is_given = self.piece.is_some();
+        let mut supply = Supply { bag: 0, last: None, dealt: 0 };
+        let piece = self
+            .piece
+            .take()
+            .unwrap_or_else(|| rules.piece(supply.draw(&rules, chance)).name.to_string());
+        let start = with_position_of!(
+            self,
+            Start { piece, bag: WrittenQueue::default(), assist: self.assist }
+        );
+        let mut game = start.checked(rules.clone())?;
+        let Situation { field, hand, streak, .. } = &game.situation;
+        if !is_given && !hand.queue.is_empty() {
+            return Err(Invalid::request("queue: it needs a `piece` to come before it"));
+        }
+        let is_standard = !is_given
+            && (field.top(), hand.hold, hand.may_hold) == (0, None, rules.set.hold)
+            && (*streak, game.level()) == (Streak::default(), 1);
+        game.fill_previews(supply.bag, chance);
+        Ok((game, rules.preset_name().filter(|_| is_standard).map(String::from)))
+    }
+}
+
+impl Query {
+    pub fn checked(self) -> Result<Blocks, Invalid> {
+        let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
+        with_position_of!(
+            self,
+            Start { piece: self.piece, bag: WrittenQueue::default(), assist: None }
+        )
+        .checked(rules)
+    }
+}
+
+impl Start {
+    pub fn checked(self, rules: Arc<Rules>) -> Result<Blocks, Invalid> {
+        let picture: Picture = self.field.read(&rules)?;
+        let hand = self.hand(&rules)?;
+        let bag =
+            self.bag.read_up_to(rules.pieces.len(), &rules).map_err(|error| error.within("bag"))?;
+        if !bag.is_empty() && rules.set.randomizer != Randomizer::Bag {
+            return Err(Invalid::request("bag: these rules have none"));
+        }
+        let supply = Supply {
+            bag: bag.iter().fold(0, |bag, piece| bag | 1 << piece),
+            last: Some(hand.queue.back().copied().unwrap_or(hand.piece)),
+            dealt: 1 + hand.queue.len() as u64,
+        };
+        let streak = Streak {
+            combo: self.combo.map_or(0, |combo| combo.get() as u32),
+            back_to_back: self.back_to_back.unwrap_or(false),
+        };
+        let assist = self
+            .assist
+            .unwrap_or_default()
+            .checked(&rules)
+            .map_err(|error| error.within("assist"))?;
+        let situation = Situation { field: picture.field(), rules, hand, streak };
+        Ok(Blocks::new(situation, picture, supply, self.level.map_or(1, Level::get), assist))
+    }
+
+    fn hand(&self, rules: &Rules) -> Result<Hand, Invalid> {
+        let named = |field: &str, name: &str| -> Result<PieceId, Invalid> {
+            rules.piece_named(name).map_err(|error| error.within(field))
+        };
+        let uses_hold = [("hold", self.hold.is_some()), ("can_hold", self.can_hold == Some(true))];
+        if let Some((field, _)) =
+            uses_hold.into_iter().find(|&(_, is_used)| is_used && !rules.set.hold)
+        {
+            return Err(Invalid::request(format!("{field}: these rules have no hold")));
+        }
+        Ok(Hand {
+            piece: named("piece", &self.piece)?,
+            queue: self.queue.read(rules).map_err(|error| error.within("queue"))?.into(),
+            hold: self.hold.as_deref().map(|name| named("hold", name)).transpose()?,
+            may_hold: self.can_hold.unwrap_or(rules.set.hold),
+        })
+    }
+}

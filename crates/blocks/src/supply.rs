@@ -1,0 +1,49 @@
+//! Which piece comes next.
+
+use super::cells::ones;
+use super::piece::PieceId;
+use super::rules::{Randomizer, Rules};
+use tilewright_core::{Chance, Lot};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Supply {
+    /// The pieces left in the bag, a bit each. An empty bag is refilled by the next draw.
+    pub bag: u64,
+    pub last: Option<PieceId>,
+    /// How many pieces the game has had. Chance is keyed by this, so one seed deals one sequence,
+    /// whenever hold is used.
+    pub dealt: u64,
+}
+
+impl Supply {
+    /// The pieces that can come next, a bit each.
+    fn possible(&self, rules: &Rules) -> u64 {
+        if self.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { self.bag }
+    }
+
+    pub fn draw(&mut self, rules: &Rules, chance: &mut Chance) -> PieceId {
+        let possible = self.possible(rules);
+        let [first, second] = chance.lots_of_deal(self.dealt);
+        let pick = |lot: Lot| {
+            let place = ones(possible).nth(lot.below(possible.count_ones() as usize));
+            place.expect("the draw is below the count") as PieceId
+        };
+        let piece = match pick(first) {
+            repeat if rules.set.randomizer == Randomizer::Reroll && Some(repeat) == self.last => {
+                pick(second)
+            }
+            piece => piece,
+        };
+        self.take(rules, piece).expect("it was drawn from the possible ones")
+    }
+
+    /// Deals that piece, unless the bag has given it already.
+    pub fn take(&mut self, rules: &Rules, piece: PieceId) -> Option<PieceId> {
+        let possible = Some(self.possible(rules)).filter(|possible| possible >> piece & 1 == 1)?;
+        if rules.set.randomizer == Randomizer::Bag {
+            self.bag = possible ^ (1 << piece);
+        }
+        (self.last, self.dealt) = (Some(piece), self.dealt + 1);
+        Some(piece)
+    }
+}

@@ -1,0 +1,249 @@
+//! A bot's side of the Tetris Bot Protocol, under the `modern` rules.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::bots::Bot;
+use super::cells::Cells;
+use super::field::Field;
+use super::hand::{Hand, Situation};
+use super::notation::LONGEST_QUEUE;
+use super::piece::{Piece, PieceId};
+use super::placements::Spin;
+use super::rules::{Clear, Rules, Streak, preset};
+use tilewright_core::{Alarm, Budget, Choice, Invalid};
+
+/// The protocol has unknown messages and unknown fields ignored.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Message {
+    Rules,
+    Start(Start),
+    Stop,
+    Suggest,
+    Play {
+        #[serde(rename = "move")]
+        action: Move,
+    },
+    NewPiece {
+        piece: String,
+    },
+    Quit,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Reply {
+    Info {
+        name: &'static str,
+        version: &'static str,
+        author: &'static str,
+        features: [&'static str; 0],
+    },
+    Ready,
+    Suggestion {
+        moves: Vec<Move>,
+    },
+}
+
+pub const INFO: Reply = Reply::Info {
+    name: "Tilewright",
+    version: env!("CARGO_PKG_VERSION"),
+    author: "The Tilewright project",
+    features: [],
+};
+
+#[derive(Deserialize)]
+pub struct Start {
+    hold: Option<String>,
+    queue: Vec<String>,
+    #[serde(default)]
+    combo: u32,
+    #[serde(default)]
+    back_to_back: bool,
+    /// Rows from the bottom.
+    board: Vec<[Option<String>; 10]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Move {
+    location: Location,
+    #[serde(default)]
+    spin: Spin,
+}
+
+/// A piece by its centre.
+#[derive(Serialize, Deserialize)]
+struct Location {
+    r#type: String,
+    orientation: Orientation,
+    x: u8,
+    y: u8,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Orientation {
+    North,
+    East,
+    South,
+    West,
+}
+
+const ORIENTATIONS: [Orientation; 4] =
+    [Orientation::North, Orientation::East, Orientation::South, Orientation::West];
+
+/// The protocol's centre, from the lower left corner. It turns with the piece, and is the middle of
+/// the bottom row facing north, or the cell to the left of that.
+fn centre(piece: &Piece, facing: usize) -> [u8; 2] {
+    let north = [(piece.facings[0].width as u8 - 1) / 2, 0];
+    piece.facings[..facing].iter().fold(north, |[x, y], from| [y, from.width as u8 - 1 - x])
+}
+
+/// The front end's game. Its queue starts with the piece in hand.
+struct Table {
+    field: Field,
+    queue: VecDeque<PieceId>,
+    hold: Option<PieceId>,
+    streak: Streak,
+}
+
+pub struct Session {
+    rules: Arc<Rules>,
+    bot: Bot,
+    budget: Budget,
+    table: Option<Table>,
+}
+
+impl Session {
+    pub fn new(bot: Bot, budget: Budget) -> Result<Self, Invalid> {
+        Ok(Self { rules: preset("modern")?, bot, budget, table: None })
+    }
+
+    /// A message that is refused changes nothing, except that a `start` ends the game before it.
+    pub fn receive(&mut self, message: Message) -> Result<Option<Reply>, Invalid> {
+        match message {
+            Message::Rules => return Ok(Some(Reply::Ready)),
+            Message::Suggest => return Ok(Some(Reply::Suggestion { moves: self.suggest() })),
+            Message::Start(start) => {
+                self.table = None;
+                self.table = Some(self.lay(start)?);
+            }
+            Message::Play { action } => self.play(&action)?,
+            Message::NewPiece { piece } => {
+                let piece = self.rules.piece_named(&piece)?;
+                self.table.as_mut().ok_or_else(no_game)?.queue.push_back(piece);
+            }
+            Message::Stop | Message::Quit => self.table = None,
+            Message::Unknown => {}
+        }
+        Ok(None)
+    }
+
+    fn lay(
+        &self,
+        Start { hold, queue, combo, back_to_back, board }: Start,
+    ) -> Result<Table, Invalid> {
+        let (rules, mut field) = (&self.rules, Field::empty(self.rules.width));
+        if board.len() > rules.ceiling() {
+            return Err(Invalid::field(format!(
+                "board: it has {} rows, not {}",
+                board.len(),
+                rules.ceiling()
+            )));
+        }
+        // A full row would have been cleared.
+        for (y, row) in board.iter().filter(|row| row.contains(&None)).enumerate() {
+            field
+                .0
+                .iter_mut()
+                .zip(row)
+                .for_each(|(column, cell)| *column |= u64::from(cell.is_some()) << y);
+        }
+        Ok(Table {
+            field,
+            queue: queue.iter().map(|name| rules.piece_named(name)).collect::<Result<_, _>>()?,
+            hold: hold.map(|name| rules.piece_named(&name)).transpose()?,
+            streak: Streak { combo, back_to_back },
+        })
+    }
+
+    fn suggest(&self) -> Vec<Move> {
+        let Some(Table { field, queue, hold, streak }) = &self.table else { return Vec::new() };
+        let mut queue: VecDeque<_> = queue.iter().copied().take(1 + LONGEST_QUEUE).collect();
+        let Some(piece) = queue.pop_front() else { return Vec::new() };
+        let hand = Hand { piece, queue, hold: *hold, may_hold: true };
+        let situation =
+            Situation { rules: self.rules.clone(), field: *field, hand, streak: *streak };
+        let advice = self.bot.rank(
+            &situation,
+            self.budget,
+            &Alarm::until(self.budget.deadline(Instant::now())),
+        );
+        let placements = [false, true].map(|use_hold| situation.placements(use_hold));
+        let located = |Choice { action, .. }: Choice<super::Blocks>| {
+            // The protocol tells a hold by the piece placed, so it cannot swap equal pieces.
+            let id = situation
+                .hand
+                .piece_for(action.use_hold)
+                .filter(|&id| !action.use_hold || id != piece)?;
+            let piece = self.rules.piece(id);
+            let placement = placements[usize::from(action.use_hold)]
+                .iter()
+                .find(|own| own.cells(piece) == action.cells)?;
+            let (facing, [dx, dy]) =
+                (usize::from(placement.facing), centre(piece, placement.facing.into()));
+            let location = Location {
+                r#type: piece.name.to_string(),
+                orientation: ORIENTATIONS[facing],
+                x: placement.x + dx,
+                y: placement.y + dy,
+            };
+            Some(Move { location, spin: placement.spin })
+        };
+        advice.choices.into_iter().filter_map(located).collect()
+    }
+
+    /// The front end's movement may differ from ours, so any empty cells will do.
+    fn play(&mut self, Move { location, spin }: &Move) -> Result<(), Invalid> {
+        let (rules, table) = (&self.rules, self.table.as_mut().ok_or_else(no_game)?);
+        let id = rules.piece_named(&location.r#type)?;
+        let (piece, facing) = (rules.piece(id), location.orientation as usize);
+        let [dx, dy] = centre(piece, facing);
+        let corner = location.x.checked_sub(dx).zip(location.y.checked_sub(dy));
+        let fits = |cells: &Cells| {
+            usize::from(cells.y) + cells.height() <= rules.ceiling()
+                && table.field.has_room_for(*cells)
+        };
+        let cells = corner.map(|(x, y)| piece.facings[facing].shape.at(x, y)).filter(fits);
+        let cells = cells.ok_or_else(|| {
+            Invalid::request("those cells are not all empty and inside the field")
+        })?;
+        match (table.queue.front(), table.hold) {
+            (Some(&first), _) if first == id => table.queue.pop_front(),
+            (Some(&first), held) if held.or(table.queue.get(1).copied()) == Some(id) => {
+                table.hold = Some(first);
+                table.queue.drain(..1 + usize::from(held.is_none())).next_back()
+            }
+            _ => {
+                return Err(Invalid::request(format!(
+                    "{} is neither in hand nor brought by hold",
+                    piece.name
+                )));
+            }
+        };
+        let rows = table.field.place(cells).count_ones() as u8;
+        table.streak =
+            table.streak.after(Clear { rows, spin: *spin, empties_field: table.field.top() == 0 });
+        Ok(())
+    }
+}
+
+fn no_game() -> Invalid {
+    Invalid::request("no game has been started")
+}

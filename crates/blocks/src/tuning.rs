@@ -1,0 +1,212 @@
+//! Tools for maintainers: tuning the weights of `features`, and measuring assist.
+
+use std::convert::Infallible;
+
+use super::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
+use super::bots::{rank_by, sprint_by};
+use super::{Blocks, Bot, Models, Setup};
+use tilewright_core::{
+    Alarm, Bot as _, Budget, Game, Invalid, OwnThreads, Plan, Playout, Sample, Seed, Supervisor,
+    Tally, for_each_seed,
+};
+
+/// What a lost game costs when tuning for score, in pieces that earn nothing. Without it, short
+/// games would make recklessness cheap.
+const PIECES_LOST: u64 = 2_000;
+const FIRST_SPREAD: f64 = 0.35;
+
+/// Starts from the shipped weights for those rules, and keeps their signs. With `max_pieces` it
+/// tunes for points a piece, and otherwise for rows cleared.
+pub fn tune<E: From<Invalid>>(
+    plan: &Plan,
+    setup: &Setup,
+    max_pieces: Option<u64>,
+    mut report: impl FnMut(f64, &Weights) -> Result<(), E>,
+) -> Result<(), E> {
+    setup.clone().start(&mut Seed::from(0).for_start())?;
+    let mut shipped = if max_pieces.is_some() { SCORE } else { SURVIVAL };
+    let start: Vec<_> =
+        shipped.each_mut().into_iter().map(|weight| (weight.abs().into(), FIRST_SPREAD)).collect();
+    let weights_from = |sizes: &[f64]| {
+        let mut weights = shipped;
+        weights
+            .each_mut()
+            .into_iter()
+            .zip(sizes)
+            .for_each(|(weight, &size)| *weight = (size as f32).copysign(*weight));
+        weights
+    };
+    let fitness = |weights: &Weights, seed| {
+        let game = play(weights, setup, seed, plan.budget, max_pieces.unwrap_or(u64::MAX));
+        match max_pieces {
+            Some(most) => {
+                game.score() as f64 / (most + PIECES_LOST * u64::from(game.has_topped_out())) as f64
+            }
+            None => game.lines() as f64,
+        }
+    };
+    plan.run(start, weights_from, fitness, |mean, sizes| report(mean, &weights_from(sizes)))
+}
+
+fn started(setup: &Setup, seed: Seed) -> Blocks {
+    setup.clone().start(&mut seed.for_start()).expect("the setup was checked").0
+}
+
+fn play(weights: &Weights, setup: &Setup, seed: Seed, budget: Budget, max_pieces: u64) -> Blocks {
+    let mut game = Playout { end: started(setup, seed), moves: 0, tally: Tally::default() };
+    loop {
+        sprint_by(weights, &mut game, seed, budget, max_pieces);
+        if game.moves == max_pieces || game.end.is_over() {
+            return game.end;
+        }
+        let best = rank_by(weights, &game.end.situation, budget, &Alarm::default()).best();
+        game.end
+            .play(best.expect("a live game has a move"), &mut seed.for_start())
+            .expect("ranked moves are legal");
+        game.moves += 1;
+    }
+}
+
+impl Weights {
+    fn each_mut(&mut self) -> Vec<&mut f32> {
+        let Self {
+            landing_height,
+            eroded_cells,
+            row_transitions,
+            column_transitions,
+            holes,
+            wells,
+            hole_depth,
+            rows_with_holes,
+            diversity,
+            bumpiness,
+            peak,
+            crowding,
+            ambition,
+        } = self;
+        let mut all = vec![
+            landing_height,
+            eroded_cells,
+            row_transitions,
+            column_transitions,
+            holes,
+            wells,
+            hole_depth,
+            rows_with_holes,
+            bumpiness,
+            peak,
+            crowding,
+        ];
+        all.extend(diversity);
+        if let Some(Ambition {
+            points,
+            wasted_rows,
+            wasted_t,
+            back_to_back,
+            held_t,
+            deepest_well,
+            ready_rows,
+            slots,
+            ready_slot_rows,
+        }) = ambition
+        {
+            all.extend([
+                points,
+                wasted_rows,
+                wasted_t,
+                back_to_back,
+                held_t,
+                deepest_well,
+                ready_rows,
+                slots,
+                ready_slot_rows,
+            ]);
+        }
+        all
+    }
+}
+
+/// How a bot that stands in for a player makes its moves. It never holds, since a touch cannot.
+#[derive(Clone, Copy, Debug)]
+pub enum Manner {
+    Free,
+    /// It takes the offer that it likes most.
+    Offers,
+    /// The same if its choice is on offer. If not, it touches its choice where that comes closest
+    /// to getting it, as one who knows what each touch gives.
+    OffersAndTouches,
+}
+
+#[derive(Debug)]
+pub struct Trial {
+    pub score: Sample,
+    pub lines: Sample,
+    pub survival: f64,
+    /// The share of its own choices that were on offer, and that it got.
+    pub offered: f64,
+    pub obtained: f64,
+}
+
+pub fn try_assist(
+    plan: &Plan,
+    setup: &Setup,
+    (bot, manner): (&Bot, Manner),
+    max_pieces: u64,
+) -> Result<Trial, Invalid> {
+    setup.clone().start(&mut Seed::from(0).for_start())?;
+    let play = |seed: u64, _: &dyn Supervisor| {
+        let (mut game, mut counts) = (started(setup, seed.into()), [0_u64; 3]);
+        while counts[0] < max_pieces && !game.is_over() {
+            game.situation.hand.may_hold = false;
+            let (own, offers) = (
+                bot.advise(&game, plan.budget, &Alarm::default()),
+                game.own_offers(&Models::default(), &Alarm::default()),
+            );
+            let wanted = own.best()?;
+            let mut within_reach: Vec<_> = offers.iter().map(|offer| offer.action).collect();
+            let is_offered = within_reach.contains(&wanted);
+            match manner {
+                Manner::Free => within_reach = vec![wanted],
+                Manner::Offers => {}
+                Manner::OffersAndTouches => within_reach.extend(
+                    wanted.cells.iter().filter_map(|cell| Some(offers.touched(cell)?.action)),
+                ),
+            }
+            let made = own
+                .choices
+                .iter()
+                .map(|choice| choice.action)
+                .find(|action| within_reach.contains(action))?;
+            game.play(made, &mut Seed::from(seed).for_start()).ok()?;
+            counts = [
+                counts[0] + 1,
+                counts[1] + u64::from(is_offered),
+                counts[2] + u64::from(made == wanted),
+            ];
+        }
+        Some((game, counts))
+    };
+    let mut games = Vec::new();
+    let Ok(()) = for_each_seed(
+        plan.first_seed,
+        plan.games,
+        &OwnThreads::to_the_end(plan.threads),
+        play,
+        |game| {
+            games.push(game);
+            Ok::<_, Infallible>(())
+        },
+    );
+    let sample = |of: fn(&Blocks) -> u64| {
+        Sample::of(&games.iter().map(|(game, _)| of(game) as f64).collect::<Vec<_>>())
+            .expect("there is a game")
+    };
+    let total = |index: usize| games.iter().map(|(_, counts)| counts[index]).sum::<u64>() as f64;
+    Ok(Trial {
+        score: sample(Blocks::score),
+        lines: sample(Blocks::lines),
+        survival: sample(|game| (!game.has_topped_out()).into()).mean,
+        offered: total(1) / total(0),
+        obtained: total(2) / total(0),
+    })
+}

@@ -1,0 +1,194 @@
+//! Positions and placements as clients see them.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Blocks;
+use super::assist::AssistFields;
+use super::cells::{Cells, ones};
+use super::field::Field;
+use super::hand::Situation;
+use super::piece::{Piece, PieceId};
+use super::placements::{Key, Routes, Spin};
+use super::position::Played;
+use super::rules::{Points, RuleSet, Rules};
+use tilewright_core::Choice;
+
+/// A position, in the fields that `best-move` takes.
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksPosition)]
+pub struct Snapshot {
+    /// Rows, top first, with empty rows above left out. A filled cell has its piece's first letter.
+    pub field: Vec<String>,
+    pub piece: String,
+    pub queue: Vec<String>,
+    #[schema(required)]
+    pub hold: Option<String>,
+    pub can_hold: bool,
+    pub level: u64,
+    /// How many placements in a row have cleared.
+    pub combo: u32,
+    /// Whether the last clear was of four rows or by a T-spin.
+    pub back_to_back: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct View {
+    #[serde(flatten)]
+    #[schema(inline)]
+    position: Snapshot,
+    /// The rows cleared so far.
+    lines: u64,
+    /// The field as a fumen; null unless it is 10 wide and filled no higher than 23 rows.
+    #[schema(required)]
+    fumen: Option<String>,
+    rules: RuleSet,
+    assist: AssistFields,
+    /// Null at creation and after an undo.
+    #[schema(required)]
+    last: Option<LastMove>,
+}
+
+/// A set of cells that a piece can lock on.
+#[derive(Clone, Serialize, ToSchema)]
+#[schema(as = BlocksPlacement)]
+pub struct Described {
+    piece: String,
+    #[schema(inline)]
+    cells: Cells,
+    /// The rows that it clears.
+    lines: u32,
+    /// The best spin that reaches it, which is the one that it earns.
+    spin: Spin,
+    /// The fewest keys that take the piece there from its spawn, with that spin.
+    inputs: Vec<Key>,
+}
+
+/// A legal move and what a bot thinks of it.
+#[derive(Clone, Serialize, ToSchema)]
+#[schema(as = BlocksChoice)]
+pub struct Ranked {
+    #[serde(flatten)]
+    placement: Described,
+    /// Whether hold is pressed before the `inputs`.
+    use_hold: bool,
+    value: f64,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksLastMove)]
+struct LastMove {
+    #[serde(flatten)]
+    placement: Described,
+    use_hold: bool,
+    /// The y of each row that it cleared, before any fell.
+    cleared_rows: Vec<usize>,
+    gained: u64,
+    points: Points,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksPlacements)]
+pub struct Placements {
+    /// Each set of cells once. There are none if the spawn is blocked.
+    placements: Vec<Described>,
+    /// Whether the piece has nowhere to go, which ends a game.
+    over: bool,
+    /// The field as a fumen, if it can be one.
+    #[schema(required)]
+    fumen: Option<String>,
+}
+
+/// Describes the placements of one piece on one field.
+struct Guide<'a> {
+    field: &'a Field,
+    piece: &'a Piece,
+    routes: Routes,
+}
+
+impl<'a> Guide<'a> {
+    fn new(rules: &'a Rules, field: &'a Field, piece: PieceId) -> Self {
+        let piece = rules.piece(piece);
+        Self { field, piece, routes: Routes::new(rules, field, piece) }
+    }
+
+    fn describe(&self, cells: Cells) -> Described {
+        let (spin, inputs) =
+            self.routes.0.get(&cells).cloned().expect("keys reach every placement");
+        let lines = { *self.field }.place(cells).count_ones();
+        Described { piece: self.piece.name.to_string(), cells, lines, spin, inputs }
+    }
+}
+
+impl Blocks {
+    pub fn snapshot(&self) -> Snapshot {
+        let Situation { rules, hand, streak, .. } = &self.situation;
+        let name = |&piece: &PieceId| rules.piece(piece).name.to_string();
+        Snapshot {
+            field: self.picture.lines(),
+            piece: name(&hand.piece),
+            queue: hand.queue.iter().map(name).collect(),
+            hold: hand.hold.as_ref().map(name),
+            can_hold: hand.piece_for(true).is_some(),
+            level: self.level(),
+            combo: streak.combo,
+            back_to_back: streak.back_to_back,
+        }
+    }
+
+    /// Those of the piece in hand.
+    pub fn placements(&self) -> Placements {
+        let Situation { rules, field, hand, .. } = &self.situation;
+        let guide = Guide::new(rules, field, hand.piece);
+        let placements = self.situation.placements(false).into_iter();
+        let placements: Vec<_> =
+            placements.map(|placement| guide.describe(placement.cells(guide.piece))).collect();
+        Placements { over: placements.is_empty(), placements, fumen: self.picture.fumen() }
+    }
+}
+
+impl View {
+    pub fn of(game: &Blocks) -> Self {
+        let last = |&Played { ref before, piece, placement, use_hold, cleared, points }| {
+            let (rules, piece) = (game.rules(), game.rules().piece(piece));
+            let guide =
+                Guide { field: before, piece, routes: Routes::to(rules, before, piece, placement) };
+            let placement = guide.describe(placement.cells(piece));
+            LastMove {
+                placement,
+                use_hold,
+                cleared_rows: ones(cleared).collect(),
+                gained: points.total(),
+                points,
+            }
+        };
+        Self {
+            position: game.snapshot(),
+            lines: game.lines(),
+            fumen: game.picture.fumen(),
+            rules: game.rule_set().clone(),
+            assist: game.assist.into(),
+            last: game.last.as_deref().map(last),
+        }
+    }
+}
+
+impl Ranked {
+    pub fn all(
+        Situation { rules, field, hand, .. }: &Situation,
+        choices: &[Choice<Blocks>],
+    ) -> Vec<Self> {
+        let mut guides = [None, None];
+        let ranked = |&Choice::<Blocks> { action, value }| {
+            let guide = guides[usize::from(action.use_hold)].get_or_insert_with(|| {
+                Guide::new(
+                    rules,
+                    field,
+                    hand.piece_for(action.use_hold).expect("the move is legal"),
+                )
+            });
+            Self { placement: guide.describe(action.cells), use_hold: action.use_hold, value }
+        };
+        choices.iter().map(ranked).collect()
+    }
+}

@@ -1,0 +1,137 @@
+use std::fmt;
+
+use indicatif::HumanCount;
+use serde::{Deserialize, Serialize};
+
+use super::Bench;
+use super::subject::Subject;
+use tilewright_core::{Bot, BudgetFields, Playout, Sample};
+
+#[derive(Serialize)]
+pub struct Run {
+    pub threads: usize,
+    pub seconds: f64,
+    pub interrupted: bool,
+}
+
+/// What was measured, and how.
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct Conditions<G: Subject> {
+    game: &'static str,
+    bot: &'static str,
+    budget: BudgetFields,
+    rules: G::Rules,
+    /// The moves, or pieces, after which a game was stopped.
+    max_moves: Option<u64>,
+    #[serde(with = "tilewright_core::as_text")]
+    seed: u64,
+    #[serde(flatten)]
+    run: Run,
+}
+
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Report<G: Subject> {
+    #[serde(flatten)]
+    conditions: Conditions<G>,
+    games: usize,
+    mean_score: f64,
+    ci95: Option<f64>,
+    min_score: f64,
+    max_score: f64,
+    #[serde(flatten)]
+    figures: G::Figures,
+    moves: u64,
+    moves_per_second: f64,
+    nodes_per_second: f64,
+    expanded_per_second: f64,
+}
+
+/// What is kept of a finished game. Its JSON is a job's checkpoint.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Played<G: Subject> {
+    pub score: u64,
+    ending: G::Ending,
+    moves: u64,
+    nodes: u64,
+    expanded: u64,
+}
+
+impl<G: Subject> Played<G> {
+    pub(super) fn of(Playout { end, moves, tally }: &Playout<G>) -> Self {
+        let (nodes, expanded) = (tally.nodes, tally.expanded);
+        Self { score: end.score(), ending: end.ending(), moves: *moves, nodes, expanded }
+    }
+}
+
+impl<G: Subject> Bench<G> {
+    /// `sample` is any game's start. No games give no report.
+    pub fn report(&self, sample: &G, games: Vec<Played<G>>, run: Run) -> Option<Report<G>> {
+        let total = |of: fn(&Played<G>) -> u64| games.iter().map(of).sum::<u64>();
+        let (moves, nodes, expanded) =
+            (total(|game| game.moves), total(|game| game.nodes), total(|game| game.expanded));
+        let (mut scores, mut endings): (Vec<_>, Vec<_>) =
+            games.into_iter().map(|game| (game.score as f64, game.ending)).unzip();
+        // Sorted, the sums round the same way whichever thread finished first.
+        scores.sort_by(f64::total_cmp);
+        endings.sort();
+        let Sample { mean, ci95 } = Sample::of(&scores)?;
+        let per_second = |count: u64| count as f64 / run.seconds;
+        Some(Report {
+            games: scores.len(),
+            mean_score: mean,
+            ci95,
+            min_score: *scores.first()?,
+            max_score: *scores.last()?,
+            figures: G::figures(&endings)?,
+            moves,
+            moves_per_second: per_second(moves),
+            nodes_per_second: per_second(nodes),
+            expanded_per_second: per_second(expanded),
+            conditions: Conditions {
+                game: G::NAME,
+                bot: self.bot.info().name,
+                budget: self.budget.into(),
+                rules: sample.opening().rules,
+                max_moves: self.max_moves,
+                seed: self.seeds.first,
+                run,
+            },
+        })
+    }
+}
+
+fn whole(number: f64) -> HumanCount {
+    HumanCount(number.round() as u64)
+}
+
+pub fn with_interval(mean: f64, ci95: Option<f64>) -> String {
+    let interval = ci95.map(|half| format!(" ± {} (95%)", whole(half))).unwrap_or_default();
+    format!("{}{interval}", whole(mean))
+}
+
+impl<G: Subject> fmt::Display for Report<G> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Conditions { bot, rules, max_moves, seed, run, .. } = &self.conditions;
+        let Run { threads, seconds, interrupted } = run;
+        let limit = max_moves
+            .map(|most| format!(", of at most {} moves", HumanCount(most)))
+            .unwrap_or_default();
+        let cut_short = if *interrupted { " (interrupted, which favours short games)" } else { "" };
+        writeln!(out, "bot         {bot} on {}", G::size(rules))?;
+        writeln!(out, "games       {} from seed {seed}{limit}{cut_short}", self.games)?;
+        writeln!(out, "mean score  {}", with_interval(self.mean_score, self.ci95))?;
+        writeln!(out, "range       {} to {}", whole(self.min_score), whole(self.max_score))?;
+        writeln!(out, "{}", G::table(&self.figures))?;
+        writeln!(out, "time        {seconds:.2} s, threads: {threads}")?;
+        write!(
+            out,
+            "per second  {} moves, {} nodes, {} positions expanded",
+            whole(self.moves_per_second),
+            whole(self.nodes_per_second),
+            whole(self.expanded_per_second)
+        )
+    }
+}

@@ -1,0 +1,128 @@
+//! A run of 2048's trainer, for the `train` command and the job.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use indicatif::HumanCount;
+use serde::{Deserialize, Serialize};
+
+use tilewright_2048::Rules;
+use tilewright_2048::learning::{Played, Trainer};
+use tilewright_core::{Bounded, Crew, Invalid};
+
+pub type MaxBytes = Bounded<1_000_000, 1_000_000_000>;
+
+pub const DEFAULT_BYTES: MaxBytes = MaxBytes::of::<8_000_000>();
+/// A point on the learning curve stands for this share of the run, within these bounds.
+const POINTS: u32 = 20;
+const SHORTEST_STRETCH: Duration = Duration::from_secs(1);
+const LONGEST_STRETCH: Duration = Duration::from_secs(60);
+
+/// The odds of a 4 that were asked for, or else the standard ones.
+pub fn checked_odds(asked: Option<f64>) -> Result<f64, Invalid> {
+    let four_probability = asked.unwrap_or(Rules::STANDARD.four_probability);
+    Rules { four_probability, ..Rules::STANDARD }.checked().map(|_| four_probability)
+}
+
+/// The fresh games of one stretch of training.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Point {
+    /// When the stretch ended.
+    seconds: f64,
+    games: u64,
+    mean_score: f64,
+}
+
+/// How far a run has come. Its JSON is a job's checkpoint, beside the trainer's own.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Training {
+    pub curve: Vec<Point>,
+    /// Spent in training, without checkpoints.
+    pub time: Duration,
+    pub moves: u64,
+}
+
+impl Training {
+    pub fn is_over(&self, planned: Duration, crew: &dyn Crew) -> bool {
+        self.time >= planned || crew.is_dismissed()
+    }
+
+    /// Trains for one point of the curve, and gives it unless no game was finished.
+    pub fn stretch(
+        &mut self,
+        trainer: &mut Trainer,
+        (planned, seed): (Duration, u64),
+        crew: &dyn Crew,
+    ) -> Option<&Point> {
+        let length = (planned / POINTS).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
+        let (start, length) = (Instant::now(), length.min(planned.saturating_sub(self.time)));
+        let left = 1.0 - self.time.div_duration_f32(planned);
+        let Played { moves, games, total_score } =
+            trainer.train(crew, seed, left, &|| start.elapsed() < length);
+        (self.time, self.moves) = (self.time + start.elapsed(), self.moves + moves);
+        let mean_score = (games > 0).then(|| total_score as f64 / games as f64)?;
+        self.curve.push(Point { seconds: self.time.as_secs_f64(), games, mean_score });
+        self.curve.last()
+    }
+
+    pub fn report(self, trainer: &Trainer, crew: &dyn Crew, model: &[u8]) -> Report {
+        let seconds = self.time.as_secs_f64();
+        Report {
+            four_probability: trainer.four_probability,
+            threads: crew.size(),
+            seconds,
+            interrupted: crew.is_dismissed(),
+            moves: self.moves,
+            moves_per_second: if self.moves == 0 { 0.0 } else { self.moves as f64 / seconds },
+            total_moves: trainer.played.moves,
+            model_bytes: model.len(),
+            curve: self.curve,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    four_probability: f64,
+    threads: usize,
+    seconds: f64,
+    interrupted: bool,
+    moves: u64,
+    moves_per_second: f64,
+    /// With those of earlier runs on the same checkpoint.
+    total_moves: u64,
+    model_bytes: usize,
+    curve: Vec<Point>,
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (bar, mean) =
+            ("█".repeat(self.mean_score as usize / 10_000), HumanCount(self.mean_score as u64));
+        write!(
+            out,
+            "{:>7.0} s {:>9} over {:>5} games  {bar}",
+            self.seconds,
+            mean.to_string(),
+            self.games
+        )
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let cut_short = if self.interrupted { " (interrupted)" } else { "" };
+        writeln!(out, "time        {:.0} s{cut_short}, threads: {}", self.seconds, self.threads)?;
+        let (moves, rate) =
+            (HumanCount(self.total_moves), HumanCount(self.moves_per_second as u64));
+        writeln!(out, "moves       {moves} in all, {rate} a second")?;
+        if let Some(Point { games, mean_score, .. }) = self.curve.last() {
+            writeln!(
+                out,
+                "mean score  {} over the last {games} training games",
+                HumanCount(*mean_score as u64)
+            )?;
+        }
+        write!(out, "model       {} bytes", HumanCount(self.model_bytes as u64))
+    }
+}
