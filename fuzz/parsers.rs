@@ -6,8 +6,8 @@ use tilewright_2048::learning::Model;
 use tilewright_2048::{Format, Twenty48, WrittenBoard, picture};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
 use tilewright_core::{
-    Alarm, Bot, Bounded, Budget, Entry, Fields, Game, Kit, ModelKind, Replay, Seed, Timeline,
-    read_text,
+    Bot, Bounded, Budget, Entry, Fields, Game, ModelKind, ModelSet, Replay, SearchLimits, Seed,
+    Timeline, read_text,
 };
 use tilewright_lab::evolution::Evolution;
 
@@ -74,8 +74,8 @@ fn fields_of(object: Value) -> Fields {
     object.try_into().unwrap()
 }
 
-fn any_bot<G: Game>() -> Kit<G> {
-    Kit::for_any_bot(G::Models::default())
+fn any_bot<G: Game>() -> ModelSet<G> {
+    ModelSet::for_any_bot(G::Models::default())
 }
 
 /// As a body and as a query string, of a position and of a new game.
@@ -99,19 +99,20 @@ fn create<G: Game>(fields: Fields) -> Option<G> {
     Some(G::create(setup, &mut Seed::from(1).for_start()).ok()?.0)
 }
 
-fn best_move<G: Game>(position: &G, kit: &Kit<G>, bot: &str) -> Option<G::Move> {
+fn best_move<G: Game>(position: &G, model_set: &ModelSet<G>, bot: &str) -> Option<G::Move> {
     serde_json::to_string(&position.view()).unwrap();
-    let bot = kit.choose(Some(bot), position).ok()?;
-    let advice = bot.advise(position, Budget::Depth(Bounded::of::<1>()), &Alarm::default());
-    serde_json::to_string(&position.describe(&advice.choices)).unwrap();
-    advice.best()
+    let bot = model_set.choose(Some(bot), position).ok()?;
+    let analysis =
+        bot.analyze(position, Budget::Depth(Bounded::of::<1>()), &SearchLimits::default());
+    serde_json::to_string(&position.describe(&analysis.choices)).unwrap();
+    analysis.best_move()
 }
 
 /// A game that has been started must play, and come back from its replay.
-fn play<G: Game>(start: G, kit: &Kit<G>, bot: &str) {
+fn play<G: Game>(start: G, model_set: &ModelSet<G>, bot: &str) {
     let mut game = Timeline::new(start, Seed::from(1));
     while game.seq() < 3
-        && let Some(best) = best_move(game.position(), kit, bot)
+        && let Some(best) = best_move(game.position(), model_set, bot)
     {
         game.play(best).unwrap();
     }
@@ -132,7 +133,7 @@ fn replay<G: Game>(json: &[u8]) {
 }
 
 fn model<G: Game>(file: &[u8], setup: Value) {
-    if let Ok(kit) = Kit::<G>::read(file) {
-        play(create(fields_of(setup)).unwrap(), &kit, "auto");
+    if let Ok(model_set) = ModelSet::<G>::read(file) {
+        play(create(fields_of(setup)).unwrap(), &model_set, "auto");
     }
 }

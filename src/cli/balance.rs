@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use super::files::Destination;
 use super::flags::{EffortFlags, RulesFlag, Threads, written_rules};
 use super::{Failure, interrupt, print, print_json, progress};
-use tilewright_core::OwnThreads;
+use tilewright_core::ThreadExecutor;
 use tilewright_lab::balance::{self, MaxPieces, Terms, Verdict};
 
 #[derive(Subcommand)]
@@ -52,11 +52,13 @@ impl Balance {
         let terms = Terms::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed)?;
         let page = flags.report.as_deref().map(Destination::new).transpose()?;
 
-        let (mut test, crew) = (balance::Balance::new(terms), interrupt::crew(flags.threads)?);
+        let (mut test, executor) =
+            (balance::Balance::new(terms), interrupt::executor(flags.threads)?);
         let bar = progress::bar_for(effort.progress(test.spent()));
-        test.run(effort, &crew, |test| bar.set_position(effort.progress(test.spent()).done));
+        test.run(effort, &executor, |test| bar.set_position(effort.progress(test.spent()).done));
         bar.set_message("measuring; a second Ctrl-C aborts");
-        let report = test.report(&OwnThreads::to_the_end(crew.count)).expect("nothing stops it");
+        let report =
+            test.report(&ThreadExecutor::to_the_end(executor.count)).expect("nothing stops it");
         bar.finish_and_clear();
 
         if flags.json { print_json(&report) } else { print(&report) }?;

@@ -11,7 +11,7 @@ use super::flags::{BotFlags, BudgetFlags, Threads, by_name, thread_count};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
 use tilewright_2048::{Format, Query, Twenty48, WrittenBoard};
-use tilewright_core::{Alarm, Answer, Game, SearchReport, read_text};
+use tilewright_core::{Answer, Game, SearchLimits, SearchReport, read_text};
 
 #[derive(Subcommand)]
 pub enum BestMove {
@@ -58,8 +58,8 @@ impl BestMove {
         let interrupt = Some(interrupt::flag()?);
         let start = Instant::now();
         let helpers = thread_count(flags.threads) - 1;
-        let alarm = Alarm { deadline: budget.deadline(start), interrupt, helpers };
-        let answer = Answer::find(&position, &bot, budget, start, &alarm);
+        let limits = SearchLimits { deadline: budget.deadline(start), interrupt, helpers };
+        let answer = Answer::find(&position, &bot, budget, start, &limits);
         if flags.json {
             print_json(&answer)
         } else {

@@ -11,7 +11,7 @@ use super::files::{self, Destination};
 use super::flags::{EffortFlags, RulesFlag, Threads, by_name};
 use super::{Failure, interrupt, print, print_json, progress};
 use tilewright_blocks::patterns::Recipe;
-use tilewright_core::{Crew, Effort};
+use tilewright_core::{Effort, Executor};
 use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
@@ -61,9 +61,9 @@ impl Evolve {
         let mut evolution = flags.evolution()?;
         let (out, checkpoint) =
             Destination::with_checkpoint(&flags.out, flags.checkpoint.as_deref())?;
-        let crew = interrupt::crew(flags.threads)?;
+        let executor = interrupt::executor(flags.threads)?;
 
-        let bred = breed(&mut evolution, effort, &crew, checkpoint);
+        let bred = breed(&mut evolution, effort, &executor, checkpoint);
         let champion = evolution.champion();
         out.save(|file| file.write_all(champion.to_file().as_bytes()))?;
         bred?;
@@ -72,16 +72,16 @@ impl Evolve {
         if flags.json {
             let mut report = json!(evolution.report());
             (report["threads"], report["interrupted"]) =
-                (json!(crew.count), json!(crew.is_dismissed()));
+                (json!(executor.count), json!(executor.is_cancelled()));
             return print_json(&report);
         }
-        let cut_short = if crew.is_dismissed() { " (interrupted)" } else { "" };
+        let cut_short = if executor.is_cancelled() { " (interrupted)" } else { "" };
         let curve: Vec<_> = evolution.curve().iter().map(curve_line).collect();
         print(format_args!(
             "{}\n\n{champion}\n██ filled  ░░ empty\n{} rounds in {seconds:.0} s{cut_short}, threads: {}",
             curve.join("\n"),
             HumanCount(rounds),
-            crew.count
+            executor.count
         ))
     }
 }
@@ -110,7 +110,7 @@ impl Flags {
 fn breed(
     evolution: &mut Evolution,
     effort: Effort,
-    crew: &dyn Crew,
+    executor: &dyn Executor,
     checkpoint: Option<Destination>,
 ) -> Result<(), Failure> {
     let save = |evolution: &Evolution| {
@@ -118,7 +118,7 @@ fn breed(
     };
     let (effort, mut last_saved) = (effort.after(evolution.spent()), Instant::now());
     let bar = progress::bar_for(effort.progress(evolution.spent()));
-    let outcome = evolution.run(effort, crew, |evolution| {
+    let outcome = evolution.run(effort, executor, |evolution| {
         bar.set_position(effort.progress(evolution.spent()).done);
         evolution.curve().last().inspect(|trial| bar.set_message(summary(trial)));
         if last_saved.elapsed() >= CHECKPOINT_INTERVAL {

@@ -11,8 +11,8 @@ use super::{Failure, files};
 use tilewright_2048::{Bot, Setup, Twenty48};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
 use tilewright_core::{
-    Alarm, Bot as _, Bounded, Budget, BudgetFields, Depth, Effort, Game, Invalid, Kit, Nodes,
-    Rounds, Seconds, TimeMs, read_text,
+    Bot as _, Bounded, Budget, BudgetFields, Depth, Effort, Game, Invalid, ModelSet, Nodes, Rounds,
+    SearchLimits, Seconds, TimeMs, read_text,
 };
 
 /// Long enough to solve a small board on demand.
@@ -31,9 +31,9 @@ pub fn by_name<T: DeserializeOwned>(name: &str) -> Result<T, de::value::Error> {
     T::deserialize(name.into_deserializer())
 }
 
-fn kit<G: Game>(model: Option<&Path>) -> Result<Kit<G>, Failure> {
-    let built_in = || Ok(Kit::for_any_bot(G::Models::default()));
-    model.map_or_else(built_in, |path| files::load(path, Kit::read))
+fn model_set<G: Game>(model: Option<&Path>) -> Result<ModelSet<G>, Failure> {
+    let built_in = || Ok(ModelSet::for_any_bot(G::Models::default()));
+    model.map_or_else(built_in, |path| files::load(path, ModelSet::read))
 }
 
 #[derive(Args)]
@@ -48,12 +48,12 @@ pub struct BotFlags {
 
 impl BotFlags {
     pub fn bot(&self, position: &Twenty48) -> Result<Bot, Failure> {
-        let bot = kit(self.model.as_deref())?.choose(self.bot.as_deref(), position)?;
+        let bot = model_set(self.model.as_deref())?.choose(self.bot.as_deref(), position)?;
         // The first search builds the bot's tables, which no clock should count.
-        bot.advise(
+        bot.analyze(
             position,
             Budget::Depth(Depth::of::<1>()),
-            &Alarm::until(Some(Instant::now() + WARM_UP)),
+            &SearchLimits::until(Some(Instant::now() + WARM_UP)),
         );
         Ok(bot)
     }
@@ -119,7 +119,7 @@ pub struct BlocksBotFlags {
 
 impl BlocksBotFlags {
     pub fn bot(&self, position: &Blocks) -> Result<blocks::Bot, Failure> {
-        Ok(kit(self.model.as_deref())?.choose(self.bot.as_deref(), position)?)
+        Ok(model_set(self.model.as_deref())?.choose(self.bot.as_deref(), position)?)
     }
 }
 

@@ -7,7 +7,7 @@ use tokio::signal;
 
 use super::Failure;
 use super::flags::{Threads, thread_count};
-use tilewright_core::OwnThreads;
+use tilewright_core::ThreadExecutor;
 
 /// Sets what the first signal does.
 pub fn on_first(finish_up: impl FnOnce() + Send + 'static) -> Result<(), Failure> {
@@ -35,8 +35,8 @@ pub fn flag() -> Result<&'static AtomicBool, Failure> {
 }
 
 /// The threads asked for, which the first signal dismisses.
-pub fn crew(threads: Option<Threads>) -> Result<OwnThreads<'static>, Failure> {
-    Ok(OwnThreads { count: thread_count(threads), interrupt: Some(flag()?) })
+pub fn executor(threads: Option<Threads>) -> Result<ThreadExecutor<'static>, Failure> {
+    Ok(ThreadExecutor { count: thread_count(threads), interrupt: Some(flag()?) })
 }
 
 /// SIGHUP is left alone, so that `nohup` works.

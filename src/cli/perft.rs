@@ -41,9 +41,9 @@ impl Perft {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Blocks(flags) = self;
         let perft = blocks::Perft::new(&flags.queue).map_err(|error| error.within("QUEUE"))?;
-        let crew = interrupt::crew(flags.threads)?;
-        let (threads, bar, clock) = (crew.count, progress::bar(0, "branches"), Instant::now());
-        let nodes = perft.count(&crew, |done, all| {
+        let executor = interrupt::executor(flags.threads)?;
+        let (threads, bar, clock) = (executor.count, progress::bar(0, "branches"), Instant::now());
+        let nodes = perft.count(&executor, |done, all| {
             bar.set_length(all);
             bar.set_position(done);
         });

@@ -10,7 +10,7 @@ use super::files::{self, Destination};
 use super::flags::Threads;
 use super::{Failure, interrupt, print, print_json, progress};
 use tilewright_2048::learning::Trainer;
-use tilewright_core::{Bounded, Crew, OwnThreads};
+use tilewright_core::{Bounded, Executor, ThreadExecutor};
 use tilewright_lab::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(600);
@@ -56,21 +56,22 @@ impl Train {
         let (out, checkpoint) =
             Destination::with_checkpoint(&flags.out, flags.checkpoint.as_deref())?;
         let mut trainer = flags.trainer()?;
-        let (crew, bar) =
-            (interrupt::crew(flags.threads)?, progress::bar(flags.seconds.get(), "seconds"));
+        let (executor, bar) =
+            (interrupt::executor(flags.threads)?, progress::bar(flags.seconds.get(), "seconds"));
 
         let mut training = Training::default();
-        let last_checkpoint = flags.train((&mut training, &mut trainer), checkpoint, &crew, &bar);
+        let last_checkpoint =
+            flags.train((&mut training, &mut trainer), checkpoint, &executor, &bar);
         bar.set_message("packing the model; a second Ctrl-C discards it");
         let model = trainer.pack(
             flags.max_bytes.unwrap_or(DEFAULT_BYTES).get() as usize,
-            &OwnThreads::to_the_end(crew.count),
+            &ThreadExecutor::to_the_end(executor.count),
         );
         bar.finish_and_clear();
         out.save(|file| file.write_all(&model))?;
         last_checkpoint?;
 
-        let report = training.report(&trainer, &crew, &model);
+        let report = training.report(&trainer, &executor, &model);
         if flags.json { print_json(&report) } else { print(report) }
     }
 }
@@ -99,19 +100,19 @@ impl Flags {
         &self,
         (training, trainer): (&mut Training, &mut Trainer),
         checkpoint: Option<Destination>,
-        crew: &dyn Crew,
+        executor: &dyn Executor,
         bar: &ProgressBar,
     ) -> Result<(), Failure> {
         let (planned, mut next_checkpoint) =
             (Duration::from_secs(self.seconds.get()), CHECKPOINT_INTERVAL);
         bar.set_message(if trainer.played.moves == 0 { "from the start" } else { "resumed" });
-        while !training.is_over(planned, crew) {
+        while !training.is_over(planned, executor) {
             training
-                .stretch(trainer, (planned, self.seed), crew)
+                .stretch(trainer, (planned, self.seed), executor)
                 .inspect(|point| bar.println(point.to_string()));
             bar.set_position(training.time.as_secs());
             if let Some(checkpoint) = &checkpoint
-                && (training.time >= next_checkpoint || training.is_over(planned, crew))
+                && (training.time >= next_checkpoint || training.is_over(planned, executor))
             {
                 next_checkpoint += CHECKPOINT_INTERVAL;
                 checkpoint.save(|file| trainer.write_checkpoint(file))?;

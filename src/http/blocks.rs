@@ -17,7 +17,7 @@ use crate::live::BotChoice;
 use tilewright_blocks::{
     Assistance, Blocks, Bot, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
 };
-use tilewright_core::{BudgetFields, Game, Supervisor};
+use tilewright_core::{BudgetFields, Game, SearchControl};
 
 #[derive(Deserialize, ToSchema)]
 struct Offering {
@@ -101,7 +101,7 @@ async fn placements(
     Ok(Json(
         games
             .services
-            .query(deadline, &input.caller.allowance, move |_| position.placements())
+            .query(deadline, &input.caller.quota, move |_| position.placements())
             .await?
             .0,
     ))
@@ -115,8 +115,8 @@ async fn assist(
     let (query, Offering { count, touch }, choice, budget) = input.fields.parse::<AssistForm>()?;
     let (position, arrival) = (Blocks::from_query(query)?, input.caller.arrival);
     touch.map(|cell| position.check_touch(cell)).transpose()?;
-    let work = move |position: &Blocks, bot: &Bot, budget, supervisor: &dyn Supervisor| {
-        position.assistance((bot, budget), (count, touch), arrival, supervisor)
+    let work = move |position: &Blocks, bot: &Bot, budget, control: &dyn SearchControl| {
+        position.assistance((bot, budget), (count, touch), arrival, control)
     };
     think(&games, position, (choice, budget), &input.caller, work).await.map(Json)
 }
@@ -129,8 +129,8 @@ async fn assist_game(
     input.fields.parse::<()>()?;
     let ((position, seq), arrival) = (games.position(id).await?, input.caller.arrival);
     let assistance = games
-        .assisted(position, &input.caller.allowance, move |own, models, supervisor| {
-            own.own_assistance(models, arrival, supervisor)
+        .assisted(position, &input.caller.quota, move |own, models, control| {
+            own.own_assistance(models, arrival, control)
         })
         .await?;
     games.note_assist(id).await?;

@@ -13,11 +13,11 @@ use uuid::Uuid;
 use super::json::Json;
 use super::problem::Problem;
 use super::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
-use crate::live::{self, Action, Amendment, GameList, Leaderboard, NewGame, SeatFields};
+use crate::live::{self, Action, Amendment, AssignmentFields, GameList, Leaderboard, NewGame};
 use tilewright_core::{BudgetFields, Game};
 
-pub type CreateForm<G> = (<G as Game>::Setup, NewGame, SeatFields, BudgetFields);
-pub type AmendForm = (Amendment, SeatFields, BudgetFields);
+pub type CreateForm<G> = (<G as Game>::Setup, NewGame, AssignmentFields, BudgetFields);
+pub type AmendForm = (Amendment, AssignmentFields, BudgetFields);
 
 #[derive(Deserialize)]
 pub struct MoveField<Move> {
@@ -40,9 +40,9 @@ pub async fn create<G: Game>(
 ) -> Result<Response, Problem> {
     let idempotency =
         idempotency(&headers, &format!("{}/games", G::NAME), input.fields.canonical().as_bytes())?;
-    let (setup, new_game, seat, budget) = input.fields.parse::<CreateForm<G>>()?;
+    let (setup, new_game, assignment, budget) = input.fields.parse::<CreateForm<G>>()?;
     let made =
-        games.create((setup, new_game), (seat, budget), idempotency, &input.caller.allowance);
+        games.create((setup, new_game), (assignment, budget), idempotency, &input.caller.quota);
     created(&games, made.await?)
 }
 
@@ -56,7 +56,7 @@ pub async fn import<G: Game>(
     let hashed =
         spawn_blocking(move || idempotency(&headers, &format!("{}/replays", G::NAME), &body));
     let idempotency = hashed.await.map_err(Problem::internal)??;
-    created(&games, games.import(replay, idempotency, &caller.allowance).await?)
+    created(&games, games.import(replay, idempotency, &caller.quota).await?)
 }
 
 fn created<G: Game>(
@@ -108,8 +108,8 @@ pub async fn amend<G: Game>(
     OwnedGame(id): OwnedGame,
     input: Input,
 ) -> StateAnswer {
-    let (amendment, seat, budget) = input.fields.parse::<AmendForm>()?;
-    Ok(Json(games.amend(id, amendment, seat, budget, input.caller.allowance).await?))
+    let (amendment, assignment, budget) = input.fields.parse::<AmendForm>()?;
+    Ok(Json(games.amend(id, amendment, assignment, budget, input.caller.quota).await?))
 }
 
 pub async fn delete<G: Game>(
@@ -128,7 +128,7 @@ pub async fn play<G: Game>(
     input: Input,
 ) -> StateAnswer {
     let (MoveField { action }, Seen { seq }) = input.fields.parse()?;
-    Ok(Json(games.act(id, Action::Move(action), seq, &input.caller.allowance).await?.state))
+    Ok(Json(games.act(id, Action::Move(action), seq, &input.caller.quota).await?.state))
 }
 
 pub async fn undo<G: Game>(
@@ -137,5 +137,5 @@ pub async fn undo<G: Game>(
     input: Input,
 ) -> StateAnswer {
     let (Seen { seq },) = input.fields.parse()?;
-    Ok(Json(games.act(id, Action::Undo, seq, &input.caller.allowance).await?.state))
+    Ok(Json(games.act(id, Action::Undo, seq, &input.caller.quota).await?.state))
 }

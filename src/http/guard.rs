@@ -15,7 +15,7 @@ use tokio::sync::Semaphore;
 use super::cors;
 use super::listener::Peer;
 use super::problem::{Code, Problem};
-use crate::live::{Allowance, Held, Holdings, Rations};
+use crate::live::{ClientQuota, KeyedPermit, KeyedSemaphore, RateLimiter};
 
 const SHORTEST_KEY: usize = 16;
 /// The last words of the routes that are charged search time. The API's others are charged a move.
@@ -56,9 +56,9 @@ pub struct Guard {
     pub is_public: bool,
     pub keys: Vec<ApiKey>,
     pub proxies: Vec<Proxy>,
-    pub rations: Arc<Rations>,
+    pub rations: Arc<RateLimiter>,
     pub max_connections: usize,
-    pub client_connections: Arc<Holdings>,
+    pub client_connections: Arc<KeyedSemaphore>,
     /// From the first byte of a request's headers to the last.
     pub header_timeout: Duration,
     /// For a connection to send a request's headers, or to take some of an answer.
@@ -111,13 +111,13 @@ pub(super) fn household(address: IpAddr) -> IpAddr {
 #[derive(Clone)]
 pub struct Caller {
     pub arrival: Instant,
-    pub allowance: Allowance,
+    pub quota: ClientQuota,
     pub guard: Arc<Guard>,
     is_stranger: bool,
     /// A socket keeps this, and so goes on counting as a connection.
     _peer: Arc<Peer>,
     /// A trusted proxy's connection counts as the client's whose request or socket it carries.
-    _proxied: Option<Arc<Held>>,
+    _proxied: Option<Arc<KeyedPermit>>,
 }
 
 pub async fn admit(
@@ -131,20 +131,20 @@ pub async fn admit(
     peer.check()?;
     let is_stranger = !guard.has_key(request.headers())? && guard.is_public;
     let client = is_stranger.then(|| guard.client(peer.address, request.headers()));
-    let allowance =
-        client.map(|client| Allowance::of(client, guard.rations.clone())).unwrap_or_default();
+    let quota =
+        client.map(|client| ClientQuota::of(client, guard.rations.clone())).unwrap_or_default();
     let proxied = client.filter(|&client| client != household(peer.address));
     let proxied =
         proxied.map(|client| guard.client_connections.take(client, 1).map(Arc::new)).transpose()?;
     let path = request.uri().path();
     if path.rsplit('/').next().is_some_and(|word| SEARCHES.contains(&word)) {
-        allowance.take_search()?;
+        quota.take_search()?;
     } else if path.starts_with("/v1/") {
-        allowance.take_move()?;
+        quota.take_move()?;
     }
     request.extensions_mut().insert(Caller {
         arrival: Instant::now(),
-        allowance,
+        quota,
         guard,
         is_stranger,
         _peer: peer,

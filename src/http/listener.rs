@@ -21,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use super::guard::{Guard, household};
 use super::head_timer::{HeadTimer, Phase};
 use super::problem::{Code, Problem};
-use crate::live::{Held, Services};
+use crate::live::{KeyedPermit, Services};
 
 /// So many connections beyond the limits are told why, if they ask at once. Any more are dropped.
 const MOST_REFUSALS: usize = 256;
@@ -49,7 +49,7 @@ pub struct Peer {
     pub address: IpAddr,
     standing: Standing,
     census: Arc<Mutex<Census>>,
-    _clients_own: Option<Held>,
+    _clients_own: Option<KeyedPermit>,
 }
 
 impl Peer {

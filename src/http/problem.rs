@@ -118,7 +118,7 @@ impl Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = self.code.status();
-        let advice = match status {
+        let analysis = match status {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
             // No ration is less than one a second, so a second earns at least one more request.
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
@@ -126,7 +126,7 @@ impl IntoResponse for Problem {
             }
             _ => None,
         };
-        (status, [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], advice, Json(self))
+        (status, [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], analysis, Json(self))
             .into_response()
     }
 }

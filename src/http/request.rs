@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use super::guard::Caller;
 use super::problem::{Code, Problem};
-use crate::live::{self, Held, Idempotency};
+use crate::live::{self, Idempotency, KeyedPermit};
 use tilewright_core::{Fields, Game, Invalid};
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
@@ -88,7 +88,7 @@ fn content(parts: &Parts, body: &Bytes) -> Result<Bytes, Problem> {
 #[derive(Default)]
 struct Received {
     bytes: BytesMut,
-    room: Option<(OwnedSemaphorePermit, Option<Held>)>,
+    room: Option<(OwnedSemaphorePermit, Option<KeyedPermit>)>,
 }
 
 impl Received {
@@ -101,7 +101,7 @@ impl Received {
                 room.0.merge(more);
                 room
             }
-            none => none.insert((more, caller.allowance.hold_body()?)),
+            none => none.insert((more, caller.quota.hold_body()?)),
         };
         Ok(clients_own.iter_mut().try_for_each(|held| held.add(bytes))?)
     }

@@ -13,7 +13,7 @@ use super::json::Json;
 use super::problem::{Code, Problem};
 use super::request::{Games, Input, OwnedGame};
 use crate::live::BotChoice;
-use tilewright_core::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, Supervisor};
+use tilewright_core::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, SearchControl};
 
 pub const MAX_BATCH: usize = 1000;
 /// Enough of a batch at once that its slow queries share the time with the rest, and few enough
@@ -29,14 +29,14 @@ pub async fn think<G: Game, T: Send + 'static>(
     position: G,
     (choice, budget): HintForm,
     caller: &Caller,
-    work: impl FnOnce(&G, &G::Bot, Budget, &dyn Supervisor) -> T + Send + 'static,
+    work: impl FnOnce(&G, &G::Bot, Budget, &dyn SearchControl) -> T + Send + 'static,
 ) -> Result<T, Problem> {
     let bot = games.choose(&choice, &position).await?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
     let deadline = caller.arrival + budget.time().map_or(services.limits.search_time, search_share);
-    let work = move |supervisor: &dyn Supervisor| work(&position, &bot, budget, supervisor);
-    Ok(services.query(deadline, &caller.allowance, work).await?.0)
+    let work = move |control: &dyn SearchControl| work(&position, &bot, budget, control);
+    Ok(services.query(deadline, &caller.quota, work).await?.0)
 }
 
 pub async fn search<G: Game>(
@@ -46,8 +46,8 @@ pub async fn search<G: Game>(
     caller: &Caller,
 ) -> Result<Answer<G>, Problem> {
     let arrival = caller.arrival;
-    let find = move |position: &G, bot: &G::Bot, budget, supervisor: &dyn Supervisor| {
-        Answer::find(position, bot, budget, arrival, supervisor)
+    let find = move |position: &G, bot: &G::Bot, budget, control: &dyn SearchControl| {
+        Answer::find(position, bot, budget, arrival, control)
     };
     think(games, position, form, caller, find).await
 }
@@ -106,7 +106,7 @@ pub async fn best_moves<G: Game>(
         return Err(Problem::new(Code::TooLarge, detail));
     }
     let ask = async |query: Value| {
-        input.caller.allowance.take_search()?;
+        input.caller.quota.take_search()?;
         answer(&games, query.try_into()?, &input.caller).await
     };
     let mut outcomes: Vec<_> = stream::iter(queries.into_iter().enumerate())

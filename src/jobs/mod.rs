@@ -1,10 +1,10 @@
 //! Durable background work.
 
+mod context;
 mod folders;
 pub mod kinds;
 mod ranges;
 mod runner;
-mod site;
 mod view;
 
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ use self::kinds::INPUT;
 pub use self::runner::SAVE_INTERVAL;
 pub use self::view::Job;
 use crate::live::{self, Games, Idempotency, Services, now_ms};
-use crate::store::{self, Lane, NewJob, Part};
+use crate::store::{self, JobQueue, NewJob, Part};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 use tilewright_core::{Fields, Invalid, quoted};
@@ -85,8 +85,8 @@ impl Jobs {
         let services = blocks.services.clone();
         let jobs = Arc::new(Self { services, twenty48, blocks, limits, folder });
         let services = &jobs.services;
-        let ranges = services.store.cluster().map(|_| (Lane::Ranges, services.pool.workers()));
-        for lane in [(Lane::Long, limits.at_once), (Lane::Reviews, limits.at_once)]
+        let ranges = services.store.cluster().map(|_| (JobQueue::Ranges, services.pool.workers()));
+        for lane in [(JobQueue::Long, limits.at_once), (JobQueue::Reviews, limits.at_once)]
             .into_iter()
             .chain(ranges)
         {

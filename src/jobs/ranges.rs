@@ -9,13 +9,13 @@ use serde_json::json;
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
+use super::context::{Dismissal, ITEMS, JobContext};
 use super::kinds::Plan;
 use super::runner::{MOST_FRUITLESS_RUNS, SAVE_INTERVAL, persistently};
-use super::site::{Dismissal, ITEMS, Site};
 use super::{Error, Jobs};
 use crate::live;
 use crate::store::{JobRun, RangeRun};
-use tilewright_core::{Crew, Fields, Progress};
+use tilewright_core::{Executor, Fields, Progress};
 
 /// Each takes one worker, so there must be enough for all; and each costs a few commits.
 const MOST_RANGES: u64 = 256;
@@ -35,7 +35,7 @@ impl Jobs {
     pub(super) async fn share_out(
         &self,
         job: &JobRun,
-        site: &Site,
+        context: &JobContext,
         split: Split,
         threads: Option<usize>,
     ) {
@@ -51,17 +51,17 @@ impl Jobs {
         while totals.unfinished > 0
             && (totals.started > 0 || count > MOST_RANGES || since.elapsed() < SMALL_JOBS_PATIENCE)
             && totals.bytes as usize <= most_bytes
-            && !site.crew.is_dismissed()
+            && !context.executor.is_cancelled()
         {
-            site.show(Progress { done: totals.done as u64, total: count, unit }, json!({}));
+            context.show(Progress { done: totals.done as u64, total: count, unit }, json!({}));
             sleep(SAVE_INTERVAL / 2).await;
             let done = totals.done;
             totals = persistently(job.id, || store.range_totals(job.id)).await;
-            site.news.lock().has_advanced |= totals.done > done;
+            context.news.lock().has_advanced |= totals.done > done;
         }
         persistently(job.id, || store.end_ranges(job)).await;
         if totals.started > 0 {
-            let _ = site.cluster_threads.set(totals.workers.clamp(1, pieces as i64) as usize);
+            let _ = context.cluster_threads.set(totals.workers.clamp(1, pieces as i64) as usize);
         }
     }
 
@@ -77,24 +77,27 @@ impl Jobs {
             _ => return Ok(store.save_range(&range, (&[], done), true).await?),
         };
         let numbers = start as u64..range.stop as u64;
-        let site =
-            Arc::new(Site { items: items.into(), range: numbers, ..Site::new(&self.services, 1) });
-        let (_dismissal, own) = (Dismissal(site.clone()), site.clone());
+        let context = Arc::new(JobContext {
+            items: items.into(),
+            range: numbers,
+            ..JobContext::new(&self.services, 1)
+        });
+        let (_dismissal, own) = (Dismissal(context.clone()), context.clone());
         // Its result is of the range alone, and any failure will be the job's too.
         let work = self.services.pool.lead(move || drop(task(&own)));
-        Ok(self.attend_range((&range, done), &site, work).await)
+        Ok(self.attend_range((&range, done), &context, work).await)
     }
 
     async fn attend_range(
         &self,
         (range, mut done): (&RangeRun, usize),
-        site: &Site,
+        context: &JobContext,
         work: impl Future,
     ) -> bool {
         let (mut work, store) = (pin!(work), &self.services.store);
         loop {
             let is_over = timeout(SAVE_INTERVAL, &mut work).await.is_ok();
-            let parts = std::mem::take(&mut site.news.lock().parts);
+            let parts = std::mem::take(&mut context.news.lock().parts);
             done += parts.iter().filter(|part| part.name == ITEMS).count();
             let is_wanted =
                 persistently(range.job, || store.save_range(range, (&parts, done), is_over)).await;

@@ -11,12 +11,12 @@ use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
+use super::context::{Dismissal, ITEMS, JobContext};
 use super::kinds::{INPUT, Plan};
-use super::site::{Dismissal, ITEMS, Site};
 use super::{Error, Jobs};
 use crate::live;
-use crate::store::{JobEnd, JobNews, JobRun, JobStatus, Lane, Superseded, Ticket};
-use tilewright_core::{Crew, Fields};
+use crate::store::{JobEnd, JobNews, JobQueue, JobRun, JobStatus, JobTask, Superseded};
+use tilewright_core::{Executor, Fields};
 
 /// How often a job's news is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
@@ -47,9 +47,9 @@ fn failure(why: impl ToString) -> JobEnd {
 }
 
 impl Jobs {
-    pub(super) async fn serve(self: Arc<Self>, lane: (Lane, usize)) {
+    pub(super) async fn serve(self: Arc<Self>, lane: (JobQueue, usize)) {
         let jobs = self.clone();
-        let work = move |ticket| jobs.clone().run(ticket).boxed();
+        let work = move |task| jobs.clone().run(task).boxed();
         loop {
             if let Err(error) = self.services.store.work_on(lane, work.clone()).await {
                 tracing::warn!(%error, "the job queue failed, and will be opened again");
@@ -58,10 +58,10 @@ impl Jobs {
         }
     }
 
-    async fn run(self: Arc<Self>, ticket: Ticket) -> Result<(), Superseded> {
-        let has_ended = match ticket {
-            Ticket::Job(id) => persistently(id, || self.run_job(id)).await,
-            Ticket::Range { job, start } => persistently(job, || self.run_range(job, start)).await,
+    async fn run(self: Arc<Self>, task: JobTask) -> Result<(), Superseded> {
+        let has_ended = match task {
+            JobTask::Job(id) => persistently(id, || self.run_job(id)).await,
+            JobTask::Range { job, start } => persistently(job, || self.run_range(job, start)).await,
         };
         has_ended.then_some(()).ok_or(Superseded)
     }
@@ -73,25 +73,25 @@ impl Jobs {
         let has_ended = match self.plan_run(&job).await? {
             Ok(plan) => {
                 let workers = self.services.pool.workers();
-                let site = Arc::new(Site {
+                let context = Arc::new(JobContext {
                     checkpoint: job.checkpoint.clone(),
                     folder: self.folder_of(id),
                     earlier_seconds: job.seconds.into(),
-                    ..Site::new(
+                    ..JobContext::new(
                         &self.services,
                         plan.threads.map_or(workers, |own| own.min(workers)),
                     )
                 });
-                let _dismissal = Dismissal(site.clone());
+                let _dismissal = Dismissal(context.clone());
                 // A task of its own, since it may hold a connection that a save is waiting for.
                 let work = AbortOnDropHandle::new(tokio::spawn(self.clone().work(
                     job.clone(),
-                    site.clone(),
+                    context.clone(),
                     plan,
                 )));
                 self.attend(
                     &job,
-                    &site,
+                    &context,
                     work.map(|joined| joined.map_err(|error| error.to_string())?),
                 )
                 .await
@@ -111,15 +111,15 @@ impl Jobs {
     async fn work(
         self: Arc<Self>,
         job: Arc<JobRun>,
-        site: Arc<Site>,
+        context: Arc<JobContext>,
         plan: Plan,
     ) -> Result<Value, String> {
         let (Plan { threads, task, split, .. }, store) = (plan, &self.services.store);
         if let Some(split) = split.filter(|_| store.cluster().is_some()) {
-            self.share_out(&job, &site, split, threads).await;
+            self.share_out(&job, &context, split, threads).await;
         }
-        let _ = site.items.set(persistently(job.id, || store.job_file(job.id, ITEMS)).await);
-        self.services.pool.lead(move || task(&site)).await.map_err(|error| error.to_string())?
+        let _ = context.items.set(persistently(job.id, || store.job_file(job.id, ITEMS)).await);
+        self.services.pool.lead(move || task(&context)).await.map_err(|error| error.to_string())?
     }
 
     /// Gives the plan, or the end of a job that will not run.
@@ -155,30 +155,30 @@ impl Jobs {
     async fn attend(
         &self,
         job: &JobRun,
-        site: &Site,
+        context: &JobContext,
         work: impl Future<Output = Result<Value, String>>,
     ) -> bool {
         let (mut work, limit, store) = (pin!(work), self.limits.seconds, &self.services.store);
         let (mut why_stopped, mut end) = (None, None);
         loop {
-            let news = std::mem::take(&mut *site.news.lock());
-            let save = || store.save_job((job, site.seconds()), &news, end.as_ref());
+            let news = std::mem::take(&mut *context.news.lock());
+            let save = || store.save_job((job, context.seconds()), &news, end.as_ref());
             let saved = persistently(job.id, save).await;
             let Some(is_cancelling) = saved.filter(|_| end.is_none()) else {
                 return saved.is_some();
             };
-            if !site.crew.is_dismissed()
-                && (is_cancelling || site.seconds() > OVERTIME * limit as f64)
+            if !context.executor.is_cancelled()
+                && (is_cancelling || context.seconds() > OVERTIME * limit as f64)
             {
                 why_stopped = (!is_cancelling)
                     .then(|| format!("it reached this server's limit of {limit} s"));
-                site.crew.dismiss();
+                context.executor.cancel();
             }
             let Ok(outcome) = tokio::time::timeout(SAVE_INTERVAL, &mut work).await else {
                 continue;
             };
             end = Some(outcome.map_or_else(failure, |result| JobEnd {
-                status: if site.crew.is_dismissed() {
+                status: if context.executor.is_cancelled() {
                     JobStatus::Cancelled
                 } else {
                     JobStatus::Done

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Error;
-use super::kinds::Order;
+use super::kinds::JobSpec;
 use crate::live::{self, timestamp};
 use crate::store::{JobStatus, StoredJob};
 
@@ -16,7 +16,7 @@ pub struct Job {
     pub id: Uuid,
     #[serde(flatten)]
     #[schema(inline)]
-    order: Order,
+    order: JobSpec,
     #[schema(inline)]
     pub status: JobStatus,
     /// The fields that made it.

@@ -7,8 +7,8 @@ use uuid::Uuid;
 
 use super::commit::{Draft, Outcome};
 use super::play::{Novelty, check, make};
-use super::{Action, Allowance, ConflictKind, Error, Games, Services};
-use tilewright_core::{Game, Kit, Supervisor, Unresolved};
+use super::{Action, ClientQuota, ConflictKind, Error, Games, Services};
+use tilewright_core::{Game, ModelSet, SearchControl, Unresolved};
 
 impl Services {
     pub fn allow_assist(&self) -> Result<(), Error> {
@@ -17,8 +17,11 @@ impl Services {
 }
 
 impl<G: Game> Games<G> {
-    pub(super) async fn assist_kit(self: &Arc<Self>, position: &G) -> Result<Arc<Kit<G>>, Error> {
-        self.kit(position.assist_model()).await.map_err(|error| match error {
+    pub(super) async fn assist_models(
+        self: &Arc<Self>,
+        position: &G,
+    ) -> Result<Arc<ModelSet<G>>, Error> {
+        self.model_set(position.assist_model()).await.map_err(|error| match error {
             Error::Invalid(invalid) => invalid.within("assist").into(),
             other => other,
         })
@@ -28,21 +31,24 @@ impl<G: Game> Games<G> {
     pub async fn assisted<T: Send + 'static>(
         self: &Arc<Self>,
         position: G,
-        allowance: &Allowance,
-        search: impl FnOnce(&G, &G::Models, &dyn Supervisor) -> Result<T, Unresolved> + Send + 'static,
+        quota: &ClientQuota,
+        search: impl FnOnce(&G, &G::Models, &dyn SearchControl) -> Result<T, Unresolved>
+        + Send
+        + 'static,
     ) -> Result<T, Error> {
         self.services.allow_assist()?;
-        let kit = self.assist_kit(&position).await?;
-        let search = move |supervisor: &dyn Supervisor| search(&position, &kit.models, supervisor);
+        let model_set = self.assist_models(&position).await?;
+        let search =
+            move |control: &dyn SearchControl| search(&position, &model_set.models, control);
         let deadline = Instant::now() + self.services.limits.search_time;
-        let (outcome, refusal) = self.services.query(deadline, allowance, search).await?;
+        let (outcome, refusal) = self.services.query(deadline, quota, search).await?;
         outcome.map_err(|why| refusal.unwrap_or(why.into()))
     }
 
     /// Records that offers are about to be shown, unless no person can act on them.
     pub async fn note_assist(self: &Arc<Self>, id: Uuid) -> Result<(), Error> {
         let mark = |draft: &mut Draft<G>| {
-            if !draft.session.is_over() && draft.session.seat.is_none() {
+            if !draft.session.is_over() && draft.session.assignment.is_none() {
                 draft.mark_assisted();
             }
             Ok(())
@@ -56,7 +62,7 @@ impl<G: Game> Games<G> {
         id: Uuid,
         request: G::Request,
         seen: Option<u64>,
-        allowance: &Allowance,
+        quota: &ClientQuota,
     ) -> Result<Outcome, Error> {
         let action = Action::Move(request);
         let look = self.inspect(id, |session, _| {
@@ -68,11 +74,11 @@ impl<G: Game> Games<G> {
         if novelty == Novelty::Repeat {
             return Ok(Outcome { state: self.state(id).await?, is_changed: false });
         }
-        let choose = move |position: &G, models: &G::Models, supervisor: &dyn Supervisor| {
-            position.move_for(request, models, supervisor)
+        let choose = move |position: &G, models: &G::Models, control: &dyn SearchControl| {
+            position.move_for(request, models, control)
         };
-        allowance.take_search()?;
-        let chosen = self.assisted(position, allowance, choose).await?;
+        quota.take_search()?;
+        let chosen = self.assisted(position, quota, choose).await?;
         self.change(id, move |draft| match check(draft.session, action, seen)? {
             Novelty::Repeat => Ok(()),
             Novelty::New if draft.session.timeline.has_not_moved_since(seq) => {

@@ -8,10 +8,10 @@ use futures_util::{StreamExt, stream};
 use tokio::time::sleep;
 use uuid::Uuid;
 
+use super::assignment::BotAssignment;
 use super::commit::Draft;
 use super::rooms::Room;
-use super::seat::Seat;
-use super::{Allowance, Error, Games, Services};
+use super::{ClientQuota, Error, Games, Services};
 use crate::store::Changes;
 use tilewright_core::Game;
 
@@ -80,8 +80,9 @@ impl<G: Game> Games<G> {
             if room.driver.is_some() {
                 return Ok(());
             }
-            let lacks_model = |seat: &Seat<G>| seat.bot.is_none();
-            room.session.take_if(|own| retries_model && own.active_seat().is_some_and(lacks_model));
+            let lacks_model = |assignment: &BotAssignment<G>| assignment.bot.is_none();
+            room.session
+                .take_if(|own| retries_model && own.active_assignment().is_some_and(lacks_model));
             drop(room);
             self.adopt(id, former).await
         };
@@ -104,11 +105,12 @@ impl<G: Game> Games<G> {
         let (games, node) = (self.clone(), self.services.store.node());
         let take_over = move |draft: &mut Draft<G>| {
             let session = &*draft.session;
-            let can_play = session.active_seat().is_some_and(|seat| seat.bot.is_some());
+            let can_play =
+                session.active_assignment().is_some_and(|assignment| assignment.bot.is_some());
             if can_play && session.driver == former && former != node {
                 let needs_place = session.house.is_none();
                 draft.bot_place =
-                    needs_place.then(|| games.bot_place(&Allowance::default())).transpose()?;
+                    needs_place.then(|| games.bot_place(&ClientQuota::default())).transpose()?;
                 draft.drive_from(node);
             }
             Ok(())

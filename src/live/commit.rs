@@ -13,7 +13,7 @@ use super::rooms::{LockedRoom, Room, Visit};
 use super::self_play::BotPlace;
 use super::session::{Session, Settings};
 use super::{Error, Games, State};
-use crate::store::{Advance, Written};
+use crate::store::{GameCommit, Written};
 use tilewright_core::Game;
 
 /// How often a change is made afresh because another node's came first.
@@ -116,7 +116,7 @@ impl<G: Game> Games<G> {
     /// A bot that goes flat out would win every race, so another node interrupts it, and it then holds back.
     async fn share_with_bot(&self, room: &Room<G>) -> Result<(), Error> {
         let store = &self.services.store;
-        match room.session.as_ref().filter(|session| session.active_seat().is_some()) {
+        match room.session.as_ref().filter(|session| session.active_assignment().is_some()) {
             Some(session) if session.driver == store.node() => sleep(COURTESY).await,
             Some(session) => store.interrupt(session.id).await?,
             None => {}
@@ -140,7 +140,8 @@ impl<G: Game> Games<G> {
         let (state, from, asked) = (session.state(), session.committed, Instant::now());
         let (entries, head) = (session.timeline.pack_from(from.seq as u64), session.head(&state));
         let (revision, bytes) = (head.revision, entries.len());
-        match self.services.store.advance(Advance { id: session.id, from, entries, head }).await {
+        match self.services.store.advance(GameCommit { id: session.id, from, entries, head }).await
+        {
             Ok(Written::Done) => session.note_commit(revision, bytes),
             Ok(Written::Forestalled) => return take_back(visit, settings).await,
             Err(error) => {

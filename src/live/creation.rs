@@ -8,11 +8,11 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::assignment::BotAssignment;
 use super::rooms::Visit;
-use super::seat::Seat;
 use super::session::Session;
 use super::state::now_ms;
-use super::{Allowance, Error, Games, PlayerName, SeatFields, State};
+use super::{AssignmentFields, ClientQuota, Error, Games, PlayerName, State};
 use crate::store::{Claim, Creation, Written};
 use tilewright_core::{BudgetFields, Game, Invalid, Replay, Seed, Timeline};
 
@@ -70,9 +70,10 @@ impl<G: Game> Session<G> {
     }
 
     /// A bot's leaderboard is that of its own model.
-    pub(super) fn seat_first(&mut self, seat: Option<Seat<G>>) {
-        self.preset.take_if(|_| seat.as_ref().is_some_and(|seat| seat.model.is_some()));
-        self.seat = seat.map(Box::new);
+    pub(super) fn seat_first(&mut self, assignment: Option<BotAssignment<G>>) {
+        self.preset
+            .take_if(|_| assignment.as_ref().is_some_and(|assignment| assignment.model.is_some()));
+        self.assignment = assignment.map(Box::new);
     }
 }
 
@@ -80,17 +81,21 @@ impl<G: Game> Games<G> {
     pub async fn create(
         self: &Arc<Self>,
         (setup, new_game): (G::Setup, NewGame),
-        (seat, budget): (SeatFields, BudgetFields),
+        (assignment, budget): (AssignmentFields, BudgetFields),
         idempotency: Option<Idempotency>,
-        allowance: &Allowance,
+        quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
         let mut session = Session::<G>::fresh(setup, new_game)?;
         let position = session.timeline.position();
-        self.assist_kit(position).await?;
+        self.assist_models(position).await?;
         self.renew_model(position.assist_model()).await?;
-        let seat = Seat::amended(None, self.seat_change(seat, budget).await?, position)?;
-        session.seat_first(seat);
-        self.admit(session, idempotency, allowance).await
+        let assignment = BotAssignment::amended(
+            None,
+            self.assignment_change(assignment, budget).await?,
+            position,
+        )?;
+        session.seat_first(assignment);
+        self.admit(session, idempotency, quota).await
     }
 
     /// Checks a replay and stores it as an unranked game.
@@ -98,12 +103,12 @@ impl<G: Game> Games<G> {
         self: &Arc<Self>,
         replay: Bytes,
         idempotency: Option<Idempotency>,
-        allowance: &Allowance,
+        quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        allowance.take_search_ms(replay.len() / REPLAY_BYTES_PER_MS)?;
+        quota.take_search_ms(replay.len() / REPLAY_BYTES_PER_MS)?;
         let timeline =
             tokio::task::spawn_blocking(move || Replay::read(&replay, Seed::random())).await??;
-        self.admit(Session::new(timeline), idempotency, allowance).await
+        self.admit(Session::new(timeline), idempotency, quota).await
     }
 
     /// Stores a new game, unless its key has made one already.
@@ -111,14 +116,14 @@ impl<G: Game> Games<G> {
         self: &Arc<Self>,
         mut session: Session<G>,
         idempotency: Option<Idempotency>,
-        allowance: &Allowance,
+        quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
         let claim = idempotency.map(|idempotency| idempotency.0);
         if let Some(earlier) = self.made_by(claim.as_ref()).await? {
             return Ok(earlier);
         }
-        let needs_place = session.active_seat().is_some() && session.house.is_none();
-        let bot_place = needs_place.then(|| self.bot_place(allowance)).transpose()?;
+        let needs_place = session.active_assignment().is_some() && session.house.is_none();
+        let bot_place = needs_place.then(|| self.bot_place(quota)).transpose()?;
         session.driver = self.services.store.node();
         let games = self.clone();
         self.to_the_end(async move {

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use uuid::Uuid;
 
+use super::assignment::stored_model;
 use super::feed::FrameKind;
 use super::rooms::{LockedRoom, Room, Visit};
-use super::seat::stored_model;
 use super::session::Session;
 use super::{Error, Games};
 use crate::store::{Head, LogPlace, StoredGame};
-use tilewright_core::{Game, Kit};
+use tilewright_core::{Game, ModelSet};
 
 /// A game that is more entries behind than this is loaded afresh, and its spectators get a snapshot.
 const LONGEST_CATCH_UP: i64 = 1024;
@@ -74,13 +74,13 @@ impl<G: Game> Games<G> {
     ) -> Result<LockedRoom<G>, Error> {
         room.is_contended = true;
         let known = room.session.as_ref().map(|session| session.committed).unwrap_or_default();
-        let (room, stored, kit) = self.fetch(id, room, known).await?;
+        let (room, stored, model_set) = self.fetch(id, room, known).await?;
         let Visit { mut session, mut room } = Visit::of(room);
         let (is_watched, mut frames) = (room.publisher.is_watched(), Vec::new());
         let logged =
             |session: &Session<G>| frames.extend(is_watched.then(|| FrameKind::latest_of(session)));
         let is_near = (0..=LONGEST_CATCH_UP).contains(&(stored.head.seq - known.seq));
-        if !is_near || session.catch_up(&stored, kit, logged).is_err() {
+        if !is_near || session.catch_up(&stored, model_set, logged).is_err() {
             return self.load(id, room).await;
         }
         if !frames.is_empty() {
@@ -90,11 +90,12 @@ impl<G: Game> Games<G> {
     }
 
     async fn load(self: &Arc<Self>, id: Uuid, room: LockedRoom<G>) -> Result<LockedRoom<G>, Error> {
-        let (mut room, stored, kit) = self.fetch(id, room, LogPlace::default()).await?;
+        let (mut room, stored, model_set) = self.fetch(id, room, LogPlace::default()).await?;
         // A long game takes milliseconds to fold.
-        let session =
-            tokio::task::spawn_blocking(move || Session::from_stored(stored, kit).map(Box::new))
-                .await??;
+        let session = tokio::task::spawn_blocking(move || {
+            Session::from_stored(stored, model_set).map(Box::new)
+        })
+        .await??;
         if room.publisher.is_watched() {
             let state = session.state();
             room.publisher.publish(
@@ -117,31 +118,31 @@ impl<G: Game> Games<G> {
         id: Uuid,
         mut room: LockedRoom<G>,
         known: LogPlace,
-    ) -> Result<(LockedRoom<G>, StoredGame, Option<Arc<Kit<G>>>), Error> {
+    ) -> Result<(LockedRoom<G>, StoredGame, Option<Arc<ModelSet<G>>>), Error> {
         let asked = Instant::now();
         let Some(stored) = self.services.store.load(G::NAME, id, known).await? else {
             self.rooms.discard(id, room);
             return Err(Error::NotFound);
         };
-        let kit = self.kit_of_seat(id, &stored.head).await?;
+        let model_set = self.kit_of_seat(id, &stored.head).await?;
         room.current_at = asked;
-        Ok((room, stored, kit))
+        Ok((room, stored, model_set))
     }
 
     async fn kit_of_seat(
         self: &Arc<Self>,
         id: Uuid,
         head: &Head,
-    ) -> Result<Option<Arc<Kit<G>>>, Error> {
+    ) -> Result<Option<Arc<ModelSet<G>>>, Error> {
         let Some(terms) = head.bot_terms.as_deref().filter(|_| !head.is_over) else {
             return Ok(None);
         };
-        match self.kit(stored_model(terms)).await {
+        match self.model_set(stored_model(terms)).await {
             Err(why @ (Error::Overloaded(_) | Error::Invalid(_))) => {
                 tracing::warn!(%id, %why, "a game is waiting for its bot");
                 Ok(None)
             }
-            kit => kit.map(Some),
+            model_set => model_set.map(Some),
         }
     }
 }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::Error;
 
-pub struct Holdings {
+pub struct KeyedSemaphore {
     most: usize,
     /// As a refusal names it.
     what: &'static str,
@@ -16,24 +16,24 @@ pub struct Holdings {
 }
 
 /// Counted for as long as it lives.
-pub struct Held {
-    holdings: Arc<Holdings>,
+pub struct KeyedPermit {
+    holdings: Arc<KeyedSemaphore>,
     client: IpAddr,
     amount: usize,
 }
 
-impl Holdings {
+impl KeyedSemaphore {
     pub fn new(most: usize, what: &'static str) -> Arc<Self> {
         Arc::new(Self { most, what, by_client: Mutex::default() })
     }
 
-    pub fn take(self: &Arc<Self>, client: IpAddr, amount: usize) -> Result<Held, Error> {
-        let mut held = Held { holdings: self.clone(), client, amount: 0 };
+    pub fn take(self: &Arc<Self>, client: IpAddr, amount: usize) -> Result<KeyedPermit, Error> {
+        let mut held = KeyedPermit { holdings: self.clone(), client, amount: 0 };
         held.add(amount).map(|()| held)
     }
 }
 
-impl Held {
+impl KeyedPermit {
     pub fn add(&mut self, amount: usize) -> Result<(), Error> {
         let mut by_client = self.holdings.by_client.lock();
         let total = by_client.entry(self.client).or_default();
@@ -45,7 +45,7 @@ impl Held {
     }
 }
 
-impl Drop for Held {
+impl Drop for KeyedPermit {
     fn drop(&mut self) {
         let mut by_client = self.holdings.by_client.lock();
         match by_client.get_mut(&self.client) {

@@ -12,9 +12,9 @@ use tokio::sync::watch;
 use tokio::time::sleep;
 use uuid::Uuid;
 
-use super::seat::Seat;
+use super::assignment::BotAssignment;
 use super::session::Session;
-use super::{Allowance, BotChoice, Error, Games, NewGame, PaceMs, SeatFields};
+use super::{AssignmentFields, BotChoice, ClientQuota, Error, Games, NewGame, PaceMs};
 use tilewright_core::{BudgetFields, Game};
 
 /// Long enough to see how a game ended.
@@ -30,28 +30,29 @@ impl<G: Game> Games<G> {
         self: &Arc<Self>,
         BotChoice { bot, model }: BotChoice,
         pace_ms: Option<PaceMs>,
-        allowance: &Allowance,
+        quota: &ClientQuota,
     ) -> Result<watch::Receiver<Option<Uuid>>, Error> {
         let sample = Session::<G>::fresh(G::Setup::default(), NewGame::default())?;
-        let fields = SeatFields { bot: Some(bot.or_else(|| Some("auto".into()))), model, pace_ms };
-        let change = self.seat_change(fields, BudgetFields::default()).await?;
-        let seat =
-            Seat::amended(None, change, sample.timeline.position())?.expect("a bot was named");
+        let fields =
+            AssignmentFields { bot: Some(bot.or_else(|| Some("auto".into()))), model, pace_ms };
+        let change = self.assignment_change(fields, BudgetFields::default()).await?;
+        let assignment = BotAssignment::amended(None, change, sample.timeline.position())?
+            .expect("a bot was named");
         let model = model.map(|hash| format!("/{hash}")).unwrap_or_default();
-        let channel = format!("{}/{}{model}", seat.name(), seat.pace.get());
+        let channel = format!("{}/{}{model}", assignment.name(), assignment.pace.get());
 
         let mut channels = self.house.0.lock();
         if let Some(showing) = channels.get(&channel) {
             return Ok(showing.subscribe());
         }
-        let place = self.bot_place(allowance)?;
+        let place = self.bot_place(quota)?;
         let (showing, receiver) = watch::channel(None);
         channels.insert(channel.clone(), showing.clone());
         let games = self.clone();
         self.services.until_shutdown(async move {
             let _place = place;
             tokio::select! {
-                () = games.play_house_games(&channel, &seat, &showing) => {}
+                () = games.play_house_games(&channel, &assignment, &showing) => {}
                 () = games.close_when_unwatched(&channel, &showing) => {}
             }
         });
@@ -73,11 +74,11 @@ impl<G: Game> Games<G> {
     async fn play_house_games(
         self: &Arc<Self>,
         channel: &str,
-        seat: &Seat<G>,
+        assignment: &BotAssignment<G>,
         showing: &watch::Sender<Option<Uuid>>,
     ) {
         loop {
-            match self.next_house_game(channel, seat).await {
+            match self.next_house_game(channel, assignment).await {
                 Ok(id) => {
                     showing.send_replace(Some(id));
                     self.clone().drive(id).await;
@@ -93,14 +94,14 @@ impl<G: Game> Games<G> {
     async fn next_house_game(
         self: &Arc<Self>,
         channel: &str,
-        seat: &Seat<G>,
+        assignment: &BotAssignment<G>,
     ) -> Result<Uuid, Error> {
         if let Some((paused, driver)) = self.services.store.house_game(G::NAME, channel).await? {
             return self.adopt(paused, driver).await.map(|()| paused);
         }
         let fresh = Session::fresh(G::Setup::default(), NewGame::default())?;
         let mut session = Session { house: Some(channel.to_owned()), ..fresh };
-        session.seat_first(Some(seat.clone()));
-        Ok(self.admit(session, None, &Allowance::default()).await?.0)
+        session.seat_first(Some(assignment.clone()));
+        Ok(self.admit(session, None, &ClientQuota::default()).await?.0)
     }
 }

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::{Error, Games};
 use crate::store::StoredModel;
-use tilewright_core::{Game, Invalid, Kit, ModelHash, Models};
+use tilewright_core::{Game, Invalid, ModelHash, ModelSet, Models};
 
 #[derive(Deserialize, ToSchema)]
 pub struct BotChoice {
@@ -33,12 +33,16 @@ pub struct Uploaded {
 #[derive(Clone)]
 pub struct Chosen<G: Game> {
     bot: G::Bot,
-    _kit: Arc<Kit<G>>,
+    _model_set: Arc<ModelSet<G>>,
 }
 
 impl<G: Game> Chosen<G> {
-    pub(super) fn new(kit: Arc<Kit<G>>, name: Option<&str>, position: &G) -> Result<Self, Invalid> {
-        Ok(Self { bot: kit.choose(name, position)?, _kit: kit })
+    pub(super) fn new(
+        model_set: Arc<ModelSet<G>>,
+        name: Option<&str>,
+        position: &G,
+    ) -> Result<Self, Invalid> {
+        Ok(Self { bot: model_set.choose(name, position)?, _model_set: model_set })
     }
 }
 
@@ -50,37 +54,43 @@ impl<G: Game> Deref for Chosen<G> {
     }
 }
 
-pub struct Library<G: Game> {
+pub struct ModelCache<G: Game> {
     /// What is built in, or was loaded at the start.
-    own: Arc<Kit<G>>,
+    own: Arc<ModelSet<G>>,
     /// The least lately used first.
-    loaded: Mutex<Vec<(ModelHash, Arc<Kit<G>>)>>,
+    loaded: Mutex<Vec<(ModelHash, Arc<ModelSet<G>>)>>,
     /// Unpacking a model can take hundreds of megabytes, so they take turns.
     unpacking: tokio::sync::Mutex<()>,
 }
 
-impl<G: Game> Library<G> {
+impl<G: Game> ModelCache<G> {
     pub fn new(own: G::Models) -> Self {
-        let own = Kit::for_any_bot(own).into();
+        let own = ModelSet::for_any_bot(own).into();
         Self { own, loaded: Mutex::default(), unpacking: Default::default() }
     }
 
-    pub fn own(&self) -> &Arc<Kit<G>> {
+    pub fn own(&self) -> &Arc<ModelSet<G>> {
         &self.own
     }
 
-    fn find(&self, hash: ModelHash) -> Option<Arc<Kit<G>>> {
+    fn find(&self, hash: ModelHash) -> Option<Arc<ModelSet<G>>> {
         let mut loaded = self.loaded.lock();
         let place = loaded.iter().position(|(own, _)| *own == hash)?;
         loaded[place..].rotate_left(1);
-        loaded.last().map(|(_, kit)| kit.clone())
+        loaded.last().map(|(_, model_set)| model_set.clone())
     }
 
     /// Those that nothing is using make way.
-    fn keep(&self, hash: ModelHash, kit: Kit<G>, room: usize) -> Result<Arc<Kit<G>>, Error> {
-        let (mut loaded, kit) = (self.loaded.lock(), Arc::new(kit));
-        let bytes = |kit: &Arc<Kit<G>>| kit.models.bytes_in_memory();
-        let mut total = bytes(&kit) + loaded.iter().map(|(_, kit)| bytes(kit)).sum::<usize>();
+    fn keep(
+        &self,
+        hash: ModelHash,
+        model_set: ModelSet<G>,
+        room: usize,
+    ) -> Result<Arc<ModelSet<G>>, Error> {
+        let (mut loaded, model_set) = (self.loaded.lock(), Arc::new(model_set));
+        let bytes = |model_set: &Arc<ModelSet<G>>| model_set.models.bytes_in_memory();
+        let mut total =
+            bytes(&model_set) + loaded.iter().map(|(_, model_set)| bytes(model_set)).sum::<usize>();
         loaded.retain(|(_, own)| {
             let stays = total <= room || Arc::strong_count(own) > 1;
             total -= if stays { 0 } else { bytes(own) };
@@ -89,17 +99,20 @@ impl<G: Game> Library<G> {
         if total > room {
             return Err(Error::Overloaded("there is no room in memory for this model".into()));
         }
-        loaded.push((hash, kit.clone()));
-        Ok(kit)
+        loaded.push((hash, model_set.clone()));
+        Ok(model_set)
     }
 }
 
 impl<G: Game> Games<G> {
     /// That model, or with none the server's own.
-    pub async fn kit(self: &Arc<Self>, model: Option<ModelHash>) -> Result<Arc<Kit<G>>, Error> {
+    pub async fn model_set(
+        self: &Arc<Self>,
+        model: Option<ModelHash>,
+    ) -> Result<Arc<ModelSet<G>>, Error> {
         let Some(hash) = model else { return Ok(self.library.own.clone()) };
         match self.library.find(hash) {
-            Some(kit) => Ok(kit),
+            Some(model_set) => Ok(model_set),
             None => Box::pin(self.unpack(hash, None)).await,
         }
     }
@@ -109,7 +122,7 @@ impl<G: Game> Games<G> {
         BotChoice { bot, model }: &BotChoice,
         position: &G,
     ) -> Result<Chosen<G>, Error> {
-        Ok(Chosen::new(self.kit(*model).await?, bot.as_deref(), position)?)
+        Ok(Chosen::new(self.model_set(*model).await?, bot.as_deref(), position)?)
     }
 
     /// For what is about to be stored. Memory may still have a model that has expired.
@@ -126,22 +139,22 @@ impl<G: Game> Games<G> {
     pub async fn upload(self: &Arc<Self>, file: Bytes) -> Result<Uploaded, Error> {
         let (copy, store) = (file.clone(), &self.services.store);
         let model = spawn_blocking(move || StoredModel::new(G::NAME, copy.into())).await?;
-        let kit = self.unpack(model.hash, Some(file)).await?;
+        let model_set = self.unpack(model.hash, Some(file)).await?;
         store.add_model(&model).await?;
-        Ok(Uploaded { model: model.hash, bot: kit.bot })
+        Ok(Uploaded { model: model.hash, bot: model_set.bot })
     }
 
     async fn unpack(
         self: &Arc<Self>,
         hash: ModelHash,
         file: Option<Bytes>,
-    ) -> Result<Arc<Kit<G>>, Error> {
+    ) -> Result<Arc<ModelSet<G>>, Error> {
         let games = self.clone();
         self.to_the_end(async move {
             let (library, services) = (&games.library, &games.services);
             let _turn = library.unpacking.lock().await;
-            if let Some(kit) = library.find(hash) {
-                return Ok(kit);
+            if let Some(model_set) = library.find(hash) {
+                return Ok(model_set);
             }
             let file = match file {
                 Some(file) => file,
@@ -152,8 +165,8 @@ impl<G: Game> Games<G> {
                     .ok_or_else(|| unknown::<G>(hash))?
                     .into(),
             };
-            let kit = spawn_blocking(move || Kit::read(&file[..])).await??;
-            library.keep(hash, kit, services.limits.model_bytes)
+            let model_set = spawn_blocking(move || ModelSet::read(&file[..])).await??;
+            library.keep(hash, model_set, services.limits.model_bytes)
         })
         .await
     }

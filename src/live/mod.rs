@@ -1,6 +1,6 @@
 //! Games in memory, self-play and fan-out to spectators, written once for every [`Game`].
 
-mod allowance;
+mod assignment;
 mod assist;
 mod cluster;
 mod commit;
@@ -14,8 +14,8 @@ mod house;
 mod library;
 mod listing;
 mod play;
+mod quota;
 mod rooms;
-mod seat;
 mod self_play;
 mod session;
 mod state;
@@ -28,19 +28,19 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-pub use self::allowance::{Allowance, Rations};
+pub use self::assignment::{AssignmentFields, PaceMs, PlayerName};
 pub use self::commit::Outcome;
 pub use self::creation::{Idempotency, NewGame};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::feed::{Bulletin, Feed, MaxFps};
-pub use self::holdings::{Held, Holdings};
+pub use self::holdings::{KeyedPermit, KeyedSemaphore};
 use self::house::House;
-use self::library::Library;
+use self::library::ModelCache;
 pub use self::library::{BotChoice, Uploaded};
 pub use self::listing::{GameList, Leaderboard, LeaderboardFilter, ListFilter};
 pub use self::play::{Action, Amendment};
-use self::rooms::Rooms;
-pub use self::seat::{PaceMs, PlayerName, SeatFields};
+pub use self::quota::{ClientQuota, RateLimiter};
+use self::rooms::SessionCache;
 pub use self::state::{Common, State, now_ms, timestamp};
 pub use self::tokens::Tokens;
 use crate::pool::Pool;
@@ -101,15 +101,16 @@ impl Services {
 /// All games of one kind.
 pub struct Games<G: Game> {
     pub services: Arc<Services>,
-    library: Library<G>,
-    rooms: Rooms<G>,
+    library: ModelCache<G>,
+    rooms: SessionCache<G>,
     house: House,
 }
 
 impl<G: Game> Games<G> {
     pub fn start(services: Arc<Services>, models: G::Models) -> Arc<Self> {
         G::Bot::prepare(&models);
-        let (library, rooms) = (Library::new(models), Rooms::new(services.limits.games_in_memory));
+        let (library, rooms) =
+            (ModelCache::new(models), SessionCache::new(services.limits.games_in_memory));
         let games = Arc::new(Self { services, library, rooms, house: House::default() });
         games.services.until_shutdown(games.clone().evict_idle_games());
         games

@@ -6,11 +6,11 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::assignment::{BotAssignment, present};
 use super::commit::{Draft, Outcome};
-use super::seat::{Seat, present};
 use super::session::Session;
-use super::{Allowance, ConflictKind, Error, Games, PlayerName, SeatFields, State};
-use tilewright_core::{Alarm, BudgetFields, Entry, Game, Replay};
+use super::{AssignmentFields, ClientQuota, ConflictKind, Error, Games, PlayerName, State};
+use tilewright_core::{BudgetFields, Entry, Game, Replay, SearchLimits};
 
 #[derive(Clone, Copy)]
 pub enum Action<Request> {
@@ -73,11 +73,11 @@ impl<G: Game> Games<G> {
         id: Uuid,
         action: Action<G::Request>,
         seen: Option<u64>,
-        allowance: &Allowance,
+        quota: &ClientQuota,
     ) -> Result<Outcome, Error> {
         match action {
             Action::Move(request) if G::needs_assist(request) => {
-                Box::pin(self.play_assisted(id, request, seen, allowance)).await
+                Box::pin(self.play_assisted(id, request, seen, quota)).await
             }
             _ => {
                 let games = self.clone();
@@ -103,25 +103,26 @@ impl<G: Game> Games<G> {
         self: &Arc<Self>,
         id: Uuid,
         Amendment { player }: Amendment,
-        seat: SeatFields,
+        assignment: AssignmentFields,
         budget: BudgetFields,
-        allowance: Allowance,
+        quota: ClientQuota,
     ) -> Result<State, Error> {
-        let (games, change) = (self.clone(), self.seat_change(seat, budget).await?);
+        let (games, change) = (self.clone(), self.assignment_change(assignment, budget).await?);
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
-            let (current, position) = (session.seat.as_deref(), session.timeline.position());
-            let seat = Seat::amended(current, change.clone(), position)?;
-            let changes_hands = seat.as_ref().map(Seat::hands) != current.map(Seat::hands);
-            if changes_hands && seat.is_some() && session.is_over() {
+            let (current, position) = (session.assignment.as_deref(), session.timeline.position());
+            let assignment = BotAssignment::amended(current, change.clone(), position)?;
+            let changes_hands =
+                assignment.as_ref().map(BotAssignment::hands) != current.map(BotAssignment::hands);
+            if changes_hands && assignment.is_some() && session.is_over() {
                 return Err(session
                     .conflict(ConflictKind::GameOver, "the game is over, so no bot can take it"));
             }
             let node = games.services.store.node();
-            if changes_hands && seat.is_some() && session.seat_on(node).is_none() {
-                draft.bot_place = Some(games.bot_place(&allowance)?);
+            if changes_hands && assignment.is_some() && session.assignment_on(node).is_none() {
+                draft.bot_place = Some(games.bot_place(&quota)?);
             }
-            session.seat = seat.map(Box::new);
+            session.assignment = assignment.map(Box::new);
             if let Some(name) = &player {
                 session.player = name.clone().map(|name| name.0);
             }
@@ -161,8 +162,9 @@ pub fn check<G: Game>(
             session.conflict(ConflictKind::GameOver, "the game is over; it can only be undone")
         );
     }
-    if let Some(seat) = session.active_seat() {
-        let detail = format!("{} has this game; set `bot` to null to take it back", seat.name());
+    if let Some(assignment) = session.active_assignment() {
+        let detail =
+            format!("{} has this game; set `bot` to null to take it back", assignment.name());
         return Err(session.conflict(ConflictKind::BotPlaying, detail));
     }
     Ok(Novelty::New)
@@ -187,14 +189,14 @@ fn act<G: Game>(
         Action::Move(request) => {
             make(
                 session,
-                session.timeline.position().move_for(request, models, &Alarm::default())?,
+                session.timeline.position().move_for(request, models, &SearchLimits::default())?,
             )?;
         }
         Action::Undo => {
             let undone = session.timeline.append(Entry::Undo);
             undone.map_err(|why| session.conflict(ConflictKind::NothingToUndo, why.0))?;
             // A bot that had finished the game would only make the same move again.
-            session.seat = None;
+            session.assignment = None;
             draft.unrank();
         }
     }

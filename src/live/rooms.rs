@@ -63,12 +63,12 @@ impl<G: Game> Visit<G> {
 
 type SharedRoom<G> = Arc<Mutex<Room<G>>>;
 
-pub struct Rooms<G: Game> {
+pub struct SessionCache<G: Game> {
     by_id: parking_lot::Mutex<HashMap<Uuid, SharedRoom<G>>>,
     capacity: usize,
 }
 
-impl<G: Game> Rooms<G> {
+impl<G: Game> SessionCache<G> {
     pub fn new(capacity: usize) -> Self {
         Self { by_id: parking_lot::Mutex::default(), capacity }
     }

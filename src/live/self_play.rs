@@ -9,15 +9,15 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::DropGuard;
 use uuid::Uuid;
 
+use super::assignment::{AssignmentIdentity, BotAssignment};
 use super::commit::Draft;
-use super::holdings::Held;
+use super::holdings::KeyedPermit;
 use super::library::Chosen;
 use super::rooms::Visit;
-use super::seat::{Seat, SeatIdentity};
 use super::session::Session;
-use super::{Allowance, Error, Games};
+use super::{ClientQuota, Error, Games};
 use crate::pool::{BRIEF_WORK, Terms};
-use tilewright_core::{Bot, Dealer, Entry, Game, Supervisor};
+use tilewright_core::{Bot, ChanceSource, Entry, Game, SearchControl};
 
 /// A bot going flat out commits a run of moves when it reaches either of these.
 const LONGEST_RUN: u64 = 256;
@@ -27,12 +27,12 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 /// Counts a bot game against the server's limit, and against its client's.
 pub struct BotPlace {
     _on_server: OwnedSemaphorePermit,
-    _of_client: Option<Held>,
+    _of_client: Option<KeyedPermit>,
 }
 
 /// The task that plays a game. Dropping this stops it, and cancels its search.
 pub struct Driver {
-    seat: SeatIdentity,
+    assignment: AssignmentIdentity,
     place: Option<BotPlace>,
     _stop: DropGuard,
 }
@@ -45,22 +45,22 @@ struct Tempo {
 
 /// All that a worker needs to play some moves without holding the game's lock.
 struct Run<G: Game> {
-    seat: Seat<G>,
+    assignment: BotAssignment<G>,
     bot: Chosen<G>,
     position: G,
-    dealer: Dealer<G>,
+    chance_source: ChanceSource<G>,
     seq: u64,
     move_count: u64,
 }
 
 impl<G: Game> Run<G> {
     fn of(session: &Session<G>, node: Option<Uuid>) -> Option<Self> {
-        let (timeline, seat) = (&session.timeline, session.seat_on(node)?);
+        let (timeline, assignment) = (&session.timeline, session.assignment_on(node)?);
         Some(Self {
-            seat: seat.clone(),
-            bot: seat.bot.clone()?,
+            assignment: assignment.clone(),
+            bot: assignment.bot.clone()?,
             position: timeline.position().clone(),
-            dealer: timeline.dealer().clone(),
+            chance_source: timeline.chance_source().clone(),
             seq: timeline.seq(),
             move_count: timeline.move_count(),
         })
@@ -71,23 +71,24 @@ impl<G: Game> Run<G> {
         mut self,
         move_limit: u64,
         may_give_up: bool,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Vec<G::Step> {
-        let Seat { budget, pace, .. } = &self.seat;
+        let BotAssignment { budget, pace, .. } = &self.assignment;
         // A task has one allowance of time, so a timed bot makes one move in each.
         let most = if pace.get() == 0 && budget.time().is_none() { LONGEST_RUN } else { 1 };
         let (started, mut steps) = (Instant::now(), Vec::new());
         for move_count in self.move_count..move_limit.min(self.move_count + most) {
-            let advice = self.bot.advise(&self.position, *budget, supervisor);
-            let Some(best) = advice.best().filter(|_| advice.complete || !may_give_up) else {
+            let analysis = self.bot.analyze(&self.position, *budget, control);
+            let Some(best) = analysis.best_move().filter(|_| analysis.complete || !may_give_up)
+            else {
                 break;
             };
             steps.push(
-                self.dealer
+                self.chance_source
                     .play(&mut self.position, move_count, best)
                     .expect("a bot ranks only legal moves"),
             );
-            if started.elapsed() > RUN_TIME || !supervisor.proceed() {
+            if started.elapsed() > RUN_TIME || !control.proceed() {
                 break;
             }
         }
@@ -96,8 +97,8 @@ impl<G: Game> Run<G> {
 }
 
 impl<G: Game> Games<G> {
-    pub(super) fn bot_place(&self, allowance: &Allowance) -> Result<BotPlace, Error> {
-        let _of_client = allowance.hold_bot_game()?;
+    pub(super) fn bot_place(&self, quota: &ClientQuota) -> Result<BotPlace, Error> {
+        let _of_client = quota.hold_bot_game()?;
         let place = self.services.bot_places.clone().try_acquire_owned();
         let full = |_| Error::Overloaded("too many bot games are running".into());
         Ok(BotPlace { _on_server: place.map_err(full)?, _of_client })
@@ -110,22 +111,22 @@ impl<G: Game> Games<G> {
         place: Option<BotPlace>,
     ) {
         let Visit { session, room } = visit;
-        let seat = session
-            .seat_on(self.services.store.node())
-            .filter(|seat| seat.bot.is_some() && session.house.is_none())
-            .map(Seat::identity);
-        if room.driver.as_ref().map(|driver| driver.seat) == seat {
+        let assignment = session
+            .assignment_on(self.services.store.node())
+            .filter(|assignment| assignment.bot.is_some() && session.house.is_none())
+            .map(BotAssignment::identity);
+        if room.driver.as_ref().map(|driver| driver.assignment) == assignment {
             return;
         }
         let inherited = room.driver.take().and_then(|driver| driver.place);
-        let Some(seat) = seat else { return };
+        let Some(assignment) = assignment else { return };
         // A game that was promised a bot resumes even if the limit has since been lowered.
-        let place = place.or(inherited).or_else(|| self.bot_place(&Allowance::default()).ok());
+        let place = place.or(inherited).or_else(|| self.bot_place(&ClientQuota::default()).ok());
         let stop = self.services.shutdown.child_token();
         self.services
             .tasks
             .spawn(stop.clone().run_until_cancelled_owned(self.clone().drive(session.id)));
-        room.driver = Some(Box::new(Driver { seat, place, _stop: stop.drop_guard() }));
+        room.driver = Some(Box::new(Driver { assignment, place, _stop: stop.drop_guard() }));
         self.follow(session.id, room);
     }
 
@@ -153,14 +154,15 @@ impl<G: Game> Games<G> {
         let run =
             self.enter(id).await?.session.as_deref().and_then(|session| Run::of(session, node));
         let Some(run) = run else { return Ok(false) };
-        let (limits, seq, seat) = (self.services.limits, run.seq, run.seat.clone());
-        let full_limit = seat.budget.time().unwrap_or(Duration::MAX).min(limits.search_time);
+        let (limits, seq, assignment) = (self.services.limits, run.seq, run.assignment.clone());
+        let full_limit = assignment.budget.time().unwrap_or(Duration::MAX).min(limits.search_time);
         // Tried as brief work first, a quick bot never queues behind slow ones.
-        let is_trial = !tempo.is_slow && seat.budget.time().is_none() && full_limit > BRIEF_WORK;
+        let is_trial =
+            !tempo.is_slow && assignment.budget.time().is_none() && full_limit > BRIEF_WORK;
         let work_limit = if is_trial { BRIEF_WORK } else { full_limit };
-        let play = move |supervisor: &dyn Supervisor| {
+        let play = move |control: &dyn SearchControl| {
             let started = Instant::now();
-            (run.play(limits.bot_moves, is_trial, supervisor), started.elapsed())
+            (run.play(limits.bot_moves, is_trial, control), started.elapsed())
         };
         let (steps, took) = self.services.pool.run(Terms::SelfPlay { work_limit }, play).await?;
         tempo.is_slow = took >= BRIEF_WORK && (!is_trial || steps.is_empty());
@@ -169,14 +171,15 @@ impl<G: Game> Games<G> {
         }
 
         // A bot that has fallen behind does not hurry to catch up.
-        let pace = Duration::from_millis(seat.pace.get());
+        let pace = Duration::from_millis(assignment.pace.get());
         tempo.last_due = Instant::now().max(tempo.last_due + pace);
         if !pace.is_zero() {
             sleep_until(tempo.last_due).await;
         }
         self.change(id, move |draft| {
             let session = &draft.session;
-            let is_same_seat = session.seat_on(node).map(Seat::identity) == Some(seat.identity());
+            let is_same_seat = session.assignment_on(node).map(BotAssignment::identity)
+                == Some(assignment.identity());
             if is_same_seat && session.timeline.has_not_moved_since(seq) {
                 append_run(draft, &steps, limits.bot_moves);
             }
@@ -193,7 +196,7 @@ fn append_run<G: Game>(draft: &mut Draft<G>, steps: &[G::Step], move_limit: u64)
         draft.logged();
     }
     if draft.session.timeline.move_count() >= move_limit && !draft.session.is_over() {
-        draft.session.seat = None;
+        draft.session.assignment = None;
         draft.session.timeline.note_settings();
         draft.unrank();
         draft.logged();

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::seat::Seat;
+use super::assignment::BotAssignment;
 use super::state::{now_ms, timestamp};
 use super::{Common, Conflict, ConflictKind, Error, State};
 use crate::store::{Head, LogPlace, Origin, StoredGame};
-use tilewright_core::{Entry, Game, Kit, Seed, Timeline, read_log};
+use tilewright_core::{Entry, Game, ModelSet, Seed, Timeline, read_log};
 
 type Damage = Box<dyn std::error::Error>;
 
@@ -19,7 +19,7 @@ pub struct Session<G: Game> {
     pub house: Option<String>,
     pub timeline: Timeline<G>,
     pub player: Option<String>,
-    pub seat: Option<Box<Seat<G>>>,
+    pub assignment: Option<Box<BotAssignment<G>>>,
     /// The leaderboard that the game counts for, as long as it is ranked.
     pub preset: Option<String>,
     pub is_assisted: bool,
@@ -33,7 +33,7 @@ pub struct Session<G: Game> {
 /// All that a change can touch beside the log.
 pub struct Settings<G: Game> {
     player: Option<String>,
-    seat: Option<Box<Seat<G>>>,
+    assignment: Option<Box<BotAssignment<G>>>,
     preset: Option<String>,
     is_assisted: bool,
     driver: Option<Uuid>,
@@ -48,7 +48,7 @@ impl<G: Game> Session<G> {
             house: None,
             timeline,
             player: None,
-            seat: None,
+            assignment: None,
             preset: None,
             is_assisted: false,
             driver: None,
@@ -58,14 +58,15 @@ impl<G: Game> Session<G> {
     }
 
     pub fn settings(&self) -> Settings<G> {
-        let (player, seat, preset) = (self.player.clone(), self.seat.clone(), self.preset.clone());
-        Settings { player, seat, preset, is_assisted: self.is_assisted, driver: self.driver }
+        let (player, assignment, preset) =
+            (self.player.clone(), self.assignment.clone(), self.preset.clone());
+        Settings { player, assignment, preset, is_assisted: self.is_assisted, driver: self.driver }
     }
 
     pub fn set(&mut self, settings: Settings<G>) {
         Settings {
             player: self.player,
-            seat: self.seat,
+            assignment: self.assignment,
             preset: self.preset,
             is_assisted: self.is_assisted,
             driver: self.driver,
@@ -77,17 +78,17 @@ impl<G: Game> Session<G> {
     }
 
     /// The seat of a bot that still has moves to make.
-    pub fn active_seat(&self) -> Option<&Seat<G>> {
-        self.seat.as_deref().filter(|_| !self.is_over())
+    pub fn active_assignment(&self) -> Option<&BotAssignment<G>> {
+        self.assignment.as_deref().filter(|_| !self.is_over())
     }
 
     /// The same, if that node plays for it.
-    pub fn seat_on(&self, node: Option<Uuid>) -> Option<&Seat<G>> {
-        self.active_seat().filter(|_| self.driver == node)
+    pub fn assignment_on(&self, node: Option<Uuid>) -> Option<&BotAssignment<G>> {
+        self.active_assignment().filter(|_| self.driver == node)
     }
 
     pub fn state(&self) -> State {
-        let (position, seat) = (self.timeline.position(), self.seat.as_deref());
+        let (position, assignment) = (self.timeline.position(), self.assignment.as_deref());
         let common = Common {
             id: self.id,
             seq: self.timeline.seq(),
@@ -95,10 +96,10 @@ impl<G: Game> Session<G> {
             move_count: self.timeline.move_count(),
             over: position.is_over(),
             player: self.player.as_deref(),
-            bot: seat.map(Seat::name),
-            model: seat.and_then(|seat| seat.model),
-            budget: seat.map(|seat| seat.budget.into()),
-            pace_ms: seat.map(|seat| seat.pace),
+            bot: assignment.map(BotAssignment::name),
+            model: assignment.and_then(|assignment| assignment.model),
+            budget: assignment.map(|assignment| assignment.budget.into()),
+            pace_ms: assignment.map(|assignment| assignment.pace),
             ranked: self.preset.is_some(),
             assisted: G::HAS_ASSIST.then_some(self.is_assisted),
             created_at: timestamp(self.created_ms),
@@ -126,8 +127,8 @@ impl<G: Game> Session<G> {
             seq: self.timeline.seq() as i64,
             updated_ms: now_ms(),
             player: self.player.clone(),
-            bot: self.seat.as_deref().map(|seat| seat.name().to_owned()),
-            bot_terms: self.seat.as_deref().map(Seat::stored_terms),
+            bot: self.assignment.as_deref().map(|assignment| assignment.name().to_owned()),
+            bot_terms: self.assignment.as_deref().map(BotAssignment::stored_terms),
             preset: self.preset.clone(),
             is_assisted: self.is_assisted,
             is_over: self.is_over(),
@@ -159,22 +160,25 @@ impl<G: Game> Session<G> {
             LogPlace { seq: self.timeline.seq() as i64, bytes: self.committed.bytes + bytes };
     }
 
-    pub fn from_stored(stored: StoredGame, kit: Option<Arc<Kit<G>>>) -> Result<Self, Error> {
+    pub fn from_stored(
+        stored: StoredGame,
+        model_set: Option<Arc<ModelSet<G>>>,
+    ) -> Result<Self, Error> {
         let id = stored.origin.id;
-        Self::fold(stored, kit)
+        Self::fold(stored, model_set)
             .map_err(|why| Error::Internal(format!("stored game {id} is damaged: {why}")))
     }
 
     fn fold(
         StoredGame { origin, head, log }: StoredGame,
-        kit: Option<Arc<Kit<G>>>,
+        model_set: Option<Arc<ModelSet<G>>>,
     ) -> Result<Self, Damage> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
         let timeline = Timeline::unpack(start, seed, &log, origin.imported.try_into()?)?;
         let Origin { id, created_ms, house, .. } = origin;
         let mut session = Self { id, created_ms, house, ..Self::new(timeline) };
-        session.take_settings(&head, kit)?;
+        session.take_settings(&head, model_set)?;
         session.reach(&head, log.len()).map(|()| session)
     }
 
@@ -182,7 +186,7 @@ impl<G: Game> Session<G> {
     pub fn catch_up(
         &mut self,
         StoredGame { head, log, .. }: &StoredGame,
-        kit: Option<Arc<Kit<G>>>,
+        model_set: Option<Arc<ModelSet<G>>>,
         mut logged: impl FnMut(&Self),
     ) -> Result<(), Damage> {
         let entries = read_log::<G>(log).collect::<Result<Vec<_>, _>>()?;
@@ -195,18 +199,23 @@ impl<G: Game> Session<G> {
                 .try_for_each(|&entry| session.timeline.append(entry).map(|()| logged(session)))
         };
         append(self, before)?;
-        self.take_settings(head, kit)?;
+        self.take_settings(head, model_set)?;
         append(self, after)?;
         self.reach(head, log.len())
     }
 
-    fn take_settings(&mut self, head: &Head, kit: Option<Arc<Kit<G>>>) -> Result<(), Damage> {
-        let seat = head.bot.as_ref().zip(head.bot_terms.as_ref());
-        let seat =
-            seat.map(|(bot, terms)| Seat::from_stored(bot, terms, self.timeline.position(), kit));
+    fn take_settings(
+        &mut self,
+        head: &Head,
+        model_set: Option<Arc<ModelSet<G>>>,
+    ) -> Result<(), Damage> {
+        let assignment = head.bot.as_ref().zip(head.bot_terms.as_ref());
+        let assignment = assignment.map(|(bot, terms)| {
+            BotAssignment::from_stored(bot, terms, self.timeline.position(), model_set)
+        });
         self.set(Settings {
             player: head.player.clone(),
-            seat: seat.transpose()?.map(Box::new),
+            assignment: assignment.transpose()?.map(Box::new),
             preset: head.preset.clone(),
             is_assisted: head.is_assisted,
             driver: head.driver,

@@ -6,7 +6,7 @@
 //! has to be restarted or written as a state machine. A long query may borrow idle workers as helpers,
 //! which give way to everything.
 
-mod crew;
+mod executor;
 mod rank;
 mod scheduler;
 #[cfg(test)]
@@ -20,11 +20,11 @@ use std::time::Duration;
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout_at;
 
-pub use self::crew::JobCrew;
+pub use self::executor::JobExecutor;
 pub use self::rank::Terms;
 pub use self::scheduler::Load;
 use self::scheduler::Scheduler;
-use tilewright_core::Supervisor;
+use tilewright_core::SearchControl;
 
 /// Self-play with no more work than this never waits outside the pool.
 pub const BRIEF_WORK: Duration = Duration::from_millis(20);
@@ -69,7 +69,7 @@ impl Pool {
     pub async fn run<T: Send + 'static>(
         &self,
         terms: Terms,
-        work: impl FnOnce(&dyn Supervisor) -> T + Send + 'static,
+        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
     ) -> Result<T, Error> {
         let place = match terms {
             Terms::Query { .. } => {
@@ -79,8 +79,8 @@ impl Pool {
             _ => self.self_play_places.clone().acquire_owned().await.ok(),
         };
         let (sender, mut receiver) = oneshot::channel();
-        let mut submission = self.scheduler.submit(terms, move |supervisor| {
-            let result = catch_unwind(AssertUnwindSafe(|| work(supervisor)));
+        let mut submission = self.scheduler.submit(terms, move |control| {
+            let result = catch_unwind(AssertUnwindSafe(|| work(control)));
             drop(place);
             // No receiver means that the client has gone.
             let _ = sender.send(result.map_err(|_| Error::Panicked));

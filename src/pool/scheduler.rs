@@ -10,7 +10,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::rank::{Rank, Terms};
 use super::turn::Turn;
-use tilewright_core::Supervisor;
+use tilewright_core::SearchControl;
 
 /// A thread with nothing to do for this long ends, and frees its transposition table.
 const IDLE_LIFE: Duration = Duration::from_secs(30);
@@ -42,7 +42,7 @@ impl Signal {
     }
 }
 
-type Work = Box<dyn FnOnce(&dyn Supervisor) + Send>;
+type Work = Box<dyn FnOnce(&dyn SearchControl) + Send>;
 
 struct Task {
     terms: Terms,
@@ -149,7 +149,7 @@ impl Scheduler {
     pub fn submit(
         self: &Arc<Self>,
         terms: Terms,
-        work: impl FnOnce(&dyn Supervisor) + Send + 'static,
+        work: impl FnOnce(&dyn SearchControl) + Send + 'static,
     ) -> Submission<'_> {
         let (signal, work) = (Arc::<Signal>::default(), Box::new(work));
         let mut queue = self.queue.lock();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
 use super::*;
-use tilewright_core::Crew;
+use tilewright_core::Executor;
 
 const FOREVER: Duration = Duration::from_secs(3600);
 
@@ -18,8 +18,8 @@ fn self_play() -> Terms {
     Terms::SelfPlay { work_limit: FOREVER }
 }
 
-fn spin(supervisor: &dyn Supervisor) {
-    while supervisor.proceed() {
+fn spin(control: &dyn SearchControl) {
+    while control.proceed() {
         std::thread::sleep(Duration::from_micros(100));
     }
 }
@@ -27,7 +27,7 @@ fn spin(supervisor: &dyn Supervisor) {
 fn start(
     pool: &Arc<Pool>,
     terms: Terms,
-    work: impl FnOnce(&dyn Supervisor) + Send + 'static,
+    work: impl FnOnce(&dyn SearchControl) + Send + 'static,
 ) -> JoinHandle<Result<(), Error>> {
     let pool = pool.clone();
     tokio::spawn(async move { pool.run(terms, work).await })
@@ -112,9 +112,9 @@ async fn a_paused_query_wakes_at_its_deadline_without_a_worker() {
     let pool = Arc::new(Pool::new(1, 10));
     let (go, started) = (Arc::new(std::sync::Barrier::new(2)), oneshot::channel());
     let deadline = Instant::now() + Duration::from_millis(500);
-    let timed = start(&pool, Terms::Query { deadline }, move |supervisor| {
+    let timed = start(&pool, Terms::Query { deadline }, move |control| {
         started.0.send(()).unwrap();
-        spin(supervisor);
+        spin(control);
     });
     started.1.await.unwrap();
     // This task never asks its supervisor, so it never gives the worker back.
@@ -180,8 +180,8 @@ async fn a_panic_costs_one_task() {
 async fn idle_workers_help_a_query_until_other_work_wants_them() {
     let pool = Arc::new(Pool::new(3, 10));
     let (release, gate) = std::sync::mpsc::channel();
-    let helped = start(&pool, query(), move |supervisor| {
-        supervisor.with_help(&spin, &mut || gate.recv().unwrap());
+    let helped = start(&pool, query(), move |control| {
+        control.with_help(&spin, &mut || gate.recv().unwrap());
     });
     until(&pool, Load { running: 1, waiting: 0, helping: 2 }).await;
 
@@ -211,14 +211,16 @@ async fn a_panic_beside_helpers_frees_every_worker() {
 #[tokio::test]
 async fn jobs_take_turns_behind_all_other_work_until_they_are_dismissed() {
     let pool = Arc::new(Pool::new(1, 8));
-    let (crews, (started, mut starts)) =
-        ([pool.crew(1, FOREVER), pool.crew(1, FOREVER)], tokio::sync::mpsc::unbounded_channel());
-    let jobs = crews.clone().map(|crew| {
+    let (executors, (started, mut starts)) = (
+        [pool.executor(1, FOREVER), pool.executor(1, FOREVER)],
+        tokio::sync::mpsc::unbounded_channel(),
+    );
+    let jobs = executors.clone().map(|executor| {
         let started = started.clone();
         std::thread::spawn(move || {
-            crew.work(&mut |supervisor| {
+            executor.work(&mut |control| {
                 started.send(()).unwrap();
-                spin(supervisor);
+                spin(control);
             });
         })
     });
@@ -232,7 +234,7 @@ async fn jobs_take_turns_behind_all_other_work_until_they_are_dismissed() {
     let (release, gate) = std::sync::mpsc::channel();
     start(&pool, query(), move |_| gate.recv().unwrap());
     until_load(&pool, 1, 2).await;
-    crews.iter().for_each(JobCrew::dismiss);
+    executors.iter().for_each(JobExecutor::cancel);
     until_load(&pool, 1, 0).await;
     release.send(()).unwrap();
     until_load(&pool, 0, 0).await;

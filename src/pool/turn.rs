@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::rank::{Rank, Terms};
 use super::scheduler::{Scheduler, Signal};
-use tilewright_core::{Help, Supervisor};
+use tilewright_core::{Help, SearchControl};
 
 /// How long a job keeps a worker while another job waits.
 const JOB_SLICE: Duration = Duration::from_millis(5);
@@ -49,7 +49,7 @@ impl<'a> Turn<'a> {
     }
 }
 
-impl Supervisor for Turn<'_> {
+impl SearchControl for Turn<'_> {
     fn proceed(&self) -> bool {
         let now = Instant::now();
         let work = self.work.get() + (now - self.counted_until.replace(now));

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
+use super::connection::{DbConnection, DbPool};
 use super::heartbeat::{GAMES_CHANNEL, payload};
-use super::link::{Link, Links};
 use super::writes::{HEAD_COLUMNS, Written};
 use super::{Error, Head, LogPlace, Store};
 
@@ -14,7 +14,7 @@ use super::{Error, Head, LogPlace, Store};
 const ROWS_AT_ONCE: usize = 32;
 
 /// Appends to the log and replaces the head, if the stored head is one revision before it.
-pub struct Advance {
+pub struct GameCommit {
     pub id: Uuid,
     pub from: LogPlace,
     pub entries: Vec<u8>,
@@ -23,23 +23,23 @@ pub struct Advance {
 
 impl Store {
     /// Commits in one transaction with any others that are waiting.
-    pub async fn advance(&self, advance: Advance) -> Result<Written, Error> {
+    pub async fn advance(&self, advance: GameCommit) -> Result<Written, Error> {
         self.advances.ask(advance).await
     }
 }
 
 pub async fn commit(
-    writers: Links,
+    writers: DbPool,
     node: Option<Uuid>,
-    group: Vec<Advance>,
+    group: Vec<GameCommit>,
 ) -> Result<Vec<Written>, Error> {
     // A statement changes a row only once, so a game's later writes in the group lose.
     let mut seen = HashSet::new();
     let firsts: Vec<_> = group.iter().filter(|own| seen.insert(own.id)).collect();
-    let mut link = writers.get().await?;
+    let mut connection = writers.get().await?;
     let advanced = match node {
-        Some(node) => in_postgres(&mut link, node, &firsts).await?,
-        None => in_sqlite(&mut link, &firsts).await?,
+        Some(node) => in_postgres(&mut connection, node, &firsts).await?,
+        None => in_sqlite(&mut connection, &firsts).await?,
     };
     let mut advanced: HashSet<_> = advanced.into_iter().map(|(id,)| id).collect();
     Ok(group.iter().map(|own| Written::done_if(advanced.remove(&own.id))).collect())
@@ -59,10 +59,13 @@ fn placeholders(rows: usize, columns: usize) -> String {
 
 /// Each call waits for SQLite's thread and then for tokio's, so a small group's whole transaction is one.
 /// A call that fails closes the link, which rolls it back.
-async fn in_sqlite(link: &mut Link, rows: &[&Advance]) -> Result<Vec<(Uuid,)>, Error> {
+async fn in_sqlite(
+    connection: &mut DbConnection,
+    rows: &[&GameCommit],
+) -> Result<Vec<(Uuid,)>, Error> {
     let (mut advanced, last) = (Vec::new(), rows.len().div_ceil(ROWS_AT_ONCE) - 1);
     for (place, rows) in rows.chunks(ROWS_AT_ONCE).enumerate() {
-        let mut call = link.sql(AssertSqlSafe(format!(
+        let mut call = connection.sql(AssertSqlSafe(format!(
             "{begin}
              WITH changes (game_id, revision, page, entries) AS (VALUES {pages})
              INSERT INTO log_pages (game, page, entries) SELECT number, page, entries FROM changes CROSS JOIN games
@@ -89,9 +92,9 @@ async fn in_sqlite(link: &mut Link, rows: &[&Advance]) -> Result<Vec<(Uuid,)>, E
 
 /// Every node locks its rows in order of id, so two groups never deadlock.
 async fn in_postgres(
-    link: &mut Link,
+    connection: &mut DbConnection,
     node: Uuid,
-    rows: &[&Advance],
+    rows: &[&GameCommit],
 ) -> Result<Vec<(Uuid,)>, Error> {
     let sql = format!(
         "WITH locked AS MATERIALIZED (SELECT id FROM games WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE),
@@ -106,10 +109,11 @@ async fn in_postgres(
         HEAD_COLUMNS.join(", "),
         update(),
     );
-    fn each<'a, T>(rows: &[&'a Advance], field: impl Fn(&'a Advance) -> T) -> Vec<T> {
+    fn each<'a, T>(rows: &[&'a GameCommit], field: impl Fn(&'a GameCommit) -> T) -> Vec<T> {
         rows.iter().map(|row| field(row)).collect()
     }
-    link.sql(AssertSqlSafe(sql))
+    connection
+        .sql(AssertSqlSafe(sql))
         .bind_postgres(each(rows, |row| row.id))
         .bind_postgres(each(rows, |row| row.from.page()))
         .bind_postgres(each(rows, |row| &row.entries[..]))

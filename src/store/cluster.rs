@@ -11,8 +11,8 @@ use uuid::Uuid;
 
 use super::Error;
 use super::batches::Batches;
+use super::connection::DbPool;
 use super::heartbeat::Heartbeat;
-use super::link::Links;
 
 /// Notifications are lost while a listener reconnects, so a follower also looks this often.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -33,21 +33,21 @@ impl Changes {
 }
 
 impl Cluster {
-    pub(super) async fn join(heartbeat: Heartbeat, links: Links) -> Result<Self, Error> {
+    pub(super) async fn join(heartbeat: Heartbeat, pool: DbPool) -> Result<Self, Error> {
         let (listener, heartbeat) = (heartbeat.connect().await?, Arc::new(heartbeat));
         Ok(Self {
             beating: AbortOnDropHandle::new(tokio::spawn(heartbeat.clone().keep_up(listener))),
             heartbeat,
-            revisions: Batches::start(move |ids| revisions(links.clone(), ids)),
+            revisions: Batches::start(move |ids| revisions(pool.clone(), ids)),
         })
     }
 
     /// Gives up the lease, so that the others need not wait for it to lapse.
-    pub(super) async fn leave(&self, writers: &Links) -> Result<(), Error> {
+    pub(super) async fn leave(&self, writers: &DbPool) -> Result<(), Error> {
         self.beating.abort();
-        let (mut link, node) = (writers.get().await?, self.heartbeat.node);
-        link.sql("DELETE FROM nodes WHERE id = $1").bind(node).run().await?;
-        super::queue::give_up_tasks(&mut link, &node.to_string()).await
+        let (mut connection, node) = (writers.get().await?, self.heartbeat.node);
+        connection.sql("DELETE FROM nodes WHERE id = $1").bind(node).run().await?;
+        super::queue::give_up_tasks(&mut connection, &node.to_string()).await
     }
 
     /// Nothing if there is no such game.
@@ -60,9 +60,9 @@ impl Cluster {
     }
 }
 
-async fn revisions(links: Links, ids: Vec<Uuid>) -> Result<Vec<Option<i64>>, Error> {
+async fn revisions(pool: DbPool, ids: Vec<Uuid>) -> Result<Vec<Option<i64>>, Error> {
     let sql = "SELECT id, revision FROM games WHERE id = ANY($1)";
-    let rows = links.get().await?.sql(sql).bind_postgres(&ids).all::<(Uuid, i64)>().await?;
+    let rows = pool.get().await?.sql(sql).bind_postgres(&ids).all::<(Uuid, i64)>().await?;
     let found: HashMap<_, _> = rows.into_iter().collect();
     Ok(ids.iter().map(|id| found.get(id).copied()).collect())
 }

@@ -3,7 +3,7 @@
 use sqlx::{AssertSqlSafe, Encode, Postgres, Sqlite, Type};
 use uuid::Uuid;
 
-use super::link::Record;
+use super::connection::Record;
 use super::{Error, Store};
 
 /// No leaderboard shows more than 100 games.
@@ -60,8 +60,8 @@ impl Store {
         for (own,) in old {
             let delete =
                 AssertSqlSafe(format!("DELETE FROM {table} WHERE {key} = $1 AND {age} < $2"));
-            let mut link = self.writers.get().await?.patient();
-            count += link.sql(delete).bind::<Key>(own).bind(before_ms).run().await?;
+            let mut connection = self.writers.get().await?.patient();
+            count += connection.sql(delete).bind::<Key>(own).bind(before_ms).run().await?;
         }
         Ok(count)
     }

@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use uuid::Uuid;
 use uuid::fmt::Simple;
 
-use super::link::within;
+use super::connection::within;
 use super::{Error, PATIENCE, postgres};
 
 pub const INTERVAL: Duration = Duration::from_secs(2);

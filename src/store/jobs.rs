@@ -7,8 +7,8 @@ use sqlx::{FromRow, Type};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::link::Link;
-use super::{Error, Lane, Store, StoredModel, Ticket, queue};
+use super::connection::DbConnection;
+use super::{Error, JobQueue, JobTask, Store, StoredModel, queue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Type, Serialize, ToSchema)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
@@ -77,7 +77,7 @@ pub struct NewJob<'a> {
     pub id: Uuid,
     pub created_ms: i64,
     pub request: &'a str,
-    pub lane: Lane,
+    pub lane: JobQueue,
     pub parts: &'a [Part],
 }
 
@@ -87,13 +87,13 @@ impl Store {
         let insert = "INSERT INTO job_states (id, created_ms, request, status) SELECT $1, $2, $3, 'queued'
                       WHERE (SELECT count(*) FROM job_states WHERE status IN ('queued', 'running')) < $4
                       ON CONFLICT DO NOTHING";
-        let mut link = self.writers.get().await?.begin().await?;
-        let insert = link.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
+        let mut connection = self.writers.get().await?.begin().await?;
+        let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
         if insert.bind(most_unfinished).run().await? > 0 {
-            add_parts(&mut link, job.id, job.parts).await?;
-            queue::push(&mut link, job.lane, &[Ticket::Job(job.id)]).await?;
+            add_parts(&mut connection, job.id, job.parts).await?;
+            queue::push(&mut connection, job.lane, &[JobTask::Job(job.id)]).await?;
         }
-        let committed = link.commit().await;
+        let committed = connection.commit().await;
         self.arrivals.send_replace(());
         committed
     }
@@ -124,8 +124,8 @@ impl Store {
     ) -> Result<Vec<(i64, Vec<u8>)>, Error> {
         let sql = "SELECT part, content FROM job_files
                    WHERE job = $1 AND name = $2 AND part >= $3 AND part < $4 ORDER BY part";
-        let mut link = self.readers.get().await?.patient();
-        link.sql(sql).bind(id).bind(name).bind(numbers.start).bind(numbers.end).all().await
+        let mut connection = self.readers.get().await?.patient();
+        connection.sql(sql).bind(id).bind(name).bind(numbers.start).bind(numbers.end).all().await
     }
 
     /// Ends a job that has not started, and asks one that has to end.
@@ -134,11 +134,11 @@ impl Store {
                    SET is_cancelling = TRUE, status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
                    WHERE id = $1";
         let tidy = "DELETE FROM job_files WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
-        let mut link = self.writers.get().await?.begin().await?;
+        let mut connection = self.writers.get().await?.begin().await?;
         for sql in [sql, tidy] {
-            link.sql(sql).bind(id).run().await?;
+            connection.sql(sql).bind(id).run().await?;
         }
-        link.commit().await
+        connection.commit().await
     }
 
     /// Takes a job over from any earlier run; nothing if it has ended.
@@ -162,31 +162,36 @@ impl Store {
                           fruitless_runs = CASE WHEN $4 THEN 0 ELSE fruitless_runs END
                       WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
         let has_saved = news.checkpoint.is_some() || !news.parts.is_empty() || news.has_advanced;
-        let mut link = self.writers.get().await?.patient().begin().await?;
-        let update = link.sql(update).bind(seconds).bind(&news.progress).bind(&news.checkpoint);
+        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let update =
+            connection.sql(update).bind(seconds).bind(&news.progress).bind(&news.checkpoint);
         let update = update.bind(has_saved).bind(job.id).bind(job.run);
         let Some((is_cancelling,)) = update.optional().await? else {
-            return link.commit().await.map(|()| None);
+            return connection.commit().await.map(|()| None);
         };
-        add_parts(&mut link, job.id, &news.parts).await?;
+        add_parts(&mut connection, job.id, &news.parts).await?;
         for model in &news.models {
-            model.insert(&mut link).await?;
+            model.insert(&mut connection).await?;
         }
         if let Some(JobEnd { status, result, error }) = end {
             let update = "UPDATE job_states SET status = $1, result = $2, error = $3, checkpoint = NULL WHERE id = $4";
-            link.sql(update).bind(status).bind(result).bind(error).bind(job.id).run().await?;
+            connection.sql(update).bind(status).bind(result).bind(error).bind(job.id).run().await?;
             let tidy = "DELETE FROM job_files WHERE job = $1 AND (name LIKE '.%' OR $2)";
-            link.sql(tidy).bind(job.id).bind(result.is_none()).run().await?;
+            connection.sql(tidy).bind(job.id).bind(result.is_none()).run().await?;
         }
-        link.commit().await.map(|()| Some(is_cancelling))
+        connection.commit().await.map(|()| Some(is_cancelling))
     }
 }
 
-pub(super) async fn add_parts(link: &mut Link, job: Uuid, parts: &[Part]) -> Result<(), Error> {
+pub(super) async fn add_parts(
+    connection: &mut DbConnection,
+    job: Uuid,
+    parts: &[Part],
+) -> Result<(), Error> {
     let insert = "INSERT INTO job_files (job, name, part, content) VALUES ($1, $2, $3, $4)
                   ON CONFLICT (job, name, part) DO UPDATE SET content = excluded.content";
     for Part { name, number, content } in parts {
-        link.sql(insert).bind(job).bind(name).bind(number).bind(content).run().await?;
+        connection.sql(insert).bind(job).bind(name).bind(number).bind(content).run().await?;
     }
     Ok(())
 }

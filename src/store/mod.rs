@@ -3,11 +3,11 @@
 mod advances;
 mod batches;
 mod cluster;
+mod connection;
 mod error;
 mod expiry;
 mod heartbeat;
 mod jobs;
-mod link;
 mod location;
 mod models;
 mod postgres;
@@ -27,15 +27,15 @@ use sqlx::SqlitePool;
 use tokio::sync::watch;
 use uuid::Uuid;
 
-pub use self::advances::Advance;
+pub use self::advances::GameCommit;
 use self::batches::Batches;
 pub use self::cluster::{Changes, Cluster};
+use self::connection::DbPool;
 pub use self::error::Error;
 pub use self::jobs::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
-use self::link::Links;
 pub use self::location::Location;
 pub use self::models::StoredModel;
-pub use self::queue::{Lane, Superseded, Ticket};
+pub use self::queue::{JobQueue, JobTask, Superseded};
 pub use self::ranges::RangeRun;
 pub use self::records::{Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table};
 pub use self::writes::Written;
@@ -53,12 +53,12 @@ enum Tenancy {
 }
 
 pub struct Store {
-    readers: Links,
-    writers: Links,
+    readers: DbPool,
+    writers: DbPool,
     /// For [`Batches`]. In SQLite it is the one writer.
-    groups: Links,
+    groups: DbPool,
     tenancy: Tenancy,
-    advances: Batches<Advance, Written>,
+    advances: Batches<GameCommit, Written>,
     creations: Batches<(StoredGame, Option<Claim>), Written>,
     /// Of tasks in the job queue.
     arrivals: watch::Sender<()>,
@@ -76,7 +76,7 @@ impl Store {
     }
 
     fn new(
-        [readers, writers, groups]: [Links; 3],
+        [readers, writers, groups]: [DbPool; 3],
         tenancy: Tenancy,
         arrivals: watch::Sender<()>,
     ) -> Self {
@@ -105,8 +105,8 @@ impl Store {
         }
         let keep_or_set = "INSERT INTO secrets (name, value) VALUES ($1, $2)
                            ON CONFLICT (name) DO UPDATE SET value = secrets.value RETURNING value";
-        let mut link = self.writers.get().await?;
-        Ok(link.sql(keep_or_set).bind(name).bind(fresh).one::<(_,)>().await?.0)
+        let mut connection = self.writers.get().await?;
+        Ok(connection.sql(keep_or_set).bind(name).bind(fresh).one::<(_,)>().await?.0)
     }
 
     /// Waits for the connections to close, which folds SQLite's write-ahead log into the main file.
@@ -116,8 +116,8 @@ impl Store {
         {
             return tracing::warn!(%error, "this node's work will move on when its lease lapses");
         }
-        for links in [&self.readers, &self.writers, &self.groups] {
-            links.close().await;
+        for pool in [&self.readers, &self.writers, &self.groups] {
+            pool.close().await;
         }
     }
 }

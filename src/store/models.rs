@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::link::Link;
+use super::connection::DbConnection;
 use super::{Error, Store};
 use tilewright_core::ModelHash;
 
@@ -20,10 +20,10 @@ impl StoredModel {
         Self { game, hash: ModelHash::of(&content), content }
     }
 
-    pub(super) async fn insert(&self, link: &mut Link) -> Result<(), Error> {
+    pub(super) async fn insert(&self, connection: &mut DbConnection) -> Result<(), Error> {
         let insert = "INSERT INTO models (game, hash, created_ms, content) VALUES ($1, $2, $3, $4)
                       ON CONFLICT (game, hash) DO UPDATE SET created_ms = excluded.created_ms";
-        let insert = link.sql(insert).bind(self.game).bind(&self.hash.0[..]);
+        let insert = connection.sql(insert).bind(self.game).bind(&self.hash.0[..]);
         insert.bind(Timestamp::now().as_millisecond()).bind(&self.content).run().await.map(drop)
     }
 }
@@ -34,20 +34,20 @@ impl Store {
     }
 
     pub async fn model(&self, game: &str, hash: ModelHash) -> Result<Option<Vec<u8>>, Error> {
-        let mut link = self.readers.get().await?.patient();
-        let content = link.sql("SELECT content FROM models WHERE game = $1 AND hash = $2");
+        let mut connection = self.readers.get().await?.patient();
+        let content = connection.sql("SELECT content FROM models WHERE game = $1 AND hash = $2");
         Ok(content.bind(game).bind(&hash.0[..]).optional().await?.map(|(content,)| content))
     }
 
     /// Keeps a model from expiring before the game or the job that names it is stored.
     /// Gives false if it has gone already.
     pub async fn renew_model(&self, game: &str, hash: ModelHash) -> Result<bool, Error> {
-        let (mut link, now) = (self.writers.get().await?, Timestamp::now().as_millisecond());
+        let (mut connection, now) = (self.writers.get().await?, Timestamp::now().as_millisecond());
         let renew =
             "UPDATE models SET created_ms = $3 WHERE game = $1 AND hash = $2 AND created_ms < $4";
-        let renew = link.sql(renew).bind(game).bind(&hash.0[..]);
+        let renew = connection.sql(renew).bind(game).bind(&hash.0[..]);
         renew.bind(now).bind(now - RENEW_AFTER_MS).run().await?;
-        let find = link.sql("SELECT game FROM models WHERE game = $1 AND hash = $2");
+        let find = connection.sql("SELECT game FROM models WHERE game = $1 AND hash = $2");
         Ok(find.bind(game).bind(&hash.0[..]).optional::<(String,)>().await?.is_some())
     }
 }

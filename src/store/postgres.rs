@@ -10,8 +10,8 @@ use sqlx::{ConnectOptions, Connection, Executor, PgPool};
 use tokio::sync::watch;
 
 use super::cluster::Cluster;
+use super::connection::{DbPool, within};
 use super::heartbeat::Heartbeat;
-use super::link::{Links, within};
 use super::{Error, PATIENCE, READERS, Store, Tenancy};
 
 const WRITERS: u32 = 2;
@@ -38,7 +38,7 @@ impl Store {
         let heartbeat = Heartbeat::new(options.clone(), workers, arrivals.clone());
         let [readers, writers, groups] = [READERS, WRITERS, GROUPS].map(|size| {
             let current = Mutex::new((pool(&options, size), heartbeat.is_up.subscribe()));
-            Links::Postgres(Arc::new(RenewedPool(current)))
+            DbPool::Postgres(Arc::new(RenewedPool(current)))
         });
         let cluster = Cluster::join(heartbeat, groups.clone()).await?;
         Ok(Self::new([readers, writers, groups], Tenancy::Shared(cluster), arrivals))

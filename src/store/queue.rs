@@ -17,22 +17,22 @@ use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
+use super::connection::{Connection, DbConnection, within};
 use super::heartbeat::{self, QUEUE_CHANNEL};
-use super::link::{Connection, Link, within};
 use super::{Cluster, Error, PATIENCE, Store, Tenancy, postgres};
 
 /// A node that is at work waits this long before it takes more, so that an idle one comes first.
 const HESITATION: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Copy)]
-pub enum Lane {
+pub enum JobQueue {
     Long,
     /// A review takes seconds and someone is waiting, so it must not queue behind hours of training.
     Reviews,
     Ranges,
 }
 
-impl Lane {
+impl JobQueue {
     fn name(self) -> &'static str {
         match self {
             Self::Long => "long",
@@ -44,7 +44,7 @@ impl Lane {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Ticket {
+pub enum JobTask {
     Job(Uuid),
     Range { job: Uuid, start: i64 },
 }
@@ -55,18 +55,22 @@ pub enum Ticket {
 pub struct Superseded;
 
 /// The first of each batch go first, so that a small job does not wait for all of a large one.
-pub(super) async fn push(link: &mut Link, lane: Lane, tickets: &[Ticket]) -> Result<(), Error> {
-    let task = |(place, ticket): (usize, &Ticket)| {
+pub(super) async fn push(
+    connection: &mut DbConnection,
+    lane: JobQueue,
+    tickets: &[JobTask],
+) -> Result<(), Error> {
+    let task = |(place, ticket): (usize, &JobTask)| {
         let task = TaskBuilder::new(serde_json::json!(ticket).to_string().into_bytes());
         // A job ends itself; a task fails only so that it is tried again.
         let task = task.max_attempts(1_000_000);
         match lane {
-            Lane::Ranges => task.priority(usize::from(u16::MAX) - place).build(),
+            JobQueue::Ranges => task.priority(usize::from(u16::MAX) - place).build(),
             _ => task.build(),
         }
     };
     let tasks: Vec<_> = tickets.iter().enumerate().map(task).collect();
-    match &mut link.connection {
+    match &mut connection.connection {
         Connection::Sqlite(own) => {
             let pushed = apalis_sqlite::queries::push_tasks(&mut **own, lane.name(), &tasks);
             pushed.await.map_err(Error::new)
@@ -76,16 +80,19 @@ pub(super) async fn push(link: &mut Link, lane: Lane, tickets: &[Ticket]) -> Res
                 .await?;
             let tidy = "DELETE FROM apalis.jobs WHERE id IN (
                             SELECT id FROM apalis.jobs WHERE status = 'Done' FOR UPDATE SKIP LOCKED)";
-            link.sql(tidy).run().await?;
-            link.sql("SELECT pg_notify($1, '')").bind(QUEUE_CHANNEL).run().await.map(drop)
+            connection.sql(tidy).run().await?;
+            connection.sql("SELECT pg_notify($1, '')").bind(QUEUE_CHANNEL).run().await.map(drop)
         }
     }
 }
 
 /// Marks the queue's workers whose names start so as long dead. The next heartbeat of any other frees their tasks.
-pub(super) async fn give_up_tasks(link: &mut Link, prefix: &str) -> Result<(), Error> {
+pub(super) async fn give_up_tasks(
+    connection: &mut DbConnection,
+    prefix: &str,
+) -> Result<(), Error> {
     let sql = "UPDATE apalis.workers SET last_seen = 'epoch' WHERE starts_with(id, $1)";
-    link.sql(sql).bind(prefix).run().await.map(drop)
+    connection.sql(sql).bind(prefix).run().await.map(drop)
 }
 
 impl Store {
@@ -93,8 +100,8 @@ impl Store {
     /// is then dropped, and queued again.
     pub async fn work_on(
         &self,
-        (lane, at_once): (Lane, usize),
-        work: impl Fn(Ticket) -> BoxFuture<'static, Result<(), Superseded>>
+        (lane, at_once): (JobQueue, usize),
+        work: impl Fn(JobTask) -> BoxFuture<'static, Result<(), Superseded>>
         + Clone
         + Send
         + Sync
@@ -109,7 +116,7 @@ impl Store {
             Poll::<Option<()>>::Pending
         });
         let counter = Arc::downgrade(&in_hand);
-        let work = move |ticket: Ticket| {
+        let work = move |ticket: JobTask| {
             let (counted, task) =
                 (counter.upgrade(), AbortOnDropHandle::new(tokio::spawn(work(ticket))));
             async move {
@@ -146,8 +153,8 @@ impl Store {
     async fn open_sole_queue(
         &self,
         writer: &SqlitePool,
-        lane: Lane,
-    ) -> Result<SqliteStorage<Ticket>, Error> {
+        lane: JobQueue,
+    ) -> Result<SqliteStorage<JobTask>, Error> {
         use apalis_sqlite::{Config, queries};
         let freed = queries::reenqueue_orphaned(writer, i64::MIN, lane.name(), &WorkerFilter::None);
         freed.await.map_err(Error::new)?;
@@ -165,15 +172,15 @@ impl Store {
     async fn open_shared_queue(
         &self,
         cluster: &Cluster,
-        lane: Lane,
-    ) -> Result<(String, PostgresStorage<Ticket>), Error> {
+        lane: JobQueue,
+    ) -> Result<(String, PostgresStorage<JobTask>), Error> {
         let prefix = format!("{}/{}/", cluster.heartbeat.node, lane.name());
-        let mut link = self.writers.get().await?;
-        give_up_tasks(&mut link, &prefix).await?;
+        let mut connection = self.writers.get().await?;
+        give_up_tasks(&mut connection, &prefix).await?;
         let tidy = "DELETE FROM apalis.workers WHERE id IN (
                         SELECT id FROM apalis.workers WHERE last_seen < now() - interval '1 day'
                         AND NOT EXISTS (SELECT 1 FROM apalis.jobs WHERE lock_by = workers.id) FOR UPDATE SKIP LOCKED)";
-        link.sql(tidy).run().await?;
+        connection.sql(tidy).run().await?;
         let config = apalis_postgres::Config::default().queue(lane.name()).batch_size(1);
         let config = config
             .heartbeat_interval(heartbeat::INTERVAL)

@@ -6,7 +6,7 @@ use sqlx::FromRow;
 use uuid::Uuid;
 
 use super::jobs::add_parts;
-use super::{Error, JobRun, Lane, Part, Store, Ticket, queue};
+use super::{Error, JobQueue, JobRun, JobTask, Part, Store, queue};
 
 /// The migration describes each column.
 #[derive(FromRow)]
@@ -38,14 +38,14 @@ impl Store {
                       ON CONFLICT DO NOTHING";
         let (starts, stops): (Vec<_>, Vec<_>) =
             ranges.iter().map(|own| (own.start, own.end)).unzip();
-        let mut link = self.writers.get().await?.begin().await?;
-        let insert = link.sql(insert).bind(job.id).bind(job.run);
+        let mut connection = self.writers.get().await?.begin().await?;
+        let insert = connection.sql(insert).bind(job.id).bind(job.run);
         if insert.bind_postgres(&starts).bind_postgres(stops).run().await? > 0 {
-            let tickets: Vec<_> =
-                starts.into_iter().map(|start| Ticket::Range { job: job.id, start }).collect();
-            queue::push(&mut link, Lane::Ranges, &tickets).await?;
+            let queued: Vec<_> =
+                starts.into_iter().map(|start| JobTask::Range { job: job.id, start }).collect();
+            queue::push(&mut connection, JobQueue::Ranges, &queued).await?;
         }
-        link.commit().await
+        connection.commit().await
     }
 
     pub async fn range_totals(&self, job: Uuid) -> Result<RangeTotals, Error> {
@@ -80,12 +80,12 @@ impl Store {
         let update = "UPDATE job_ranges SET done = $4, bytes = bytes + $5, is_over = $6 FROM job_states
                       WHERE job = $1 AND start = $2 AND job_ranges.run = $3 AND id = job AND status = 'running'";
         let bytes: usize = parts.iter().map(|part| part.content.len()).sum();
-        let mut link = self.writers.get().await?.patient().begin().await?;
-        let update = link.sql(update).bind(range.job).bind(range.start).bind(range.run);
+        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let update = connection.sql(update).bind(range.job).bind(range.start).bind(range.run);
         let is_wanted = update.bind(done as i64).bind(bytes as i64).bind(is_over).run().await? > 0;
         if is_wanted {
-            add_parts(&mut link, range.job, parts).await?;
+            add_parts(&mut connection, range.job, parts).await?;
         }
-        link.commit().await.map(|()| is_wanted)
+        connection.commit().await.map(|()| is_wanted)
     }
 }

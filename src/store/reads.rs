@@ -3,7 +3,7 @@
 use sqlx::{AssertSqlSafe, FromRow};
 use uuid::Uuid;
 
-use super::link::Link;
+use super::connection::DbConnection;
 use super::{Claim, Creation, Error, LogPlace, Store, StoredGame, Table};
 
 #[derive(FromRow)]
@@ -27,7 +27,7 @@ impl Store {
         id: Uuid,
         known: LogPlace,
     ) -> Result<Option<StoredGame>, Error> {
-        let mut link = self.readers.get().await?;
+        let mut connection = self.readers.get().await?;
         // One statement, so that the head and the log are of the same moment.
         let sql = format!(
             "SELECT *,
@@ -36,9 +36,9 @@ impl Store {
                  (SELECT coalesce(sum(length(entries)), 0) FROM log_pages
                   WHERE log_pages.game = number AND page < $3) AS earlier_bytes
              FROM games WHERE id = $1 AND game = $2",
-            link.pick("BLOB", "bytea")
+            connection.pick("BLOB", "bytea")
         );
-        let row = link.sql(AssertSqlSafe(sql)).bind(id).bind(game).bind(known.page());
+        let row = connection.sql(AssertSqlSafe(sql)).bind(id).bind(game).bind(known.page());
         Ok(row.optional().await?.map(|Loaded { game, pages, earlier_bytes }| {
             let mut log = pages.unwrap_or_default();
             log.drain(..known.bytes.saturating_sub(earlier_bytes as usize).min(log.len()));
@@ -50,8 +50,8 @@ impl Store {
         let sql = "SELECT games.id, creations.request_hash = $1 AS is_same_request
                    FROM creations JOIN games ON games.number = creations.game
                    WHERE creations.key_hash = $2 AND creations.created_ms >= $3";
-        let mut link = self.readers.get().await?;
-        let found = link.sql(sql).bind(&claim.request_hash[..]).bind(&claim.key_hash[..]);
+        let mut connection = self.readers.get().await?;
+        let found = connection.sql(sql).bind(&claim.request_hash[..]).bind(&claim.key_hash[..]);
         found.bind(claim.oldest_ms).optional().await
     }
 
@@ -73,9 +73,10 @@ impl Store {
 
     /// The unfinished games of bots other than the house's that no other node drives, with their drivers.
     pub async fn games_to_drive(&self, game: &str) -> Result<Vec<(Uuid, Option<Uuid>)>, Error> {
-        let mut link = self.readers.get().await?;
-        let sql = format!("SELECT id, driver FROM games WHERE {} AND house IS NULL", ours(&link));
-        link.sql(AssertSqlSafe(sql)).bind(game).bind(self.node()).all().await
+        let mut connection = self.readers.get().await?;
+        let sql =
+            format!("SELECT id, driver FROM games WHERE {} AND house IS NULL", ours(&connection));
+        connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node()).all().await
     }
 
     /// A game that a house channel left unfinished, here or on a node that has gone, with its driver.
@@ -84,10 +85,18 @@ impl Store {
         game: &str,
         channel: &str,
     ) -> Result<Option<(Uuid, Option<Uuid>)>, Error> {
-        let mut link = self.readers.get().await?;
-        let sql =
-            format!("SELECT id, driver FROM games WHERE {} AND house = $3 LIMIT 1", ours(&link));
-        link.sql(AssertSqlSafe(sql)).bind(game).bind(self.node()).bind(channel).optional().await
+        let mut connection = self.readers.get().await?;
+        let sql = format!(
+            "SELECT id, driver FROM games WHERE {} AND house = $3 LIMIT 1",
+            ours(&connection)
+        );
+        connection
+            .sql(AssertSqlSafe(sql))
+            .bind(game)
+            .bind(self.node())
+            .bind(channel)
+            .optional()
+            .await
     }
 
     /// The best finished, ranked games: a table for each preset and bot, with people first,
@@ -101,13 +110,13 @@ impl Store {
         let tables = "SELECT DISTINCT preset, bot, is_assisted FROM games
                       WHERE game = $1 AND preset IS NOT NULL AND is_over
                       ORDER BY preset, bot NULLS FIRST, is_assisted";
-        let mut link = self.readers.get().await?;
-        let mut tables: Vec<Table> = link.sql(tables).bind(game).all().await?;
+        let mut connection = self.readers.get().await?;
+        let mut tables: Vec<Table> = connection.sql(tables).bind(game).all().await?;
         // Not in SQL: a client's text may hold a NUL, which PostgreSQL's cannot.
         tables.retain(|table| preset.is_none_or(|preset| preset == table.preset));
         for table in &mut tables {
             let bot = if table.bot.is_some() { "bot = $5" } else { "bot IS NULL" };
-            let leaders = link.sql(AssertSqlSafe(format!(
+            let leaders = connection.sql(AssertSqlSafe(format!(
                 "SELECT id, player, score, move_count, created_ms FROM games
                  WHERE game = $1 AND preset = $2 AND {bot} AND is_assisted = $3 AND is_over
                  ORDER BY final_score DESC, number LIMIT $4"
@@ -122,7 +131,8 @@ impl Store {
 }
 
 /// Bots' games of kind `$1` whose driver is node `$2`, or has gone, as any other of a SQLite file has.
-fn ours(link: &Link) -> String {
-    let has_gone = link.pick("TRUE", "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = driver)");
+fn ours(connection: &DbConnection) -> String {
+    let has_gone =
+        connection.pick("TRUE", "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = driver)");
     format!("game = $1 AND bot IS NOT NULL AND NOT is_over AND (driver = $2 OR {has_gone})")
 }

@@ -88,14 +88,14 @@ fn head(seq: i64) -> Head {
 async fn advance(store: &Store, id: Uuid, seq: i64, entries: &[u8]) -> Written {
     let from = LogPlace { seq, bytes: 0 };
     store
-        .advance(Advance { id, from, entries: entries.to_vec(), head: head(seq + 1) })
+        .advance(GameCommit { id, from, entries: entries.to_vec(), head: head(seq + 1) })
         .await
         .unwrap()
 }
 
 async fn pages(store: &Store) -> i64 {
-    let mut link = store.readers.get().await.unwrap();
-    link.sql("SELECT count(*) FROM log_pages").one::<(i64,)>().await.unwrap().0
+    let mut connection = store.readers.get().await.unwrap();
+    connection.sql("SELECT count(*) FROM log_pages").one::<(i64,)>().await.unwrap().0
 }
 
 async fn a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game(location: &Location) {
@@ -175,7 +175,7 @@ async fn a_database_from_a_newer_release_is_refused(location: &Location) {
 async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(location: &Location) {
     let (store, later) = (open(location).await, i64::MAX - 1);
     let models = [1, 2, 3, 4].map(|byte| StoredModel::new("test", vec![byte]));
-    let [assist, seat, job, _] =
+    let [assist, assignment, job, _] =
         models.each_ref().map(|model| format!(r#"{{"model": "{}"}}"#, model.hash));
     let mut games = Vec::new();
     for score in 0..102 {
@@ -184,7 +184,7 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
     }
     games[1].head.updated_ms = later;
     games[2].origin.opening = format!(r#"{{"start": {{"assist": {assist}}}}}"#);
-    games[3].head.bot_terms = Some(seat);
+    games[3].head.bot_terms = Some(assignment);
     games.push(game());
     for game in &games {
         create(&store, game, None).await;
@@ -195,7 +195,10 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
     let [queued, cancelled] = [Uuid::new_v4(), Uuid::new_v4()];
     for id in [queued, cancelled] {
         store
-            .add_job(NewJob { id, created_ms: 0, request: &job, lane: Lane::Long, parts: &[] }, 9)
+            .add_job(
+                NewJob { id, created_ms: 0, request: &job, lane: JobQueue::Long, parts: &[] },
+                9,
+            )
             .await
             .unwrap();
     }
@@ -240,7 +243,7 @@ async fn a_leaderboard_has_people_first_and_the_best_first(location: &Location) 
 async fn only_the_latest_run_of_a_job_may_save(location: &Location) {
     let (store, id) = (open(location).await, Uuid::new_v4());
     store
-        .add_job(NewJob { id, created_ms: 0, request: "{}", lane: Lane::Long, parts: &[] }, 1)
+        .add_job(NewJob { id, created_ms: 0, request: "{}", lane: JobQueue::Long, parts: &[] }, 1)
         .await
         .unwrap();
     let start = async || store.start_job(id).await.unwrap();

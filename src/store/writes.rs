@@ -3,8 +3,8 @@
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
+use super::connection::{DbConnection, DbPool, Statement};
 use super::heartbeat::{GAMES_CHANNEL, payload};
-use super::link::{Link, Links, Statement};
 use super::{Claim, Error, Head, Store, StoredGame};
 
 /// In the order of [`Statement::bind_head`].
@@ -69,11 +69,11 @@ impl Store {
     }
 
     pub async fn delete(&self, id: Uuid) -> Result<Written, Error> {
-        let mut link = self.writers.get().await?;
-        let deleted = link.sql("DELETE FROM games WHERE id = $1").bind(id).run().await?;
+        let mut connection = self.writers.get().await?;
+        let deleted = connection.sql("DELETE FROM games WHERE id = $1").bind(id).run().await?;
         if let Some(node) = self.node() {
             // Its followers would find out anyway, a moment later.
-            let notify = link.sql("SELECT pg_notify($1, $2)").bind(GAMES_CHANNEL);
+            let notify = connection.sql("SELECT pg_notify($1, $2)").bind(GAMES_CHANNEL);
             let _ = notify.bind(payload(node, [id])).run().await;
         }
         Ok(Written::done_if(deleted > 0))
@@ -81,25 +81,26 @@ impl Store {
 }
 
 pub async fn create_all(
-    writers: Links,
+    writers: DbPool,
     group: Vec<(StoredGame, Option<Claim>)>,
 ) -> Result<Vec<Written>, Error> {
-    let mut link = writers.get().await?;
+    let mut connection = writers.get().await?;
     if let Some(oldest_ms) = group.iter().filter_map(|own| Some(own.1.as_ref()?.oldest_ms)).max() {
-        link.sql("DELETE FROM creations WHERE created_ms < $1").bind(oldest_ms).run().await?;
+        connection.sql("DELETE FROM creations WHERE created_ms < $1").bind(oldest_ms).run().await?;
     }
     // Every node takes its keys in order, so two groups never deadlock.
     let mut in_order: Vec<_> = group.iter().enumerate().collect();
     in_order.sort_by_key(|(_, (_, claim))| claim.as_ref().map(|claim| claim.key_hash));
-    let (mut link, mut outcomes) = (link.begin().await?, vec![Written::Done; group.len()]);
+    let (mut connection, mut outcomes) =
+        (connection.begin().await?, vec![Written::Done; group.len()]);
     for (place, (game, claim)) in in_order {
-        outcomes[place] = create(&mut link, game, claim.as_ref()).await?;
+        outcomes[place] = create(&mut connection, game, claim.as_ref()).await?;
     }
-    link.commit().await.map(|()| outcomes)
+    connection.commit().await.map(|()| outcomes)
 }
 
 async fn create(
-    link: &mut Link,
+    connection: &mut DbConnection,
     game: &StoredGame,
     claim: Option<&Claim>,
 ) -> Result<Written, Error> {
@@ -110,21 +111,22 @@ async fn create(
          RETURNING number",
         HEAD_COLUMNS.join(", ")
     );
-    let insert = link.sql(AssertSqlSafe(insert)).bind_head(head).bind(origin.id).bind(&origin.game);
+    let insert =
+        connection.sql(AssertSqlSafe(insert)).bind_head(head).bind(origin.id).bind(&origin.game);
     let insert = insert.bind(origin.created_ms).bind(&origin.opening).bind(&origin.seed);
     let (number,): (i64,) = insert.bind(origin.imported).bind(&origin.house).one().await?;
     if let Some(Claim { key_hash, request_hash, .. }) = claim {
         let take = "INSERT INTO creations (key_hash, request_hash, game, created_ms)
                     VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
-        let take = link.sql(take).bind(&key_hash[..]).bind(&request_hash[..]);
+        let take = connection.sql(take).bind(&key_hash[..]).bind(&request_hash[..]);
         if take.bind(number).bind(origin.created_ms).run().await? == 0 {
-            link.sql("DELETE FROM games WHERE number = $1").bind(number).run().await?;
+            connection.sql("DELETE FROM games WHERE number = $1").bind(number).run().await?;
             return Ok(Written::Forestalled);
         }
     }
     if !log.is_empty() {
         let page = "INSERT INTO log_pages (game, page, entries) VALUES ($1, 0, $2)";
-        link.sql(page).bind(number).bind(log).run().await?;
+        connection.sql(page).bind(number).bind(log).run().await?;
     }
     Ok(Written::Done)
 }

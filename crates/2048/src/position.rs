@@ -4,7 +4,9 @@ use super::setup::Start;
 use super::step::{Spawn, SpawnDraw, Step};
 use super::view::{LastMove, Ranked, View};
 use super::{Board, Bot, Direction, Models, Query, Rules, Setup};
-use tilewright_core::{Chance, Choice, Game, Illegal, Invalid, Opening, Supervisor, Unresolved};
+use tilewright_core::{
+    Choice, Game, GameRng, Illegal, Invalid, Opening, SearchControl, Unresolved,
+};
 
 #[derive(Clone, Debug)]
 pub struct Twenty48 {
@@ -69,8 +71,8 @@ impl Twenty48 {
 }
 
 /// Adds a tile to a board that has an empty cell.
-fn spawn(board: &mut Board, rules: &Rules, chance: &mut Chance) -> Spawn {
-    let draw = SpawnDraw::new(chance, rules.four_probability);
+fn spawn(board: &mut Board, rules: &Rules, rng: &mut GameRng) -> Spawn {
+    let draw = SpawnDraw::new(rng, rules.four_probability);
     let nth = draw.place.below(board.empty_indices().count());
     let index = board.empty_indices().nth(nth).expect("the draw is below the count");
     let exponent = 1 + u8::from(draw.is_four);
@@ -96,7 +98,7 @@ impl Game for Twenty48 {
     type Bot = Bot;
     type Models = Models;
 
-    fn create(setup: Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid> {
+    fn create(setup: Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid> {
         match setup.checked()? {
             (_, Some(board)) if board.largest_tile() == 0 => Err(Invalid::board(
                 "the board has no tile, so no move could be made; leave it out to start with two spawns",
@@ -104,8 +106,8 @@ impl Game for Twenty48 {
             (rules, Some(board)) => Ok((Self::new(rules, board)?, None)),
             (rules, None) => {
                 let mut board = Board::empty(rules.rows, rules.cols);
-                spawn(&mut board, &rules, chance);
-                spawn(&mut board, &rules, chance);
+                spawn(&mut board, &rules, rng);
+                spawn(&mut board, &rules, rng);
                 Ok((Self::new(rules, board)?, rules.preset()))
             }
         }
@@ -133,7 +135,7 @@ impl Game for Twenty48 {
         &self,
         direction: Direction,
         _: &Models,
-        _: &dyn Supervisor,
+        _: &dyn SearchControl,
     ) -> Result<Direction, Unresolved> {
         Ok(direction)
     }
@@ -142,9 +144,9 @@ impl Game for Twenty48 {
         step.direction
     }
 
-    fn play(&mut self, direction: Direction, chance: &mut Chance) -> Result<Step, Illegal> {
+    fn play(&mut self, direction: Direction, rng: &mut GameRng) -> Result<Step, Illegal> {
         let (mut board, gained) = self.slide(direction)?;
-        let step = Step { direction, spawn: spawn(&mut board, &self.rules, chance) };
+        let step = Step { direction, spawn: spawn(&mut board, &self.rules, rng) };
         self.advance(step, board, gained);
         Ok(step)
     }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::Direction;
 use super::board::Cell;
-use tilewright_core::{Chance, Lot};
+use tilewright_core::{GameRng, Lot};
 
 /// A new tile, at a place counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -76,7 +76,7 @@ pub struct SpawnDraw {
 
 impl SpawnDraw {
     /// The place is drawn first, then the value.
-    pub fn new(chance: &mut Chance, four_probability: f64) -> Self {
-        Self { place: chance.lot(), is_four: chance.happens(four_probability) }
+    pub fn new(rng: &mut GameRng, four_probability: f64) -> Self {
+        Self { place: rng.lot(), is_four: rng.happens(four_probability) }
     }
 }

@@ -8,7 +8,9 @@ use super::bots::Snake;
 use super::search::Evaluator;
 use super::*;
 use tilewright_core::conformance::seeded;
-use tilewright_core::{Advice, Alarm, Bot as _, Budget, Depth, Game, Seed, Timeline, conformance};
+use tilewright_core::{
+    Analysis, Bot as _, Budget, Depth, Game, SearchLimits, Seed, Timeline, conformance,
+};
 
 pub fn board(text: &str) -> Board {
     WrittenBoard(text.into()).read(None).unwrap()
@@ -37,12 +39,12 @@ fn position(board: impl Into<Value>) -> Twenty48 {
     .unwrap()
 }
 
-fn advice(bot: Bot, game: &Twenty48, depth: u64) -> Advice<Twenty48> {
-    bot.advise(game, Budget::Depth(Depth::new(depth).unwrap()), &Alarm::default())
+fn analysis(bot: Bot, game: &Twenty48, depth: u64) -> Analysis<Twenty48> {
+    bot.analyze(game, Budget::Depth(Depth::new(depth).unwrap()), &SearchLimits::default())
 }
 
 fn values(bot: Bot, game: &Twenty48, depth: u64) -> Vec<(&'static str, f64)> {
-    advice(bot, game, depth)
+    analysis(bot, game, depth)
         .choices
         .iter()
         .map(|choice| (choice.action.name(), choice.value))
@@ -128,7 +130,7 @@ fn every_bot_moves_even_when_every_move_loses() {
         for budget in
             [Budget::Default, Budget::Depth(Depth::of::<1>()), Budget::Depth(Depth::of::<3>())]
         {
-            let best = bot.advise(&doomed, budget, &Alarm::default()).best();
+            let best = bot.analyze(&doomed, budget, &SearchLimits::default()).best_move();
             assert!(
                 matches!(best, Some(Direction::Up | Direction::Left)),
                 "{}: {best:?}",
@@ -158,7 +160,7 @@ fn the_snake_stops_at_an_empty_or_larger_cell() {
 fn empties_looks_two_slides_ahead_by_default() {
     let game = position("2 2 4/0 0 0");
     assert_eq!(values(Bot::Empties, &game, 1), [("right", 4.0), ("left", 4.0), ("down", 3.0)]);
-    let default = Bot::Empties.advise(&game, Budget::Default, &Alarm::default());
+    let default = Bot::Empties.analyze(&game, Budget::Default, &SearchLimits::default());
     assert_eq!((default.depth, default.choices[0].value, default.choices[2].value), (2, 5.0, 4.0));
 }
 

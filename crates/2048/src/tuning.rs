@@ -3,7 +3,7 @@
 use super::bots::{Heuristic, Weights, ranked};
 use super::search::search;
 use super::{Setup, Twenty48};
-use tilewright_core::{Alarm, Budget, Game, Plan, Seed};
+use tilewright_core::{Budget, Game, Plan, SearchLimits, Seed};
 
 /// Starts from the shipped weights, and reports the mean score and the weights after each round.
 pub fn tune<E>(
@@ -36,7 +36,7 @@ fn final_score(heuristic: &Heuristic, budget: Budget, seed: Seed) -> u64 {
             game.rules().four_probability,
             heuristic,
             budget,
-            &Alarm::default(),
+            &SearchLimits::default(),
         );
         let Some(best) = ranked(values.result).into_iter().next() else { break };
         game.play(best.action, &mut seed.for_move(move_count)).expect("ranked moves are legal");

@@ -12,8 +12,8 @@ use super::rules::Rules;
 use super::step::Move;
 use super::view::Ranked;
 use tilewright_core::{
-    Advice, Bot as _, Bounded, Budget, Choice, Game, Invalid, ModelHash, Nodes, SearchReport,
-    Supervisor, Unresolved,
+    Analysis, Bot as _, Bounded, Budget, Choice, Game, Invalid, ModelHash, Nodes, SearchControl,
+    SearchReport, Unresolved,
 };
 
 pub type Count = Bounded<1, 16>;
@@ -96,7 +96,7 @@ pub struct Assistance {
 
 /// A bot's ranking of the piece in hand, and the places in it of those on offer.
 pub struct Offers {
-    advice: Advice<Blocks>,
+    analysis: Analysis<Blocks>,
     places: Vec<usize>,
 }
 
@@ -105,28 +105,28 @@ impl Offers {
         game: &Blocks,
         (bot, budget): (&Bot, Budget),
         count: Count,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Self {
         let mut without_hold = game.clone();
         without_hold.situation.hand.may_hold = false;
-        let advice = bot.advise(&without_hold, budget, supervisor);
-        if advice.choices.is_empty() {
+        let analysis = bot.analyze(&without_hold, budget, control);
+        if analysis.choices.is_empty() {
             // Under `overflow` only the held piece may fit, and a touch must still give a move.
-            return Self { advice: bot.advise(game, budget, supervisor), places: Vec::new() };
+            return Self { analysis: bot.analyze(game, budget, control), places: Vec::new() };
         }
-        let (cells, mut places) = (|place: usize| advice.choices[place].action.cells, Vec::new());
-        for place in 0..advice.choices.len() {
+        let (cells, mut places) = (|place: usize| analysis.choices[place].action.cells, Vec::new());
+        for place in 0..analysis.choices.len() {
             if (places.len() as u64) < count.get()
                 && places.iter().all(|&other| !cells(other).overlaps(cells(place)))
             {
                 places.push(place);
             }
         }
-        Self { advice, places }
+        Self { analysis, places }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Choice<Blocks>> {
-        self.places.iter().map(|&place| &self.advice.choices[place])
+        self.places.iter().map(|&place| &self.analysis.choices[place])
     }
 
     /// The offer under the touch; or else the best placement under it; or else the nearest.
@@ -134,7 +134,7 @@ impl Offers {
         let distance = |choice: &&Choice<Blocks>| choice.action.cells.distance_to(cell);
         self.iter()
             .find(|offer| distance(offer) == 0)
-            .or_else(|| self.advice.choices.iter().min_by_key(distance))
+            .or_else(|| self.analysis.choices.iter().min_by_key(distance))
     }
 }
 
@@ -155,16 +155,16 @@ impl Blocks {
         player: (&Bot, Budget),
         (count, touch): (Option<Count>, Option<Cell>),
         since: Instant,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Assistance {
-        let offers = Offers::new(self, player, count.unwrap_or(DEFAULT_COUNT), supervisor);
+        let offers = Offers::new(self, player, count.unwrap_or(DEFAULT_COUNT), control);
         let touched = touch.and_then(|cell| offers.touched(cell));
         let mut ranked = self.describe(&offers.iter().chain(touched).cloned().collect::<Vec<_>>());
         let touched = touched.and_then(|_| ranked.pop());
         Assistance {
             offers: ranked,
             touched,
-            search: SearchReport::new(player.0, &offers.advice, since),
+            search: SearchReport::new(player.0, &offers.analysis, since),
         }
     }
 
@@ -178,28 +178,30 @@ impl Blocks {
         &self,
         models: &Models,
         since: Instant,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Result<Assistance, Unresolved> {
         let ((bot, budget), count) = (self.own_assistant(models), Some(self.assist.count));
-        let assistance = self.assistance((&bot, budget), (count, None), since, supervisor);
+        let assistance = self.assistance((&bot, budget), (count, None), since, control);
         if assistance.search.complete { Ok(assistance) } else { Err(Unresolved::OutOfTime) }
     }
 
-    pub(super) fn own_offers(&self, models: &Models, supervisor: &dyn Supervisor) -> Offers {
+    pub(super) fn own_offers(&self, models: &Models, control: &dyn SearchControl) -> Offers {
         let (bot, budget) = self.own_assistant(models);
-        Offers::new(self, (&bot, budget), self.assist.count, supervisor)
+        Offers::new(self, (&bot, budget), self.assist.count, control)
     }
 
     pub(super) fn move_for_touch(
         &self,
         cell: Cell,
         models: &Models,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Result<Move, Unresolved> {
         self.check_touch(cell).map_err(|error| error.within("move"))?;
-        let offers = self.own_offers(models, supervisor);
-        let touched =
-            offers.touched(cell).filter(|_| offers.advice.complete).ok_or(Unresolved::OutOfTime)?;
+        let offers = self.own_offers(models, control);
+        let touched = offers
+            .touched(cell)
+            .filter(|_| offers.analysis.complete)
+            .ok_or(Unresolved::OutOfTime)?;
         Ok(Move { touch: Some(cell), ..touched.action })
     }
 }

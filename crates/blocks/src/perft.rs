@@ -8,7 +8,7 @@ use super::notation::WrittenQueue;
 use super::piece::PieceId;
 use super::placements;
 use super::rules::{Rules, preset};
-use tilewright_core::{Crew, Invalid, Supervisor, for_each_seed, with_best_instructions};
+use tilewright_core::{Executor, Invalid, SearchControl, for_each_seed, with_best_instructions};
 
 /// Deeper than this, a count looks up to see whether it should go on.
 const UNWATCHED_DEPTH: usize = 3;
@@ -32,17 +32,21 @@ impl Perft {
 
     /// Gives nothing if the crew is dismissed. `progress` is told how many branches are done, and
     /// of how many.
-    pub fn count(&self, crew: &dyn Crew, mut progress: impl FnMut(u64, u64)) -> Option<u64> {
+    pub fn count(
+        &self,
+        executor: &dyn Executor,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Option<u64> {
         let (shared, rest) = self.queue.split_at((self.queue.len() - 1).min(2));
         let branches =
             shared.iter().fold(vec![Field::empty(self.rules.width)], |fields, &piece| {
                 fields.iter().flat_map(|field| self.fields_after(field, piece)).collect()
             });
         let (mut total, mut done, count) = (0, 0, branches.len() as u64);
-        let work = |branch, supervisor: &dyn Supervisor| {
-            self.sequences(&branches[branch as usize], rest, supervisor)
+        let work = |branch, control: &dyn SearchControl| {
+            self.sequences(&branches[branch as usize], rest, control)
         };
-        let Ok(()) = for_each_seed(0, count, crew, work, |sequences| {
+        let Ok(()) = for_each_seed(0, count, executor, work, |sequences| {
             (total, done) = (total + sequences, done + 1);
             progress(done, count);
             Ok::<_, Infallible>(())
@@ -63,7 +67,7 @@ impl Perft {
         &self,
         field: &Field,
         queue: &[PieceId],
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Option<u64> {
         let rules = &*self.rules;
         match *queue {
@@ -82,10 +86,10 @@ impl Perft {
                     count
                 },
             )),
-            _ if queue.len() > UNWATCHED_DEPTH && !supervisor.proceed() => None,
+            _ if queue.len() > UNWATCHED_DEPTH && !control.proceed() => None,
             [piece, ref rest @ ..] => self
                 .fields_after(field, piece)
-                .map(|after| self.sequences(&after, rest, supervisor))
+                .map(|after| self.sequences(&after, rest, control))
                 .sum(),
         }
     }

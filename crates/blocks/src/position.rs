@@ -16,7 +16,7 @@ use super::step::{Drawn, Move, Request, Step};
 use super::supply::Supply;
 use super::view::{Ranked, View};
 use tilewright_core::{
-    Chance, Choice, Game, Illegal, Invalid, ModelHash, Opening, Supervisor, Unresolved,
+    Choice, Game, GameRng, Illegal, Invalid, ModelHash, Opening, SearchControl, Unresolved,
 };
 
 /// The most that JavaScript counts exactly.
@@ -72,11 +72,11 @@ impl Blocks {
     }
 
     /// Completes a new game's queue, from what is left in `bag`.
-    pub(super) fn fill_previews(&mut self, bag: u64, chance: &mut Chance) {
+    pub(super) fn fill_previews(&mut self, bag: u64, rng: &mut GameRng) {
         let Situation { rules, hand, .. } = &mut self.situation;
         self.supply.bag = bag;
         while (hand.queue.len() as u64) < rules.set.previews.get() {
-            hand.queue.push_back(self.supply.draw(rules, chance));
+            hand.queue.push_back(self.supply.draw(rules, rng));
         }
         self.has_topped_out = !self.situation.has_move();
     }
@@ -147,11 +147,11 @@ impl Blocks {
         &mut self,
         placement: Placement,
         use_hold: bool,
-        chance: &mut Chance,
+        rng: &mut GameRng,
     ) -> [Option<PieceId>; 2] {
         let mut drawn = [None; 2];
         for piece in drawn.iter_mut().take(self.draws_after(use_hold)) {
-            *piece = Some(self.supply.draw(&self.situation.rules, chance));
+            *piece = Some(self.supply.draw(&self.situation.rules, rng));
         }
         self.advance(placement, use_hold, drawn);
         drawn
@@ -208,8 +208,8 @@ impl Game for Blocks {
     type Bot = Bot;
     type Models = Models;
 
-    fn create(setup: Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid> {
-        setup.start(chance)
+    fn create(setup: Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid> {
+        setup.start(rng)
     }
 
     fn from_query(query: Query) -> Result<Self, Invalid> {
@@ -258,11 +258,11 @@ impl Game for Blocks {
         &self,
         request: Request,
         models: &Models,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Result<Move, Unresolved> {
         match request {
             Request::Place(action) => Ok(action),
-            Request::Touch(cell) => self.move_for_touch(cell, models, supervisor),
+            Request::Touch(cell) => self.move_for_touch(cell, models, control),
         }
     }
 
@@ -270,8 +270,8 @@ impl Game for Blocks {
         step.action.touch.map_or(Request::Place(step.action), Request::Touch)
     }
 
-    fn play(&mut self, action: Move, chance: &mut Chance) -> Result<Step, Illegal> {
-        let drawn = self.play_unchecked(self.check(action)?, action.use_hold, chance);
+    fn play(&mut self, action: Move, rng: &mut GameRng) -> Result<Step, Illegal> {
+        let drawn = self.play_unchecked(self.check(action)?, action.use_hold, rng);
         Ok(Step { action, drawn: Drawn(drawn.map(|piece| Some(self.rules().piece(piece?).name))) })
     }
 

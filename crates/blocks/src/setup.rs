@@ -12,7 +12,7 @@ use super::notation::{Picture, WrittenField, WrittenQueue};
 use super::piece::PieceId;
 use super::rules::{Randomizer, Rules, Streak, WrittenRules};
 use super::supply::Supply;
-use tilewright_core::{Bounded, Chance, Invalid};
+use tilewright_core::{Bounded, GameRng, Invalid};
 
 pub type Level = Bounded<1, 1_000_000_000>;
 pub type Combo = Bounded<0, { u32::MAX as u64 }>;
@@ -116,29 +116,29 @@ impl From<Spot> for Query {
 
 impl Blocks {
     /// A game from an empty field.
-    pub(super) fn standard(rules: Arc<Rules>, chance: &mut Chance) -> Self {
-        Setup::default().start_under(rules, chance).expect("any rules allow an empty start").0
+    pub(super) fn standard(rules: Arc<Rules>, rng: &mut GameRng) -> Self {
+        Setup::default().start_under(rules, rng).expect("any rules allow an empty start").0
     }
 }
 
 impl Setup {
     /// The game, and its preset if the start is a standard one.
-    pub fn start(self, chance: &mut Chance) -> Result<(Blocks, Option<String>), Invalid> {
+    pub fn start(self, rng: &mut GameRng) -> Result<(Blocks, Option<String>), Invalid> {
         let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
-        self.start_under(rules, chance)
+        self.start_under(rules, rng)
     }
 
     fn start_under(
         mut self,
         rules: Arc<Rules>,
-        chance: &mut Chance,
+        rng: &mut GameRng,
     ) -> Result<(Blocks, Option<String>), Invalid> {
         let is_given = self.piece.is_some();
         let mut supply = Supply { bag: 0, last: None, dealt: 0 };
         let piece = self
             .piece
             .take()
-            .unwrap_or_else(|| rules.piece(supply.draw(&rules, chance)).name.to_string());
+            .unwrap_or_else(|| rules.piece(supply.draw(&rules, rng)).name.to_string());
         let start = with_position_of!(
             self,
             Start { piece, bag: WrittenQueue::default(), assist: self.assist }
@@ -151,7 +151,7 @@ impl Setup {
         let is_standard = !is_given
             && (field.top(), hand.hold, hand.may_hold) == (0, None, rules.set.hold)
             && (*streak, game.level()) == (Streak::default(), 1);
-        game.fill_previews(supply.bag, chance);
+        game.fill_previews(supply.bag, rng);
         Ok((game, rules.preset_name().filter(|_| is_standard).map(String::from)))
     }
 }

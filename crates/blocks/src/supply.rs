@@ -3,7 +3,7 @@
 use super::cells::ones;
 use super::piece::PieceId;
 use super::rules::{Randomizer, Rules};
-use tilewright_core::{Chance, Lot};
+use tilewright_core::{GameRng, Lot};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Supply {
@@ -21,9 +21,9 @@ impl Supply {
         if self.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { self.bag }
     }
 
-    pub fn draw(&mut self, rules: &Rules, chance: &mut Chance) -> PieceId {
+    pub fn draw(&mut self, rules: &Rules, rng: &mut GameRng) -> PieceId {
         let possible = self.possible(rules);
-        let [first, second] = chance.lots_of_deal(self.dealt);
+        let [first, second] = rng.lots_of_deal(self.dealt);
         let pick = |lot: Lot| {
             let place = ones(possible).nth(lot.below(possible.count_ones() as usize));
             place.expect("the draw is below the count") as PieceId

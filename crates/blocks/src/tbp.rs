@@ -14,7 +14,7 @@ use super::notation::LONGEST_QUEUE;
 use super::piece::{Piece, PieceId};
 use super::placements::Spin;
 use super::rules::{Clear, Rules, Streak, preset};
-use tilewright_core::{Alarm, Budget, Choice, Invalid};
+use tilewright_core::{Budget, Choice, Invalid, SearchLimits};
 
 /// The protocol has unknown messages and unknown fields ignored.
 #[derive(Deserialize)]
@@ -180,10 +180,10 @@ impl Session {
         let hand = Hand { piece, queue, hold: *hold, may_hold: true };
         let situation =
             Situation { rules: self.rules.clone(), field: *field, hand, streak: *streak };
-        let advice = self.bot.rank(
+        let analysis = self.bot.rank(
             &situation,
             self.budget,
-            &Alarm::until(self.budget.deadline(Instant::now())),
+            &SearchLimits::until(self.budget.deadline(Instant::now())),
         );
         let placements = [false, true].map(|use_hold| situation.placements(use_hold));
         let located = |Choice { action, .. }: Choice<super::Blocks>| {
@@ -206,7 +206,7 @@ impl Session {
             };
             Some(Move { location, spin: placement.spin })
         };
-        advice.choices.into_iter().filter_map(located).collect()
+        analysis.choices.into_iter().filter_map(located).collect()
     }
 
     /// The front end's movement may differ from ours, so any empty cells will do.

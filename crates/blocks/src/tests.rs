@@ -10,7 +10,7 @@ use super::field::Field;
 use super::rules::Rules;
 use super::*;
 use tilewright_core::{
-    Alarm, Bot as _, Budget, Depth, Game, Invalid, Nodes, Seed, Timeline, conformance,
+    Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, Timeline, conformance,
 };
 
 pub fn rules(written: Value) -> Arc<Rules> {
@@ -255,12 +255,12 @@ fn dealt(rules: Value, seed: u64, count: usize, first_hold: u64) -> String {
     let (mut pieces, mut timeline) =
         (seen.piece + &seen.queue.concat(), Timeline::new(start, seed.into()));
     while pieces.len() < count {
-        let advice = Bot::Dt10.advise(
+        let analysis = Bot::Dt10.analyze(
             timeline.position(),
             Budget::Depth(Depth::of::<1>()),
-            &Alarm::default(),
+            &SearchLimits::default(),
         );
-        let wanted = advice
+        let wanted = analysis
             .choices
             .iter()
             .find(|choice| choice.action.use_hold == (timeline.move_count() == first_hold));
@@ -303,13 +303,13 @@ fn offers_do_not_overlap_and_every_touch_gives_a_legal_move() {
     let game = game(
         json!({ "field": ["##.....###", "###.#.####"], "piece": "T", "assist": { "nodes": 500 } }),
     );
-    let (alarm, mut without_hold) = (Alarm::default(), game.clone());
+    let (limits, mut without_hold) = (SearchLimits::default(), game.clone());
     without_hold.situation.hand.may_hold = false;
     let ranking =
-        Bot::Features.advise(&without_hold, Budget::Nodes(Nodes::of::<500>()), &alarm).choices;
+        Bot::Features.analyze(&without_hold, Budget::Nodes(Nodes::of::<500>()), &limits).choices;
     let ranking: Vec<_> = ranking.iter().map(|choice| choice.action.cells).collect();
     let offers: Vec<_> = game
-        .own_offers(&Models::default(), &alarm)
+        .own_offers(&Models::default(), &limits)
         .iter()
         .map(|offer| offer.action.cells)
         .collect();
@@ -320,7 +320,7 @@ fn offers_do_not_overlap_and_every_touch_gives_a_legal_move() {
         assert_eq!(ranking.iter().find(is_apart), Some(offer));
     }
     for cell in (0..10).flat_map(|x| (0..40).map(move |y| [x, y])) {
-        let action = game.move_for_touch(cell, &Models::default(), &alarm).unwrap();
+        let action = game.move_for_touch(cell, &Models::default(), &limits).unwrap();
         let nearest = ranking.iter().map(|cells| cells.distance_to(cell)).min().unwrap();
         let expected = offers
             .iter()
@@ -337,8 +337,10 @@ fn a_touch_uses_hold_if_nothing_else_fits() {
     let rules = json!({ "preset": "research", "height": 4, "hold": true });
     let game =
         game(json!({ "rules": rules, "field": vec!["#########."; 4], "piece": "O", "hold": "I" }));
-    assert_eq!(game.own_offers(&Models::default(), &Alarm::default()).iter().count(), 0);
-    assert!(game.move_for_touch([0, 0], &Models::default(), &Alarm::default()).unwrap().use_hold);
+    assert_eq!(game.own_offers(&Models::default(), &SearchLimits::default()).iter().count(), 0);
+    assert!(
+        game.move_for_touch([0, 0], &Models::default(), &SearchLimits::default()).unwrap().use_hold
+    );
 }
 
 #[test]

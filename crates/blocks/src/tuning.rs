@@ -6,8 +6,8 @@ use super::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
 use super::bots::{rank_by, sprint_by};
 use super::{Blocks, Bot, Models, Setup};
 use tilewright_core::{
-    Alarm, Bot as _, Budget, Game, Invalid, OwnThreads, Plan, Playout, Sample, Seed, Supervisor,
-    Tally, for_each_seed,
+    Bot as _, Budget, Game, Invalid, Plan, Playout, Sample, SearchControl, SearchLimits,
+    SearchStats, Seed, ThreadExecutor, for_each_seed,
 };
 
 /// What a lost game costs when tuning for score, in pieces that earn nothing. Without it, short
@@ -53,13 +53,14 @@ fn started(setup: &Setup, seed: Seed) -> Blocks {
 }
 
 fn play(weights: &Weights, setup: &Setup, seed: Seed, budget: Budget, max_pieces: u64) -> Blocks {
-    let mut game = Playout { end: started(setup, seed), moves: 0, tally: Tally::default() };
+    let mut game = Playout { end: started(setup, seed), moves: 0, stats: SearchStats::default() };
     loop {
         sprint_by(weights, &mut game, seed, budget, max_pieces);
         if game.moves == max_pieces || game.end.is_over() {
             return game.end;
         }
-        let best = rank_by(weights, &game.end.situation, budget, &Alarm::default()).best();
+        let best =
+            rank_by(weights, &game.end.situation, budget, &SearchLimits::default()).best_move();
         game.end
             .play(best.expect("a live game has a move"), &mut seed.for_start())
             .expect("ranked moves are legal");
@@ -154,15 +155,15 @@ pub fn try_assist(
     max_pieces: u64,
 ) -> Result<Trial, Invalid> {
     setup.clone().start(&mut Seed::from(0).for_start())?;
-    let play = |seed: u64, _: &dyn Supervisor| {
+    let play = |seed: u64, _: &dyn SearchControl| {
         let (mut game, mut counts) = (started(setup, seed.into()), [0_u64; 3]);
         while counts[0] < max_pieces && !game.is_over() {
             game.situation.hand.may_hold = false;
             let (own, offers) = (
-                bot.advise(&game, plan.budget, &Alarm::default()),
-                game.own_offers(&Models::default(), &Alarm::default()),
+                bot.analyze(&game, plan.budget, &SearchLimits::default()),
+                game.own_offers(&Models::default(), &SearchLimits::default()),
             );
-            let wanted = own.best()?;
+            let wanted = own.best_move()?;
             let mut within_reach: Vec<_> = offers.iter().map(|offer| offer.action).collect();
             let is_offered = within_reach.contains(&wanted);
             match manner {
@@ -190,7 +191,7 @@ pub fn try_assist(
     let Ok(()) = for_each_seed(
         plan.first_seed,
         plan.games,
-        &OwnThreads::to_the_end(plan.threads),
+        &ThreadExecutor::to_the_end(plan.threads),
         play,
         |game| {
             games.push(game);

@@ -4,7 +4,7 @@ use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
 use super::log::FIRST_MARKER;
-use super::{Alarm, Bot, Budget, Depth, Entry, Game, Replay, Seed, Timeline};
+use super::{Bot, Budget, Depth, Entry, Game, Replay, SearchLimits, Seed, Timeline};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -44,15 +44,15 @@ pub fn check<G: Game>(setup: impl Fn() -> G::Setup, models: &G::Models, moves: u
 
 fn check_move<G: Game>(bot: &G::Bot, timeline: &mut Timeline<G>) {
     let mut before = timeline.position().clone();
-    let advice = bot.advise(&before, Budget::Depth(Depth::of::<1>()), &Alarm::default());
-    assert!(advice.choices.is_sorted_by(|a, b| a.value >= b.value));
-    assert!(advice.choices.iter().all(|choice| choice.value.is_finite()));
+    let analysis = bot.analyze(&before, Budget::Depth(Depth::of::<1>()), &SearchLimits::default());
+    assert!(analysis.choices.is_sorted_by(|a, b| a.value >= b.value));
+    assert!(analysis.choices.iter().all(|choice| choice.value.is_finite()));
     if let Some(legal) = before.listed_moves() {
-        assert_eq!(advice.choices.len(), legal.len());
-        assert!(advice.choices.iter().all(|choice| legal.contains(&choice.action)));
+        assert_eq!(analysis.choices.len(), legal.len());
+        assert!(analysis.choices.iter().all(|choice| legal.contains(&choice.action)));
     }
 
-    let best = advice.best().expect("a live game has a move");
+    let best = analysis.best_move().expect("a live game has a move");
     timeline.play(best).unwrap();
     let after = snapshot(timeline.position());
     assert!(timeline.position().score() >= before.score());

@@ -1,25 +1,25 @@
 //! What the games share. Everything here is plain synchronous Rust.
 
-mod advice;
+mod analysis;
 pub mod as_text;
 mod bounded;
 mod budget;
-mod chance;
 #[cfg(feature = "conformance")]
 pub mod conformance;
-mod crew;
+mod control;
 mod effort;
+mod executor;
 mod fields;
 mod invalid;
+mod limiter;
 mod log;
-mod meter;
 mod model_file;
 mod models;
 mod playout;
 mod processor;
 mod replay;
+mod rng;
 mod statistics;
-mod supervisor;
 mod text;
 mod timeline;
 #[cfg(any(test, feature = "tune"))]
@@ -31,25 +31,25 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
-pub use advice::{Advice, Answer, Bot, BotInfo, Choice, SearchReport};
+pub use analysis::{Analysis, Answer, Bot, BotInfo, Choice, SearchReport};
 pub use bounded::Bounded;
 pub use budget::{Budget, BudgetFields, Depth, Nodes, TimeMs};
-pub use chance::{Chance, Lot, Seed, fraction, scramble};
-pub use crew::{Crew, OwnThreads};
+pub use control::{Help, OneSearch, SearchControl, SearchLimits};
 pub use effort::{Effort, Progress, Rounds, Seconds};
+pub use executor::{Executor, ThreadExecutor};
 pub use fields::Fields;
 pub use invalid::{Invalid, InvalidKind, quoted};
+pub use limiter::{Deepest, NodeLimiter, SearchStats, Stopped};
 pub use log::{Entry, read_log};
-pub use meter::{Deepest, Meter, Stopped, Tally};
 pub use model_file::{ModelKind, read_array};
-pub use models::{Kit, ModelHash, Models};
+pub use models::{ModelHash, ModelSet, Models};
 pub use playout::{Observer, Playout, for_each_seed};
 pub use processor::with_best_instructions;
 pub use replay::{Opening, Replay, Verdict};
+pub use rng::{GameRng, Lot, Seed, fraction, scramble};
 pub use statistics::Sample;
-pub use supervisor::{Alarm, Help, OneSearch, Supervisor};
 pub use text::read_text;
-pub use timeline::{Dealer, Timeline};
+pub use timeline::{ChanceSource, Timeline};
 #[cfg(feature = "tune")]
 pub use tuning::Plan;
 
@@ -94,7 +94,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     type Models: Models;
 
     /// Starts a game, and names its leaderboard preset if the start is a standard one.
-    fn create(setup: Self::Setup, chance: &mut Chance) -> Result<(Self, Option<String>), Invalid>;
+    fn create(setup: Self::Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid>;
     fn from_query(query: Self::Query) -> Result<Self, Invalid>;
     fn from_opening(opening: Opening<Self>) -> Result<Self, Invalid>;
     /// The inverse of [`Game::from_opening`], for a position with no moves behind it.
@@ -113,13 +113,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         &self,
         request: Self::Request,
         models: &Self::Models,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Result<Self::Move, Unresolved>;
     /// The request that made a step, by which a retry is known.
     fn request_of(step: Self::Step) -> Self::Request;
 
     /// Makes a move and draws what follows it. An illegal move changes nothing.
-    fn play(&mut self, action: Self::Move, chance: &mut Chance) -> Result<Self::Step, Illegal>;
+    fn play(&mut self, action: Self::Move, rng: &mut GameRng) -> Result<Self::Step, Illegal>;
     /// Makes a recorded step. An impossible step changes nothing.
     fn apply(&mut self, step: Self::Step) -> Result<(), Illegal>;
     /// The step with which `action` meets the chance that `step` met, if they are the same move.

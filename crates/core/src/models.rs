@@ -17,13 +17,13 @@ pub trait Models: Default + Send + Sync + 'static {
 }
 
 /// The models that bots are chosen from.
-pub struct Kit<G: Game> {
+pub struct ModelSet<G: Game> {
     pub models: G::Models,
     /// If they are one file that was asked for: its bot, which is then the only one.
     pub bot: Option<&'static str>,
 }
 
-impl<G: Game> Kit<G> {
+impl<G: Game> ModelSet<G> {
     pub fn for_any_bot(models: G::Models) -> Self {
         Self { models, bot: None }
     }

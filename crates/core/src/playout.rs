@@ -4,16 +4,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use super::{Advice, Bot, Budget, Crew, Game, OneSearch, Seed, Supervisor, Tally};
+use super::{Analysis, Bot, Budget, Executor, Game, OneSearch, SearchControl, SearchStats, Seed};
 
 /// Is shown each position, with its advice and the step taken from it.
-pub type Observer<'a, G> = &'a mut dyn FnMut(&G, &Advice<G>, <G as Game>::Step);
+pub type Observer<'a, G> = &'a mut dyn FnMut(&G, &Analysis<G>, <G as Game>::Step);
 
 /// A game that a bot has played to its end, or to the move limit.
 pub struct Playout<G: Game> {
     pub end: G,
     pub moves: u64,
-    pub tally: Tally,
+    pub stats: SearchStats,
 }
 
 impl<G: Game> Playout<G> {
@@ -23,10 +23,10 @@ impl<G: Game> Playout<G> {
         seed: Seed,
         (bot, budget): (&G::Bot, Budget),
         max_moves: u64,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
         mut observe: Option<Observer<G>>,
     ) -> Option<Self> {
-        let mut game = Self { end: start, moves: 0, tally: Tally::default() };
+        let mut game = Self { end: start, moves: 0, stats: SearchStats::default() };
         loop {
             if observe.is_none() {
                 bot.sprint(&mut game, seed, budget, max_moves);
@@ -34,20 +34,20 @@ impl<G: Game> Playout<G> {
             if game.moves >= max_moves {
                 break;
             }
-            let advice = bot.advise(&game.end, budget, &OneSearch::new(budget, supervisor));
-            if !supervisor.proceed() {
+            let analysis = bot.analyze(&game.end, budget, &OneSearch::new(budget, control));
+            if !control.proceed() {
                 return None;
             }
-            let Some(best) = advice.best() else { break };
+            let Some(best) = analysis.best_move() else { break };
             let before = observe.is_some().then(|| game.end.clone());
             let step = game.end.play(best, &mut seed.for_move(game.moves));
             let step = step.expect("a bot ranks only legal moves");
             observe
                 .iter_mut()
                 .zip(before)
-                .for_each(|(observe, before)| observe(&before, &advice, step));
+                .for_each(|(observe, before)| observe(&before, &analysis, step));
             game.moves += 1;
-            game.tally += advice.tally;
+            game.stats += analysis.stats;
         }
         Some(game)
     }
@@ -58,20 +58,20 @@ impl<G: Game> Playout<G> {
 pub fn for_each_seed<T: Send, E>(
     first: u64,
     count: u64,
-    crew: &dyn Crew,
-    work: impl Fn(u64, &dyn Supervisor) -> Option<T> + Sync,
+    executor: &dyn Executor,
+    work: impl Fn(u64, &dyn SearchControl) -> Option<T> + Sync,
     collect: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
     let (taken, work) = (&AtomicU64::new(0), &work);
     let (sender, results) = mpsc::sync_channel(1024);
-    let take_seeds = move |supervisor: &dyn Supervisor| {
+    let take_seeds = move |control: &dyn SearchControl| {
         std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed))
-            .take_while(|&index| index < count && supervisor.proceed())
-            .map_while(|index| work(first.wrapping_add(index), supervisor))
+            .take_while(|&index| index < count && control.proceed())
+            .map_while(|index| work(first.wrapping_add(index), control))
             .try_for_each(|result| sender.send(result).ok());
     };
     thread::scope(|scope| {
-        scope.spawn(move || crew.on_each_thread(count as usize, &take_seeds));
+        scope.spawn(move || executor.on_each_thread(count as usize, &take_seeds));
         results.into_iter().try_for_each(collect)
     })
 }

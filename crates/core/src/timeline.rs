@@ -10,13 +10,13 @@ const CHECKPOINT_INTERVAL: usize = 1024;
 
 /// Decides what chance does in one game.
 #[derive(Clone)]
-pub struct Dealer<G: Game> {
+pub struct ChanceSource<G: Game> {
     seed: Seed,
     /// The steps of an imported replay, whose outcomes came from no seed of ours.
     script: Arc<[G::Step]>,
 }
 
-impl<G: Game> Dealer<G> {
+impl<G: Game> ChanceSource<G> {
     pub fn new(seed: Seed) -> Self {
         Self { seed, script: Arc::default() }
     }
@@ -32,7 +32,7 @@ impl<G: Game> Dealer<G> {
 }
 
 pub struct Timeline<G: Game> {
-    dealer: Dealer<G>,
+    chance_source: ChanceSource<G>,
     log: Log<G>,
     /// The places in the log of the steps that have not been undone.
     standing: Vec<u32>,
@@ -44,7 +44,7 @@ pub struct Timeline<G: Game> {
 impl<G: Game> Timeline<G> {
     pub fn new(start: G, seed: Seed) -> Self {
         Self {
-            dealer: Dealer::new(seed),
+            chance_source: ChanceSource::new(seed),
             log: Log::new(),
             standing: Vec::new(),
             checkpoints: vec![start.clone()],
@@ -67,7 +67,7 @@ impl<G: Game> Timeline<G> {
     /// The game as it stood at `seq`, folded afresh.
     pub fn until(&self, seq: u64) -> Self {
         let start = Self::new(self.start().clone(), self.seed());
-        let mut earlier = Self { dealer: self.dealer.clone(), ..start };
+        let mut earlier = Self { chance_source: self.chance_source.clone(), ..start };
         for entry in self.log.entries_from(0).take(seq as usize) {
             earlier.append(entry).expect("it was accepted before");
         }
@@ -81,12 +81,12 @@ impl<G: Game> Timeline<G> {
 
     /// Makes the standing steps the outcomes that the same moves meet again after an undo.
     pub fn keep_as_script(&mut self) {
-        self.dealer.script = self.steps().collect();
+        self.chance_source.script = self.steps().collect();
     }
 
     pub fn play(&mut self, action: G::Move) -> Result<(), Illegal> {
         let move_count = self.move_count();
-        let step = self.dealer.play(&mut self.position, move_count, action)?;
+        let step = self.chance_source.play(&mut self.position, move_count, action)?;
         self.record_step(step);
         Ok(())
     }
@@ -168,10 +168,10 @@ impl<G: Game> Timeline<G> {
     }
 
     pub fn seed(&self) -> Seed {
-        self.dealer.seed
+        self.chance_source.seed
     }
 
-    pub fn dealer(&self) -> &Dealer<G> {
-        &self.dealer
+    pub fn chance_source(&self) -> &ChanceSource<G> {
+        &self.chance_source
     }
 }

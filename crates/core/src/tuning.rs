@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::{Budget, Chance, OwnThreads, Seed, Supervisor, for_each_seed};
+use super::{Budget, GameRng, SearchControl, Seed, ThreadExecutor, for_each_seed};
 
 /// How much of each round's finding is taken. The rest is memory, which averages out the noise.
 const SMOOTHING: f64 = 0.5;
@@ -36,9 +36,9 @@ impl Plan {
             let first_seed = self.first_seed.wrapping_add(round * self.games);
             let mean = tuner.round(self.pairs, |weights| {
                 let (player, mut total) = (player_with(weights), 0.0);
-                let crew = OwnThreads::to_the_end(self.threads);
-                let play = |seed: u64, _: &dyn Supervisor| Some(fitness(&player, seed.into()));
-                let Ok(()) = for_each_seed(first_seed, self.games, &crew, play, |one| {
+                let executor = ThreadExecutor::to_the_end(self.threads);
+                let play = |seed: u64, _: &dyn SearchControl| Some(fitness(&player, seed.into()));
+                let Ok(()) = for_each_seed(first_seed, self.games, &executor, play, |one| {
                     total += one;
                     Ok::<_, Infallible>(())
                 });
@@ -53,14 +53,14 @@ impl Plan {
 struct Tuner {
     centres: Vec<f64>,
     spreads: Vec<f64>,
-    chance: Chance,
+    rng: GameRng,
 }
 
 impl Tuner {
     fn new(start: impl IntoIterator<Item = (f64, f64)>, seed: Seed) -> Self {
         let (centres, spreads) =
             start.into_iter().map(|(value, spread)| (value.ln(), spread)).unzip();
-        Self { centres, spreads, chance: seed.for_start() }
+        Self { centres, spreads, rng: seed.for_start() }
     }
 
     fn best_guess(&self) -> Vec<f64> {
@@ -72,7 +72,7 @@ impl Tuner {
         let mut trials = Vec::new();
         for _ in 0..pairs {
             let noise: Vec<_> =
-                self.spreads.iter().map(|spread| spread * self.chance.normal()).collect();
+                self.spreads.iter().map(|spread| spread * self.rng.normal()).collect();
             for sign in [1.0, -1.0] {
                 let offsets: Vec<_> = noise.iter().map(|noise| sign * noise).collect();
                 let weights = self

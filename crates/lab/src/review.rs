@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::bench::Subject;
-use tilewright_core::{Advice, Choice, Sample};
+use tilewright_core::{Analysis, Choice, Sample};
 
 /// The share of a game's choices whose stake is no higher than its scale.
 const SCALE_QUANTILE: f64 = 0.75;
@@ -34,11 +34,11 @@ impl Judged {
         number: u64,
         before: &G,
         step: G::Step,
-        advice: &Advice<G>,
+        analysis: &Analysis<G>,
     ) -> Option<Self> {
-        let (best, others) = advice.choices.split_first()?;
+        let (best, others) = analysis.choices.split_first()?;
         let is_played = |choice: &&Choice<G>| G::again(step, choice.action).is_some();
-        let played = advice.choices.iter().find(is_played)?;
+        let played = analysis.choices.iter().find(is_played)?;
         Some(Self {
             number,
             position: before.position(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use tilewright_2048::Rules;
 use tilewright_2048::learning::{Played, Trainer};
-use tilewright_core::{Bounded, Crew, Invalid};
+use tilewright_core::{Bounded, Executor, Invalid};
 
 pub type MaxBytes = Bounded<1_000_000, 1_000_000_000>;
 
@@ -43,8 +43,8 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn is_over(&self, planned: Duration, crew: &dyn Crew) -> bool {
-        self.time >= planned || crew.is_dismissed()
+    pub fn is_over(&self, planned: Duration, executor: &dyn Executor) -> bool {
+        self.time >= planned || executor.is_cancelled()
     }
 
     /// Trains for one point of the curve, and gives it unless no game was finished.
@@ -52,26 +52,26 @@ impl Training {
         &mut self,
         trainer: &mut Trainer,
         (planned, seed): (Duration, u64),
-        crew: &dyn Crew,
+        executor: &dyn Executor,
     ) -> Option<&Point> {
         let length = (planned / POINTS).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
         let (start, length) = (Instant::now(), length.min(planned.saturating_sub(self.time)));
         let left = 1.0 - self.time.div_duration_f32(planned);
         let Played { moves, games, total_score } =
-            trainer.train(crew, seed, left, &|| start.elapsed() < length);
+            trainer.train(executor, seed, left, &|| start.elapsed() < length);
         (self.time, self.moves) = (self.time + start.elapsed(), self.moves + moves);
         let mean_score = (games > 0).then(|| total_score as f64 / games as f64)?;
         self.curve.push(Point { seconds: self.time.as_secs_f64(), games, mean_score });
         self.curve.last()
     }
 
-    pub fn report(self, trainer: &Trainer, crew: &dyn Crew, model: &[u8]) -> Report {
+    pub fn report(self, trainer: &Trainer, executor: &dyn Executor, model: &[u8]) -> Report {
         let seconds = self.time.as_secs_f64();
         Report {
             four_probability: trainer.four_probability,
-            threads: crew.size(),
+            threads: executor.size(),
             seconds,
-            interrupted: crew.is_dismissed(),
+            interrupted: executor.is_cancelled(),
             moves: self.moves,
             moves_per_second: if self.moves == 0 { 0.0 } else { self.moves as f64 / seconds },
             total_moves: trainer.played.moves,

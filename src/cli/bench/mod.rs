@@ -13,7 +13,7 @@ use super::flags::{BlocksBotFlags, BlocksFlags, BotFlags, BudgetFlags, Threads, 
 use super::{Failure, interrupt, print, print_json, progress};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
-use tilewright_core::{Bounded, Crew, Supervisor, for_each_seed};
+use tilewright_core::{Bounded, Executor, SearchControl, for_each_seed};
 use tilewright_lab::bench::{self, Recording, Run, Seeds, Subject, start};
 
 #[derive(Subcommand)]
@@ -102,10 +102,11 @@ impl Flags {
         let mut replays =
             self.out.as_deref().map(|path| ReplayFile::create(path, self.seed)).transpose()?;
 
-        let (crew, progress) = (interrupt::crew(self.threads)?, progress::bar(games, "games"));
+        let (executor, progress) =
+            (interrupt::executor(self.threads)?, progress::bar(games, "games"));
         let (mut played, mut total_score, clock) = (Vec::new(), 0.0, Instant::now());
-        let play = |seed, supervisor: &dyn Supervisor| Some((seed, bench.play(seed, supervisor)?));
-        let outcome = for_each_seed(self.seed, games, &crew, play, |(seed, (game, replay))| {
+        let play = |seed, control: &dyn SearchControl| Some((seed, bench.play(seed, control)?));
+        let outcome = for_each_seed(self.seed, games, &executor, play, |(seed, (game, replay))| {
             total_score += game.score as f64;
             played.push(game);
             progress.set_message(format!("mean {:.0}", total_score / played.len() as f64));
@@ -115,16 +116,17 @@ impl Flags {
                 .zip(replay)
                 .try_for_each(|(file, replay)| file.add(seed, replay));
             written.inspect_err(|_| {
-                crew.interrupt.iter().for_each(|flag| flag.store(true, Ordering::Relaxed))
+                executor.interrupt.iter().for_each(|flag| flag.store(true, Ordering::Relaxed))
             })
         });
         progress.finish_and_clear();
         outcome?;
         replays.map(ReplayFile::finish).transpose()?;
 
-        let (threads, seconds) = (crew.count.min(games as usize), clock.elapsed().as_secs_f64());
+        let (threads, seconds) =
+            (executor.count.min(games as usize), clock.elapsed().as_secs_f64());
         let report = bench
-            .report(&sample, played, Run { threads, seconds, interrupted: crew.is_dismissed() })
+            .report(&sample, played, Run { threads, seconds, interrupted: executor.is_cancelled() })
             .ok_or_else(|| Failure::Runtime("interrupted before any game had finished".into()))?;
         if self.json { print_json(&report) } else { print(report) }
     }

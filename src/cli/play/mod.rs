@@ -1,7 +1,7 @@
 //! `tilewright play`
 
 mod screen;
-mod sitting;
+mod session;
 
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
@@ -10,12 +10,12 @@ use clap::{Args, Subcommand};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
 use self::screen::Screen;
-use self::sitting::{Command, Sitting};
+use self::session::{Command, PlaySession};
 use super::flags::{BotFlags, BudgetFlags, Twenty48Flags};
 use super::{Failure, print};
 use crate::live::PaceMs;
 use tilewright_2048::Direction;
-use tilewright_core::{Seed, Supervisor};
+use tilewright_core::{SearchControl, Seed};
 
 #[derive(Subcommand)]
 pub enum Play {
@@ -44,14 +44,14 @@ impl Play {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Twenty48(flags) = self;
         let budget = flags.budget.budget()?;
-        let mut sitting = Sitting::new(
+        let mut session = PlaySession::new(
             flags.rules.setup(),
             flags.seed,
             |position| flags.player.bot(position),
             budget,
         )?;
         if flags.player.bot.is_some() {
-            sitting.obey(Command::SwapHands, &UntilKey);
+            session.obey(Command::SwapHands, &UntilKey);
         }
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return Err(Failure::BadInput(
@@ -59,29 +59,29 @@ impl Play {
             ));
         }
         let pace = Duration::from_millis(flags.pace_ms.get());
-        interact(&mut sitting, pace)
+        interact(&mut session, pace)
             .map_err(|error| Failure::runtime("the terminal failed", error))?;
-        print(sitting.summary())
+        print(session.summary())
     }
 }
 
-fn interact(sitting: &mut Sitting, pace: Duration) -> io::Result<()> {
+fn interact(session: &mut PlaySession, pace: Duration) -> io::Result<()> {
     let mut screen = Screen::enter()?;
     let mut bot_is_due = Instant::now() + pace;
     loop {
-        screen.draw(&sitting.text())?;
-        if sitting.is_bot_playing()
+        screen.draw(&session.text())?;
+        if session.is_bot_playing()
             && !event::poll(bot_is_due.saturating_duration_since(Instant::now()))?
         {
             bot_is_due = Instant::now() + pace;
-            sitting.obey(Command::BotMove, &UntilKey);
+            session.obey(Command::BotMove, &UntilKey);
         } else if let Event::Key(key) = event::read()?
             && !key.is_release()
         {
             if is_quit(key) {
                 return Ok(());
             }
-            command_for(key.code).into_iter().for_each(|command| sitting.obey(command, &UntilKey));
+            command_for(key.code).into_iter().for_each(|command| session.obey(command, &UntilKey));
         }
     }
 }
@@ -89,7 +89,7 @@ fn interact(sitting: &mut Sitting, pace: Duration) -> io::Result<()> {
 /// Ends a long search when a key is pressed, so that quitting never waits for one.
 struct UntilKey;
 
-impl Supervisor for UntilKey {
+impl SearchControl for UntilKey {
     fn proceed(&self) -> bool {
         event::poll(Duration::ZERO).is_ok_and(|is_waiting| !is_waiting)
     }

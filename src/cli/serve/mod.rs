@@ -1,9 +1,9 @@
 //! `tilewright serve`, and the commands that go with it.
 
-mod exposure;
 mod health;
 mod logging;
 mod node;
+mod security;
 mod system;
 mod worker;
 
@@ -14,9 +14,9 @@ use clap::Args;
 use clap::builder::BoolishValueParser;
 use tokio::net::TcpListener;
 
-use self::exposure::Exposure;
 pub use self::health::Health;
 use self::node::{Hosting, NodeSettings};
+use self::security::SecurityArgs;
 pub use self::worker::Worker;
 use super::{Failure, print};
 use crate::http::{self, Origin, Origins};
@@ -65,7 +65,7 @@ pub struct Serve {
     #[arg(long, env = "TILEWRIGHT_MAX_JOBS", value_name = "N", default_value = "100")]
     max_jobs: Count,
     #[command(flatten)]
-    exposure: Exposure,
+    security: SecurityArgs,
 }
 
 impl Serve {
@@ -78,10 +78,10 @@ impl Serve {
         let listener = self.bind().await?;
         let address =
             listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
-        let guard = Arc::new(self.exposure.guard(address.ip())?);
+        let guard = Arc::new(self.security.guard(address.ip())?);
         let node = self.node.start(&database, models, self.hosting()).await?;
 
-        let (services, keep_days) = (&node.services, self.exposure.keep_days(&guard));
+        let (services, keep_days) = (&node.services, self.security.keep_days(&guard));
         services.until_shutdown(node.games.0.clone().adopt_stranded_games());
         services.until_shutdown(node.games.1.clone().adopt_stranded_games());
         services.until_shutdown(guard.rations.clone().forget_quiet_clients());

@@ -12,7 +12,7 @@ use super::message::PlayerMessage;
 use super::wire::{End, Event, Wire};
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
-use crate::live::{self, Allowance, Bulletin, Feed, MaxFps, Outcome};
+use crate::live::{self, Bulletin, ClientQuota, Feed, MaxFps, Outcome};
 use tilewright_core::Game;
 
 const GAME_DELETED: u16 = 4404;
@@ -88,7 +88,7 @@ impl<G: Game> Connection<G> {
         if let Some(bulletin) = next_bulletin(&mut self.watched).now_or_never() {
             self.relay(wire, bulletin).await?;
         }
-        match Box::pin(self.obey(&text, &wire.caller.allowance)).await {
+        match Box::pin(self.obey(&text, &wire.caller.quota)).await {
             Ok((_, Outcome { is_changed: true, .. })) => Ok(()),
             // A repeat is broadcast to nobody, so its sender gets a snapshot.
             Ok((id, _)) => self.follow(id).await,
@@ -96,7 +96,7 @@ impl<G: Game> Connection<G> {
         }
     }
 
-    async fn obey(&self, text: &str, allowance: &Allowance) -> Result<(Uuid, Outcome), Problem> {
+    async fn obey(&self, text: &str, quota: &ClientQuota) -> Result<(Uuid, Outcome), Problem> {
         let PlayerMessage::<G> { action, token, seq } = PlayerMessage::read(text)?;
         let (Subject::Game, &Some((id, _))) = (&self.subject, &self.watched) else {
             return Err(Problem::new(
@@ -105,7 +105,7 @@ impl<G: Game> Connection<G> {
             ));
         };
         self.games.authorize(id, token.as_deref()).await?;
-        Ok((id, self.games.act(id, action, seq, allowance).await?))
+        Ok((id, self.games.act(id, action, seq, quota).await?))
     }
 }
 

@@ -67,7 +67,7 @@ pub async fn house<G: Game>(
 ) -> Result<Response, Problem> {
     let (choice, Channel { pace_ms }, Thinning { max_fps }) = input.fields.parse()?;
     let upgrade = upgrade_of(handshake)?;
-    let mut showing = games.tune_in(choice, pace_ms, &input.caller.allowance).await?;
+    let mut showing = games.tune_in(choice, pace_ms, &input.caller.quota).await?;
     showing.mark_changed();
     let services = games.services.clone();
     let connection = Connection { games, subject: Subject::House(showing), watched: None, max_fps };

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Order, Seeding, Task};
+use super::{JobSpec, Seeding, Task};
 use crate::jobs::Error;
+use crate::jobs::context::{JobContext, joined};
 use crate::jobs::ranges::Split;
-use crate::jobs::site::{Site, joined};
 use crate::live::{BotChoice, Games};
-use tilewright_core::{Bounded, BudgetFields, Crew, Fields, Game, Invalid};
+use tilewright_core::{Bounded, BudgetFields, Executor, Fields, Game, Invalid};
 use tilewright_lab::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
 
 const UNIT: &str = "games";
@@ -33,7 +33,7 @@ pub struct BenchFields {
     positions: Option<bool>,
 }
 
-pub type Form<G> = (Order, <G as Game>::Setup, BenchFields, Seeding, BotChoice, BudgetFields);
+pub type Form<G> = (JobSpec, <G as Game>::Setup, BenchFields, Seeding, BotChoice, BudgetFields);
 
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
@@ -80,22 +80,22 @@ pub async fn plan<G: Subject>(
         recording,
     };
     let split = Split { count: bench.seeds.count, unit: UNIT, most_bytes: MOST_REPLAY_BYTES };
-    let task: Task = Box::new(move |site| {
+    let task: Task = Box::new(move |context| {
         let _in_use = chosen;
-        run(&bench, &sample, site)
+        run(&bench, &sample, context)
     });
     Ok((task, split))
 }
 
-fn run<G: Subject>(bench: &Bench<G>, sample: &G, site: &Site) -> Result<Value, String> {
-    let kept = site.kept_items::<Item<G>>()?;
+fn run<G: Subject>(bench: &Bench<G>, sample: &G, context: &JobContext) -> Result<Value, String> {
+    let kept = context.kept_items::<Item<G>>()?;
     let bytes = AtomicUsize::new(kept.values().map(|item| item.replay_bytes).sum());
-    let items = site.complete(kept, (bench.seeds.count, UNIT), |number, supervisor| {
-        let (played, replay) = bench.play(bench.seeds.first + number, supervisor)?;
+    let items = context.complete(kept, (bench.seeds.count, UNIT), |number, control| {
+        let (played, replay) = bench.play(bench.seeds.first + number, control)?;
         let replay_bytes = replay.as_ref().map_or(0, String::len);
         (bytes.fetch_add(replay_bytes, Ordering::Relaxed) + replay_bytes <= MOST_REPLAY_BYTES)
             .then_some(())?;
-        replay.into_iter().for_each(|replay| site.add_part(REPLAYS, number, replay + "\n"));
+        replay.into_iter().for_each(|replay| context.add_part(REPLAYS, number, replay + "\n"));
         Some(Item { played, replay_bytes })
     });
     if bytes.into_inner() > MOST_REPLAY_BYTES {
@@ -103,9 +103,9 @@ fn run<G: Subject>(bench: &Bench<G>, sample: &G, site: &Site) -> Result<Value, S
         return Err(format!("its replays passed {most} MiB after {games} games; ask for fewer"));
     }
     let run = Run {
-        threads: site.threads(),
-        seconds: site.seconds(),
-        interrupted: site.crew.is_dismissed(),
+        threads: context.threads(),
+        seconds: context.seconds(),
+        interrupted: context.executor.is_cancelled(),
     };
     let files = Vec::from_iter(Some(REPLAYS).filter(|_| bench.recording != Recording::Nothing));
     let report = bench.report(sample, items.into_iter().map(|item| item.played).collect(), run);

@@ -4,12 +4,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{EffortFields, Order, Seeding, Task};
+use super::{EffortFields, JobSpec, Seeding, Task};
 use crate::jobs::Jobs;
-use crate::jobs::site::{Site, joined};
+use crate::jobs::context::{JobContext, joined};
 use tilewright_blocks::patterns::Recipe;
 use tilewright_blocks::{Blocks, WrittenRules};
-use tilewright_core::{Crew, Effort, Fields, Game, Invalid};
+use tilewright_core::{Effort, Executor, Fields, Game, Invalid};
 use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms};
 
 const PLAYER: &str = "player.txt";
@@ -27,7 +27,7 @@ pub struct EvolveFields {
     max_patterns: Option<MaxPatterns>,
 }
 
-pub type Form = (Order, EvolveFields, EffortFields, Seeding);
+pub type Form = (JobSpec, EvolveFields, EffortFields, Seeding);
 
 pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
     let (_, own, effort, Seeding { seed }) = fields.parse::<Form>()?;
@@ -35,31 +35,31 @@ pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
     let breeding = (own.recipe.unwrap_or_default(), own.max_patterns);
     let (terms, effort) =
         (Terms::new(&rules.set, own.max_pieces, breeding, seed), jobs.effort(effort)?);
-    Ok(Box::new(move |site| run(terms, effort, site)))
+    Ok(Box::new(move |context| run(terms, effort, context)))
 }
 
-fn run(terms: Terms, effort: Effort, site: &Site) -> Result<Value, String> {
-    let mut evolution = site.saved()?.unwrap_or_else(|| Evolution::new(terms));
+fn run(terms: Terms, effort: Effort, context: &JobContext) -> Result<Value, String> {
+    let mut evolution = context.saved()?.unwrap_or_else(|| Evolution::new(terms));
     // The champion is stored at each trial, so that clients can watch it play as it learns.
     let (mut trials, mut shown) = (usize::MAX, Value::Null);
     let mut show = |evolution: &Evolution| {
         if std::mem::replace(&mut trials, evolution.curve().len()) != evolution.curve().len() {
             let champion = evolution.champion();
-            let model = site.add_model(Blocks::NAME, champion.to_file());
+            let model = context.add_model(Blocks::NAME, champion.to_file());
             shown = json!({ "model": model, "patterns": champion, "curve": evolution.curve() });
         }
-        site.show(effort.progress(evolution.spent()), shown.clone());
+        context.show(effort.progress(evolution.spent()), shown.clone());
     };
     show(&evolution);
-    let Ok(()) = evolution.run(effort, &site.crew, |evolution| {
-        site.save(evolution);
+    let Ok(()) = evolution.run(effort, &context.executor, |evolution| {
+        context.save(evolution);
         show(evolution);
         Ok::<_, Infallible>(())
     });
 
     let player = evolution.champion().to_file();
-    site.add_part(PLAYER, 0, player.clone());
-    let (model, crew) = (site.add_model(Blocks::NAME, player), &site.crew);
-    let own = json!({ "threads": crew.size(), "interrupted": crew.is_dismissed(), "model": model, "files": [PLAYER] });
+    context.add_part(PLAYER, 0, player.clone());
+    let (model, executor) = (context.add_model(Blocks::NAME, player), &context.executor);
+    let own = json!({ "threads": executor.size(), "interrupted": executor.is_cancelled(), "model": model, "files": [PLAYER] });
     Ok(joined(&evolution.report(), own))
 }

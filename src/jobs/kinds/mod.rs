@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::context::JobContext;
 use super::ranges::Split;
-use super::site::Site;
 use super::{Error, Jobs};
 use crate::live::BotChoice;
-use crate::store::Lane;
+use crate::store::JobQueue;
 use tilewright_core::{Bounded, Effort, Fields, Invalid, Rounds, Seconds, as_text};
 
 pub type BalanceForm = balance::Form;
@@ -45,7 +45,7 @@ enum GameName {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
-pub struct Order {
+pub struct JobSpec {
     #[schema(inline)]
     kind: Kind,
     #[schema(inline)]
@@ -79,10 +79,10 @@ pub struct EffortFields {
 }
 
 /// Gives the result, or null if it was cancelled with nothing to show; or else why it failed.
-type Task = Box<dyn FnOnce(&Site) -> Result<Value, String> + Send>;
+type Task = Box<dyn FnOnce(&JobContext) -> Result<Value, String> + Send>;
 
 pub(super) struct Plan {
-    pub lane: Lane,
+    pub lane: JobQueue,
     pub threads: Option<usize>,
     pub input: Option<Vec<u8>>,
     pub task: Task,
@@ -99,7 +99,7 @@ impl Jobs {
             let detail = format!("threads: this server has {workers} workers, not {threads}");
             return Err(Invalid::request(detail).into());
         }
-        let (Order { game, .. }, BotChoice { model, .. }) = (fields.peek()?, fields.peek()?);
+        let (JobSpec { game, .. }, BotChoice { model, .. }) = (fields.peek()?, fields.peek()?);
         match game {
             GameName::Twenty48 => self.twenty48.renew_model(model).await?,
             GameName::Blocks => self.blocks.renew_model(model).await?,
@@ -109,11 +109,12 @@ impl Jobs {
 
     /// Checks a request: when it is made, and again before each run, with the input that it then had.
     pub(super) async fn plan(&self, fields: Fields, input: Option<Vec<u8>>) -> Result<Plan, Error> {
-        let Order { kind, game, threads } = fields.peek()?;
+        let JobSpec { kind, game, threads } = fields.peek()?;
         let threads = threads.map(|threads| threads.get() as usize);
-        let long = |task| Plan { lane: Lane::Long, threads, input: None, task, split: None };
+        let long = |task| Plan { lane: JobQueue::Long, threads, input: None, task, split: None };
         let split = |(task, split)| Plan { split: Some(split), ..long(task) };
-        let short = |(task, input)| Plan { lane: Lane::Reviews, input: Some(input), ..long(task) };
+        let short =
+            |(task, input)| Plan { lane: JobQueue::Reviews, input: Some(input), ..long(task) };
         let only_for =
             |game| Invalid::request(format!("game: this kind of job is only for {game}"));
         Ok(match (kind, game) {

@@ -6,9 +6,9 @@ use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Order, Task};
+use super::{JobSpec, Task};
 use crate::jobs::Error;
-use crate::jobs::site::joined;
+use crate::jobs::context::joined;
 use crate::live::{self, BotChoice, Games};
 use tilewright_core::{
     Bot, Bounded, BudgetFields, Fields, Game, Invalid, OneSearch, Replay, Seed, Timeline,
@@ -28,7 +28,7 @@ pub struct ReviewFields {
     first_move: Option<Bounded<1, 1_000_000_000>>,
 }
 
-pub type Form = (Order, ReviewFields, BotChoice, BudgetFields);
+pub type Form = (JobSpec, ReviewFields, BotChoice, BudgetFields);
 
 /// Gives the game's replay too, since the game may be undone or deleted before the job has run.
 pub async fn plan<G: Subject>(
@@ -50,16 +50,16 @@ pub async fn plan<G: Subject>(
         moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.move_count() as usize)?;
     let bot = games.choose(&choice, game.start()).await?;
 
-    let task: Task = Box::new(move |site| {
+    let task: Task = Box::new(move |context| {
         let turns = turns(&game, skipped);
-        let moves = site.complete(
-            site.kept_items()?,
+        let moves = context.complete(
+            context.kept_items()?,
             (turns.len() as u64, "moves"),
-            |place, supervisor| {
+            |place, control| {
                 let (before, step) = &turns[place as usize];
-                let advice = bot.advise(before, budget, &OneSearch::new(budget, supervisor));
+                let analysis = bot.analyze(before, budget, &OneSearch::new(budget, control));
                 let number = 1 + skipped as u64 + place;
-                Judged::new(number, before, *step, &advice).filter(|_| supervisor.proceed())
+                Judged::new(number, before, *step, &analysis).filter(|_| control.proceed())
             },
         );
         let (info, budget) = (bot.info(), BudgetFields::from(budget));

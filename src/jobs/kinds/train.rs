@@ -7,12 +7,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Order, Seeding, Task};
+use super::{JobSpec, Seeding, Task};
 use crate::jobs::Jobs;
-use crate::jobs::site::{Site, joined};
+use crate::jobs::context::{JobContext, joined};
 use tilewright_2048::Twenty48;
 use tilewright_2048::learning::Trainer;
-use tilewright_core::{Bounded, Crew, Fields, Game, Invalid, Progress};
+use tilewright_core::{Bounded, Executor, Fields, Game, Invalid, Progress};
 use tilewright_lab::train::{DEFAULT_BYTES, Training, checked_odds};
 
 const MODEL: &str = "model.bin";
@@ -33,7 +33,7 @@ pub struct TrainFields {
     max_bytes: Option<Bounded<1_000_000, { 32 << 20 }>>,
 }
 
-pub type Form = (Order, TrainFields, Seeding);
+pub type Form = (JobSpec, TrainFields, Seeding);
 
 pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
     let (_, own, Seeding { seed }) = fields.parse::<Form>()?;
@@ -41,52 +41,55 @@ pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
     let (odds, planned) =
         (checked_odds(own.four_probability)?, Duration::from_secs(own.seconds.get()));
     let max_bytes = own.max_bytes.map_or(DEFAULT_BYTES.get(), Bounded::get) as usize;
-    Ok(Box::new(move |site| run(odds, (planned, seed), max_bytes, site)))
+    Ok(Box::new(move |context| run(odds, (planned, seed), max_bytes, context)))
 }
 
 fn run(
     odds: f64,
     (planned, seed): (Duration, u64),
     max_bytes: usize,
-    site: &Site,
+    context: &JobContext,
 ) -> Result<Value, String> {
     // The file stays on its machine. Without it, or if the job has gone further elsewhere, it starts again.
-    let saved = site.saved::<Training>()?.and_then(|training| {
-        let trainer = Trainer::read_checkpoint(File::open(site.folder.join(CHECKPOINT)).ok()?);
+    let saved = context.saved::<Training>()?.and_then(|training| {
+        let trainer = Trainer::read_checkpoint(File::open(context.folder.join(CHECKPOINT)).ok()?);
         Some((trainer.ok().filter(|trainer| trainer.played.moves >= training.moves)?, training))
     });
     let (mut trainer, mut training) = saved.unwrap_or_else(|| {
-        site.start_again();
+        context.start_again();
         (Trainer::new(odds), Training::default())
     });
     let interval = (planned / CHECKPOINTS).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
-    let (mut last_saved, crew) = (training.time, &site.crew);
+    let (mut last_saved, executor) = (training.time, &context.executor);
     let show = |training: &Training, stage| {
         let progress = Progress {
             done: training.time.min(planned).as_secs(),
             total: planned.as_secs(),
             unit: "seconds",
         };
-        site.show(progress, json!({ "stage": stage, "curve": training.curve }));
+        context.show(progress, json!({ "stage": stage, "curve": training.curve }));
     };
-    while !training.is_over(planned, crew) {
+    while !training.is_over(planned, executor) {
         if training.time >= last_saved + interval {
-            write_checkpoint(&mut trainer, &site.folder)
+            write_checkpoint(&mut trainer, &context.folder)
                 .map_err(|error| format!("cannot write its checkpoint: {error}"))?;
-            site.save(&training);
+            context.save(&training);
             last_saved = training.time;
         }
         show(&training, "training");
-        training.stretch(&mut trainer, (planned, seed), crew);
+        training.stretch(&mut trainer, (planned, seed), executor);
     }
-    if trainer.played.moves == 0 || site.closing_crew.is_dismissed() {
+    if trainer.played.moves == 0 || context.final_executor.is_cancelled() {
         return Ok(Value::Null);
     }
     show(&training, "packing");
-    let file = trainer.pack(max_bytes, &site.closing_crew);
-    let report = training.report(&trainer, crew, &file);
-    site.add_part(MODEL, 0, file.clone());
-    Ok(joined(&report, json!({ "model": site.add_model(Twenty48::NAME, file), "files": [MODEL] })))
+    let file = trainer.pack(max_bytes, &context.final_executor);
+    let report = training.report(&trainer, executor, &file);
+    context.add_part(MODEL, 0, file.clone());
+    Ok(joined(
+        &report,
+        json!({ "model": context.add_model(Twenty48::NAME, file), "files": [MODEL] }),
+    ))
 }
 
 /// The draft has a fixed name, so that one which a crash leaves is replaced by the next.

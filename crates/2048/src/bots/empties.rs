@@ -3,36 +3,36 @@
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::search::{Grid, MoveValues, first_ply, value_each};
-use tilewright_core::{Budget, Deepest, Depth, Meter, Stopped, Supervisor};
+use tilewright_core::{Budget, Deepest, Depth, NodeLimiter, SearchControl, Stopped};
 
-pub fn search(board: &Board, budget: Budget, supervisor: &dyn Supervisor) -> Deepest<MoveValues> {
+pub fn search(board: &Board, budget: Budget, control: &dyn SearchControl) -> Deepest<MoveValues> {
     let budget = if budget == Budget::Default { Budget::Depth(Depth::of::<2>()) } else { budget };
     match Bitboard::of(board) {
-        Some(bits) => search_grid(&bits, budget, supervisor),
-        None => search_grid(board, budget, supervisor),
+        Some(bits) => search_grid(&bits, budget, control),
+        None => search_grid(board, budget, control),
     }
 }
 
 fn search_grid(
     grid: &impl Grid,
     budget: Budget,
-    supervisor: &dyn Supervisor,
+    control: &dyn SearchControl,
 ) -> Deepest<MoveValues> {
-    let (meter, first) = first_ply(grid, supervisor, |after| after.empty_count().into());
-    meter.deepen(budget, first, |meter, depth, _| {
-        meter.tally.expanded += 1;
-        value_each(&grid.after_moves(), |after| most_empties(after, depth, meter))
+    let (limiter, first) = first_ply(grid, control, |after| after.empty_count().into());
+    limiter.deepen(budget, first, |limiter, depth, _| {
+        limiter.stats.expanded += 1;
+        value_each(&grid.after_moves(), |after| most_empties(after, depth, limiter))
     })
 }
 
-fn most_empties(after: &impl Grid, depth: u8, meter: &mut Meter) -> Result<f64, Stopped> {
-    meter.check()?;
-    meter.tally.nodes += 1;
+fn most_empties(after: &impl Grid, depth: u8, limiter: &mut NodeLimiter) -> Result<f64, Stopped> {
+    limiter.check()?;
+    limiter.stats.nodes += 1;
     let mut most = f64::from(after.empty_count());
     if depth > 1 {
-        meter.tally.expanded += 1;
+        limiter.stats.expanded += 1;
         for next in after.after_moves().iter().flatten() {
-            most = most.max(most_empties(next, depth - 1, meter)?);
+            most = most.max(most_empties(next, depth - 1, limiter)?);
         }
     }
     Ok(most)

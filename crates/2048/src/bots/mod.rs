@@ -18,8 +18,8 @@ use super::learning::{Network, sprint};
 use super::search::{Grid, MoveValues, first_ply, search};
 use super::{Board, Direction, Twenty48};
 use tilewright_core::{
-    Advice, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, Seed, Supervisor, fraction,
-    scramble,
+    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl, Seed,
+    fraction, scramble,
 };
 
 /// Mirror images add the same terms in another order, so equal values can differ by rounding.
@@ -140,23 +140,23 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         matches!(self, Self::Exact(None)).then_some("solves another size or four_probability")
     }
 
-    fn advise(
+    fn analyze(
         &self,
         game: &Twenty48,
         budget: Budget,
-        supervisor: &dyn Supervisor,
-    ) -> Advice<Twenty48> {
+        control: &dyn SearchControl,
+    ) -> Analysis<Twenty48> {
         let (board, fours) = (game.board(), game.rules().four_probability);
-        let Deepest { result, depth, complete, tally } = match self {
-            Self::Random => draw_lots(board, supervisor),
-            Self::Empties => empties::search(board, budget, supervisor),
-            Self::Snake => search(board, fours, &Snake, budget, supervisor),
-            Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, supervisor),
-            Self::Learned(network) => search(board, fours, &**network, budget, supervisor),
-            Self::Exact(Some(solution)) => exact::value_moves(solution, board, supervisor),
-            Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, supervisor),
+        let Deepest { result, depth, complete, stats } = match self {
+            Self::Random => draw_lots(board, control),
+            Self::Empties => empties::search(board, budget, control),
+            Self::Snake => search(board, fours, &Snake, budget, control),
+            Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, control),
+            Self::Learned(network) => search(board, fours, &**network, budget, control),
+            Self::Exact(Some(solution)) => exact::value_moves(solution, board, control),
+            Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, control),
         };
-        Advice { choices: ranked(result), depth, complete, tally }
+        Analysis { choices: ranked(result), depth, complete, stats }
     }
 
     fn sprint(&self, game: &mut Playout<Twenty48>, seed: Seed, budget: Budget, max_moves: u64) {
@@ -168,11 +168,11 @@ impl tilewright_core::Bot<Twenty48> for Bot {
     }
 }
 
-fn draw_lots(board: &Board, supervisor: &dyn Supervisor) -> Deepest<MoveValues> {
+fn draw_lots(board: &Board, control: &dyn SearchControl) -> Deepest<MoveValues> {
     let key = board.key();
     let lot = |after: &Board| fraction(scramble(key ^ after.key()));
-    let (meter, result) = first_ply(board, supervisor, lot);
-    Deepest { result, depth: 1, complete: true, tally: meter.tally }
+    let (limiter, result) = first_ply(board, control, lot);
+    Deepest { result, depth: 1, complete: true, stats: limiter.stats }
 }
 
 /// The legal moves, best first. Ties go up, right, down, left.

@@ -19,7 +19,7 @@ pub use solver::{Progress, Solved, Solver};
 
 use super::search::MoveValues;
 use super::{Board, Rules};
-use tilewright_core::{Alarm, Deepest, Stopped, Supervisor};
+use tilewright_core::{Deepest, SearchControl, SearchLimits, Stopped};
 
 /// The largest board that takes only milliseconds to solve.
 pub const CELLS_ON_DEMAND: usize = 6;
@@ -30,27 +30,27 @@ const KEPT_ON_DEMAND: usize = 16;
 pub fn value_moves_on_demand(
     rules: &Rules,
     board: &Board,
-    supervisor: &dyn Supervisor,
+    control: &dyn SearchControl,
 ) -> Deepest<MoveValues> {
     let solution =
-        on_demand(rules, supervisor).unwrap_or_else(|Stopped| Solution::empty(rules).into());
-    value_moves(&solution, board, supervisor)
+        on_demand(rules, control).unwrap_or_else(|Stopped| Solution::empty(rules).into());
+    value_moves(&solution, board, control)
 }
 
 /// Solves the small boards under the usual odds, so that even the shortest time budget has them.
 pub fn prepare() {
     for cols in [2, 3] {
-        let _ = on_demand(&Rules { rows: 2, cols, ..Rules::STANDARD }, &Alarm::default());
+        let _ = on_demand(&Rules { rows: 2, cols, ..Rules::STANDARD }, &SearchLimits::default());
     }
 }
 
-fn on_demand(rules: &Rules, supervisor: &dyn Supervisor) -> Result<Arc<Solution>, Stopped> {
+fn on_demand(rules: &Rules, control: &dyn SearchControl) -> Result<Arc<Solution>, Stopped> {
     static KEPT: Mutex<VecDeque<Arc<Solution>>> = Mutex::new(VecDeque::new());
     if let Some(solution) = KEPT.lock().iter().find(|solution| solution.is_for(rules)) {
         return Ok(solution.clone());
     }
     let solver = Solver::new(rules, 1).expect("the board is small enough");
-    let solved = solver.solve(|_| if supervisor.proceed() { Ok(()) } else { Err(Stopped) })?;
+    let solved = solver.solve(|_| if control.proceed() { Ok(()) } else { Err(Stopped) })?;
     let solution = Arc::new(solved.solution);
     let mut kept = KEPT.lock();
     kept.truncate(KEPT_ON_DEMAND - 1);

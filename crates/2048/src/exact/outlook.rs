@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::Solution;
 use crate::search::{Grid, MoveValues};
 use crate::{Board, Direction};
-use tilewright_core::{Deepest, Meter, Stopped, Supervisor};
+use tilewright_core::{Deepest, NodeLimiter, SearchControl, Stopped};
 
 const POLL_INTERVAL: u64 = 500;
 /// Bounds the memory of one query, to about 35 MB.
@@ -18,11 +18,11 @@ const WIDENING: u64 = 8;
 pub fn value_moves(
     solution: &Solution,
     board: &Board,
-    supervisor: &dyn Supervisor,
+    control: &dyn SearchControl,
 ) -> Deepest<MoveValues> {
     let mut outlook = Outlook {
         solution,
-        meter: Meter::new(supervisor, POLL_INTERVAL),
+        limiter: NodeLimiter::new(control, POLL_INTERVAL),
         known: HashMap::new(),
         horizon: 0,
         is_whole: true,
@@ -32,18 +32,18 @@ pub fn value_moves(
     while !outlook.is_whole {
         (outlook.horizon, outlook.is_whole) = (board.tile_sum() + reach, true);
         outlook.known.clear();
-        let Ok(values) = outlook.meter.poll().and_then(|()| outlook.moves(board)) else {
+        let Ok(values) = outlook.limiter.poll().and_then(|()| outlook.moves(board)) else {
             outlook.is_whole = false;
             break;
         };
         (result, reach) = (values, reach * WIDENING);
     }
-    Deepest { result, depth: 1, complete: outlook.is_whole, tally: outlook.meter.tally }
+    Deepest { result, depth: 1, complete: outlook.is_whole, stats: outlook.limiter.stats }
 }
 
 struct Outlook<'a> {
     solution: &'a Solution,
-    meter: Meter<'a>,
+    limiter: NodeLimiter<'a>,
     known: HashMap<u64, f64>,
     /// The tile sum at which a line is cut off.
     horizon: u64,
@@ -53,7 +53,7 @@ struct Outlook<'a> {
 
 impl Outlook<'_> {
     fn moves(&mut self, board: &Board) -> Result<MoveValues, Stopped> {
-        self.meter.tally.expanded += 1;
+        self.limiter.stats.expanded += 1;
         let mut values = [None; 4];
         for (value, direction) in values.iter_mut().zip(Direction::ALL) {
             if let Some((after, gained)) = board.slide(direction) {
@@ -64,7 +64,7 @@ impl Outlook<'_> {
     }
 
     fn value(&mut self, after: &Board) -> Result<f64, Stopped> {
-        self.meter.tally.nodes += 1;
+        self.limiter.stats.nodes += 1;
         let key = after.key();
         if let Some(value) = self.known.get(&key).copied().or_else(|| self.solution.value(after)) {
             return Ok(value);
@@ -73,7 +73,7 @@ impl Outlook<'_> {
             self.is_whole = false;
             return Ok(0.0);
         }
-        self.meter.check()?;
+        self.limiter.check()?;
         if self.known.len() >= MOST_BOARDS {
             return Err(Stopped);
         }

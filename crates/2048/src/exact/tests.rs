@@ -7,7 +7,7 @@ use crate::Board;
 use crate::search::MoveValues;
 use crate::tests::{board, boards};
 use tilewright_core::conformance::seeded;
-use tilewright_core::{Alarm, Stopped};
+use tilewright_core::{SearchLimits, Stopped};
 
 /// The 2×2 board, in a file of version 1 that every later release must read.
 const SOLUTION_V1: &[u8] =
@@ -22,7 +22,7 @@ fn solved(rules: Rules, threads: usize) -> Solved {
 }
 
 fn values(solution: &Solution, board: &Board) -> MoveValues {
-    let found = value_moves(solution, board, &Alarm::default());
+    let found = value_moves(solution, board, &SearchLimits::default());
     assert!(found.complete);
     found.result
 }
@@ -46,7 +46,7 @@ fn the_2x2_board_has_its_known_values() {
         assert!((found - expected).abs() < 1e-9, "{found}");
     }
     let found =
-        values(&on_demand(&rules(2, 2, 0.1), &Alarm::default()).unwrap(), &board("8 4/2 0"));
+        values(&on_demand(&rules(2, 2, 0.1), &SearchLimits::default()).unwrap(), &board("8 4/2 0"));
     assert!(are_close(found, [None, Some(46.487004448), Some(4.808853683), None]), "{found:?}");
 }
 
@@ -59,12 +59,12 @@ fn threads_change_nothing() {
 
 #[test]
 fn a_board_from_no_standard_game_is_played_out() {
-    let solution = on_demand(&rules(2, 2, 0.1), &Alarm::default()).unwrap();
+    let solution = on_demand(&rules(2, 2, 0.1), &SearchLimits::default()).unwrap();
     let huge = board("1099511627776 1099511627776/2 4");
     assert!(values(&solution, &huge)[1] > Some(2_f64.powi(41)));
 
     let interrupt = Some(&AtomicBool::new(true));
-    let cut = value_moves(&solution, &huge, &Alarm { interrupt, ..Alarm::default() });
+    let cut = value_moves(&solution, &huge, &SearchLimits { interrupt, ..SearchLimits::default() });
     assert_eq!((cut.complete, cut.result[1]), (false, Some(2_f64.powi(41))));
 }
 
@@ -111,7 +111,7 @@ proptest! {
         board in prop_oneof![boards(2, 2, 8), boards(2, 3, 8), boards(3, 2, 8)],
         four_probability in prop::sample::select(vec![0.0, 0.1, 0.5, 1.0]),
     ) {
-        let solution = on_demand(&rules(board.rows(), board.cols(), four_probability), &Alarm::default()).unwrap();
+        let solution = on_demand(&rules(board.rows(), board.cols(), four_probability), &SearchLimits::default()).unwrap();
         prop_assert!(are_close(values(&solution, &board), played_out(&board, four_probability)));
     }
 }
@@ -119,8 +119,9 @@ proptest! {
 #[test]
 fn solving_on_demand_stops_when_told() {
     let (rules, board) = (rules(2, 3, 0.123), board("2 2 0/0 0 0"));
-    let stopped = Alarm { interrupt: Some(&AtomicBool::new(true)), ..Alarm::default() };
+    let stopped =
+        SearchLimits { interrupt: Some(&AtomicBool::new(true)), ..SearchLimits::default() };
     let cut = value_moves_on_demand(&rules, &board, &stopped);
     assert_eq!((cut.complete, cut.result), (false, [None, Some(4.0), Some(0.0), Some(4.0)]));
-    assert!(value_moves_on_demand(&rules, &board, &Alarm::default()).complete);
+    assert!(value_moves_on_demand(&rules, &board, &SearchLimits::default()).complete);
 }

@@ -16,7 +16,7 @@ use super::{Model, effort, logistic};
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::search::{Effort, Evaluator, Expander, Grid, Odds, Replies, Spawned};
-use tilewright_core::{Meter, Stopped, Tally};
+use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 /// Keeps the worst live board above a dead one, where the logistic would round to 0.
 const LEAST_SUM: f32 = -80.0;
@@ -129,8 +129,13 @@ impl Evaluator<Bitboard> for Network {
 
     /// Scores all the replies as one batch.
     #[inline(never)]
-    fn last_ply(&self, after: &Bitboard, odds: Odds, meter: &mut Meter) -> Result<f64, Stopped> {
-        meter.check()?;
+    fn last_ply(
+        &self,
+        after: &Bitboard,
+        odds: Odds,
+        limiter: &mut NodeLimiter,
+    ) -> Result<f64, Stopped> {
+        limiter.check()?;
         let mut slides = Slides::<{ 4 * MOST_SPAWNS }>::new();
         let mut spawns = 0;
         for [two, four] in after.after_spawns() {
@@ -147,7 +152,8 @@ impl Evaluator<Bitboard> for Network {
                 *best = sum.max(*best);
             },
         );
-        meter.tally += Tally { nodes: slides.boards().len() as u64, expanded: spawns as u64 };
+        limiter.stats +=
+            SearchStats { nodes: slides.boards().len() as u64, expanded: spawns as u64 };
         let value = |sum| if sum == i32::MIN { 0.0 } else { value_of(sum) };
         let cells = best[..spawns].as_chunks().0;
         let sum = cells

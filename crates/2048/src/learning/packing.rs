@@ -7,7 +7,7 @@ use super::huge_array::HugeArray;
 use super::self_play::Player;
 use super::tuples::{ALL_WEIGHTS, AllIndices, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 use super::weights::Weights;
-use tilewright_core::Crew;
+use tilewright_core::Executor;
 
 /// The most that a weight's step may be, in units of [`super::model::STEP`], is 2 to this power.
 const COARSEST: i32 = 8;
@@ -20,7 +20,7 @@ pub fn pack(
     four_probability: f64,
     max_bytes: usize,
     moves: u64,
-    crew: &dyn Crew,
+    executor: &dyn Executor,
 ) -> Vec<u8> {
     let mut lookups = HugeArray::<AtomicU32>::zeroed(LONG_WEIGHTS);
     let lookups = &*lookups.as_mut_slice();
@@ -32,9 +32,9 @@ pub fn pack(
         }
     };
     // With fewer counts, as after a dismissal, the pruning is only less well judged.
-    let _ = crew.map(crew.size(), |seed, supervisor| {
+    let _ = executor.map(executor.size(), |seed, control| {
         let (mut player, mut played) = (Player::new(four_probability, seed as u64), 0);
-        while played <= moves / crew.size() as u64 && supervisor.proceed() {
+        while played <= moves / executor.size() as u64 && control.proceed() {
             played += player.practise(weights, None, count).moves;
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::Twenty48;
 use crate::bitboard::{Bitboard, HEAVIEST};
 use crate::search::Grid;
 use crate::step::SpawnDraw;
-use tilewright_core::{Playout, Seed, Tally};
+use tilewright_core::{Playout, SearchStats, Seed};
 
 /// Makes the moves that [`Playout::play`] would, up to `max_moves` in all, while a bitboard can.
 pub fn sprint(network: &Network, game: &mut Playout<Twenty48>, seed: Seed, max_moves: u64) {
@@ -27,7 +27,7 @@ pub fn sprint(network: &Network, game: &mut Playout<Twenty48>, seed: Seed, max_m
         tile_sum += 2 << u32::from(draw.is_four);
         fours += u64::from(draw.is_four);
         game.moves += 1;
-        game.tally += Tally { nodes: slides.boards().len() as u64, expanded: 1 };
+        game.stats += SearchStats { nodes: slides.boards().len() as u64, expanded: 1 };
     }
     game.end.skip_to(board.into(), board.score_from_twos() - start.score_from_twos() - 4 * fours);
 }

@@ -16,7 +16,8 @@ use crate::tests::{board, boards};
 use crate::{Board, Bot, Models, Setup, Twenty48, WrittenBoard};
 use tilewright_core::conformance::seeded;
 use tilewright_core::{
-    Alarm, Bot as _, Budget, Depth, Game, Models as _, Observer, OwnThreads, Playout, Seed,
+    Bot as _, Budget, Depth, Game, Models as _, Observer, Playout, SearchLimits, Seed,
+    ThreadExecutor,
 };
 
 /// A briefly trained network, in a file of version 1 that every later release must read.
@@ -100,7 +101,7 @@ fn playout(
     let (start, _) = Twenty48::create(setup, &mut Seed::from(seed).for_start()).unwrap();
     let bot = Bot::choose(Some("learned"), &start, models).unwrap();
     let player = (&bot, Budget::Depth(Depth::of::<1>()));
-    Playout::play(start, seed.into(), player, u64::MAX, &Alarm::default(), observe).unwrap()
+    Playout::play(start, seed.into(), player, u64::MAX, &SearchLimits::default(), observe).unwrap()
 }
 
 fn mean_score(models: &Models, games: u64) -> u64 {
@@ -113,8 +114,9 @@ fn training_learns_and_its_checkpoint_and_model_keep_that() {
     let mean = |played: Played| played.total_score / played.games;
     let train = |trainer: &mut Trainer, games: u32| {
         let left = AtomicU32::new(games);
-        trainer
-            .train(&OwnThreads::to_the_end(1), 1, 1.0, &|| left.fetch_sub(1, Ordering::Relaxed) > 1)
+        trainer.train(&ThreadExecutor::to_the_end(1), 1, 1.0, &|| {
+            left.fetch_sub(1, Ordering::Relaxed) > 1
+        })
     };
     let checkpoint = |trainer: &mut Trainer| {
         let mut file = Vec::new();
@@ -134,7 +136,7 @@ fn training_learns_and_its_checkpoint_and_model_keep_that() {
 
     let mut models = Models::default();
     assert_eq!(
-        models.add(&resumed.pack(8_000_000, &OwnThreads::to_the_end(1))[..]).unwrap(),
+        models.add(&resumed.pack(8_000_000, &ThreadExecutor::to_the_end(1))[..]).unwrap(),
         "learned"
     );
     let packed_mean = mean_score(&models, 100);
@@ -160,7 +162,7 @@ fn a_sprint_is_the_same_game_even_past_65536() {
             let setup =
                 Setup { board, four_probability: Some(four_probability), ..Setup::default() };
             let game = playout(&Models::default(), setup, seed, observe);
-            (*game.end.board(), game.end.score(), game.moves, game.tally)
+            (*game.end.board(), game.end.score(), game.moves, game.stats)
         });
         assert_eq!(quick, plain);
         too_heavy += u32::from(Bitboard::of(&quick.0).is_none());

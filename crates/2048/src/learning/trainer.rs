@@ -10,7 +10,7 @@ use super::packing::pack;
 use super::self_play::{Played, Player};
 use super::tuples::{ALL_WEIGHTS, LONG_WEIGHTS, SHORT_TUPLES, SYMMETRIES};
 use super::weights::{Rates, Tables};
-use tilewright_core::{Crew, Invalid, scramble};
+use tilewright_core::{Executor, Invalid, scramble};
 
 /// Every board starts at a value of 0.95. Hoping for the best makes the network try everything.
 const STARTING_SUM: f32 = 3.0;
@@ -45,24 +45,24 @@ impl Trainer {
     /// `left` is the share of the whole run that is still to come.
     pub fn train(
         &mut self,
-        crew: &dyn Crew,
+        executor: &dyn Executor,
         seed: u64,
         left: f32,
         goes_on: &(dyn Fn() -> bool + Sync),
     ) -> Played {
         // A resumed run meets chance of its own.
         let mut seed = scramble(seed) ^ scramble(!self.played.moves);
-        self.players.resize_with(crew.size(), || {
+        self.players.resize_with(executor.size(), || {
             seed = seed.wrapping_add(1);
             Player::new(self.four_probability, seed)
         });
         let (weights, rates) = (self.tables.weights(), Some(rates(self.played.moves, left)));
         let (players, played) =
             (Mutex::new(self.players.iter_mut()), Mutex::new(Played::default()));
-        crew.on_each_thread(usize::MAX, &|supervisor| {
+        executor.on_each_thread(usize::MAX, &|control| {
             let Some(player) = players.lock().next() else { return };
             let mut own = player.practise(weights, rates, |_| {});
-            while goes_on() && supervisor.proceed() {
+            while goes_on() && control.proceed() {
                 own = own + player.practise(weights, rates, |_| {});
             }
             let mut played = played.lock();
@@ -74,10 +74,10 @@ impl Trainer {
     }
 
     /// The model's file, pruned and rounded until it fits `max_bytes`.
-    pub fn pack(&mut self, max_bytes: usize, crew: &dyn Crew) -> Vec<u8> {
+    pub fn pack(&mut self, max_bytes: usize, executor: &dyn Executor) -> Vec<u8> {
         // Packing learns from games which weights matter. It should not outlast the training.
         let moves = (self.played.moves / 40).min(MOST_PACKING_MOVES);
-        pack(self.tables.weights(), self.four_probability, max_bytes, moves, crew)
+        pack(self.tables.weights(), self.four_probability, max_bytes, moves, executor)
     }
 
     pub fn write_checkpoint(&mut self, file: impl Write) -> io::Result<()> {

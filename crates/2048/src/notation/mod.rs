@@ -101,12 +101,12 @@ fn board_of(rows: &Rows, format: Format) -> Result<Board, String> {
         board.exponents_mut()[index] = exponent_of(token, format).map_err(|why| {
             let all_exponents =
                 rows.iter().flatten().all(|token| exponent_of(token, Format::Exponents).is_ok());
-            let advice = if all_exponents {
+            let analysis = if all_exponents {
                 "; if the cells are exponents, set format=exponents"
             } else {
                 ""
             };
-            format!("row {}, column {}: {why}{advice}", index / width + 1, index % width + 1)
+            format!("row {}, column {}: {why}{analysis}", index / width + 1, index % width + 1)
         })?;
     }
     Ok(board)

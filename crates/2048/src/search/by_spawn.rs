@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::expectimax::{Expectimax, Pass};
 use super::table::Memory;
 use super::{Evaluator, Grid, MoveValues, Spawned};
-use tilewright_core::{Meter, Stopped, Supervisor, Tally};
+use tilewright_core::{NodeLimiter, SearchControl, SearchStats, Stopped};
 
 struct Piece<G> {
     way: usize,
@@ -21,7 +21,7 @@ struct Piece<G> {
 /// What [`Expectimax::value`] gives for each of `afters`, to the bit, at a depth of 3 or more.
 pub fn values<G: Grid, E: Evaluator<G>, M: Memory>(
     pass: Pass<E, M>,
-    meter: &mut Meter,
+    limiter: &mut NodeLimiter,
     afters: &[Option<G>; 4],
     depth: u8,
 ) -> Result<MoveValues, Stopped> {
@@ -32,33 +32,33 @@ pub fn values<G: Grid, E: Evaluator<G>, M: Memory>(
         let spawns = after.after_spawns().flatten().filter(|spawned| pass.odds_of(spawned) > 0.0);
         pieces.extend(spawns.map(|spawned| Piece { way, after, spawned, value: OnceLock::new() }));
     }
-    let search = |piece: &Piece<G>, meter: &mut Meter| {
+    let search = |piece: &Piece<G>, limiter: &mut NodeLimiter| {
         if piece.value.get().is_none() {
             let value =
-                Expectimax::new(pass, meter).after_spawn(&piece.after, &piece.spawned, depth)?;
+                Expectimax::new(pass, limiter).after_spawn(&piece.after, &piece.spawned, depth)?;
             piece.value.get_or_init(|| value);
         }
         Ok(())
     };
     let taken = AtomicUsize::new(0);
-    let take_pieces = |meter: &mut Meter| {
+    let take_pieces = |limiter: &mut NodeLimiter| {
         std::iter::from_fn(|| pieces.get(taken.fetch_add(1, Ordering::Relaxed)))
-            .try_for_each(|piece| search(piece, meter))
+            .try_for_each(|piece| search(piece, limiter))
     };
 
-    let (helped, poll_interval) = (Mutex::new(Tally::default()), meter.poll_interval);
-    let help = |supervisor: &dyn Supervisor| {
-        let mut meter = Meter::new(supervisor, poll_interval);
-        let _ = meter.poll().and_then(|()| take_pieces(&mut meter));
-        *helped.lock() += meter.tally;
+    let (helped, poll_interval) = (Mutex::new(SearchStats::default()), limiter.poll_interval);
+    let help = |control: &dyn SearchControl| {
+        let mut limiter = NodeLimiter::new(control, poll_interval);
+        let _ = limiter.poll().and_then(|()| take_pieces(&mut limiter));
+        *helped.lock() += limiter.stats;
     };
     let mut outcome = Ok(());
-    meter.supervisor.with_help(&help, &mut || {
+    limiter.control.with_help(&help, &mut || {
         // What a helper has not finished is searched again, through the subtrees it left in the table.
-        outcome = take_pieces(meter)
-            .and_then(|()| pieces.iter().try_for_each(|piece| search(piece, meter)));
+        outcome = take_pieces(limiter)
+            .and_then(|()| pieces.iter().try_for_each(|piece| search(piece, limiter)));
     });
-    meter.tally += helped.into_inner();
+    limiter.stats += helped.into_inner();
     outcome?;
 
     let mut sums = [0.0; 4];

@@ -1,7 +1,7 @@
 //! What the search needs of a bot.
 
 use super::{Effort, Grid, Odds, Spawned};
-use tilewright_core::{Meter, Stopped, Tally};
+use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 /// Scores boards straight after a slide. A board with no move is worth 0, and no score is less.
 pub trait Evaluator<G: Grid>: Sized + Sync {
@@ -22,13 +22,13 @@ pub trait Evaluator<G: Grid>: Sized + Sync {
     /// The mean, over spawns, of the best reply's score: where a search spends most of its time.
     /// With no branch between a cell's two spawns, the processor overlaps their lookups.
     #[inline(never)]
-    fn last_ply(&self, after: &G, odds: Odds, meter: &mut Meter) -> Result<f64, Stopped> {
+    fn last_ply(&self, after: &G, odds: Odds, limiter: &mut NodeLimiter) -> Result<f64, Stopped> {
         let expander = self.expander(after);
         let (mut sum, mut cells) = (0.0, 0_u32);
         for [two, four] in after.after_spawns() {
-            meter.check()?;
-            sum += odds[0] * expander.counted_best_reply(&two, meter)
-                + odds[1] * expander.counted_best_reply(&four, meter);
+            limiter.check()?;
+            sum += odds[0] * expander.counted_best_reply(&two, limiter)
+                + odds[1] * expander.counted_best_reply(&four, limiter);
             cells += 1;
         }
         Ok(sum / f64::from(cells))
@@ -60,9 +60,9 @@ pub trait Expander<G> {
     }
 
     #[inline(always)]
-    fn counted_best_reply(&self, spawned: &Spawned<G>, meter: &mut Meter) -> f64 {
+    fn counted_best_reply(&self, spawned: &Spawned<G>, limiter: &mut NodeLimiter) -> f64 {
         let (best, nodes) = self.best_reply(spawned);
-        meter.tally += Tally { nodes, expanded: 1 };
+        limiter.stats += SearchStats { nodes, expanded: 1 };
         best
     }
 }

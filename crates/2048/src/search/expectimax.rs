@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::evaluator::{Evaluator, Expander, Replies, greater};
 use super::table::Memory;
 use super::{Grid, Odds, Spawned};
-use tilewright_core::{Meter, Stopped, Tally};
+use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 /// A selective search follows a spawn this rare one move less deeply. A 4 weighs as much as two 2s,
 /// so under the usual odds all lines then end at about the same tile mass, and compare fairly.
@@ -56,12 +56,12 @@ impl<'a, E, M> Pass<'a, E, M> {
 
 pub struct Expectimax<'a, 'm, E, M> {
     pass: Pass<'a, E, M>,
-    meter: &'a mut Meter<'m>,
+    limiter: &'a mut NodeLimiter<'m>,
 }
 
 impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
-    pub fn new(pass: Pass<'a, E, M>, meter: &'a mut Meter<'m>) -> Self {
-        Self { pass, meter }
+    pub fn new(pass: Pass<'a, E, M>, limiter: &'a mut NodeLimiter<'m>) -> Self {
+        Self { pass, limiter }
     }
 
     /// The value of a board straight after a slide, at a depth of 2 or more: the mean, over spawns,
@@ -77,7 +77,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
             return Ok(known);
         }
         let value = match depth {
-            2 => evaluator.last_ply(after, odds, self.meter)?,
+            2 => evaluator.last_ply(after, odds, self.limiter)?,
             _ => self.inner_ply(after, depth)?,
         };
         memory.set(address, value);
@@ -126,7 +126,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
     ) -> Result<f64, Stopped> {
         let (mut sum, mut cells, odds) = (0.0, 0_u32, self.pass.odds);
         for [two, four] in after.after_spawns() {
-            self.meter.check()?;
+            self.limiter.check()?;
             if odds[0] > 0.0 {
                 sum += odds[0] * best(self, &two)?;
             }
@@ -152,7 +152,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
     {
         let depth = depth - self.pass.spawn_costs[usize::from(spawned.exponent - 1)];
         match E::EFFORT.least_promising {
-            _ if depth == 1 => Ok(expander.counted_best_reply(spawned, self.meter)),
+            _ if depth == 1 => Ok(expander.counted_best_reply(spawned, self.limiter)),
             None => self.best_of_all(spawned, depth),
             Some(floor) => self.best_of_promising(expander.replies(spawned), depth, floor),
         }
@@ -163,7 +163,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
     where
         E: Evaluator<G>,
     {
-        self.meter.tally.expanded += 1;
+        self.limiter.stats.expanded += 1;
         let mut best = 0.0;
         for after in spawned.grid.after_moves().iter().flatten() {
             best = greater(best, self.value(after, depth)?);
@@ -182,7 +182,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
     where
         E: Evaluator<G>,
     {
-        self.meter.tally += Tally { nodes: replies.legal_count(), expanded: 1 };
+        self.limiter.stats += SearchStats { nodes: replies.legal_count(), expanded: 1 };
         let mut best = 0.0;
         loop {
             let scores = &mut replies.scores;

@@ -19,11 +19,11 @@ pub use grid::{Grid, Spawned};
 pub use root::value_each;
 
 use self::expectimax::{Breadth, Expectimax, Pass};
-use self::root::{Crew, best_value};
+use self::root::{Helpers, best_value};
 use self::table::{Memory, Table};
 use super::Board;
 use super::bitboard::Bitboard;
-use tilewright_core::{Budget, Deepest, Meter, Nodes, Supervisor};
+use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl};
 
 /// A value for each legal move, in the order of [`super::Direction::ALL`].
 pub type MoveValues = [Option<f64>; 4];
@@ -45,12 +45,12 @@ pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
     four_probability: f64,
     evaluator: &E,
     budget: Budget,
-    supervisor: &dyn Supervisor,
+    control: &dyn SearchControl,
 ) -> Deepest<MoveValues> {
     let odds = [1.0 - four_probability, four_probability];
     TABLE.with_borrow_mut(|table| match Bitboard::of(board) {
-        Some(bits) => search_grid(&bits, odds, evaluator, budget, table, supervisor),
-        None => search_grid(board, odds, evaluator, budget, table, supervisor),
+        Some(bits) => search_grid(&bits, odds, evaluator, budget, table, control),
+        None => search_grid(board, odds, evaluator, budget, table, control),
     })
 }
 
@@ -60,7 +60,7 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
     evaluator: &E,
     budget: Budget,
     memory: &mut Table,
-    supervisor: &dyn Supervisor,
+    control: &dyn SearchControl,
 ) -> Deepest<MoveValues> {
     let default =
         || Nodes::new(DEFAULT_MS * grid.nodes_per_ms() / E::SLOWNESS).map_or(budget, Budget::Nodes);
@@ -69,33 +69,33 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
         Budget::Depth(_) => (budget, Breadth::Full),
         Budget::Nodes(_) | Budget::Time(_) => (budget, Breadth::Selective),
     };
-    let (mut meter, first) = first_ply(grid, supervisor, |after| evaluator.score(after));
-    meter.poll_interval /= E::SLOWNESS;
-    meter.share = (E::EFFORT.share_of_nodes)(best_value(&first));
+    let (mut limiter, first) = first_ply(grid, control, |after| evaluator.score(after));
+    limiter.poll_interval /= E::SLOWNESS;
+    limiter.share = (E::EFFORT.share_of_nodes)(best_value(&first));
     let mut values = first;
-    meter.deepen(budget, first, |meter, depth, last_cost| {
-        let is_long = last_cost >= POLLS_WORTH_HELP * meter.poll_interval;
-        let crew = match budget {
+    limiter.deepen(budget, first, |limiter, depth, last_cost| {
+        let is_long = last_cost >= POLLS_WORTH_HELP * limiter.poll_interval;
+        let executor = match budget {
             Budget::Depth(_) if is_long => {
-                meter.tally.expanded += 1;
+                limiter.stats.expanded += 1;
                 return by_move::values(
-                    meter,
+                    limiter,
                     memory,
                     &grid.after_moves(),
-                    |after, memory, meter| {
+                    |after, memory, limiter| {
                         memory.begin_pass(last_cost);
-                        Expectimax::new(Pass::new(evaluator, odds, breadth, memory), meter)
+                        Expectimax::new(Pass::new(evaluator, odds, breadth, memory), limiter)
                             .value(after, depth)
                     },
                 );
             }
-            Budget::Time(_) if is_long => Crew::WithSpareThreads,
-            _ => Crew::Alone,
+            Budget::Time(_) if is_long => Helpers::WithSpareThreads,
+            _ => Helpers::Alone,
         };
         memory.begin_pass(last_cost);
         let pass = Pass::new(evaluator, odds, breadth, memory);
-        values = root::deepen(pass, meter, crew, (grid, depth), values)?;
-        meter.share = (E::EFFORT.share_of_nodes)(best_value(&values));
+        values = root::deepen(pass, limiter, executor, (grid, depth), values)?;
+        limiter.share = (E::EFFORT.share_of_nodes)(best_value(&values));
         Ok(values)
     })
 }
@@ -103,12 +103,12 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
 /// Scores each legal move at depth 1, and gives a meter that has counted that work.
 pub fn first_ply<'a, G: Grid>(
     grid: &G,
-    supervisor: &'a dyn Supervisor,
+    control: &'a dyn SearchControl,
     score: impl Fn(&G) -> f64,
-) -> (Meter<'a>, MoveValues) {
+) -> (NodeLimiter<'a>, MoveValues) {
     let values = grid.after_moves().map(|after| after.as_ref().map(&score));
-    let mut meter = Meter::new(supervisor, grid.nodes_per_ms() / POLLS_PER_MS);
-    meter.tally.expanded = 1;
-    meter.tally.nodes = values.iter().flatten().count() as u64;
-    (meter, values)
+    let mut limiter = NodeLimiter::new(control, grid.nodes_per_ms() / POLLS_PER_MS);
+    limiter.stats.expanded = 1;
+    limiter.stats.nodes = values.iter().flatten().count() as u64;
+    (limiter, values)
 }

@@ -3,11 +3,11 @@
 use super::expectimax::{Expectimax, Pass};
 use super::table::Memory;
 use super::{Evaluator, Grid, MoveValues, by_spawn};
-use tilewright_core::{Meter, Stopped};
+use tilewright_core::{NodeLimiter, Stopped};
 
 /// Who searches a pass.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Crew {
+pub enum Helpers {
     Alone,
     WithSpareThreads,
 }
@@ -20,12 +20,12 @@ pub fn best_value(values: &MoveValues) -> f64 {
 /// keeps its shallower value, which is then below that of a move that was searched.
 pub fn deepen<G: Grid, E: Evaluator<G>, M: Memory>(
     pass: Pass<E, M>,
-    meter: &mut Meter,
-    crew: Crew,
+    limiter: &mut NodeLimiter,
+    executor: Helpers,
     (grid, depth): (&G, u8),
     mut values: MoveValues,
 ) -> Result<MoveValues, Stopped> {
-    meter.tally.expanded += 1;
+    limiter.stats.expanded += 1;
     // Depth 1 sees no spawn, and is too rough to rule a move out.
     let may_pass_over = pass.is_selective() && depth > 2;
     let (mut waiting, mut searched) = (grid.after_moves(), [None; 4]);
@@ -37,9 +37,11 @@ pub fn deepen<G: Grid, E: Evaluator<G>, M: Memory>(
         if round.iter().all(Option::is_none) {
             return Ok(values);
         }
-        let found = match crew {
-            Crew::WithSpareThreads if depth > 2 => by_spawn::values(pass, meter, &round, depth)?,
-            _ => value_each(&round, |after| Expectimax::new(pass, meter).value(after, depth))?,
+        let found = match executor {
+            Helpers::WithSpareThreads if depth > 2 => {
+                by_spawn::values(pass, limiter, &round, depth)?
+            }
+            _ => value_each(&round, |after| Expectimax::new(pass, limiter).value(after, depth))?,
         };
         for way in (0..4).filter(|&way| found[way].is_some()) {
             (values[way], searched[way]) = (found[way], found[way]);

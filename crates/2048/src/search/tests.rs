@@ -11,7 +11,7 @@ use crate::bots::{Heuristic, Snake};
 use crate::learning::Network;
 use crate::tests::{board, boards};
 use tilewright_core::conformance::seeded;
-use tilewright_core::{Alarm, Depth, Help, Tally, TimeMs};
+use tilewright_core::{Depth, Help, SearchLimits, SearchStats, TimeMs};
 
 const STANDARD: Odds = [0.9, 0.1];
 const MIDGAME: &str = "512 256 64 8/4 32 16 2/0 4 2 0/0 0 2 0";
@@ -41,22 +41,22 @@ fn pass<G: Grid>(
     evaluator: &impl Evaluator<G>,
     (odds, breadth, depth): (Odds, Breadth, u8),
     mut memory: impl Memory,
-) -> (MoveValues, Tally) {
-    let alarm = Alarm::default();
-    let mut meter = Meter::new(&alarm, 1000);
+) -> (MoveValues, SearchStats) {
+    let limits = SearchLimits::default();
+    let mut limiter = NodeLimiter::new(&limits, 1000);
     // The smallest table, so that entries collide.
     memory.begin_pass(0);
     let pass = Pass::new(evaluator, odds, breadth, &memory);
     let values = value_each(&grid.after_moves(), |after| {
-        Expectimax::new(pass, &mut meter).value(after, depth)
+        Expectimax::new(pass, &mut limiter).value(after, depth)
     });
-    (values.unwrap(), meter.tally)
+    (values.unwrap(), limiter.stats)
 }
 
 /// Says stop once it has been asked this many times.
 struct Patience(Cell<u32>);
 
-impl Supervisor for Patience {
+impl SearchControl for Patience {
     fn proceed(&self) -> bool {
         self.0.replace(self.0.get().saturating_sub(1)) > 0
     }
@@ -140,13 +140,13 @@ fn earlier_searches_lend_nothing_to_later_ones() {
     let board = board(MIDGAME);
     for budget in [depth(3), nodes(20_000)] {
         let ask = move || {
-            let found = search(&board, 0.1, &Snake, budget, &Alarm::default());
-            (found.result, found.depth, found.tally)
+            let found = search(&board, 0.1, &Snake, budget, &SearchLimits::default());
+            (found.result, found.depth, found.stats)
         };
         let alone = std::thread::spawn(ask).join().unwrap();
-        search(&board, 0.1, &Snake, depth(5), &Alarm::default());
-        search(&board, 0.5, &Snake, budget, &Alarm::default());
-        search(&board, 0.1, Heuristic::tuned(), budget, &Alarm::default());
+        search(&board, 0.1, &Snake, depth(5), &SearchLimits::default());
+        search(&board, 0.5, &Snake, budget, &SearchLimits::default());
+        search(&board, 0.1, Heuristic::tuned(), budget, &SearchLimits::default());
         assert_eq!(ask(), alone);
     }
 }
@@ -155,9 +155,14 @@ fn earlier_searches_lend_nothing_to_later_ones() {
 fn a_nodes_budget_is_roughly_kept() {
     for text in [MIDGAME, "2 0 0 0/0 0 0 0/0 0 2 0/0 0 0 0", "8 4 2 0 0/16 2 0 0 0/32 8 4 0 0"] {
         for budget in [3_000, 30_000, 300_000] {
-            let found =
-                search(&board(text), 0.1, Heuristic::tuned(), nodes(budget), &Alarm::default());
-            let spent = found.tally.nodes;
+            let found = search(
+                &board(text),
+                0.1,
+                Heuristic::tuned(),
+                nodes(budget),
+                &SearchLimits::default(),
+            );
+            let spent = found.stats.nodes;
             assert!(
                 found.complete && budget / 10 < spent && spent < budget * 21 / 10,
                 "{spent} of {budget} on {text}"
@@ -174,7 +179,8 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
     assert_eq!((at_once.depth, at_once.complete), (1, false));
 
     let cut = stopped_after(20, depth(30));
-    let whole = search(&board(MIDGAME), 0.1, &Snake, depth(cut.depth.into()), &Alarm::default());
+    let whole =
+        search(&board(MIDGAME), 0.1, &Snake, depth(cut.depth.into()), &SearchLimits::default());
     assert!(cut.depth > 2 && !cut.complete && whole.complete);
     assert_eq!(cut.result, whole.result);
     assert!(
@@ -187,8 +193,14 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
 fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
     let (board, network) = (board(MIDGAME), &*Network::built_in());
     let ask = |helpers| {
-        let found = search(&board, 0.1, network, depth(6), &Alarm { helpers, ..Alarm::default() });
-        (found.result, found.tally)
+        let found = search(
+            &board,
+            0.1,
+            network,
+            depth(6),
+            &SearchLimits { helpers, ..SearchLimits::default() },
+        );
+        (found.result, found.stats)
     };
     let whole = (STANDARD, Breadth::Full, 6);
     assert_eq!(ask(0).0, pass(&Bitboard::of(&board).unwrap(), network, whole, Table::default()).0);
@@ -198,11 +210,13 @@ fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
 #[test]
 fn helpers_that_share_a_table_change_no_value() {
     let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
-    let (alarm, mut table) = (Alarm { helpers: 3, ..Alarm::default() }, Table::default());
+    let (limits, mut table) =
+        (SearchLimits { helpers: 3, ..SearchLimits::default() }, Table::default());
     for odds in [STANDARD, [1.0, 0.0], [0.0, 1.0]] {
         table.begin_pass(10_000);
         let shared = Pass::new(network, odds, Breadth::Selective, &table);
-        let found = by_spawn::values(shared, &mut Meter::new(&alarm, 1000), &bits.after_moves(), 5);
+        let found =
+            by_spawn::values(shared, &mut NodeLimiter::new(&limits, 1000), &bits.after_moves(), 5);
         assert_eq!(
             found.unwrap(),
             pass(&bits, network, (odds, Breadth::Selective, 5), Table::default()).0
@@ -214,7 +228,7 @@ fn helpers_that_share_a_table_change_no_value() {
 fn only_a_long_search_by_depth_or_time_asks_for_help() {
     /// Lets a search go on until it first asks for help.
     struct Asked(Cell<bool>);
-    impl Supervisor for Asked {
+    impl SearchControl for Asked {
         fn proceed(&self) -> bool {
             !self.0.get()
         }
@@ -235,12 +249,12 @@ fn only_a_long_search_by_depth_or_time_asks_for_help() {
 #[test]
 fn the_learned_bot_spends_more_where_the_danger_is() {
     let (network, budget) = (&*Network::built_in(), 100_000);
-    let ask = |text| search(&board(text), 0.1, network, nodes(budget), &Alarm::default());
+    let ask = |text| search(&board(text), 0.1, network, nodes(budget), &SearchLimits::default());
     let safe = ask("2 0 0 0/0 0 0 0/0 0 2 0/0 0 0 0");
     let risky = ask("16384 8192 4096 2048/128 256 512 1024/64 4 32 4/2 8 0 0");
     assert!(best_value(&risky.result) < 0.8 && best_value(&safe.result) > 0.95);
-    assert!(4 * safe.tally.nodes < risky.tally.nodes, "{:?} {:?}", safe.tally, risky.tally);
-    assert!(risky.depth > safe.depth && risky.tally.nodes < 2 * budget + 200);
+    assert!(4 * safe.stats.nodes < risky.stats.nodes, "{:?} {:?}", safe.stats, risky.stats);
+    assert!(risky.depth > safe.depth && risky.stats.nodes < 2 * budget + 200);
 }
 
 #[test]
@@ -248,10 +262,16 @@ fn a_move_that_is_passed_over_is_searched_once_the_best_falls() {
     let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
     let (searched, _) = pass(&bits, network, (STANDARD, Breadth::Selective, 3), NoMemory);
     let deepened = |shallower: MoveValues| {
-        let (alarm, pass) =
-            (Alarm::default(), Pass::new(network, STANDARD, Breadth::Selective, &NoMemory));
-        root::deepen(pass, &mut Meter::new(&alarm, 1000), Crew::Alone, (&bits, 3), shallower)
-            .unwrap()
+        let (limits, pass) =
+            (SearchLimits::default(), Pass::new(network, STANDARD, Breadth::Selective, &NoMemory));
+        root::deepen(
+            pass,
+            &mut NodeLimiter::new(&limits, 1000),
+            Helpers::Alone,
+            (&bits, 3),
+            shallower,
+        )
+        .unwrap()
     };
     let (best, [_, right, down, left]) = (best_value(&searched), searched);
     assert!(right.is_some() && down.is_some() && left.is_some() && best < 0.9999);

@@ -10,7 +10,7 @@ use crate::Blocks;
 use crate::hand::Situation;
 use crate::placements::Placement;
 use crate::rules::Rules;
-use tilewright_core::{Chance, Crew, Game, Seed, Stopped, Supervisor};
+use tilewright_core::{Executor, Game, GameRng, SearchControl, Seed, Stopped};
 
 /// The longest cycle has this many moves, or one for each column if that is more.
 const LONGEST: usize = 8;
@@ -27,10 +27,10 @@ struct Aim {
 pub struct Cycle(Vec<Aim>);
 
 impl Aim {
-    fn random(rules: &Rules, chance: &mut Chance) -> Self {
+    fn random(rules: &Rules, rng: &mut GameRng) -> Self {
         let can_turn = rules.pieces.iter().any(|piece| piece.facings[1].twin != 0);
-        let turns = chance.lot().below(if can_turn { 4 } else { 1 }) as u8;
-        Self { turns, column: chance.lot().below(rules.width) as u8 }
+        let turns = rng.lot().below(if can_turn { 4 } else { 1 }) as u8;
+        Self { turns, column: rng.lot().below(rules.width) as u8 }
     }
 }
 
@@ -68,7 +68,7 @@ struct Climb<'a> {
     rules: &'a Arc<Rules>,
     max_pieces: u64,
     seed: u64,
-    supervisor: &'a dyn Supervisor,
+    control: &'a dyn SearchControl,
 }
 
 /// The score and then the moves of some games.
@@ -84,15 +84,15 @@ impl Cycles {
         &mut self,
         (rules, max_pieces): (&Arc<Rules>, u64),
         seed: u64,
-        crew: &dyn Crew,
+        executor: &dyn Executor,
     ) -> Result<(), Stopped> {
-        let mut found = crew.map(LONGEST.max(rules.width), |index, supervisor| {
-            let (climb, length) = (Climb { rules, max_pieces, seed, supervisor }, index + 1);
-            let chance = &mut Seed::from(seed).for_move(index as u64);
+        let mut found = executor.map(LONGEST.max(rules.width), |index, control| {
+            let (climb, length) = (Climb { rules, max_pieces, seed, control }, index + 1);
+            let rng = &mut Seed::from(seed).for_move(index as u64);
             let [fresh, other] =
-                [(); 2].map(|()| Cycle((0..length).map(|_| Aim::random(rules, chance)).collect()));
+                [(); 2].map(|()| Cycle((0..length).map(|_| Aim::random(rules, rng)).collect()));
             let known = self.0.iter().find(|own| own.0.len() == length).cloned().unwrap_or(other);
-            let (known, fresh) = (climb.from(known, chance)?, climb.from(fresh, chance)?);
+            let (known, fresh) = (climb.from(known, rng)?, climb.from(fresh, rng)?);
             Ok(if fresh.1 > known.1 { fresh } else { known })
         })?;
         found.sort_by_key(|&(_, worth)| Reverse(worth));
@@ -102,13 +102,13 @@ impl Cycles {
 }
 
 impl Climb<'_> {
-    fn from(&self, start: Cycle, chance: &mut Chance) -> Result<(Cycle, Worth), Stopped> {
+    fn from(&self, start: Cycle, rng: &mut GameRng) -> Result<(Cycle, Worth), Stopped> {
         let mut best = (start.clone(), self.worth(&start)?);
         for _ in 0..TRIES {
             let mut cycle = best.0.clone();
-            for _ in 0..=chance.lot().below(2) {
-                let place = chance.lot().below(cycle.0.len());
-                cycle.0[place] = Aim::random(self.rules, chance);
+            for _ in 0..=rng.lot().below(2) {
+                let place = rng.lot().below(cycle.0.len());
+                cycle.0[place] = Aim::random(self.rules, rng);
             }
             let worth = self.worth(&cycle)?;
             if worth >= best.1 {
@@ -120,16 +120,16 @@ impl Climb<'_> {
 
     fn worth(&self, cycle: &Cycle) -> Result<Worth, Stopped> {
         (0..GAMES).try_fold((0, 0), |(score, all_moves), game| {
-            let mut chance = Seed::from(self.seed.wrapping_add(game)).for_start();
-            let (mut game, mut moves) = (Blocks::standard(self.rules.clone(), &mut chance), 0);
+            let mut rng = Seed::from(self.seed.wrapping_add(game)).for_start();
+            let (mut game, mut moves) = (Blocks::standard(self.rules.clone(), &mut rng), 0);
             while moves < self.max_pieces
                 && !game.is_over()
                 && let Some((placement, use_hold)) = cycle.placement(&game.situation, moves)
             {
-                game.play_unchecked(placement, use_hold, &mut chance);
+                game.play_unchecked(placement, use_hold, &mut rng);
                 moves += 1;
             }
-            self.supervisor
+            self.control
                 .proceed()
                 .then_some((score + game.score(), all_moves + moves))
                 .ok_or(Stopped)

@@ -21,7 +21,7 @@ use self::strategy::Kind;
 use super::evolution::{self, Evolution, MaxPatterns};
 use super::patterns::Recipe;
 use super::rules::{RuleSet, Rules, WrittenRules};
-use tilewright_core::{Bounded, Crew, Effort, Invalid, Stopped, scramble};
+use tilewright_core::{Bounded, Effort, Executor, Invalid, Stopped, scramble};
 
 pub type MaxPieces = Bounded<10, 2_000>;
 
@@ -113,20 +113,20 @@ impl Balance {
     }
 
     /// Searches until it has spent `effort` in all, or the crew is dismissed, and shows each round.
-    pub fn run(&mut self, effort: Effort, crew: &dyn Crew, mut show: impl FnMut(&Self)) {
+    pub fn run(&mut self, effort: Effort, executor: &dyn Executor, mut show: impl FnMut(&Self)) {
         while !effort.is_spent_by(self.spent())
-            && let Ok(next) = self.after_round(crew)
+            && let Ok(next) = self.after_round(executor)
         {
             *self = next;
             show(self);
         }
     }
 
-    fn after_round(&self, crew: &dyn Crew) -> Result<Self, Stopped> {
+    fn after_round(&self, executor: &dyn Executor) -> Result<Self, Stopped> {
         let (mut next, clock, [rules, _]) = (self.clone(), Instant::now(), self.terms.ready());
-        next.runs.iter_mut().try_for_each(|run| run.advance(crew))?;
+        next.runs.iter_mut().try_for_each(|run| run.advance(executor))?;
         let seed = self.terms.seed_for(RUNS.len() as u64 + self.rounds);
-        next.cycles.improve((&rules, self.terms.max_pieces.get()), seed, crew)?;
+        next.cycles.improve((&rules, self.terms.max_pieces.get()), seed, executor)?;
         (next.rounds, next.seconds) =
             (self.rounds + 1, self.seconds + clock.elapsed().as_secs_f64());
         Ok(next)

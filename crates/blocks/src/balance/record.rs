@@ -10,7 +10,7 @@ use super::strategy::Manner;
 use crate::placements::Spin;
 use crate::position::Played;
 use crate::rules::{Points, Rules};
-use tilewright_core::{Crew, Game, Sample, Stopped};
+use tilewright_core::{Executor, Game, Sample, Stopped};
 
 const GAMES: usize = 60;
 pub const SOURCES: [&str; 6] =
@@ -119,12 +119,12 @@ impl Record {
         manner: &Manner,
         arena: (&Arc<Rules>, u64),
         seed: u64,
-        crew: &dyn Crew,
+        executor: &dyn Executor,
     ) -> Result<Self, Stopped> {
-        let ledgers = crew.map(GAMES, |game, supervisor| {
+        let ledgers = executor.map(GAMES, |game, control| {
             let mut ledger = Ledger::default();
             let seed = seed.wrapping_add(game as u64);
-            let [_, end] = manner.play(arena, seed, supervisor, |_, level, game| {
+            let [_, end] = manner.play(arena, seed, control, |_, level, game| {
                 game.last.iter().for_each(|played| ledger.add(played, level));
             })?;
             Ok(Ledger { score: end.score() as f64, has_survived: !end.has_topped_out(), ..ledger })

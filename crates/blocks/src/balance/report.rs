@@ -13,7 +13,7 @@ use crate::Blocks;
 use crate::bots::weights::{SCORE, SCORE_WITHOUT_SPINS, SURVIVAL};
 use crate::evolution::Trial;
 use crate::rules::Rules;
-use tilewright_core::{Crew, Game, Replay, Stopped};
+use tilewright_core::{Executor, Game, Replay, Stopped};
 
 /// The fields that a report draws of a replay: some moves in a row, and then some far apart.
 const FIRST_STILLS: usize = 5;
@@ -67,7 +67,7 @@ pub struct Report {
 
 impl Balance {
     /// Measures what has been found so far, on games that none of it was bred on.
-    pub fn report(&self, crew: &dyn Crew) -> Result<Report, Stopped> {
+    pub fn report(&self, executor: &dyn Executor) -> Result<Report, Stopped> {
         let ([rules, baseline], seed) = (self.terms.ready(), self.terms.seed_for(u64::MAX));
         let pieces = self.terms.max_pieces.get();
         let mut strategies = Vec::new();
@@ -79,9 +79,9 @@ impl Balance {
                 name: name_of(kind, number),
                 kind,
                 description,
-                under_rules: Record::of(&manner, (&rules, pieces), seed, crew)?,
+                under_rules: Record::of(&manner, (&rules, pieces), seed, executor)?,
                 under_baseline: crosses
-                    .then(|| Record::of(&manner, (&baseline, pieces), seed, crew))
+                    .then(|| Record::of(&manner, (&baseline, pieces), seed, executor))
                     .transpose()?,
                 curve,
                 manner,
@@ -89,7 +89,8 @@ impl Balance {
         }
         strategies.sort_by(|a, b| b.under_rules.score.mean.total_cmp(&a.under_rules.score.mean));
         let Assessment { verdict, reason, nearness, suspicions } = assess(&strategies, self.rounds);
-        let findings = suspicions.iter().map(|own| Finding::of(own, (&rules, pieces), seed, crew));
+        let findings =
+            suspicions.iter().map(|own| Finding::of(own, (&rules, pieces), seed, executor));
         let findings = findings.collect::<Result<_, _>>()?;
         let (terms, (rounds, seconds)) = (self.terms.clone(), self.spent());
         Ok(Report { verdict, reason, findings, nearness, strategies, terms, rounds, seconds })
@@ -139,12 +140,12 @@ impl Finding {
         Suspicion { code, by, evidence }: &Suspicion,
         arena: (&Arc<Rules>, u64),
         first_seed: u64,
-        crew: &dyn Crew,
+        executor: &dyn Executor,
     ) -> Result<Self, Stopped> {
         let seed = first_seed.wrapping_add(by.under_rules.typical_game() as u64);
-        let mut played = crew.map(1, |_, supervisor| {
+        let mut played = executor.map(1, |_, control| {
             let (mut steps, mut stills) = (Vec::new(), Vec::new());
-            let [start, end] = by.manner.play(arena, seed, supervisor, |step, _, game| {
+            let [start, end] = by.manner.play(arena, seed, control, |step, _, game| {
                 steps.push(step);
                 stills.push(Still {
                     pieces: steps.len(),

@@ -11,7 +11,7 @@ use crate::bots::{Bot, rank_by};
 use crate::patterns::{Appraiser, Player};
 use crate::rules::Rules;
 use crate::step::{Move, Step};
-use tilewright_core::{Budget, Game, Nodes, Seed, Stopped, Supervisor};
+use tilewright_core::{Budget, Game, Nodes, SearchControl, Seed, Stopped};
 
 /// Enough for a narrow beam through the previews, or for none without them.
 const EXPERT_BUDGET: Budget = Budget::Nodes(Nodes::of::<2_000>());
@@ -46,12 +46,12 @@ impl Manner {
         Self::Bot(Bot::Patterns(Appraiser::new(player).into()))
     }
 
-    fn next_move(&self, game: &Blocks, moves: u64, supervisor: &dyn Supervisor) -> Option<Move> {
+    fn next_move(&self, game: &Blocks, moves: u64, control: &dyn SearchControl) -> Option<Move> {
         let situation = &game.situation;
         match self {
-            Self::Bot(bot) => bot.rank(situation, Budget::Default, supervisor).best(),
+            Self::Bot(bot) => bot.rank(situation, Budget::Default, control).best_move(),
             Self::Features(weights) => {
-                rank_by(weights, situation, EXPERT_BUDGET, supervisor).best()
+                rank_by(weights, situation, EXPERT_BUDGET, control).best_move()
             }
             Self::Cycle(cycle) => {
                 cycle.placement(situation, moves).and_then(|(placement, use_hold)| {
@@ -68,24 +68,20 @@ impl Manner {
         &self,
         (rules, max_pieces): (&Arc<Rules>, u64),
         seed: u64,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
         mut show: impl FnMut(Step, u64, &Blocks),
     ) -> Result<[Blocks; 2], Stopped> {
-        let mut chance = Seed::from(seed).for_start();
-        let start = Blocks::standard(rules.clone(), &mut chance);
+        let mut rng = Seed::from(seed).for_start();
+        let start = Blocks::standard(rules.clone(), &mut rng);
         let mut game = start.clone();
         for moves in 0..max_pieces {
-            let action = (!game.is_over()).then(|| self.next_move(&game, moves, supervisor));
+            let action = (!game.is_over()).then(|| self.next_move(&game, moves, control));
             let Some(action) = action.flatten() else { break };
-            if !supervisor.proceed() {
+            if !control.proceed() {
                 return Err(Stopped);
             }
             let level = game.level();
-            show(
-                game.play(action, &mut chance).expect("a strategy makes legal moves"),
-                level,
-                &game,
-            );
+            show(game.play(action, &mut rng).expect("a strategy makes legal moves"), level, &game);
         }
         Ok([start, game])
     }

@@ -3,18 +3,18 @@ use serde_json::{Value, json};
 use super::findings::{Code, LEAST_ROUNDS, assess};
 use super::*;
 use crate::Blocks;
-use tilewright_core::{Game, OwnThreads, Replay, Seed};
+use tilewright_core::{Game, Replay, Seed, ThreadExecutor};
 
-fn searched(rules: Value, pieces: u64, rounds: u64, crew: &OwnThreads) -> Balance {
+fn searched(rules: Value, pieces: u64, rounds: u64, executor: &ThreadExecutor) -> Balance {
     let mut test =
         Balance::new(Terms::new(&WrittenRules(rules), None, MaxPieces::new(pieces), 1).unwrap());
-    test.run(Effort::Rounds(rounds), crew, |_| ());
+    test.run(Effort::Rounds(rounds), executor, |_| ());
     test
 }
 
 fn tested(rules: Value, rounds: u64, threads: usize) -> report::Report {
-    let crew = OwnThreads::to_the_end(threads);
-    searched(rules, 60, rounds, &crew).report(&crew).unwrap()
+    let executor = ThreadExecutor::to_the_end(threads);
+    searched(rules, 60, rounds, &executor).report(&executor).unwrap()
 }
 
 #[test]
@@ -67,8 +67,8 @@ fn nothing_found_is_balanced_only_after_enough_rounds() {
 
 #[test]
 fn outlasting_a_few_pieces_is_no_feat() {
-    let crew = OwnThreads::to_the_end(2);
-    let report = searched(json!("research"), 10, 1, &crew).report(&crew).unwrap();
+    let executor = ThreadExecutor::to_the_end(2);
+    let report = searched(json!("research"), 10, 1, &executor).report(&executor).unwrap();
     let cycle = report.strategies.iter().find(|own| own.kind == Kind::Cycle).unwrap();
     assert!(cycle.under_rules.survived == 60 && cycle.under_rules.lines.mean > 0.0);
     assert!(report.findings.is_empty(), "{report}");

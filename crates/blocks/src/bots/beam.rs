@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::judge::Wanted;
 use super::line::{Branch, LOST, Line, follow};
 use super::search::Search;
-use tilewright_core::{Deepest, Meter, Nodes, Stopped};
+use tilewright_core::{Deepest, NodeLimiter, Nodes, Stopped};
 
 /// Bounds the memory of one search, to about 20 MB.
 const WIDEST: usize = 1 << 15;
@@ -33,7 +33,7 @@ struct Standing {
 /// Searches for that many nodes, or else until the supervisor says stop.
 pub fn within(
     search: &mut Search,
-    mut meter: Meter,
+    mut limiter: NodeLimiter,
     nodes: Option<Nodes>,
     at_depth_1: Vec<f32>,
 ) -> Deepest<Vec<f32>> {
@@ -41,20 +41,21 @@ pub fn within(
     let mut standing = fresh();
     let complete = match nodes {
         Some(nodes) => {
-            let width = |meter: &Meter, plies_left: usize| {
-                let (tally, left) = (meter.tally, nodes.get().saturating_sub(meter.tally.nodes));
-                let lines = (left * tally.expanded / tally.nodes.max(1)) as usize;
+            let width = |limiter: &NodeLimiter, plies_left: usize| {
+                let (stats, left) =
+                    (limiter.stats, nodes.get().saturating_sub(limiter.stats.nodes));
+                let lines = (left * stats.expanded / stats.nodes.max(1)) as usize;
                 // With too little for the whole queue, it goes as deep as it can.
                 (lines / plies_left).max(lines.min(NARROWEST)).min(WIDEST)
             };
-            sweep(search, &mut meter, &mut standing, width).is_ok()
+            sweep(search, &mut limiter, &mut standing, width).is_ok()
         }
         None => {
             for width in std::iter::successors(Some(NARROWEST), |width| Some(width * WIDENING))
                 .take_while(|&width| width <= WIDEST)
             {
                 let mut wider = fresh();
-                let is_whole = sweep(search, &mut meter, &mut wider, |_, _| width).is_ok();
+                let is_whole = sweep(search, &mut limiter, &mut wider, |_, _| width).is_ok();
                 if wider.depth >= standing.depth {
                     standing = wider;
                 }
@@ -65,23 +66,23 @@ pub fn within(
             true
         }
     };
-    Deepest { result: standing.values, depth: standing.depth, complete, tally: meter.tally }
+    Deepest { result: standing.values, depth: standing.depth, complete, stats: limiter.stats }
 }
 
 /// Goes through the previews once, bringing `standing` up to date after each.
 fn sweep(
     search: &mut Search,
-    meter: &mut Meter,
+    limiter: &mut NodeLimiter,
     standing: &mut Standing,
-    width: impl Fn(&Meter, usize) -> usize,
+    width: impl Fn(&NodeLimiter, usize) -> usize,
 ) -> Result<(), Stopped> {
     let situation = search.situation;
     let mut lines = vec![(Line::start(situation), 0)];
     let mut leads: Vec<_> =
         (0..).zip(&search.firsts).map(|(first, &branch)| Lead { branch, line: 0, first }).collect();
-    meter.poll()?;
+    limiter.poll()?;
     for plies_left in (1..=situation.hand.queue.len()).rev() {
-        let width = width(meter, plies_left);
+        let width = width(limiter, plies_left);
         standing.has_dropped_lines |= leads.len() > width;
         keep_best(&mut leads, 2 * width);
         leads.sort_by(|a, b| b.branch.value.total_cmp(&a.branch.value));
@@ -102,12 +103,12 @@ fn sweep(
             if plies_left > 1 { LOST } else { f32::MAX },
         );
         for (number, (line, first)) in (0..).zip(&lines) {
-            meter.check()?;
+            limiter.check()?;
             let (best, branches) = search.judge.branches(
                 situation,
                 (line, search.piece_after(line)),
                 Wanted::From(bar),
-                &mut meter.tally,
+                &mut limiter.stats,
             );
             leads.extend(branches.iter().map(|&branch| Lead {
                 branch,

@@ -8,7 +8,7 @@ use crate::lanes::lanes;
 use crate::piece::PieceId;
 use crate::placements::{self, Placement, Spin};
 use crate::rules::Clear;
-use tilewright_core::{Tally, with_best_instructions};
+use tilewright_core::{SearchStats, with_best_instructions};
 
 /// Which branches are wanted. Building one costs about as much as finding its value.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl<'a> Judge<'a> {
         Situation { rules, hand, .. }: &Situation,
         (line, in_hand): (&Line, Option<PieceId>),
         wanted: Wanted,
-        tally: &mut Tally,
+        stats: &mut SearchStats,
     ) -> (f32, &[Branch]) {
         self.branches.clear();
         let swapped = line.hold.or(hand.queue.get(line.next.into()).copied());
@@ -68,10 +68,10 @@ impl<'a> Judge<'a> {
                     &Fork { rules, weights: self.weights, line, piece, use_hold, hold },
                     wanted,
                 ));
-                tally.nodes += self.placements.len() as u64;
+                stats.nodes += self.placements.len() as u64;
             }
         }
-        tally.expanded += 1;
+        stats.expanded += 1;
         (best, &self.branches)
     }
 

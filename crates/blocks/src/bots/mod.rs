@@ -25,8 +25,8 @@ use super::patterns::Appraiser;
 use super::rules::Rules;
 use super::step::Move;
 use tilewright_core::{
-    Advice, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, Seed, Supervisor, Tally,
-    fraction, scramble, with_best_instructions,
+    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl,
+    SearchStats, Seed, fraction, scramble, with_best_instructions,
 };
 
 /// A sprint ends after this many pieces, so that an interruption is noticed.
@@ -74,10 +74,10 @@ impl Bot {
         &self,
         situation: &Situation,
         budget: Budget,
-        supervisor: &dyn Supervisor,
-    ) -> Advice<Blocks> {
+        control: &dyn SearchControl,
+    ) -> Analysis<Blocks> {
         match (self, self.weights(&situation.rules)) {
-            (_, Some(weights)) => rank_by(weights, situation, budget, supervisor),
+            (_, Some(weights)) => rank_by(weights, situation, budget, control),
             (Self::Patterns(player), None) => sight::rank(player, situation),
             (_, None) => draw_lots(situation),
         }
@@ -151,16 +151,21 @@ impl tilewright_core::Bot<Blocks> for Bot {
         }]
     }
 
-    fn advise(&self, game: &Blocks, budget: Budget, supervisor: &dyn Supervisor) -> Advice<Blocks> {
+    fn analyze(
+        &self,
+        game: &Blocks,
+        budget: Budget,
+        control: &dyn SearchControl,
+    ) -> Analysis<Blocks> {
         if tilewright_core::Game::is_over(game) {
-            return Advice {
+            return Analysis {
                 choices: Vec::new(),
                 depth: 1,
                 complete: true,
-                tally: Tally::default(),
+                stats: SearchStats::default(),
             };
         }
-        self.rank(&game.situation, budget, supervisor)
+        self.rank(&game.situation, budget, control)
     }
 
     fn sprint(&self, game: &mut Playout<Blocks>, seed: Seed, budget: Budget, max_moves: u64) {
@@ -176,10 +181,10 @@ pub(super) fn rank_by(
     weights: &Weights,
     situation: &Situation,
     budget: Budget,
-    supervisor: &dyn Supervisor,
-) -> Advice<Blocks> {
-    let Deepest { result, depth, complete, tally } =
-        search::search(situation, weights, budget, supervisor);
+    control: &dyn SearchControl,
+) -> Analysis<Blocks> {
+    let Deepest { result, depth, complete, stats } =
+        search::search(situation, weights, budget, control);
     let choice = |(branch, value): (Branch, f32)| {
         let cells = branch.placement.cells(situation.rules.piece(branch.piece));
         Choice {
@@ -187,7 +192,12 @@ pub(super) fn rank_by(
             value: value.into(),
         }
     };
-    Advice { choices: best_first(result.into_iter().map(choice).collect()), depth, complete, tally }
+    Analysis {
+        choices: best_first(result.into_iter().map(choice).collect()),
+        depth,
+        complete,
+        stats,
+    }
 }
 
 /// Ties keep their order: no hold first, then by facing, column and row.
@@ -196,7 +206,7 @@ fn best_first(mut choices: Vec<Choice<Blocks>>) -> Vec<Choice<Blocks>> {
     choices
 }
 
-fn draw_lots(situation: &Situation) -> Advice<Blocks> {
+fn draw_lots(situation: &Situation) -> Analysis<Blocks> {
     let Situation { rules, field, hand, .. } = situation;
     let (mut key, mut choices) = (field.key() ^ u64::from(hand.piece), Vec::new());
     for (use_hold, piece) in
@@ -208,8 +218,8 @@ fn draw_lots(situation: &Situation) -> Advice<Blocks> {
             choices.push(Choice { action, value: fraction(key) });
         }
     }
-    let tally = Tally { nodes: choices.len() as u64, expanded: 1 };
-    Advice { choices: best_first(choices), depth: 1, complete: true, tally }
+    let stats = SearchStats { nodes: choices.len() as u64, expanded: 1 };
+    Analysis { choices: best_first(choices), depth: 1, complete: true, stats }
 }
 
 /// At depth 1, ranking every move and checking the best one take longer than finding it.
@@ -224,17 +234,17 @@ pub(super) fn sprint_by(
     if budget != Budget::Depth(Depth::of::<1>()) && !(budget == Budget::Default && is_blind) {
         return;
     }
-    let (mut judge, mut chance) = (Judge::new(weights), seed.for_start());
+    let (mut judge, mut rng) = (Judge::new(weights), seed.for_start());
     let last_move = max_moves.min(game.moves + LONGEST_SPRINT);
     while game.moves < last_move && !tilewright_core::Game::is_over(&game.end) {
         let situation = &game.end.situation;
         let from = (&Line::start(situation), Some(situation.hand.piece));
-        let (top, branches) = judge.branches(situation, from, Wanted::Best, &mut game.tally);
+        let (top, branches) = judge.branches(situation, from, Wanted::Best, &mut game.stats);
         let best =
             branches.iter().find(|branch| branch.value == top).expect("a live game has a move");
         with_best_instructions(
             #[inline(always)]
-            || game.end.play_unchecked(best.placement, best.use_hold, &mut chance),
+            || game.end.play_unchecked(best.placement, best.use_hold, &mut rng),
         );
         game.moves += 1;
     }

@@ -6,7 +6,7 @@ use super::line::{Branch, LOST, Line, follow};
 use super::weights::Weights;
 use crate::hand::Situation;
 use crate::piece::PieceId;
-use tilewright_core::{Budget, Deepest, Meter, Nodes, Stopped, Supervisor};
+use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl, Stopped};
 
 const POLL_INTERVAL: u64 = 1_000;
 
@@ -29,16 +29,16 @@ pub fn search(
     situation: &Situation,
     weights: &Weights,
     budget: Budget,
-    supervisor: &dyn Supervisor,
+    control: &dyn SearchControl,
 ) -> Deepest<Vec<(Branch, f32)>> {
     let (mut judge, hand) = (Judge::new(weights), &situation.hand);
-    let mut meter = Meter::new(supervisor, POLL_INTERVAL);
+    let mut limiter = NodeLimiter::new(control, POLL_INTERVAL);
     let firsts = judge
         .branches(
             situation,
             (&Line::start(situation), Some(hand.piece)),
             Wanted::ALL,
-            &mut meter.tally,
+            &mut limiter.stats,
         )
         .1
         .to_vec();
@@ -50,14 +50,14 @@ pub fn search(
     } else {
         budget
     };
-    let Deepest { result, depth, complete, tally } = match budget {
+    let Deepest { result, depth, complete, stats } = match budget {
         Budget::Nodes(nodes) if !hand.queue.is_empty() => {
-            beam::within(&mut search, meter, Some(nodes), at_depth_1)
+            beam::within(&mut search, limiter, Some(nodes), at_depth_1)
         }
         Budget::Time(_) if !hand.queue.is_empty() => {
-            beam::within(&mut search, meter, None, at_depth_1)
+            beam::within(&mut search, limiter, None, at_depth_1)
         }
-        _ => meter.deepen(budget, at_depth_1, |meter, depth, _| search.exhaust(meter, depth)),
+        _ => limiter.deepen(budget, at_depth_1, |limiter, depth, _| search.exhaust(limiter, depth)),
     };
     let mut moves: Vec<_> = search.firsts.into_iter().zip(result).collect();
     if hand.may_hold && hand.hold == Some(hand.piece) {
@@ -65,7 +65,7 @@ pub fn search(
             moves.clone().into_iter().map(|(branch, value)| (branch.through_hold(), value)),
         );
     }
-    Deepest { result: moves, depth, complete, tally }
+    Deepest { result: moves, depth, complete, stats }
 }
 
 impl Search<'_> {
@@ -74,16 +74,20 @@ impl Search<'_> {
         self.situation.hand.queue.get(usize::from(line.next) - 1).copied()
     }
 
-    fn exhaust(&mut self, meter: &mut Meter, depth: u8) -> Result<Vec<f32>, Stopped> {
+    fn exhaust(&mut self, limiter: &mut NodeLimiter, depth: u8) -> Result<Vec<f32>, Stopped> {
         let start = Line::start(self.situation);
-        self.firsts.clone().iter().map(|branch| self.value(meter, &start, branch, depth)).collect()
+        self.firsts
+            .clone()
+            .iter()
+            .map(|branch| self.value(limiter, &start, branch, depth))
+            .collect()
     }
 
     /// The value of a branch as the first of `depth` moves. Beyond the previews it is the mean over
     /// all the pieces: a bare position does not tell what is left in a bag.
     fn value(
         &mut self,
-        meter: &mut Meter,
+        limiter: &mut NodeLimiter,
         line: &Line,
         branch: &Branch,
         depth: u8,
@@ -98,13 +102,13 @@ impl Search<'_> {
             .map_or(0..situation.rules.pieces.len() as PieceId, |piece| piece..piece + 1);
         let mut sum = 0.0;
         for piece in pieces.clone() {
-            meter.check()?;
+            limiter.check()?;
             let wanted = if depth == 2 { Wanted::From(f32::MAX) } else { Wanted::ALL };
             let (best, branches) =
-                self.judge.branches(situation, (&line, Some(piece)), wanted, &mut meter.tally);
+                self.judge.branches(situation, (&line, Some(piece)), wanted, &mut limiter.stats);
             let (mut best, branches) = (if depth == 2 { best } else { LOST }, branches.to_vec());
             for branch in &branches {
-                best = best.max(self.value(meter, &line, branch, depth - 1)?);
+                best = best.max(self.value(limiter, &line, branch, depth - 1)?);
             }
             sum += best;
         }

@@ -8,9 +8,9 @@ use crate::hand::Situation;
 use crate::options::Options;
 use crate::patterns::{Appraiser, Desk};
 use crate::step::Move;
-use tilewright_core::{Advice, Choice, Game, Playout, Seed, Tally};
+use tilewright_core::{Analysis, Choice, Game, Playout, SearchStats, Seed};
 
-pub fn rank(player: &Appraiser, situation: &Situation) -> Advice<Blocks> {
+pub fn rank(player: &Appraiser, situation: &Situation) -> Analysis<Blocks> {
     let (mut options, mut desk) = (Options::default(), Desk::default());
     if !situation.is_spawn_blocked() {
         options.list(situation);
@@ -27,20 +27,19 @@ pub fn rank(player: &Appraiser, situation: &Situation) -> Advice<Blocks> {
             value: appraisals[place].gain as f64,
         }
     };
-    let tally = Tally { nodes: order.len() as u64, expanded: 1 };
-    Advice { choices: order.into_iter().map(choice).collect(), depth: 1, complete: true, tally }
+    let stats = SearchStats { nodes: order.len() as u64, expanded: 1 };
+    Analysis { choices: order.into_iter().map(choice).collect(), depth: 1, complete: true, stats }
 }
 
 pub fn sprint(player: &Appraiser, game: &mut Playout<Blocks>, seed: Seed, max_moves: u64) {
-    let (mut options, mut desk, mut chance) =
-        (Options::default(), Desk::default(), seed.for_start());
+    let (mut options, mut desk, mut rng) = (Options::default(), Desk::default(), seed.for_start());
     let last_move = max_moves.min(game.moves + LONGEST_SPRINT);
     while game.moves < last_move && !game.end.is_over() {
         options.list(&game.end.situation);
         let best = player.choose(&game.end.situation.field.0, &options.fields, &mut desk);
         let (placement, use_hold) = options.get(best.expect("a live game has a move"));
-        game.end.play_unchecked(placement, use_hold, &mut chance);
-        game.tally += Tally { nodes: options.fields.len() as u64, expanded: 1 };
+        game.end.play_unchecked(placement, use_hold, &mut rng);
+        game.stats += SearchStats { nodes: options.fields.len() as u64, expanded: 1 };
         game.moves += 1;
     }
 }

@@ -13,7 +13,7 @@ use crate::field::Field;
 use crate::placements;
 use crate::tests::{game, ledge, rules_and_fields};
 use tilewright_core::conformance::seeded;
-use tilewright_core::{Alarm, Bot as _, Game, Nodes, TimeMs, with_best_instructions};
+use tilewright_core::{Bot as _, Game, Nodes, SearchLimits, TimeMs, with_best_instructions};
 
 fn depth(depth: u64) -> Budget {
     Budget::Depth(Depth::new(depth).unwrap())
@@ -125,10 +125,10 @@ proptest! {
 fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
     let game =
         game(json!({ "rules": "research", "field": ["#########.", "#########."], "piece": "I" }));
-    let advice = Bot::Dellacherie.advise(&game, depth(1), &Alarm::default());
+    let analysis = Bot::Dellacherie.analyze(&game, depth(1), &SearchLimits::default());
     // It lands at 1.5 and erodes 2 × 2. Every row is left with 2 transitions, and the columns have 10.
     assert_eq!(
-        (advice.choices[0].action.cells.x, advice.choices[0].value),
+        (analysis.choices[0].action.cells.x, analysis.choices[0].value),
         (9, -1.5 + 4.0 - 40.0 - 10.0)
     );
 }
@@ -137,15 +137,15 @@ fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
 fn a_beam_that_drops_nothing_agrees_with_the_full_search() {
     let mut game = midgame("TO");
     game.situation.hand.may_hold = false;
-    let ask = |budget| Bot::Features.advise(&game, budget, &Alarm::default());
+    let ask = |budget| Bot::Features.analyze(&game, budget, &SearchLimits::default());
     let (full, beam) = (ask(depth(3)), ask(nodes(10_000_000)));
     assert_eq!(
-        (beam.depth, beam.best(), beam.choices[0].value),
-        (3, full.best(), full.choices[0].value)
+        (beam.depth, beam.best_move(), beam.choices[0].value),
+        (3, full.best_move(), full.choices[0].value)
     );
     assert_eq!(
-        ask(Budget::Time(TimeMs::of::<1>())).best(),
-        full.best(),
+        ask(Budget::Time(TimeMs::of::<1>())).best_move(),
+        full.best_move(),
         "with no deadline, it widens to the end"
     );
 }
@@ -155,7 +155,7 @@ fn beyond_the_previews_a_value_is_the_mean_over_the_pieces() {
     let value = |queue: &str| {
         let mut game = midgame(queue);
         game.situation.hand.may_hold = false;
-        let choices = Bot::Dt10.advise(&game, depth(2), &Alarm::default()).choices;
+        let choices = Bot::Dt10.analyze(&game, depth(2), &SearchLimits::default()).choices;
         choices
             .iter()
             .min_by_key(|choice| choice.action.cells.iter().collect::<Vec<_>>())
@@ -171,12 +171,14 @@ fn every_budget_ranks_every_move_and_is_kept() {
     let game = midgame("TOISZ");
     let legal = game.situation.placements(false).len() + game.situation.placements(true).len();
     for (budget, least_depth) in [(1, 1), (400, 2), (5_000, 6), (100_000, 6)] {
-        let advice = Bot::Features.advise(&game, nodes(budget), &Alarm::default());
-        assert!(advice.complete && advice.depth >= least_depth && advice.choices.len() == legal);
+        let analysis = Bot::Features.analyze(&game, nodes(budget), &SearchLimits::default());
         assert!(
-            (budget / 2..budget * 3 / 2 + 100).contains(&advice.tally.nodes),
+            analysis.complete && analysis.depth >= least_depth && analysis.choices.len() == legal
+        );
+        assert!(
+            (budget / 2..budget * 3 / 2 + 100).contains(&analysis.stats.nodes),
             "{:?} of {budget}",
-            advice.tally
+            analysis.stats
         );
     }
 }
@@ -184,7 +186,7 @@ fn every_budget_ranks_every_move_and_is_kept() {
 #[test]
 fn a_stopped_search_answers_from_its_deepest_finished_depth() {
     struct Patience(Cell<u32>);
-    impl Supervisor for Patience {
+    impl SearchControl for Patience {
         fn proceed(&self) -> bool {
             self.0.replace(self.0.get().saturating_sub(1)) > 0
         }
@@ -192,8 +194,8 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
     for (budget, polls, reached) in
         [(nodes(1_000_000), 0, 1), (nodes(1_000_000), 20, 2), (depth(64), 20, 2)]
     {
-        let advice = Bot::Features.advise(&midgame("TOISZ"), budget, &Patience(polls.into()));
-        assert_eq!((advice.complete, advice.depth), (false, reached));
+        let analysis = Bot::Features.analyze(&midgame("TOISZ"), budget, &Patience(polls.into()));
+        assert_eq!((analysis.complete, analysis.depth), (false, reached));
     }
 }
 
@@ -202,7 +204,8 @@ fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
     let slot = game(
         json!({ "field": ["##........", "#...######", "##.#######"], "piece": "O", "hold": "T", "queue": "SZJLI" }),
     );
-    let best = &slot.describe(&Bot::Features.advise(&slot, depth(1), &Alarm::default()).choices)[0];
+    let best = &slot
+        .describe(&Bot::Features.analyze(&slot, depth(1), &SearchLimits::default()).choices)[0];
     assert_eq!(
         json!([json!(best)["spin"], json!(best)["lines"], json!(best)["use_hold"]]),
         json!(["full", 2, true])
@@ -210,7 +213,7 @@ fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
 
     let high = game(json!({ "field": ledge(), "piece": "I" }));
     for budget in [depth(1), depth(2), Budget::Default] {
-        let choices = Bot::Features.advise(&high, budget, &Alarm::default()).choices;
+        let choices = Bot::Features.analyze(&high, budget, &SearchLimits::default()).choices;
         let above: Vec<_> = choices.iter().filter(|choice| choice.action.cells.y >= 20).collect();
         assert!(
             !above.is_empty() && above.iter().all(|choice| choice.value == f64::from(line::LOST))
@@ -224,8 +227,9 @@ fn a_sprint_plays_the_same_game_as_advice() {
         let play = |observe| {
             let (start, player) = (game(json!({ "rules": rules })), (&Bot::Features, depth(1)));
             let game =
-                Playout::play(start, 1.into(), player, 300, &Alarm::default(), observe).unwrap();
-            (json!(game.end.view()), game.moves, game.tally)
+                Playout::play(start, 1.into(), player, 300, &SearchLimits::default(), observe)
+                    .unwrap();
+            (json!(game.end.view()), game.moves, game.stats)
         };
         assert_eq!(play(None), play(Some(&mut |_, _, _| ())));
     }
@@ -236,7 +240,7 @@ fn hold_comes_back_with_the_next_piece() {
     let best = |hold| {
         let query = json!({ "field": vec!["#########."; 4], "piece": "O", "queue": "O", "hold": hold, "can_hold": false });
         let game = Blocks::from_query(serde_json::from_value(query).unwrap()).unwrap();
-        Bot::Dellacherie.advise(&game, depth(2), &Alarm::default()).choices[0].value
+        Bot::Dellacherie.analyze(&game, depth(2), &SearchLimits::default()).choices[0].value
     };
     assert!(best("I") > best("O"));
 }

@@ -6,7 +6,7 @@ use crate::Blocks;
 use crate::options::Options;
 use crate::patterns::{self, Chooser};
 use crate::rules::Rules;
-use tilewright_core::{Game, Seed, Stopped, Supervisor};
+use tilewright_core::{Game, SearchControl, Seed, Stopped};
 
 /// About a third of a millisecond.
 const PIECES_BETWEEN_CHECKS: u64 = 128;
@@ -22,18 +22,18 @@ impl Arena {
         &self,
         seed: u64,
         choose: Chooser,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Result<(Blocks, u64), Stopped> {
-        let mut chance = Seed::from(seed).for_start();
-        let mut game = Blocks::standard(self.rules.clone(), &mut chance);
+        let mut rng = Seed::from(seed).for_start();
+        let mut game = Blocks::standard(self.rules.clone(), &mut rng);
         let (mut options, mut pieces) = (Options::default(), 0);
         while pieces < self.max_pieces && !game.is_over() {
             options.list(&game.situation);
             let Some(place) = choose(&game.situation.field.0, &options.fields) else { break };
             let (placement, use_hold) = options.get(place);
-            game.play_unchecked(placement, use_hold, &mut chance);
+            game.play_unchecked(placement, use_hold, &mut rng);
             pieces += 1;
-            if pieces.is_multiple_of(PIECES_BETWEEN_CHECKS) && !supervisor.proceed() {
+            if pieces.is_multiple_of(PIECES_BETWEEN_CHECKS) && !control.proceed() {
                 return Err(Stopped);
             }
         }
@@ -46,8 +46,8 @@ impl patterns::Arena for Arena {
         &self,
         seed: u64,
         choose: Chooser,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Result<u64, Stopped> {
-        self.finish(seed, choose, supervisor).map(|(game, _)| game.score())
+        self.finish(seed, choose, control).map(|(game, _)| game.score())
     }
 }

@@ -17,7 +17,7 @@ use self::handicap::Handicap;
 pub use self::trial::Trial;
 use super::patterns::{Contest, MOST_PATTERNS, Player, Population, Recipe, Weighted};
 use super::rules::{RuleSet, Rules};
-use tilewright_core::{Bounded, Crew, Effort, Invalid, ModelKind, Seed, Stopped, scramble};
+use tilewright_core::{Bounded, Effort, Executor, Invalid, ModelKind, Seed, Stopped, scramble};
 
 pub type MaxPatterns = Bounded<2, { MOST_PATTERNS as u64 }>;
 pub type MaxPieces = Bounded<1, 1_000_000_000_000>;
@@ -143,17 +143,17 @@ impl Evolution {
     pub fn run<E>(
         &mut self,
         effort: Effort,
-        crew: &dyn Crew,
+        executor: &dyn Executor,
         mut show: impl FnMut(&Self) -> Result<(), E>,
     ) -> Result<(), E> {
         while !effort.is_spent_by(self.spent()) {
-            if self.advance(crew).is_err() {
+            if self.advance(executor).is_err() {
                 return Ok(());
             }
             show(self)?;
         }
         let is_tried = self.0.curve.last().is_some_and(|trial| trial.round == self.0.rounds);
-        if is_tried || self.try_champion(crew).is_err() { Ok(()) } else { show(self) }
+        if is_tried || self.try_champion(executor).is_err() { Ok(()) } else { show(self) }
     }
 
     fn rules(&self) -> Arc<Rules> {
@@ -166,14 +166,14 @@ impl Evolution {
     }
 
     /// Plays one round, after a trial if one is due. A round that is stopped changes nothing.
-    pub fn advance(&mut self, crew: &dyn Crew) -> Result<(), Stopped> {
+    pub fn advance(&mut self, executor: &dyn Executor) -> Result<(), Stopped> {
         if self.0.moves >= self.0.next_trial {
-            self.try_champion(crew)?;
+            self.try_champion(executor)?;
         }
-        self.breed(crew)
+        self.breed(executor)
     }
 
-    fn breed(&mut self, crew: &dyn Crew) -> Result<(), Stopped> {
+    fn breed(&mut self, executor: &dyn Executor) -> Result<(), Stopped> {
         let (rules, seed, clock) = (self.rules(), self.seed_of_round(0), Instant::now());
         let State { terms, population, handicap, rounds, seconds, moves, .. } = &mut self.0;
         let limit = terms.max_pieces.map(Bounded::get).filter(|&n| n <= Handicap::NEEDLESS_UP_TO);
@@ -181,7 +181,7 @@ impl Evolution {
             Some(max_pieces) => Arena { rules: rules.clone(), max_pieces },
             None => handicap.arena(&rules, *moves),
         };
-        let (contest, most) = (Contest { arena: &arena, crew, seed }, terms.max_patterns.get());
+        let (contest, most) = (Contest { arena: &arena, executor, seed }, terms.max_patterns.get());
         let outcome =
             population.breed(&contest, most as usize, &mut Seed::from(seed).for_move(0))?;
         if limit.is_none() {
@@ -192,13 +192,14 @@ impl Evolution {
         Ok(())
     }
 
-    fn try_champion(&mut self, crew: &dyn Crew) -> Result<(), Stopped> {
+    fn try_champion(&mut self, executor: &dyn Executor) -> Result<(), Stopped> {
         let (limit, clock) =
             (self.0.terms.max_pieces.map_or(u64::MAX, Bounded::get), Instant::now());
         let arena = Arena { rules: self.rules(), max_pieces: limit.min(trial::MOST_PIECES) };
         let interval = self.0.moves / TRIAL_SHARE;
         let pieces = (interval / TRIAL_SHARE).max(LEAST_TRIAL);
-        let trial = Trial::hold(&self.champion(), (&arena, self.seed_of_round(1)), pieces, crew)?;
+        let trial =
+            Trial::hold(&self.champion(), (&arena, self.seed_of_round(1)), pieces, executor)?;
         let cost = (trial.mean_pieces * trial.games as f64) as u64;
         let State { rounds, seconds, moves, next_trial, curve, .. } = &mut self.0;
         *next_trial = moves.saturating_add(interval.max(TRIAL_SHARE * cost.max(LEAST_TRIAL)));

@@ -7,7 +7,7 @@ use crate::patterns::Appraiser;
 use crate::rules::presets;
 use crate::tests::{rules, try_game};
 use crate::{Blocks, Bot, Models};
-use tilewright_core::{Alarm, Budget, Game, OwnThreads, Playout};
+use tilewright_core::{Budget, Game, Playout, SearchLimits, ThreadExecutor};
 
 fn low(changes: Value) -> Value {
     let mut written = json!({ "preset": "research", "height": 10 });
@@ -20,8 +20,8 @@ fn new(written: &Value, recipe: Recipe) -> Evolution {
 }
 
 fn bred(mut evolution: Evolution, rounds: u64, threads: usize) -> Evolution {
-    let crew = OwnThreads::to_the_end(threads);
-    let Ok(()) = evolution.run(Effort::Rounds(rounds), &crew, |_| Ok::<_, Infallible>(()));
+    let executor = ThreadExecutor::to_the_end(threads);
+    let Ok(()) = evolution.run(Effort::Rounds(rounds), &executor, |_| Ok::<_, Infallible>(()));
     evolution
 }
 
@@ -33,7 +33,9 @@ fn mean(bot: &Bot, written: &Value, (games, pieces): (u64, u64), of: fn(&Blocks)
     let play = |seed: u64| {
         let start = try_game(json!({ "rules": written }), seed).unwrap();
         let player = (bot, Budget::Default);
-        of(&Playout::play(start, seed.into(), player, pieces, &Alarm::default(), None).unwrap().end)
+        of(&Playout::play(start, seed.into(), player, pieces, &SearchLimits::default(), None)
+            .unwrap()
+            .end)
     };
     (0..games).map(play).sum::<u64>() as f64 / games as f64
 }

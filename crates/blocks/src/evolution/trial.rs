@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::arena::Arena;
 use crate::patterns::{Appraiser, Desk, Field, Player};
-use tilewright_core::{Crew, Game, Sample, Stopped};
+use tilewright_core::{Executor, Game, Sample, Stopped};
 
 /// A trial's game is stopped here, if nothing else ends it.
 pub const MOST_PIECES: u64 = 50_000;
@@ -34,17 +34,17 @@ impl Trial {
         player: &Player,
         (arena, seed): (&Arena, u64),
         pieces: u64,
-        crew: &dyn Crew,
+        executor: &dyn Executor,
     ) -> Result<Self, Stopped> {
         let (appraiser, mut ends) = (Appraiser::new(player), Vec::<[u64; 4]>::new());
         while ends.len() < MOST_GAMES && ends.iter().map(|end| end[2]).sum::<u64>() <= pieces {
             let first = seed.wrapping_add(ends.len() as u64);
-            ends.extend(crew.map(GAMES_AT_ONCE, |game, supervisor| {
+            ends.extend(executor.map(GAMES_AT_ONCE, |game, control| {
                 let mut desk = Desk::default();
                 let mut choose =
                     |before: &Field, afters: &[Field]| appraiser.choose(before, afters, &mut desk);
                 let seed = first.wrapping_add(game as u64);
-                let (end, pieces) = arena.finish(seed, &mut choose, supervisor)?;
+                let (end, pieces) = arena.finish(seed, &mut choose, control)?;
                 Ok([end.score(), end.lines(), pieces, u64::from(!end.has_topped_out())])
             })?);
         }

@@ -12,14 +12,14 @@ fn a_field_is_read_in_each_of_its_forms() {
     let (rules, rows) = (rules(json!("modern")), ["T.........", "#LOZ..JSII"]);
     let read = |written: Value| WrittenField(written).read(&rules).map_err(|why| why.detail);
     let fumen = read(json!(rows)).unwrap().fumen().unwrap();
-    let link = format!("https://example.org/?{}#english.js", fumen.replace('@', "%40"));
+    let connection = format!("https://example.org/?{}#english.js", fumen.replace('@', "%40"));
     for written in [
         json!(["..........", rows[0], rows[1]]),
         json!(rows.join("/")),
         json!(rows.join("\r\n") + "\n"),
         json!(json!(rows).to_string()),
         json!(fumen),
-        json!(link),
+        json!(connection),
     ] {
         assert_eq!(read(written).unwrap().lines(), rows);
     }

@@ -3,14 +3,14 @@
 use super::appraiser::{Appraiser, Desk};
 use super::player::Player;
 use super::windows::Field;
-use tilewright_core::{Crew, Stopped, Supervisor};
+use tilewright_core::{Executor, SearchControl, Stopped};
 
 /// Is shown a field and those that its moves would leave, and gives the place of one, or resigns.
 pub type Chooser<'a> = &'a mut dyn FnMut(&Field, &[Field]) -> Option<usize>;
 
 pub trait Arena: Sync {
     /// Plays one game, and gives its final score. The same seed deals the same game.
-    fn play(&self, seed: u64, choose: Chooser, supervisor: &dyn Supervisor)
+    fn play(&self, seed: u64, choose: Chooser, control: &dyn SearchControl)
     -> Result<u64, Stopped>;
 }
 
@@ -40,7 +40,7 @@ impl Outcome {
 /// Some games for each of some players.
 pub struct Contest<'a> {
     pub arena: &'a dyn Arena,
-    pub crew: &'a dyn Crew,
+    pub executor: &'a dyn Executor,
     /// That of the first game; the others count up from it.
     pub seed: u64,
 }
@@ -48,7 +48,7 @@ pub struct Contest<'a> {
 impl Contest<'_> {
     /// Plays each player's `games`, all from the same seeds.
     pub fn hold(&self, players: &[Player], games: u64) -> Result<Vec<Fitness>, Stopped> {
-        self.crew.map(players.len(), |index, supervisor| {
+        self.executor.map(players.len(), |index, control| {
             let (appraiser, mut desk) = (Appraiser::new(&players[index]), Desk::default());
             let mut fitness = Fitness::default();
             for game in 0..games {
@@ -56,8 +56,7 @@ impl Contest<'_> {
                     fitness.moves += 1;
                     appraiser.choose(before, afters, &mut desk)
                 };
-                let score =
-                    self.arena.play(self.seed.wrapping_add(game), &mut choose, supervisor)?;
+                let score = self.arena.play(self.seed.wrapping_add(game), &mut choose, control)?;
                 fitness.score += u128::from(score);
             }
             Ok(fitness)

@@ -7,7 +7,7 @@ use super::contest::Contest;
 use super::pattern::{Pattern, Window};
 use super::player::Player;
 use super::windows::{Field, Region};
-use tilewright_core::{Chance, Seed, Stopped};
+use tilewright_core::{GameRng, Seed, Stopped};
 
 /// The watching is split this many ways, however many threads there are.
 const PARTS: usize = 4;
@@ -30,24 +30,24 @@ pub struct Dilemmas(Vec<Dilemma>);
 impl Dilemmas {
     pub fn watch(player: &Player, contest: &Contest) -> Result<Self, Stopped> {
         let appraiser = Appraiser::new(player);
-        let parts = contest.crew.map(PARTS, |part, supervisor| {
+        let parts = contest.executor.map(PARTS, |part, control| {
             let (mut desk, mut found, mut moves) = (Desk::default(), Vec::new(), 0);
             for game in 0..MOVES_IN_PART {
                 let seed = contest.seed.wrapping_sub((1 + part + PARTS * game) as u64);
-                let mut chance = Seed::from(seed).for_move(0);
+                let mut rng = Seed::from(seed).for_move(0);
                 let mut choose = |before: &Field, afters: &[Field]| {
                     let appraisals = appraiser.appraise(before, afters, &mut desk);
                     let mut order: Vec<_> = (0..afters.len()).collect();
                     order.sort_by_key(|&place| Reverse(appraisals[place]));
                     let best = *order.first().filter(|_| moves < MOVES_IN_PART)?;
                     moves += 1;
-                    found.extend(rivals(&order, &mut chance).map(|rival| Dilemma {
+                    found.extend(rivals(&order, &mut rng).map(|rival| Dilemma {
                         windows: differences(&afters[best], &afters[rival]),
                         margin: (appraisals[best].gain - appraisals[rival].gain) as f64,
                     }));
                     Some(best)
                 };
-                contest.arena.play(seed, &mut choose, supervisor)?;
+                contest.arena.play(seed, &mut choose, control)?;
                 if moves == MOVES_IN_PART {
                     break;
                 }
@@ -61,7 +61,7 @@ impl Dilemmas {
         let count = self.0.len().max(1) as f64;
         let mean_margin = self.0.iter().map(|dilemma| dilemma.margin).sum::<f64>() / count;
         let cushion = (CUSHION * mean_margin).max(1.0);
-        contest.crew.map(patterns.len(), |place, _| {
+        contest.executor.map(patterns.len(), |place, _| {
             let images: Vec<_> = patterns[place].images().collect();
             let sway = |Dilemma { windows, margin }: &Dilemma| {
                 let mut lead = 0_i16;
@@ -79,9 +79,9 @@ impl Dilemmas {
 }
 
 /// A close rival of the best, and any other.
-fn rivals(order: &[usize], chance: &mut Chance) -> impl Iterator<Item = usize> {
+fn rivals(order: &[usize], rng: &mut GameRng) -> impl Iterator<Item = usize> {
     let others = order.len() - 1;
-    let places = [others.min(3), others].map(|among| 1 + chance.lot().below(among));
+    let places = [others.min(3), others].map(|among| 1 + rng.lot().below(among));
     places.into_iter().filter_map(|place| order.get(place).copied())
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::contest::{Contest, Outcome};
 use super::pattern::Pattern;
 use super::player::Player;
-use tilewright_core::{Chance, Stopped};
+use tilewright_core::{GameRng, Stopped};
 
 const PLAYERS: usize = 8;
 /// Of a new pattern in a child, and then of one more.
@@ -37,20 +37,20 @@ impl Flock {
         &mut self,
         contest: &Contest,
         most_patterns: usize,
-        chance: &mut Chance,
+        rng: &mut GameRng,
     ) -> Result<Outcome, Stopped> {
         let fitness = contest.hold(&self.players, 1)?;
         let mut order: [usize; PLAYERS] = std::array::from_fn(|place| place);
         order.sort_by_key(|&place| std::cmp::Reverse(fitness[place]));
         self.players = order.map(|place| self.players[place].clone());
         self.players[PLAYERS - 1] =
-            child_of([&self.players[0], &self.players[1]], most_patterns, chance);
+            child_of([&self.players[0], &self.players[1]], most_patterns, rng);
         Ok(Outcome { fitness, games: 1 })
     }
 }
 
 /// Half of the patterns from each parent. A pattern that both have is always passed on.
-fn child_of(parents: [&Player; 2], most_patterns: usize, chance: &mut Chance) -> Player {
+fn child_of(parents: [&Player; 2], most_patterns: usize, rng: &mut GameRng) -> Player {
     let weight_in = |parent: &Player, pattern| {
         parent.patterns().find(|&(own, _)| own == pattern).map(|(_, weight)| f64::from(weight))
     };
@@ -60,19 +60,19 @@ fn child_of(parents: [&Player; 2], most_patterns: usize, chance: &mut Chance) ->
     known.dedup();
     let mut patterns = Vec::new();
     for &pattern in &known {
-        let Some(mut weight) = weight_in(parents[chance.lot().below(2)], pattern) else { continue };
-        if chance.happens(REWEIGHTING_ODDS) {
-            weight *= (REWEIGHTING_SPREAD * chance.normal()).exp();
+        let Some(mut weight) = weight_in(parents[rng.lot().below(2)], pattern) else { continue };
+        if rng.happens(REWEIGHTING_ODDS) {
+            weight *= (REWEIGHTING_SPREAD * rng.normal()).exp();
         }
-        let is_reshaped = chance.happens(RESHAPING_ODDS);
-        patterns.push((if is_reshaped { pattern.varied(chance) } else { pattern }, weight));
+        let is_reshaped = rng.happens(RESHAPING_ODDS);
+        patterns.push((if is_reshaped { pattern.varied(rng) } else { pattern }, weight));
     }
-    while patterns.is_empty() || chance.happens(ADDITION_ODDS) {
-        let pattern = known[chance.lot().below(known.len())].varied(chance);
-        patterns.push((pattern, ADDITION_SPREAD * chance.normal()));
+    while patterns.is_empty() || rng.happens(ADDITION_ODDS) {
+        let pattern = known[rng.lot().below(known.len())].varied(rng);
+        patterns.push((pattern, ADDITION_SPREAD * rng.normal()));
     }
     while patterns.len() > most_patterns {
-        patterns.swap_remove(chance.lot().below(patterns.len()));
+        patterns.swap_remove(rng.lot().below(patterns.len()));
     }
     Player::new(patterns)
 }

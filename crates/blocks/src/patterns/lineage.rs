@@ -11,7 +11,7 @@ use super::contest::{Contest, Fitness, Outcome};
 use super::dilemmas::{Dilemmas, Sway};
 use super::pattern::Pattern;
 use super::player::{HEAVIEST, MOST_PATTERNS, Player};
-use tilewright_core::{Chance, Stopped};
+use tilewright_core::{GameRng, Stopped};
 
 const BROODS: u64 = 8;
 /// Twins differ from their parent in opposite ways.
@@ -91,15 +91,15 @@ impl Lineage {
         &mut self,
         contest: &Contest,
         most_patterns: usize,
-        chance: &mut Chance,
+        rng: &mut GameRng,
     ) -> Result<Outcome, Stopped> {
         let mut next = self.clone();
-        let axes = next.renew_patterns(contest, most_patterns, chance)?;
+        let axes = next.renew_patterns(contest, most_patterns, rng)?;
         let games = (MOVES_EACH / self.mean_moves.max(1.0)).round().clamp(1.0, MOST_GAMES) as u64;
         let mut outcome = Outcome { fitness: Vec::new(), games };
         for brood in 0..BROODS {
             let contest = Contest { seed: contest.seed.wrapping_add(brood * games), ..*contest };
-            outcome.fitness.extend(next.follow_brood(&axes, &contest, games, chance)?);
+            outcome.fitness.extend(next.follow_brood(&axes, &contest, games, rng)?);
         }
         next.end_round(outcome.mean_moves());
         *self = next;
@@ -110,16 +110,16 @@ impl Lineage {
         &mut self,
         contest: &Contest,
         most_patterns: usize,
-        chance: &mut Chance,
+        rng: &mut GameRng,
     ) -> Result<Axes, Stopped> {
         let known = self.genes.len();
         let places = most_patterns.saturating_sub(known).clamp(1, MOST_NEWCOMERS);
         let mut patterns: Vec<_> = self.genes.iter().map(|gene| gene.pattern).collect();
         for _ in 0..places * TRIES_EACH {
-            let [a, b, c] = [(); 3].map(|()| patterns[chance.lot().below(known)]);
+            let [a, b, c] = [(); 3].map(|()| patterns[rng.lot().below(known)]);
             let smallest =
                 [b, c].into_iter().fold(a, |a, b| if b.size() < a.size() { b } else { a });
-            patterns.push(smallest.varied(chance));
+            patterns.push(smallest.varied(rng));
         }
         let mut sways =
             Dilemmas::watch(&self.child(|_| 0.0), contest)?.sways(&patterns, contest)?;
@@ -168,12 +168,12 @@ impl Lineage {
         axes: &Axes,
         contest: &Contest,
         games: u64,
-        chance: &mut Chance,
+        rng: &mut GameRng,
     ) -> Result<Vec<Fitness>, Stopped> {
         let (age, [first, last]) = (self.rounds as f64, BOLDNESS);
         let boldness = last + (first - last) / (1.0 + age / BOLDNESS_HALVED);
         let spread = boldness / (self.genes.len() as f64).sqrt();
-        let changes = [(); TWINS].map(|()| axes.change(|_| spread * chance.normal()));
+        let changes = [(); TWINS].map(|()| axes.change(|_| spread * rng.normal()));
         let twins =
             |change: &Vec<f64>| [1.0, -1.0].map(|sign| self.child(|place| sign * change[place]));
         let fitness = contest.hold(changes.each_ref().map(twins).as_flattened(), games)?;

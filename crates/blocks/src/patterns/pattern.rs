@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use tilewright_core::Chance;
+use tilewright_core::GameRng;
 
 /// A pattern fits a square of this side.
 pub const SIDE: usize = 4;
@@ -65,17 +65,17 @@ impl Pattern {
     }
 
     /// Most often with one more cell beside the others; otherwise with one fewer, or one reversed.
-    pub fn varied(self, chance: &mut Chance) -> Self {
-        let mut roam = |room: usize| chance.lot().below(SIDE - room + 1);
+    pub fn varied(self, rng: &mut GameRng) -> Self {
+        let mut roam = |room: usize| rng.lot().below(SIDE - room + 1);
         let shift = roam(self.width()) + SIDE * roam(self.height());
         let (cells, filled) = (self.cells << shift, self.filled << shift);
         let sideways = cells | (cells & !LEFT_COLUMN) >> 1 | (cells << 1 & !LEFT_COLUMN);
         let beside = (sideways | sideways << SIDE | sideways >> SIDE) & !cells;
-        let varied = match chance.lot().below(8) {
-            0 => Self::new(cells ^ one_of(cells, chance), filled),
-            1 => Self::new(cells, filled ^ one_of(cells, chance)),
+        let varied = match rng.lot().below(8) {
+            0 => Self::new(cells ^ one_of(cells, rng), filled),
+            1 => Self::new(cells, filled ^ one_of(cells, rng)),
             draw => {
-                let cell = one_of(beside, chance);
+                let cell = one_of(beside, rng);
                 Self::new(cells | cell, if draw % 2 == 0 { filled | cell } else { filled })
             }
         };
@@ -94,9 +94,9 @@ impl Pattern {
     }
 }
 
-fn one_of(cells: Window, chance: &mut Chance) -> Window {
+fn one_of(cells: Window, rng: &mut GameRng) -> Window {
     let mut each = (0..Window::BITS).map(|bit| 1 << bit).filter(|cell| cells & cell != 0);
-    each.nth(chance.lot().below(cells.count_ones() as usize)).unwrap_or(0)
+    each.nth(rng.lot().below(cells.count_ones() as usize)).unwrap_or(0)
 }
 
 impl From<Pattern> for Vec<String> {

@@ -7,7 +7,7 @@ use super::contest::{Contest, Outcome};
 use super::flock::Flock;
 use super::lineage::Lineage;
 use super::player::Player;
-use tilewright_core::{Chance, Stopped};
+use tilewright_core::{GameRng, Stopped};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -40,11 +40,11 @@ impl Population {
         &mut self,
         contest: &Contest,
         most_patterns: usize,
-        chance: &mut Chance,
+        rng: &mut GameRng,
     ) -> Result<Outcome, Stopped> {
         match self {
-            Self::Guided(lineage) => lineage.breed(contest, most_patterns, chance),
-            Self::Original(flock) => flock.breed(contest, most_patterns, chance),
+            Self::Guided(lineage) => lineage.breed(contest, most_patterns, rng),
+            Self::Original(flock) => flock.breed(contest, most_patterns, rng),
         }
     }
 

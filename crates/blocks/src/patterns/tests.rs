@@ -74,8 +74,8 @@ proptest! {
 
     #[test]
     fn the_table_counts_what_the_drawings_say([before, after] in fields(), seed: u64) {
-        let mut chance = Seed::from(seed).for_start();
-        let grown = std::iter::successors(Some(Pattern::EMPTY_CELL), |own| Some(own.varied(&mut chance)));
+        let mut rng = Seed::from(seed).for_start();
+        let grown = std::iter::successors(Some(Pattern::EMPTY_CELL), |own| Some(own.varied(&mut rng)));
         let player = Player::new(grown.take(SIDE * SIDE).zip((1..).map(|n| f64::from(n * n - 70))));
         let plain = plain_worth(&player, &after) - plain_worth(&player, &before);
         prop_assert_eq!(gain(&player, &before, &after), plain);

@@ -9,7 +9,7 @@ use super::*;
 use crate::Perft;
 use crate::tests::{game, rules, rules_and_fields};
 use tilewright_core::conformance::seeded;
-use tilewright_core::{OwnThreads, with_best_instructions};
+use tilewright_core::{ThreadExecutor, with_best_instructions};
 
 /// The rules' text, step by step: a piece is its cells around a centre.
 struct PlainMover<'a> {
@@ -162,7 +162,7 @@ fn perft_gives_the_published_counts() {
         ("IIIIII", 33_325_345),
     ] {
         assert_eq!(
-            Perft::new(queue).unwrap().count(&OwnThreads::to_the_end(2), |_, _| ()),
+            Perft::new(queue).unwrap().count(&ThreadExecutor::to_the_end(2), |_, _| ()),
             Some(nodes),
             "{queue}"
         );

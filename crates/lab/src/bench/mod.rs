@@ -7,7 +7,7 @@ mod subject;
 use self::recorder::Recorder;
 pub use self::report::{Played, Run};
 pub use self::subject::Subject;
-use tilewright_core::{Budget, Invalid, Observer, Playout, Seed, Supervisor};
+use tilewright_core::{Budget, Invalid, Observer, Playout, SearchControl, Seed};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recording {
@@ -50,17 +50,17 @@ impl<G: Subject> Bench<G> {
     pub fn play(
         &self,
         seed: u64,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Option<(Played<G>, Option<String>)> {
         let start = start::<G>(&self.setup, seed).ok()?;
         let mut recorder = (self.recording != Recording::Nothing)
             .then(|| Recorder::new(start.clone(), self.recording == Recording::Positions));
         let mut note = recorder
             .as_mut()
-            .map(|recorder| |before: &_, advice: &_, step| recorder.note(before, advice, step));
+            .map(|recorder| |before: &_, analysis: &_, step| recorder.note(before, analysis, step));
         let observe = note.as_mut().map(|note| note as Observer<_>);
         let (player, most) = ((&self.bot, self.budget), self.max_moves.unwrap_or(u64::MAX));
-        let game = Playout::play(start, seed.into(), player, most, supervisor, observe)?;
+        let game = Playout::play(start, seed.into(), player, most, control, observe)?;
         Some((Played::of(&game), recorder.map(|recorder| recorder.into_json(&game.end))))
     }
 }

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::subject::Subject;
-use tilewright_core::{Advice, Replay};
+use tilewright_core::{Analysis, Replay};
 
 #[derive(Serialize)]
 #[serde(bound = "")]
@@ -24,8 +24,8 @@ impl<G: Subject> Recorder<G> {
         Self { start, with_positions, steps: Vec::new() }
     }
 
-    pub fn note(&mut self, before: &G, advice: &Advice<G>, step: G::Step) {
-        let notes = self.with_positions.then(|| before.notes(advice).into());
+    pub fn note(&mut self, before: &G, analysis: &Analysis<G>, step: G::Step) {
+        let notes = self.with_positions.then(|| before.notes(analysis).into());
         self.steps.push(NotedStep { step, notes });
     }
 

@@ -60,8 +60,8 @@ pub struct Played<G: Subject> {
 }
 
 impl<G: Subject> Played<G> {
-    pub(super) fn of(Playout { end, moves, tally }: &Playout<G>) -> Self {
-        let (nodes, expanded) = (tally.nodes, tally.expanded);
+    pub(super) fn of(Playout { end, moves, stats }: &Playout<G>) -> Self {
+        let (nodes, expanded) = (stats.nodes, stats.expanded);
         Self { score: end.score(), ending: end.ending(), moves: *moves, nodes, expanded }
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::report::with_interval;
 use tilewright_2048::{Board, Direction, Twenty48};
 use tilewright_blocks::{Blocks, Move, Snapshot};
-use tilewright_core::{Advice, Game, Sample};
+use tilewright_core::{Analysis, Game, Sample};
 
 pub trait Subject: Game {
     /// Training data: the position before a move, and what each legal move was worth.
@@ -25,7 +25,7 @@ pub trait Subject: Game {
     fn default_move_limit(&self) -> Option<u64> {
         None
     }
-    fn notes(&self, advice: &Advice<Self>) -> Self::Notes;
+    fn notes(&self, analysis: &Analysis<Self>) -> Self::Notes;
     fn ending(&self) -> Self::Ending;
     /// Of some endings, ascending.
     fn figures(endings: &[Self::Ending]) -> Option<Self::Figures>;
@@ -59,8 +59,8 @@ impl Subject for Twenty48 {
         json!({ "board": self.board() })
     }
 
-    fn notes(&self, advice: &Advice<Self>) -> BoardNotes {
-        let values = advice.choices.iter().map(|choice| (choice.action, choice.value)).collect();
+    fn notes(&self, analysis: &Analysis<Self>) -> BoardNotes {
+        let values = analysis.choices.iter().map(|choice| (choice.action, choice.value)).collect();
         BoardNotes { board: *self.board(), values }
     }
 
@@ -129,8 +129,8 @@ impl Subject for Blocks {
         (!self.rule_set().always_ends()).then_some(DEFAULT_PIECES)
     }
 
-    fn notes(&self, advice: &Advice<Self>) -> FieldNotes {
-        let values = advice
+    fn notes(&self, analysis: &Analysis<Self>) -> FieldNotes {
+        let values = analysis
             .choices
             .iter()
             .map(|choice| ValuedMove { action: choice.action, value: choice.value });

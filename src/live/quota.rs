@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use governor::{DefaultKeyedRateLimiter, Quota};
 
-use super::{Error, Held, Holdings, Services};
+use super::{Error, KeyedPermit, KeyedSemaphore, Services};
 use crate::pool::Terms;
-use tilewright_core::Supervisor;
+use tilewright_core::SearchControl;
 
 /// A client that has been quiet may spend this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
@@ -43,21 +43,21 @@ impl Ration {
     }
 }
 
-pub struct Rations {
+pub struct RateLimiter {
     moves: Ration,
     search_ms: Ration,
-    bot_games: Arc<Holdings>,
-    body_bytes: Arc<Holdings>,
+    bot_games: Arc<KeyedSemaphore>,
+    body_bytes: Arc<KeyedSemaphore>,
 }
 
-impl Rations {
+impl RateLimiter {
     /// A rate of 0 is no limit.
     pub fn new(moves_per_second: u32, search_ms_per_second: u32, bot_games: usize) -> Arc<Self> {
         Arc::new(Self {
             moves: Ration::new(moves_per_second),
             search_ms: Ration::new(search_ms_per_second),
-            bot_games: Holdings::new(bot_games, "bot games"),
-            body_bytes: Holdings::new(BODY_BYTES, "room for large bodies"),
+            bot_games: KeyedSemaphore::new(bot_games, "bot games"),
+            body_bytes: KeyedSemaphore::new(BODY_BYTES, "room for large bodies"),
         })
     }
 
@@ -74,10 +74,10 @@ impl Rations {
 
 /// One client's share. The default has no limit.
 #[derive(Clone, Default)]
-pub struct Allowance(Option<(Arc<Rations>, IpAddr)>);
+pub struct ClientQuota(Option<(Arc<RateLimiter>, IpAddr)>);
 
-impl Allowance {
-    pub fn of(client: IpAddr, rations: Arc<Rations>) -> Self {
+impl ClientQuota {
+    pub fn of(client: IpAddr, rations: Arc<RateLimiter>) -> Self {
         Self(Some((rations, client)))
     }
 
@@ -98,36 +98,36 @@ impl Allowance {
             .try_for_each(|(rations, client)| rations.search_ms.take(*client, ms, SEARCH_TIME))
     }
 
-    pub fn hold_bot_game(&self) -> Result<Option<Held>, Error> {
+    pub fn hold_bot_game(&self) -> Result<Option<KeyedPermit>, Error> {
         self.0.as_ref().map(|(rations, client)| rations.bot_games.take(*client, 1)).transpose()
     }
 
     /// Of no bytes yet.
-    pub fn hold_body(&self) -> Result<Option<Held>, Error> {
+    pub fn hold_body(&self) -> Result<Option<KeyedPermit>, Error> {
         self.0.as_ref().map(|(rations, client)| rations.body_bytes.take(*client, 0)).transpose()
     }
 }
 
 /// Charges a search as it runs, so that many at once get no more than one would. It lends no helpers.
 struct Metered<'a> {
-    supervisor: &'a dyn Supervisor,
-    allowance: Allowance,
+    control: &'a dyn SearchControl,
+    quota: ClientQuota,
     /// Until when the search has been paid for, with its pauses.
     paid_until: Cell<Instant>,
     is_spent: Cell<bool>,
 }
 
-impl Supervisor for Metered<'_> {
+impl SearchControl for Metered<'_> {
     fn proceed(&self) -> bool {
         let now = Instant::now();
         while self.paid_until.get() < now {
-            if self.allowance.take_search().is_err() {
+            if self.quota.take_search().is_err() {
                 self.is_spent.set(true);
                 return false;
             }
             self.paid_until.set(self.paid_until.get() + MILLISECOND);
         }
-        let may_proceed = self.supervisor.proceed();
+        let may_proceed = self.control.proceed();
         self.paid_until.set(self.paid_until.get() + now.elapsed());
         may_proceed
     }
@@ -139,16 +139,16 @@ impl Services {
     pub async fn query<T: Send + 'static>(
         &self,
         deadline: Instant,
-        allowance: &Allowance,
-        work: impl FnOnce(&dyn Supervisor) -> T + Send + 'static,
+        quota: &ClientQuota,
+        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
     ) -> Result<(T, Option<Error>), Error> {
-        let allowance = allowance.clone();
-        let work = move |supervisor: &dyn Supervisor| {
-            if allowance.0.is_none() {
-                return (work(supervisor), None);
+        let quota = quota.clone();
+        let work = move |control: &dyn SearchControl| {
+            if quota.0.is_none() {
+                return (work(control), None);
             }
             let paid_until = Cell::new(Instant::now() + MILLISECOND);
-            let metered = Metered { supervisor, allowance, paid_until, is_spent: Cell::new(false) };
+            let metered = Metered { control, quota, paid_until, is_spent: Cell::new(false) };
             (work(&metered), metered.is_spent.get().then_some(Error::RateLimited(SEARCH_TIME)))
         };
         Ok(self.pool.run(Terms::Query { deadline }, work).await?)

@@ -6,7 +6,7 @@ use crate::cli::Failure;
 use crate::cli::paint::painted;
 use tilewright_2048::{Bot, Direction, Setup, Twenty48};
 use tilewright_core::{
-    Advice, Alarm, Bot as _, Budget, Entry, Game, Invalid, Seed, Supervisor, Timeline,
+    Analysis, Bot as _, Budget, Entry, Game, Invalid, SearchControl, SearchLimits, Seed, Timeline,
 };
 
 const KEYS: &str = "arrows move   h hint   u undo   space bot on/off   n new game   q quit";
@@ -22,7 +22,7 @@ pub enum Command {
     NewGame,
 }
 
-pub struct Sitting {
+pub struct PlaySession {
     setup: Setup,
     seed: Option<Seed>,
     timeline: Timeline<Twenty48>,
@@ -38,7 +38,7 @@ fn new_game(setup: &Setup, seed: Option<Seed>) -> Result<Timeline<Twenty48>, Inv
     Ok(Timeline::new(start, seed))
 }
 
-impl Sitting {
+impl PlaySession {
     pub fn new(
         setup: Setup,
         seed: Option<Seed>,
@@ -55,7 +55,7 @@ impl Sitting {
     }
 
     /// Carries out a command. `patience` can end a search early.
-    pub fn obey(&mut self, command: Command, patience: &dyn Supervisor) {
+    pub fn obey(&mut self, command: Command, patience: &dyn SearchControl) {
         self.notice.clear();
         let outcome = match command {
             Command::Move(direction) => {
@@ -67,7 +67,7 @@ impl Sitting {
                 self.timeline.append(Entry::Undo).map_err(|why| why.0)
             }
             Command::Hint => {
-                let choices = self.advice(patience).choices.into_iter();
+                let choices = self.analysis(patience).choices.into_iter();
                 let ranking: Vec<_> = choices
                     .map(|choice| format!("{} {:.4}", choice.action, choice.value))
                     .collect();
@@ -79,8 +79,8 @@ impl Sitting {
                 Ok(())
             }
             Command::BotMove => {
-                let advice = self.advice(patience);
-                let best = advice.best().filter(|_| advice.complete);
+                let analysis = self.analysis(patience);
+                let best = analysis.best_move().filter(|_| analysis.complete);
                 best.map_or(Ok(()), |best| self.timeline.play(best).map_err(|why| why.0))
             }
             Command::NewGame => new_game(&self.setup, self.seed)
@@ -92,9 +92,9 @@ impl Sitting {
         }
     }
 
-    fn advice(&self, patience: &dyn Supervisor) -> Advice<Twenty48> {
-        let alarm = Alarm::until(self.budget.deadline(Instant::now()));
-        self.bot.advise(self.timeline.position(), self.budget, &Both(&alarm, patience))
+    fn analysis(&self, patience: &dyn SearchControl) -> Analysis<Twenty48> {
+        let limits = SearchLimits::until(self.budget.deadline(Instant::now()));
+        self.bot.analyze(self.timeline.position(), self.budget, &Both(&limits, patience))
     }
 
     pub fn summary(&self) -> String {
@@ -124,9 +124,9 @@ impl Sitting {
     }
 }
 
-struct Both<'a>(&'a dyn Supervisor, &'a dyn Supervisor);
+struct Both<'a>(&'a dyn SearchControl, &'a dyn SearchControl);
 
-impl Supervisor for Both<'_> {
+impl SearchControl for Both<'_> {
     fn proceed(&self) -> bool {
         self.0.proceed() && self.1.proceed()
     }
@@ -138,43 +138,44 @@ mod tests {
     use tilewright_2048::WrittenBoard;
     use tilewright_core::Depth;
 
-    fn sitting(board: &str, bot: Bot) -> Sitting {
+    fn session(board: &str, bot: Bot) -> PlaySession {
         let setup = Setup { board: Some(WrittenBoard(board.into())), ..Setup::default() };
-        Sitting::new(setup, Some(7.into()), |_| Ok(bot), Budget::Depth(Depth::of::<2>())).unwrap()
+        PlaySession::new(setup, Some(7.into()), |_| Ok(bot), Budget::Depth(Depth::of::<2>()))
+            .unwrap()
     }
 
-    fn after(sitting: &mut Sitting, command: Command) -> String {
-        sitting.obey(command, &Alarm::default());
-        sitting.text()
+    fn after(session: &mut PlaySession, command: Command) -> String {
+        session.obey(command, &SearchLimits::default());
+        session.text()
     }
 
     #[test]
     fn a_move_scores_and_undo_takes_it_back() {
-        let mut sitting = sitting("2,2,0/0,0,0", Bot::Heuristic);
-        let start = sitting.text();
+        let mut session = session("2,2,0/0,0,0", Bot::Heuristic);
+        let start = session.text();
         assert!(
-            after(&mut sitting, Command::Move(Direction::Left)).starts_with("score 4   moves 1")
+            after(&mut session, Command::Move(Direction::Left)).starts_with("score 4   moves 1")
         );
-        assert_eq!(after(&mut sitting, Command::Undo), start);
-        assert!(after(&mut sitting, Command::Undo).contains("there is no move to undo"));
-        assert!(after(&mut sitting, Command::Move(Direction::Up)).contains("up moves no tile"));
+        assert_eq!(after(&mut session, Command::Undo), start);
+        assert!(after(&mut session, Command::Undo).contains("there is no move to undo"));
+        assert!(after(&mut session, Command::Move(Direction::Up)).contains("up moves no tile"));
     }
 
     #[test]
     fn a_hint_ranks_the_moves_and_plays_none() {
-        let text = after(&mut sitting("2,4/0,0", Bot::Heuristic), Command::Hint);
+        let text = after(&mut session("2,4/0,0", Bot::Heuristic), Command::Hint);
         assert!(text.starts_with("score 0   moves 0") && text.contains("hint: down 0."), "{text}");
     }
 
     #[test]
     fn a_bot_plays_to_the_end_and_undo_takes_the_game_back() {
-        let mut sitting = sitting("2,2/0,0", Bot::Snake);
-        assert!(after(&mut sitting, Command::SwapHands).contains("snake is playing"));
-        while sitting.is_bot_playing() {
-            after(&mut sitting, Command::BotMove);
+        let mut session = session("2,2/0,0", Bot::Snake);
+        assert!(after(&mut session, Command::SwapHands).contains("snake is playing"));
+        while session.is_bot_playing() {
+            after(&mut session, Command::BotMove);
         }
-        assert!(sitting.text().contains("Game over"));
-        assert!(!after(&mut sitting, Command::Undo).contains("Game over"));
-        assert!(!sitting.is_bot_playing());
+        assert!(session.text().contains("Game over"));
+        assert!(!after(&mut session, Command::Undo).contains("Game over"));
+        assert!(!session.is_bot_playing());
     }
 }

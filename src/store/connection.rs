@@ -21,18 +21,23 @@ use super::{Error, PATIENCE};
 const LONG_PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
-pub enum Links {
+pub enum DbPool {
     Sqlite(SqlitePool),
     Postgres(Arc<RenewedPool>),
 }
 
-impl Links {
-    pub async fn get(&self) -> Result<Link, Error> {
+impl DbPool {
+    pub async fn get(&self) -> Result<DbConnection, Error> {
         let connection = match self {
             Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
             Self::Postgres(pool) => Connection::Postgres(pool.current()?.acquire().await?),
         };
-        Ok(Link { connection, patience: PATIENCE, has_failed: false, is_in_transaction: false })
+        Ok(DbConnection {
+            connection,
+            patience: PATIENCE,
+            has_failed: false,
+            is_in_transaction: false,
+        })
     }
 
     pub async fn close(&self) {
@@ -53,14 +58,14 @@ pub enum Connection {
 }
 
 /// One that has failed, or is dropped in a transaction, is closed: nothing is known of its state.
-pub struct Link {
+pub struct DbConnection {
     pub connection: Connection,
     patience: Duration,
     has_failed: bool,
     is_in_transaction: bool,
 }
 
-impl Link {
+impl DbConnection {
     pub fn patient(mut self) -> Self {
         self.patience = LONG_PATIENCE;
         self
@@ -75,7 +80,7 @@ impl Link {
     }
 
     pub fn sql(&mut self, sql: impl SqlSafeStr) -> Statement<'_> {
-        Statement { link: self, sql: sql.into_sql_str(), values: Ok(Values::default()) }
+        Statement { connection: self, sql: sql.into_sql_str(), values: Ok(Values::default()) }
     }
 
     pub async fn begin(mut self) -> Result<Self, Error> {
@@ -93,7 +98,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for DbConnection {
     fn drop(&mut self) {
         match &mut self.connection {
             _ if !self.has_failed && !self.is_in_transaction => {}
@@ -118,7 +123,7 @@ impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unp
 
 #[must_use]
 pub struct Statement<'a> {
-    link: &'a mut Link,
+    connection: &'a mut DbConnection,
     sql: SqlStr,
     values: Result<Values, BoxDynError>,
 }
@@ -128,7 +133,7 @@ impl Statement<'_> {
     where
         T: Encode<'v, Sqlite> + Type<Sqlite> + Encode<'v, Postgres> + Type<Postgres>,
     {
-        if let Connection::Postgres(_) = self.link.connection {
+        if let Connection::Postgres(_) = self.connection.connection {
             return self.bind_postgres(value);
         }
         self.values = self.values.and_then(|mut all| all.sqlite.add(value).map(|()| all));
@@ -143,33 +148,35 @@ impl Statement<'_> {
 
     /// Gives how many rows it changed.
     pub async fn run(self) -> Result<u64, Error> {
-        let Self { link, sql, values } = self;
+        let Self { connection, sql, values } = self;
         let Values { sqlite, postgres } = values.map_err(Error::new)?;
-        let changed = match &mut link.connection {
+        let changed = match &mut connection.connection {
             Connection::Sqlite(own) => {
                 let done = query_with(sql, sqlite).execute(&mut **own).await;
                 done.map(|done| done.rows_affected()).map_err(Error::from)
             }
             Connection::Postgres(own) => {
-                let done = within(link.patience, query_with(sql, postgres).execute(&mut **own));
+                let done =
+                    within(connection.patience, query_with(sql, postgres).execute(&mut **own));
                 done.await.map(|done| done.rows_affected())
             }
         };
-        changed.inspect_err(|_| link.has_failed = true)
+        changed.inspect_err(|_| connection.has_failed = true)
     }
 
     pub async fn all<T: Record>(self) -> Result<Vec<T>, Error> {
-        let Self { link, sql, values } = self;
+        let Self { connection, sql, values } = self;
         let Values { sqlite, postgres } = values.map_err(Error::new)?;
-        let rows = match &mut link.connection {
+        let rows = match &mut connection.connection {
             Connection::Sqlite(own) => {
                 query_as_with(sql, sqlite).fetch_all(&mut **own).await.map_err(Error::from)
             }
             Connection::Postgres(own) => {
-                within(link.patience, query_as_with(sql, postgres).fetch_all(&mut **own)).await
+                within(connection.patience, query_as_with(sql, postgres).fetch_all(&mut **own))
+                    .await
             }
         };
-        rows.inspect_err(|_| link.has_failed = true)
+        rows.inspect_err(|_| connection.has_failed = true)
     }
 
     pub async fn optional<T: Record>(self) -> Result<Option<T>, Error> {

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use super::Budget;
 
 /// What a spare thread is asked to do. It must return soon after its own supervisor says stop.
-pub type Help<'a> = &'a (dyn Fn(&dyn Supervisor) + Sync);
+pub type Help<'a> = &'a (dyn Fn(&dyn SearchControl) + Sync);
 
-pub trait Supervisor {
+pub trait SearchControl {
     /// Whether to go on. Engines ask every few dozen microseconds; the call may block while
     /// more urgent work runs.
     fn proceed(&self) -> bool;
@@ -30,19 +30,19 @@ pub trait Supervisor {
 
 /// Supervises work outside the server's pool. The default never stops it, and has no helpers.
 #[derive(Clone, Copy, Default)]
-pub struct Alarm<'a> {
+pub struct SearchLimits<'a> {
     pub deadline: Option<Instant>,
     pub interrupt: Option<&'a AtomicBool>,
     pub helpers: usize,
 }
 
-impl Alarm<'_> {
+impl SearchLimits<'_> {
     pub fn until(deadline: Option<Instant>) -> Self {
         Self { deadline, ..Self::default() }
     }
 }
 
-impl Supervisor for Alarm<'_> {
+impl SearchControl for SearchLimits<'_> {
     fn proceed(&self) -> bool {
         self.deadline.is_none_or(|deadline| Instant::now() < deadline)
             && self.interrupt.is_none_or(|flag| !flag.load(Ordering::Relaxed))
@@ -50,7 +50,8 @@ impl Supervisor for Alarm<'_> {
 
     fn with_help(&self, help: Help, own: &mut dyn FnMut()) {
         let is_done = AtomicBool::new(false);
-        let until_done = Alarm { deadline: self.deadline, interrupt: Some(&is_done), helpers: 0 };
+        let until_done =
+            SearchLimits { deadline: self.deadline, interrupt: Some(&is_done), helpers: 0 };
         thread::scope(|scope| {
             for _ in 0..self.helpers {
                 // The work gets done without a thread that the system refuses.
@@ -66,22 +67,22 @@ impl Supervisor for Alarm<'_> {
 /// Ends one of a long task's searches when it has had its time. Time spent paused does not count,
 /// so a busy server makes a job slower but no weaker.
 pub struct OneSearch<'a> {
-    supervisor: &'a dyn Supervisor,
+    control: &'a dyn SearchControl,
     deadline: Cell<Option<Instant>>,
 }
 
 impl<'a> OneSearch<'a> {
-    pub fn new(budget: Budget, supervisor: &'a dyn Supervisor) -> Self {
-        let time = budget.time().or(supervisor.search_time());
-        Self { supervisor, deadline: Cell::new(time.map(|time| Instant::now() + time)) }
+    pub fn new(budget: Budget, control: &'a dyn SearchControl) -> Self {
+        let time = budget.time().or(control.search_time());
+        Self { control, deadline: Cell::new(time.map(|time| Instant::now() + time)) }
     }
 }
 
-impl Supervisor for OneSearch<'_> {
+impl SearchControl for OneSearch<'_> {
     fn proceed(&self) -> bool {
-        let Some(deadline) = self.deadline.get() else { return self.supervisor.proceed() };
+        let Some(deadline) = self.deadline.get() else { return self.control.proceed() };
         let Some(left) = deadline.checked_duration_since(Instant::now()) else { return false };
-        let may_proceed = self.supervisor.proceed();
+        let may_proceed = self.control.proceed();
         self.deadline.set(Some(Instant::now() + left));
         may_proceed
     }

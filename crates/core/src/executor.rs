@@ -5,31 +5,31 @@ use std::thread;
 
 use parking_lot::Mutex;
 
-use super::{Alarm, Stopped, Supervisor};
+use super::{SearchControl, SearchLimits, Stopped};
 
-pub trait Crew: Sync {
+pub trait Executor: Sync {
     fn size(&self) -> usize;
 
     /// Whether the work has been called off. Its supervisors then say stop too.
-    fn is_dismissed(&self) -> bool;
+    fn is_cancelled(&self) -> bool;
 
     /// Runs `work` on the calling thread once that may work, or not at all if it is dismissed first.
-    fn work(&self, work: &mut dyn FnMut(&dyn Supervisor));
+    fn work(&self, work: &mut dyn FnMut(&dyn SearchControl));
 }
 
-impl dyn Crew + '_ {
+impl dyn Executor + '_ {
     /// Runs `work` on each number below `count`, and gives the results in that order.
     pub fn map<T: Send>(
         &self,
         count: usize,
-        work: impl Fn(usize, &dyn Supervisor) -> Result<T, Stopped> + Sync,
+        work: impl Fn(usize, &dyn SearchControl) -> Result<T, Stopped> + Sync,
     ) -> Result<Vec<T>, Stopped> {
         let (taken, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(count)));
-        self.on_each_thread(count, &|supervisor| {
-            while supervisor.proceed()
+        self.on_each_thread(count, &|control| {
+            while control.proceed()
                 && let index = taken.fetch_add(1, Ordering::Relaxed)
                 && index < count
-                && let Ok(result) = work(index, supervisor)
+                && let Ok(result) = work(index, control)
             {
                 results.lock().push((index, result));
             }
@@ -41,8 +41,8 @@ impl dyn Crew + '_ {
     }
 
     /// Runs `work` on up to `most` threads at once, the calling one among them.
-    pub fn on_each_thread(&self, most: usize, work: &(dyn Fn(&dyn Supervisor) + Sync)) {
-        let take_part = || self.work(&mut |supervisor| work(supervisor));
+    pub fn on_each_thread(&self, most: usize, work: &(dyn Fn(&dyn SearchControl) + Sync)) {
+        let take_part = || self.work(&mut |control| work(control));
         thread::scope(|scope| {
             for _ in 1..self.size().min(most) {
                 // The work gets done without a thread that the system refuses.
@@ -55,28 +55,28 @@ impl dyn Crew + '_ {
 
 /// A crew outside the server's pool.
 #[derive(Clone, Copy)]
-pub struct OwnThreads<'a> {
+pub struct ThreadExecutor<'a> {
     pub count: usize,
     pub interrupt: Option<&'a AtomicBool>,
 }
 
-impl OwnThreads<'_> {
+impl ThreadExecutor<'_> {
     /// One that nothing dismisses.
     pub fn to_the_end(count: usize) -> Self {
         Self { count, interrupt: None }
     }
 }
 
-impl Crew for OwnThreads<'_> {
+impl Executor for ThreadExecutor<'_> {
     fn size(&self) -> usize {
         self.count
     }
 
-    fn is_dismissed(&self) -> bool {
+    fn is_cancelled(&self) -> bool {
         self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
-    fn work(&self, work: &mut dyn FnMut(&dyn Supervisor)) {
-        work(&Alarm { interrupt: self.interrupt, ..Alarm::default() });
+    fn work(&self, work: &mut dyn FnMut(&dyn SearchControl)) {
+        work(&SearchLimits { interrupt: self.interrupt, ..SearchLimits::default() });
     }
 }

@@ -10,10 +10,10 @@ use tokio::sync::oneshot;
 use super::scheduler::{Scheduler, Signal, step_behind_the_network_threads};
 use super::turn::Turn;
 use super::{Error, Pool, Terms};
-use tilewright_core::{Crew, Supervisor};
+use tilewright_core::{Executor, SearchControl};
 
 #[derive(Clone)]
-pub struct JobCrew {
+pub struct JobExecutor {
     scheduler: Arc<Scheduler>,
     size: usize,
     terms: Terms,
@@ -21,9 +21,9 @@ pub struct JobCrew {
 }
 
 impl Pool {
-    pub fn crew(&self, size: usize, search_time: Duration) -> JobCrew {
+    pub fn executor(&self, size: usize, search_time: Duration) -> JobExecutor {
         let terms = Terms::Job { search_time };
-        JobCrew { scheduler: self.scheduler.clone(), size, terms, signal: Arc::default() }
+        JobExecutor { scheduler: self.scheduler.clone(), size, terms, signal: Arc::default() }
     }
 
     /// Runs `work` on a new thread that holds no worker, and so should leave its labour to a crew.
@@ -42,22 +42,22 @@ impl Pool {
     }
 }
 
-impl JobCrew {
-    pub fn dismiss(&self) {
+impl JobExecutor {
+    pub fn cancel(&self) {
         self.scheduler.cancel(&self.signal);
     }
 }
 
-impl Crew for JobCrew {
+impl Executor for JobExecutor {
     fn size(&self) -> usize {
         self.size
     }
 
-    fn is_dismissed(&self) -> bool {
+    fn is_cancelled(&self) -> bool {
         self.signal.is_cancelled()
     }
 
-    fn work(&self, work: &mut dyn FnMut(&dyn Supervisor)) {
+    fn work(&self, work: &mut dyn FnMut(&dyn SearchControl)) {
         if let Some(rank) = self.scheduler.claim_worker(self.terms, &self.signal) {
             work(&Shift(Turn::new(&self.scheduler, self.terms, rank, self.signal.clone()), self).0);
         }
@@ -65,7 +65,7 @@ impl Crew for JobCrew {
 }
 
 /// Hands its worker back however it ends.
-struct Shift<'a>(Turn<'a>, &'a JobCrew);
+struct Shift<'a>(Turn<'a>, &'a JobExecutor);
 
 impl Drop for Shift<'_> {
     fn drop(&mut self) {

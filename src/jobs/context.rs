@@ -13,17 +13,17 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::live::Services;
-use crate::pool::JobCrew;
+use crate::pool::JobExecutor;
 use crate::store::{JobNews, Part, StoredModel};
-use tilewright_core::{Crew, ModelHash, Progress, Supervisor, for_each_seed};
+use tilewright_core::{Executor, ModelHash, Progress, SearchControl, for_each_seed};
 
 /// The file of a job's finished items, a part each.
 pub const ITEMS: &str = ".items";
 
-pub struct Site {
-    pub crew: JobCrew,
+pub struct JobContext {
+    pub executor: JobExecutor,
     /// Still works after a cancellation, to make a result of what there is.
-    pub closing_crew: JobCrew,
+    pub final_executor: JobExecutor,
     pub(super) checkpoint: Option<Vec<u8>>,
     /// Those that had been made when the work began.
     pub(super) items: OnceLock<Vec<(i64, Vec<u8>)>>,
@@ -39,22 +39,22 @@ pub struct Site {
 }
 
 /// Stops a site's threads when its run is dropped, as at a shutdown. The next run resumes it.
-pub(super) struct Dismissal(pub Arc<Site>);
+pub(super) struct Dismissal(pub Arc<JobContext>);
 
 impl Drop for Dismissal {
     fn drop(&mut self) {
-        self.0.crew.dismiss();
-        self.0.closing_crew.dismiss();
+        self.0.executor.cancel();
+        self.0.final_executor.cancel();
     }
 }
 
-impl Site {
+impl JobContext {
     /// With nothing from an earlier run.
     pub(super) fn new(services: &Services, threads: usize) -> Self {
-        let crew = || services.pool.crew(threads, services.limits.search_time);
+        let executor = || services.pool.executor(threads, services.limits.search_time);
         Self {
-            crew: crew(),
-            closing_crew: crew(),
+            executor: executor(),
+            final_executor: executor(),
             checkpoint: None,
             items: OnceLock::new(),
             range: 0..u64::MAX,
@@ -67,7 +67,7 @@ impl Site {
     }
 
     pub fn threads(&self) -> usize {
-        self.cluster_threads.get().copied().unwrap_or(self.crew.size())
+        self.cluster_threads.get().copied().unwrap_or(self.executor.size())
     }
 
     /// Spent running, across restarts.
@@ -118,23 +118,24 @@ impl Site {
         &self,
         mut items: BTreeMap<u64, T>,
         (count, unit): (u64, &'static str),
-        make: impl Fn(u64, &dyn Supervisor) -> Option<T> + Sync,
+        make: impl Fn(u64, &dyn SearchControl) -> Option<T> + Sync,
     ) -> Vec<T> {
         let wanted = self.range.start..self.range.end.min(count);
         let missing: Vec<_> = wanted.filter(|number| !items.contains_key(number)).collect();
         let show =
             |done: usize| self.show(Progress { done: done as u64, total: count, unit }, json!({}));
         show(items.len());
-        let make = |place: u64, supervisor: &dyn Supervisor| {
+        let make = |place: u64, control: &dyn SearchControl| {
             let number = missing[place as usize];
-            make(number, supervisor).map(|item| (number, item))
+            make(number, control).map(|item| (number, item))
         };
-        let Ok(()) = for_each_seed(0, missing.len() as u64, &self.crew, make, |(number, item)| {
-            self.add_part(ITEMS, number, json!(item).to_string());
-            items.insert(number, item);
-            show(items.len());
-            Ok::<_, Infallible>(())
-        });
+        let Ok(()) =
+            for_each_seed(0, missing.len() as u64, &self.executor, make, |(number, item)| {
+                self.add_part(ITEMS, number, json!(item).to_string());
+                items.insert(number, item);
+                show(items.len());
+                Ok::<_, Infallible>(())
+            });
         items.into_values().collect()
     }
 }

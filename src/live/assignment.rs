@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::library::Chosen;
 use super::{Error, Games};
-use tilewright_core::{Bot, Bounded, Budget, BudgetFields, Game, Invalid, Kit, ModelHash};
+use tilewright_core::{Bot, Bounded, Budget, BudgetFields, Game, Invalid, ModelHash, ModelSet};
 
 pub type PaceMs = Bounded<0, 3_600_000>;
 
@@ -35,7 +35,7 @@ impl TryFrom<String> for PlayerName {
 }
 
 #[derive(Clone, Default, Deserialize, ToSchema)]
-pub struct SeatFields {
+pub struct AssignmentFields {
     /// The bot that plays the game on the server. Null takes the game back.
     #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>)]
@@ -57,7 +57,7 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 
 /// A bot in charge of a game.
 #[derive(Clone)]
-pub struct Seat<G: Game> {
+pub struct BotAssignment<G: Game> {
     name: &'static str,
     /// Absent while the server lacks the bot's model. The game then waits in the bot's hands.
     pub bot: Option<Chosen<G>>,
@@ -68,7 +68,7 @@ pub struct Seat<G: Game> {
 
 /// A bot's name and its model.
 pub type Hands = (&'static str, Option<ModelHash>);
-pub type SeatIdentity = (Hands, Budget, PaceMs);
+pub type AssignmentIdentity = (Hands, Budget, PaceMs);
 
 /// The stored form of a seat, but for its bot.
 #[derive(Serialize, Deserialize)]
@@ -86,55 +86,55 @@ pub fn stored_model(terms: &str) -> Option<ModelHash> {
 
 /// A request's wishes for a seat, checked as far as they can be without the game.
 #[derive(Clone)]
-pub struct SeatChange<G: Game> {
-    fields: SeatFields,
+pub struct AssignmentChange<G: Game> {
+    fields: AssignmentFields,
     budget: Option<Budget>,
-    kit: Arc<Kit<G>>,
+    model_set: Arc<ModelSet<G>>,
 }
 
 impl<G: Game> Games<G> {
-    pub(super) async fn seat_change(
+    pub(super) async fn assignment_change(
         self: &Arc<Self>,
-        fields: SeatFields,
+        fields: AssignmentFields,
         budget: BudgetFields,
-    ) -> Result<SeatChange<G>, Error> {
+    ) -> Result<AssignmentChange<G>, Error> {
         let budget =
             Some(self.services.limits.budget(budget)?).filter(|&own| own != Budget::Default);
         self.renew_model(fields.model).await?;
-        Ok(SeatChange { kit: self.kit(fields.model).await?, fields, budget })
+        Ok(AssignmentChange { model_set: self.model_set(fields.model).await?, fields, budget })
     }
 }
 
-impl<G: Game> Seat<G> {
+impl<G: Game> BotAssignment<G> {
     /// The seat after a request. What the request leaves out stays, except that a different bot
     /// starts from its own default budget.
     pub fn amended(
         current: Option<&Self>,
-        SeatChange { fields: SeatFields { bot, model, pace_ms }, budget, kit }: SeatChange<G>,
+        AssignmentChange { fields: AssignmentFields { bot, model, pace_ms }, budget, model_set }: AssignmentChange<G>,
         position: &G,
     ) -> Result<Option<Self>, Invalid> {
-        let seat = match (bot, model) {
+        let assignment = match (bot, model) {
             (None, None) => current.cloned(),
             (Some(None), None) => None,
             (Some(None), Some(_)) => {
                 return Err(Invalid::request("model: it needs a `bot` to play the game"));
             }
             (name, _) => {
-                let bot = Chosen::new(kit, name.flatten().as_deref(), position)?;
+                let bot = Chosen::new(model_set, name.flatten().as_deref(), position)?;
                 let (name, budget, pace) = (bot.info().name, Budget::Default, DEFAULT_PACE);
                 Some(Self { name, bot: Some(bot), model, budget, pace })
             }
         };
-        let Some(seat) = seat else {
+        let Some(assignment) = assignment else {
             return match (budget, pace_ms) {
                 (None, None) => Ok(None),
                 (_, Some(_)) => Err(Invalid::request("pace_ms: it needs a `bot` to play the game")),
                 (Some(_), _) => Err(Invalid::request("a budget needs a `bot` to play the game")),
             };
         };
-        let kept_budget = current.filter(|own| own.name == seat.name).map(|own| own.budget);
+        let kept_budget = current.filter(|own| own.name == assignment.name).map(|own| own.budget);
         let pace = pace_ms.or(current.map(|own| own.pace)).unwrap_or(DEFAULT_PACE);
-        Ok(Some(Self { budget: budget.or(kept_budget).unwrap_or_default(), pace, ..seat }))
+        Ok(Some(Self { budget: budget.or(kept_budget).unwrap_or_default(), pace, ..assignment }))
     }
 
     pub fn hands(&self) -> Hands {
@@ -146,7 +146,7 @@ impl<G: Game> Seat<G> {
     }
 
     /// Equal for seats that play alike.
-    pub fn identity(&self) -> SeatIdentity {
+    pub fn identity(&self) -> AssignmentIdentity {
         (self.hands(), self.budget, self.pace)
     }
 
@@ -161,7 +161,7 @@ impl<G: Game> Seat<G> {
         name: &str,
         terms: &str,
         position: &G,
-        kit: Option<Arc<Kit<G>>>,
+        model_set: Option<Arc<ModelSet<G>>>,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let StoredTerms { budget, pace_ms, model } = serde_json::from_str(terms)?;
         let name = G::Bot::CATALOGUE
@@ -169,8 +169,8 @@ impl<G: Game> Seat<G> {
             .find(|info| info.name == name)
             .ok_or("its bot is unknown")?
             .name;
-        let bot = kit.and_then(|kit| {
-            let bot = Chosen::new(kit, Some(name), position);
+        let bot = model_set.and_then(|model_set| {
+            let bot = Chosen::new(model_set, Some(name), position);
             bot.inspect_err(|why| tracing::warn!(%why, "a game is waiting for its bot")).ok()
         });
         Ok(Self { name, bot, model, budget: budget.try_into()?, pace: pace_ms })

@@ -2,17 +2,17 @@
 
 use std::ops::AddAssign;
 
-use super::{Budget, Depth, Supervisor};
+use super::{Budget, Depth, SearchControl};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct SearchStats {
     /// Positions scored.
     pub nodes: u64,
     /// Positions whose moves were generated.
     pub expanded: u64,
 }
 
-impl AddAssign for Tally {
+impl AddAssign for SearchStats {
     fn add_assign(&mut self, other: Self) {
         self.nodes += other.nodes;
         self.expanded += other.expanded;
@@ -28,12 +28,12 @@ pub struct Deepest<T> {
     pub result: T,
     pub depth: u8,
     pub complete: bool,
-    pub tally: Tally,
+    pub stats: SearchStats,
 }
 
-pub struct Meter<'a> {
-    pub tally: Tally,
-    pub supervisor: &'a dyn Supervisor,
+pub struct NodeLimiter<'a> {
+    pub stats: SearchStats,
+    pub control: &'a dyn SearchControl,
     pub poll_interval: u64,
     /// How much of a `nodes` budget the search now thinks worth spending, at most 1.
     pub share: f64,
@@ -42,12 +42,12 @@ pub struct Meter<'a> {
     interrupted: bool,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> NodeLimiter<'a> {
     /// A meter that consults `supervisor` after every `poll_interval` nodes.
-    pub fn new(supervisor: &'a dyn Supervisor, poll_interval: u64) -> Self {
+    pub fn new(control: &'a dyn SearchControl, poll_interval: u64) -> Self {
         Self {
-            tally: Tally::default(),
-            supervisor,
+            stats: SearchStats::default(),
+            control,
             poll_interval,
             share: 1.0,
             next_poll: u64::MAX,
@@ -58,16 +58,16 @@ impl<'a> Meter<'a> {
 
     #[inline]
     pub fn check(&mut self) -> Result<(), Stopped> {
-        if self.tally.nodes < self.next_poll { Ok(()) } else { self.poll() }
+        if self.stats.nodes < self.next_poll { Ok(()) } else { self.poll() }
     }
 
     #[cold]
     pub fn poll(&mut self) -> Result<(), Stopped> {
-        if self.tally.nodes >= self.node_cap {
+        if self.stats.nodes >= self.node_cap {
             return Err(Stopped);
         }
-        self.next_poll = (self.tally.nodes + self.poll_interval).min(self.node_cap);
-        self.interrupted = !self.supervisor.proceed();
+        self.next_poll = (self.stats.nodes + self.poll_interval).min(self.node_cap);
+        self.interrupted = !self.control.proceed();
         if self.interrupted { Err(Stopped) } else { Ok(()) }
     }
 
@@ -88,11 +88,11 @@ impl<'a> Meter<'a> {
         };
         self.node_cap = nodes.map_or(u64::MAX, |nodes| 2 * nodes);
         let (mut result, mut depth) = (first, 1);
-        let (mut earlier_cost, mut cost) = (0_u64, self.tally.nodes);
+        let (mut earlier_cost, mut cost) = (0_u64, self.stats.nodes);
 
         // A depth that scored nothing has seen every line end, so deeper ones would repeat it.
         while u64::from(depth) < last_depth && cost > 0 {
-            let spent = self.tally.nodes;
+            let spent = self.stats.nodes;
             // Costs rise in steps, so aim past the budget to land near it on average.
             let growth = (cost as f64 / earlier_cost.max(1) as f64).clamp(1.0, 8.0);
             let forecast = spent as f64 + cost as f64 * growth;
@@ -103,12 +103,12 @@ impl<'a> Meter<'a> {
                 break;
             };
             (result, depth) = (deeper, depth + 1);
-            (earlier_cost, cost) = (cost, self.tally.nodes - spent);
+            (earlier_cost, cost) = (cost, self.stats.nodes - spent);
         }
         if let (Budget::Depth(asked), 0) = (budget, cost) {
             depth = asked.get() as u8;
         }
         let complete = !self.interrupted || budget.time().is_some();
-        Deepest { result, depth, complete, tally: self.tally }
+        Deepest { result, depth, complete, stats: self.stats }
     }
 }

@@ -3,7 +3,7 @@ use std::time::Instant;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Budget, Game, Invalid, Playout, Seed, Supervisor, Tally, quoted};
+use super::{Budget, Game, Invalid, Playout, SearchControl, SearchStats, Seed, quoted};
 
 /// A player of `G`. Its advice rests on a position, and never on the game's generator.
 pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
@@ -19,7 +19,7 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
         None
     }
     /// Ranks every legal move. Depth 1 is always finished, whatever the supervisor says.
-    fn advise(&self, position: &G, budget: Budget, supervisor: &dyn Supervisor) -> Advice<G>;
+    fn analyze(&self, position: &G, budget: Budget, control: &dyn SearchControl) -> Analysis<G>;
     /// Makes some of the moves that its advice would lead to, if it has a quicker way, up to
     /// `max_moves` in all. It must take no more than milliseconds.
     fn sprint(&self, _game: &mut Playout<G>, _seed: Seed, _budget: Budget, _max_moves: u64) {}
@@ -56,18 +56,18 @@ impl BotInfo {
 }
 
 /// The result of a search.
-pub struct Advice<G: Game> {
+pub struct Analysis<G: Game> {
     /// Every legal move, best first.
     pub choices: Vec<Choice<G>>,
     /// The deepest finished depth.
     pub depth: u8,
     /// False if the search was stopped before its own budget was spent.
     pub complete: bool,
-    pub tally: Tally,
+    pub stats: SearchStats,
 }
 
-impl<G: Game> Advice<G> {
-    pub fn best(&self) -> Option<G::Move> {
+impl<G: Game> Analysis<G> {
+    pub fn best_move(&self) -> Option<G::Move> {
         self.choices.first().map(|choice| choice.action)
     }
 }
@@ -112,27 +112,27 @@ impl<G: Game> Answer<G> {
         bot: &G::Bot,
         budget: Budget,
         since: Instant,
-        supervisor: &dyn Supervisor,
+        control: &dyn SearchControl,
     ) -> Self {
-        let advice = bot.advise(position, budget, supervisor);
-        let moves = position.describe(&advice.choices);
+        let analysis = bot.analyze(position, budget, control);
+        let moves = position.describe(&analysis.choices);
         Self {
             best: moves.first().map(G::headline),
-            search: SearchReport::new(bot, &advice, since),
+            search: SearchReport::new(bot, &analysis, since),
             moves,
         }
     }
 }
 
 impl SearchReport {
-    pub fn new<G: Game>(bot: &G::Bot, advice: &Advice<G>, since: Instant) -> Self {
+    pub fn new<G: Game>(bot: &G::Bot, analysis: &Analysis<G>, since: Instant) -> Self {
         let BotInfo { name, unit, .. } = *bot.info();
         Self {
             bot: name,
             unit,
-            depth: advice.depth,
-            complete: advice.complete,
-            nodes: advice.tally.nodes,
+            depth: analysis.depth,
+            complete: analysis.complete,
+            nodes: analysis.stats.nodes,
             elapsed_ms: since.elapsed().as_micros() as f64 / 1000.0,
         }
     }

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use super::Count;
 use crate::cli::Failure;
 use crate::http::{ApiKey, Guard, Proxy};
-use crate::live::{Holdings, Rations};
+use crate::live::{KeyedSemaphore, RateLimiter};
 use tilewright_core::{Bounded, TimeMs};
 
 const PUBLIC_KEEP_DAYS: u64 = 90;
@@ -21,7 +21,7 @@ type Rate = Bounded<0, 100_000_000>;
 
 #[derive(Args)]
 #[command(next_help_heading = "On the open internet")]
-pub struct Exposure {
+pub struct SecurityArgs {
     /// Limit each client's rates, and need a key for jobs [default: unless --listen is a loopback address]
     #[arg(long, env = "TILEWRIGHT_PUBLIC", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
     public: Option<bool>,
@@ -71,20 +71,20 @@ pub struct Exposure {
     keep_days: Option<Bounded<0, 100_000>>,
 }
 
-impl Exposure {
+impl SecurityArgs {
     pub fn guard(&self, address: IpAddr) -> Result<Guard, Failure> {
         let keys = self.api_key.iter().map(|key| ApiKey::new(key)).collect::<Result<_, _>>();
         Ok(Guard {
             is_public: self.public.unwrap_or(!address.to_canonical().is_loopback()),
             keys: keys.map_err(|why| Failure::BadInput(format!("--api-key: {why}")))?,
             proxies: self.trusted_proxy.clone(),
-            rations: Rations::new(
+            rations: RateLimiter::new(
                 self.move_rate.get() as u32,
                 self.search_rate.get() as u32,
                 self.max_client_bot_games.get() as usize,
             ),
             max_connections: self.max_connections.get() as usize,
-            client_connections: Holdings::new(
+            client_connections: KeyedSemaphore::new(
                 self.max_client_connections.get() as usize,
                 "connections",
             ),
@@ -111,7 +111,7 @@ mod tests {
     #[derive(Parser)]
     struct Flags {
         #[command(flatten)]
-        exposure: Exposure,
+        security: SecurityArgs,
     }
 
     #[test]
@@ -124,10 +124,10 @@ mod tests {
             ("::", Some("--public=false"), false, None),
             ("127.0.0.1", Some("--public"), true, Some(90)),
         ] {
-            let Flags { exposure } = Flags::parse_from(["serve"].into_iter().chain(flag));
-            let guard = exposure.guard(address.parse().unwrap()).unwrap();
+            let Flags { security } = Flags::parse_from(["serve"].into_iter().chain(flag));
+            let guard = security.guard(address.parse().unwrap()).unwrap();
             assert_eq!(
-                (guard.is_public, exposure.keep_days(&guard)),
+                (guard.is_public, security.keep_days(&guard)),
                 (is_public, days),
                 "{address}"
             );

@@ -24,19 +24,19 @@ impl Seed {
     }
 
     /// The draws that set a game up.
-    pub fn for_start(&self) -> Chance {
+    pub fn for_start(&self) -> GameRng {
         self.stream(0)
     }
 
     /// The draws that follow a move, given how many moves stand before it.
-    pub fn for_move(&self, move_count: u64) -> Chance {
+    pub fn for_move(&self, move_count: u64) -> GameRng {
         self.stream(move_count + 1)
     }
 
-    fn stream(&self, number: u64) -> Chance {
+    fn stream(&self, number: u64) -> GameRng {
         let mut generator = ChaCha8Rng::from_seed(self.0);
         generator.set_stream(number);
-        Chance(generator)
+        GameRng(generator)
     }
 }
 
@@ -98,9 +98,9 @@ impl utoipa::PartialSchema for Seed {
 impl utoipa::ToSchema for Seed {}
 
 /// The draws of one step of one game.
-pub struct Chance(ChaCha8Rng);
+pub struct GameRng(ChaCha8Rng);
 
-impl Chance {
+impl GameRng {
     /// A draw from a range, whose bound can come later.
     pub fn lot(&mut self) -> Lot {
         Lot(self.0.next_u64())
@@ -181,9 +181,9 @@ mod tests {
         let mut counts = [0; 6];
         let mut rare = 0;
         for move_count in 0..60_000 {
-            let mut chance = seed.for_move(move_count);
-            counts[chance.lot().below(6)] += 1;
-            rare += i32::from(chance.happens(0.1));
+            let mut rng = seed.for_move(move_count);
+            counts[rng.lot().below(6)] += 1;
+            rare += i32::from(rng.happens(0.1));
         }
         assert!(counts.iter().all(|count| (9_650..10_350).contains(count)), "{counts:?}");
         assert!((5_700..6_300).contains(&rare), "{rare}");
