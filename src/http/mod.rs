@@ -1,24 +1,12 @@
 //! Routes, WebSockets, errors and limits. This is translation only: no game logic lives here.
 
-mod blocks;
-mod cors;
-mod explorer;
-mod games;
-mod guard;
-mod head_timer;
-mod jobs;
 mod json;
-mod listener;
-mod macroxue;
-mod models;
-mod observation;
+mod middleware;
 mod openapi;
-mod page;
-mod probes;
 mod problem;
 mod request;
 mod routes;
-mod solver;
+mod server;
 mod stream;
 
 use std::any::Any;
@@ -30,12 +18,14 @@ use axum::middleware::{from_fn, map_request_with_state};
 use axum::response::{IntoResponse, Response};
 use tower_http::catch_panic::CatchPanicLayer;
 
-pub use self::cors::{Origin, Origins};
-pub use self::guard::{ApiKey, Guard, Proxy};
-pub use self::listener::serve;
+pub use self::middleware::cors::{Origin, Origins};
+pub use self::middleware::guard::{ApiKey, Guard, Proxy};
+use self::middleware::{cors, guard, observation};
 use self::openapi::Document;
 use self::problem::{Code, Problem};
 use self::request::Games;
+use self::routes::{blocks, explorer, jobs, macroxue, page, per_game, probes};
+pub use self::server::listener::serve;
 use crate::jobs::Jobs;
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
@@ -51,10 +41,12 @@ pub fn router(
     let sources = Arc::new((observation::start(&services), twenty48.clone(), blocks.clone()));
     let mut document = Document::default();
     let api = Router::new()
-        .merge(routes::of_game(&mut document).with_state(twenty48.clone()))
+        .merge(per_game::of_game(&mut document).with_state(twenty48.clone()))
         .merge(macroxue::routes(&mut document).with_state(twenty48))
         .merge(
-            routes::of_game(&mut document).merge(blocks::routes(&mut document)).with_state(blocks),
+            per_game::of_game(&mut document)
+                .merge(blocks::routes(&mut document))
+                .with_state(blocks),
         )
         .merge(jobs::routes(&mut document).with_state(jobs))
         .merge(observation::routes(&mut document).with_state(sources))

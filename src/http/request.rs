@@ -13,8 +13,8 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::guard::Caller;
 use super::problem::{Code, Problem};
+use crate::http::middleware::guard::Caller;
 use crate::live::{self, Idempotency, KeyedPermit};
 use tilewright_core::{Fields, Game, Invalid};
 

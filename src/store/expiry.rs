@@ -3,7 +3,7 @@
 use sqlx::{AssertSqlSafe, Encode, Postgres, Sqlite, Type};
 use uuid::Uuid;
 
-use super::connection::Record;
+use super::db::connection::Record;
 use super::{Error, Store};
 
 /// No leaderboard shows more than 100 games.

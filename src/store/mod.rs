@@ -1,24 +1,13 @@
 //! The database, and the only place with SQL.
 
-mod advances;
-mod batches;
 mod cluster;
-mod connection;
-mod error;
+mod db;
 mod expiry;
-mod heartbeat;
+mod games;
 mod jobs;
-mod location;
 mod models;
-mod postgres;
-mod queue;
-mod ranges;
-mod reads;
-mod records;
-mod sqlite;
 #[cfg(test)]
 mod tests;
-mod writes;
 
 use std::fs::File;
 use std::time::Duration;
@@ -27,18 +16,20 @@ use sqlx::SqlitePool;
 use tokio::sync::watch;
 use uuid::Uuid;
 
-pub use self::advances::GameCommit;
-use self::batches::Batches;
-pub use self::cluster::{Changes, Cluster};
-use self::connection::DbPool;
-pub use self::error::Error;
-pub use self::jobs::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
-pub use self::location::Location;
+pub use self::cluster::node::{Changes, Cluster};
+use self::db::batches::Batches;
+use self::db::connection::DbPool;
+pub use self::db::error::Error;
+pub use self::db::location::Location;
+pub use self::games::commits::GameCommit;
+pub use self::games::records::{
+    Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table,
+};
+pub use self::games::writes::Written;
+pub use self::jobs::queue::{JobQueue, JobTask, Superseded};
+pub use self::jobs::ranges::RangeRun;
+pub use self::jobs::states::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
 pub use self::models::StoredModel;
-pub use self::queue::{JobQueue, JobTask, Superseded};
-pub use self::ranges::RangeRun;
-pub use self::records::{Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table};
-pub use self::writes::Written;
 
 const READERS: u32 = 4;
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -81,8 +72,10 @@ impl Store {
         arrivals: watch::Sender<()>,
     ) -> Self {
         let (node, [first, second]) = (tenancy.node(), [groups.clone(), groups.clone()]);
-        let advances = Batches::start(move |group| advances::commit(first.clone(), node, group));
-        let creations = Batches::start(move |group| writes::create_all(second.clone(), group));
+        let advances =
+            Batches::start(move |group| games::commits::commit(first.clone(), node, group));
+        let creations =
+            Batches::start(move |group| games::writes::create_all(second.clone(), group));
         Self { readers, writers, groups, tenancy, advances, creations, arrivals }
     }
 

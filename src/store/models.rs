@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::connection::DbConnection;
+use super::db::connection::DbConnection;
 use super::{Error, Store};
 use tilewright_core::ModelHash;
 

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Document, closed, merged, object};
-use crate::http::games::{AmendForm, CreateForm, Seen};
 use crate::http::problem::Problem;
-use crate::http::solver::{MAX_BATCH, QueryForm};
+use crate::http::routes::games::{AmendForm, CreateForm, Seen};
+use crate::http::routes::solver::{MAX_BATCH, QueryForm};
 use crate::live::Common;
 use tilewright_core::{Game, SearchReport, Verdict};
 

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::http::games::{MoveField, Seen};
 use crate::http::problem::{Code, Problem};
+use crate::http::routes::games::{MoveField, Seen};
 use crate::live::Action;
 use tilewright_core::{Fields, Game, Invalid};
 

@@ -1,7 +1,7 @@
 //! The WebSocket routes.
 
 mod connection;
-mod following;
+mod job;
 mod message;
 mod wire;
 
@@ -16,10 +16,10 @@ use utoipa::ToSchema;
 
 use self::connection::{Connection, Subject};
 use self::wire::Wire;
-use super::guard::Caller;
-use super::jobs::JobPath;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
+use crate::http::middleware::guard::Caller;
+use crate::http::routes::jobs::JobPath;
 use crate::jobs::Jobs;
 use crate::live::{MaxFps, PaceMs, Services};
 use tilewright_core::Game;
@@ -84,7 +84,7 @@ pub async fn job(
     jobs.read(id).await?;
     let services = jobs.services.clone();
     Ok(accept(upgrade_of(handshake)?, (&services, input.caller), move |wire| {
-        following::run(jobs, id, wire)
+        job::run(jobs, id, wire)
     }))
 }
 

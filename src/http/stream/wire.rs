@@ -10,7 +10,7 @@ use serde_json::json;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 
 use super::message::too_large;
-use crate::http::guard::Caller;
+use crate::http::middleware::guard::Caller;
 use crate::http::problem::Problem;
 use tilewright_core::Invalid;
 

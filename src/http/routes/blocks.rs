@@ -1,0 +1,145 @@
+//! The routes that only blocks has.
+
+use axum::Router;
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use utoipa::ToSchema;
+
+use super::per_game::Routes;
+use super::solver::think;
+use crate::http::json::Json;
+use crate::http::openapi::Document;
+use crate::http::openapi::Operation;
+use crate::http::problem::Problem;
+use crate::http::request::{Games, Input, OwnedGame};
+use crate::live::BotChoice;
+use tilewright_blocks::{
+    Assistance, Blocks, Bot, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
+};
+use tilewright_core::{BudgetFields, Game, SearchControl};
+
+#[derive(Deserialize, ToSchema)]
+struct Offering {
+    /// How many placements to offer (default 3).
+    #[schema(inline)]
+    count: Option<Count>,
+    #[schema(schema_with = cell_schema, required = false)]
+    touch: Option<Cell>,
+}
+
+type AssistForm = (Query, Offering, BotChoice, BudgetFields);
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksGameAssistance)]
+struct InGame {
+    /// That of the state that the offers are for. Send it with the touch.
+    seq: u64,
+    #[serde(flatten)]
+    assistance: Assistance,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksPresets)]
+struct Presets {
+    /// Each preset's rules, by its name.
+    #[schema(value_type = std::collections::HashMap<String, RuleSet>)]
+    presets: Map<String, Value>,
+}
+
+pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
+    let (spot, offering) = (document.form::<(Spot,)>(), document.form::<AssistForm>());
+    let (spot, offering) = (
+        document.define("BlocksPlacementsQuery", spot),
+        document.define("BlocksAssistQuery", offering),
+    );
+    let (listed, assistance, rule_sets) = (
+        document.named::<Placements>(),
+        document.named::<Assistance>(),
+        document.named::<Presets>(),
+    );
+    let in_game = document.named::<InGame>();
+    let mut routes = Routes::new(document);
+    routes.add(
+        placements,
+        Operation::post(
+            "/placements",
+            "placements",
+            "Every placement of a piece, with the keys that reach it",
+        )
+        .body(&spot)
+        .answers(&listed),
+    );
+    routes.add(
+        assist,
+        Operation::post(
+            "/assist",
+            "assist",
+            "The best placements that do not overlap, and the one that a touch means",
+        )
+        .body(&offering)
+        .answers(&assistance),
+    );
+    routes.add(
+        assist_game,
+        Operation::get("/games/{id}/assist", "assistGame", "The placements on offer in a game")
+            .describe("They are made on the game's own `assist` terms. From then on the game counts as assisted.")
+            .needs_token()
+            .answers(&in_game),
+    );
+    routes.add(rules, Operation::get("/rules", "rules", "The presets' rules").answers(&rule_sets));
+    routes.router
+}
+
+async fn placements(
+    State(games): State<Games<Blocks>>,
+    input: Input,
+) -> Result<Json<Placements>, Problem> {
+    let (spot,) = input.fields.parse::<(Spot,)>()?;
+    let position = Blocks::from_query(spot.into())?;
+    let deadline = input.caller.arrival + games.services.limits.search_time;
+    Ok(Json(
+        games
+            .services
+            .query(deadline, &input.caller.quota, move |_| position.placements())
+            .await?
+            .0,
+    ))
+}
+
+async fn assist(
+    State(games): State<Games<Blocks>>,
+    input: Input,
+) -> Result<Json<Assistance>, Problem> {
+    games.services.allow_assist()?;
+    let (query, Offering { count, touch }, choice, budget) = input.fields.parse::<AssistForm>()?;
+    let (position, arrival) = (Blocks::from_query(query)?, input.caller.arrival);
+    touch.map(|cell| position.check_touch(cell)).transpose()?;
+    let work = move |position: &Blocks, bot: &Bot, budget, control: &dyn SearchControl| {
+        position.assistance((bot, budget), (count, touch), arrival, control)
+    };
+    think(&games, position, (choice, budget), &input.caller, work).await.map(Json)
+}
+
+async fn assist_game(
+    State(games): State<Games<Blocks>>,
+    OwnedGame(id): OwnedGame,
+    input: Input,
+) -> Result<Json<InGame>, Problem> {
+    input.fields.parse::<()>()?;
+    let ((position, seq), arrival) = (games.position(id).await?, input.caller.arrival);
+    let assistance = games
+        .assisted(position, &input.caller.quota, move |own, models, control| {
+            own.own_assistance(models, arrival, control)
+        })
+        .await?;
+    games.note_assist(id).await?;
+    Ok(Json(InGame { seq, assistance }))
+}
+
+async fn rules(input: Input) -> Result<Json<Presets>, Problem> {
+    input.fields.parse::<()>()?;
+    Ok(Json(Presets {
+        presets: presets().map(|(name, rules)| (name.to_owned(), json!(rules))).collect(),
+    }))
+}

@@ -1,0 +1,12 @@
+//! The handlers, and the description of each route.
+
+pub mod blocks;
+pub mod explorer;
+pub mod games;
+pub mod jobs;
+pub mod macroxue;
+pub mod models;
+pub mod page;
+pub mod per_game;
+pub mod probes;
+pub mod solver;

@@ -1,0 +1,234 @@
+//! The routes under `/v1/{game}`, each with its description. They are the same for every game.
+
+use axum::Router;
+use axum::handler::Handler;
+
+use super::solver::{Bots, HintForm, QueryForm};
+use super::{games, models, solver};
+use crate::http::openapi::{Document, Operation, Shapes};
+use crate::http::request::Games;
+use crate::http::stream;
+use crate::http::stream::{Channel, Thinning};
+use crate::live::{BotChoice, Leaderboard, LeaderboardFilter, ListFilter, Uploaded};
+use tilewright_core::Game;
+
+const NEW_GAME: &str =
+    "The new game, with the token that controls it. Keep the token: it is not shown again.";
+
+pub struct Routes<'a, G: Game> {
+    document: &'a mut Document,
+    pub router: Router<Games<G>>,
+}
+
+impl<'a, G: Game> Routes<'a, G> {
+    pub fn new(document: &'a mut Document) -> Self {
+        Self { document, router: Router::new() }
+    }
+
+    pub fn add<T: 'static>(&mut self, handler: impl Handler<T, Games<G>>, operation: Operation) {
+        let route = operation.of_game(G::NAME, G::TYPE_NAME).route(self.document, handler);
+        self.router = std::mem::take(&mut self.router).merge(route);
+    }
+}
+
+pub fn of_game<G: Game>(document: &mut Document) -> Router<Games<G>> {
+    let shapes = Shapes::of::<G>(document);
+    let mut routes = Routes::new(document);
+    add_solver(&mut routes, &shapes);
+    add_collections(&mut routes, &shapes);
+    add_one_game(&mut routes, &shapes);
+    add_streams(&mut routes, &shapes);
+    add_models(&mut routes);
+    routes.router
+}
+
+fn add_solver<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+    let (query, bots) = (routes.document.form::<QueryForm<G>>(), routes.document.named::<Bots>());
+    routes.add(
+        solver::best_move,
+        Operation::post("/best-move", "bestMove", "Rank every legal move of a position")
+            .describe("No game is needed. Give at most one of `depth`, `nodes` and `time_ms`.")
+            .body(&shapes.query)
+            .answers(&shapes.answer),
+    );
+    routes.add(
+        solver::best_move,
+        Operation::get("/best-move", "bestMoveByUrl", "The same, with the fields in the URL")
+            .parameters(&query)
+            .answers(&shapes.answer),
+    );
+    routes.add(
+        solver::best_moves,
+        Operation::post("/best-moves", "bestMoves", "Rank the moves of many positions")
+            .describe("Results come in order, within one time limit. A bad query gets a problem in its place.")
+            .body(&shapes.batch)
+            .answers(&shapes.results),
+    );
+    let (written, read) =
+        (routes.document.form::<(G::Query,)>(), routes.document.inline::<G::View>());
+    routes.add(
+        solver::position::<G>,
+        Operation::post(
+            "/position",
+            "readPosition",
+            "A position in any form, as a state would give it",
+        )
+        .body(&written)
+        .answers(&read),
+    );
+    routes.add(
+        solver::bots::<G>,
+        Operation::get("/bots", "bots", "The bots, what each needs and what its values mean")
+            .answers(&bots),
+    );
+}
+
+fn add_collections<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+    let document = &mut routes.document;
+    let (list_filter, table_filter) =
+        (document.form::<(ListFilter,)>(), document.form::<(LeaderboardFilter,)>());
+    let leaderboard = document.named::<Leaderboard>();
+    routes.add(
+        games::create,
+        Operation::post("/games", "createGame", "Start a game")
+            .describe("With `bot`, the server plays it.")
+            .takes_idempotency_key()
+            .body(&shapes.creation)
+            .creates(201, NEW_GAME, &shapes.created),
+    );
+    routes.add(
+        games::list,
+        Operation::get("/games", "listGames", "List games, newest first")
+            .parameters(&list_filter)
+            .answers(&shapes.list),
+    );
+    routes.add(
+        games::import,
+        Operation::post(
+            "/replays",
+            "importReplay",
+            "Check a replay and store it as an unranked game",
+        )
+        .describe("A replay that is refused has its first wrong step named.")
+        .takes_idempotency_key()
+        .body(&shapes.replay)
+        .creates(201, NEW_GAME, &shapes.created),
+    );
+    routes.add(
+        games::leaderboard,
+        Operation::get("/leaderboard", "leaderboard", "The best finished games")
+            .describe("A game is ranked if it had a standard start and the server's seed, and no undo, hint or change of hands.")
+            .parameters(&table_filter)
+            .answers(&leaderboard),
+    );
+}
+
+fn add_one_game<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+    let hint = routes.document.form::<HintForm>();
+    routes.add(
+        games::read,
+        Operation::get("/games/{id}", "getGame", "A game's state").answers(&shapes.state),
+    );
+    routes.add(
+        games::amend,
+        Operation::patch("/games/{id}", "amendGame", "Hand a game to a bot, take it back, or rename its player")
+            .describe("Raises `seq` and sends spectators a snapshot. A change of hands makes the game unranked.")
+            .needs_token()
+            .body(&shapes.amendment)
+            .answers(&shapes.state),
+    );
+    routes.add(
+        games::delete,
+        Operation::delete("/games/{id}", "deleteGame", "Delete a game, and stop its bot")
+            .needs_token()
+            .answers_nothing(),
+    );
+    routes.add(
+        games::play,
+        Operation::post("/games/{id}/moves", "move", "Make a move")
+            .describe("Repeating the move that was accepted at `seq` answers with the current state and changes nothing.")
+            .needs_token()
+            .body(&shapes.move_request)
+            .answers(&shapes.state),
+    );
+    routes.add(
+        games::undo,
+        Operation::post("/games/{id}/undo", "undo", "Take a move back")
+            .describe(
+                "It works after the game is over too. The same move then meets the same chance.",
+            )
+            .needs_token()
+            .body(&shapes.undo_request)
+            .answers(&shapes.state),
+    );
+    routes.add(
+        solver::hint,
+        Operation::get("/games/{id}/hint", "hint", "Rank the moves of a game's position")
+            .describe("A hint makes the game unranked.")
+            .needs_token()
+            .parameters(&hint)
+            .answers(&shapes.answer),
+    );
+    routes.add(
+        games::replay,
+        Operation::get(
+            "/games/{id}/replay",
+            "getReplay",
+            "Every standing move, with its chance outcome",
+        )
+        .answers(&shapes.replay),
+    );
+}
+
+fn add_streams<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+    let (thinning, channel) = (
+        routes.document.form::<(Thinning,)>(),
+        routes.document.form::<(BotChoice, Channel, Thinning)>(),
+    );
+    routes.add(
+        stream::game,
+        Operation::get("/games/{id}/stream", "streamGame", "Watch or play one game over a WebSocket")
+            .describe(
+                "A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. \
+                 To play, send `{\"type\": \"move\", \"move\": …, \"token\": …}` or `{\"type\": \"undo\", \"token\": …}`, \
+                 with `seq` if you like. Deletion closes the socket with 4404, and a shutdown with 1001.",
+            )
+            .parameters(&thinning)
+            .streams(&shapes.frame),
+    );
+    routes.add(
+        stream::house,
+        Operation::get(
+            "/watch",
+            "watchHouse",
+            "Watch the house bot over a WebSocket, game after game",
+        )
+        .describe("A `snapshot` opens each game. The bot runs only while someone watches.")
+        .parameters(&channel)
+        .streams(&shapes.frame),
+    );
+}
+
+fn add_models<G: Game>(routes: &mut Routes<G>) {
+    let uploaded = routes.document.named::<Uploaded>();
+    routes.add(
+        models::upload,
+        Operation::post(
+            "/models",
+            "uploadModel",
+            "Upload a model, to name as `model` wherever `bot` is taken",
+        )
+        .needs_key()
+        .takes_file()
+        .creates(
+            201,
+            "The model's hash. The same file always has the same one.",
+            &uploaded,
+        ),
+    );
+    routes.add(
+        models::download,
+        Operation::get("/models/{hash}", "getModel", "A model that was uploaded, or made by a job")
+            .answers_file(),
+    );
+}

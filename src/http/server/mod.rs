@@ -1,0 +1,4 @@
+//! Accepts connections, and ends those that stall.
+
+pub mod head_timer;
+pub mod listener;

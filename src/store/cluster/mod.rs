@@ -1,0 +1,4 @@
+//! The nodes that share a PostgreSQL database.
+
+pub mod heartbeat;
+pub mod node;

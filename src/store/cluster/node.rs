@@ -1,0 +1,68 @@
+//! A node's place among the others that share its database.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
+use uuid::Uuid;
+
+use super::heartbeat::Heartbeat;
+use crate::store::Error;
+use crate::store::db::batches::Batches;
+use crate::store::db::connection::DbPool;
+
+/// Notifications are lost while a listener reconnects, so a follower also looks this often.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+
+pub struct Cluster {
+    pub heartbeat: Arc<Heartbeat>,
+    beating: AbortOnDropHandle<()>,
+    revisions: Batches<Uuid, Option<i64>>,
+}
+
+/// Wakes a follower when another node may have changed its game.
+pub struct Changes(watch::Receiver<()>);
+
+impl Changes {
+    pub async fn next(&mut self) {
+        let _ = timeout(POLL_INTERVAL, self.0.changed()).await;
+    }
+}
+
+impl Cluster {
+    pub async fn join(heartbeat: Heartbeat, pool: DbPool) -> Result<Self, Error> {
+        let (listener, heartbeat) = (heartbeat.connect().await?, Arc::new(heartbeat));
+        Ok(Self {
+            beating: AbortOnDropHandle::new(tokio::spawn(heartbeat.clone().keep_up(listener))),
+            heartbeat,
+            revisions: Batches::start(move |ids| revisions(pool.clone(), ids)),
+        })
+    }
+
+    /// Gives up the lease, so that the others need not wait for it to lapse.
+    pub async fn leave(&self, writers: &DbPool) -> Result<(), Error> {
+        self.beating.abort();
+        let (mut connection, node) = (writers.get().await?, self.heartbeat.node);
+        connection.sql("DELETE FROM nodes WHERE id = $1").bind(node).run().await?;
+        crate::store::jobs::queue::give_up_tasks(&mut connection, &node.to_string()).await
+    }
+
+    /// Nothing if there is no such game.
+    pub async fn revision(&self, id: Uuid) -> Result<Option<i64>, Error> {
+        self.revisions.ask(id).await
+    }
+
+    pub fn changes(&self, id: Uuid) -> Changes {
+        Changes(self.heartbeat.followers.lock().entry(id).or_default().subscribe())
+    }
+}
+
+async fn revisions(pool: DbPool, ids: Vec<Uuid>) -> Result<Vec<Option<i64>>, Error> {
+    let sql = "SELECT id, revision FROM games WHERE id = ANY($1)";
+    let rows = pool.get().await?.sql(sql).bind_postgres(&ids).all::<(Uuid, i64)>().await?;
+    let found: HashMap<_, _> = rows.into_iter().collect();
+    Ok(ids.iter().map(|id| found.get(id).copied()).collect())
+}

@@ -1,0 +1,8 @@
+//! Connections to SQLite and PostgreSQL.
+
+pub mod batches;
+pub mod connection;
+pub mod error;
+pub mod location;
+pub mod postgres;
+pub mod sqlite;

@@ -1,0 +1,77 @@
+//! Opening a PostgreSQL database.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use apalis_postgres::PostgresStorage;
+use parking_lot::Mutex;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool};
+use tokio::sync::watch;
+
+use super::connection::{DbPool, within};
+use crate::store::cluster::heartbeat::Heartbeat;
+use crate::store::cluster::node::Cluster;
+use crate::store::{Error, PATIENCE, READERS, Store, Tenancy};
+
+const WRITERS: u32 = 2;
+/// One each for the groups of moves, of new games and of revisions, which must not wait for a large file.
+const GROUPS: u32 = 3;
+/// A connection that has been idle this long is tested before use: the database may have restarted.
+const TRUSTED_FOR: Duration = Duration::from_millis(250);
+
+impl Store {
+    pub async fn open_postgres(options: &PgConnectOptions, workers: usize) -> Result<Self, Error> {
+        let name = options.get_application_name().unwrap_or("tilewright").to_owned();
+        let options = options.clone().application_name(&name);
+        // Not from a pool, which would report any failure to connect as a timeout.
+        let mut first = within(PATIENCE, options.connect()).await?;
+        // Each takes a lock, so nodes may start together.
+        sqlx::migrate!("migrations/postgres").run(&mut first).await?;
+        PostgresStorage::migrations().run(&mut first).await?;
+        first.close().await?;
+
+        let arrivals = watch::Sender::default();
+        let heartbeat = Heartbeat::new(options.clone(), workers, arrivals.clone());
+        let [readers, writers, groups] = [READERS, WRITERS, GROUPS].map(|size| {
+            let current = Mutex::new((pool(&options, size), heartbeat.is_up.subscribe()));
+            DbPool::Postgres(Arc::new(RenewedPool(current)))
+        });
+        let cluster = Cluster::join(heartbeat, groups.clone()).await?;
+        Ok(Self::new([readers, writers, groups], Tenancy::Shared(cluster), arrivals))
+    }
+}
+
+/// A pool, with whether the database answered its last heartbeat. It is made afresh after an outage,
+/// since sqlx waits without limit on a silent connection that is being handed back.
+pub struct RenewedPool(Mutex<(PgPool, watch::Receiver<bool>)>);
+
+impl RenewedPool {
+    pub fn current(&self) -> Result<PgPool, Error> {
+        let (own, is_up) = &mut *self.0.lock();
+        let is_up = is_up.borrow_and_update();
+        if is_up.has_changed() {
+            *own = pool(&own.connect_options(), own.options().get_max_connections());
+        }
+        is_up.then(|| own.clone()).ok_or_else(|| Error::new("the database is not answering"))
+    }
+}
+
+pub fn pool(options: &PgConnectOptions, size: u32) -> PgPool {
+    PgPoolOptions::new()
+        .max_connections(size)
+        .acquire_timeout(PATIENCE)
+        .test_before_acquire(false)
+        .before_acquire(|connection, use_so_far| {
+            Box::pin(async move {
+                Ok(use_so_far.idle_for < TRUSTED_FOR || connection.ping().await.is_ok())
+            })
+        })
+        .after_connect(|connection, _| {
+            // A node that is frozen or cut off must not keep its locks. Compare-and-set needs this isolation.
+            let settings = "SET idle_in_transaction_session_timeout = '10s';
+                            SET default_transaction_isolation = 'read committed'";
+            Box::pin(async move { connection.execute(settings).await.map(drop) })
+        })
+        .connect_lazy_with(options.clone())
+}

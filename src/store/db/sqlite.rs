@@ -1,0 +1,68 @@
+//! Opening a SQLite file.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io;
+use std::path::Path;
+
+use apalis_sqlite::SqliteStorage;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+use super::connection::DbPool;
+use crate::store::{Error, PATIENCE, READERS, Store, Tenancy};
+
+impl Store {
+    pub async fn open_sqlite(path: &Path, fsync: bool) -> Result<Self, Error> {
+        let lock = claim(path).map_err(Error::new)?;
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(if fsync { SqliteSynchronous::Full } else { SqliteSynchronous::Normal })
+            .foreign_keys(true)
+            .statement_cache_capacity(200)
+            .busy_timeout(PATIENCE);
+        // Readers stay open, since on a full disk none could be opened afresh.
+        let pool = |size| {
+            SqlitePoolOptions::new()
+                .max_connections(size)
+                .idle_timeout(None)
+                .max_lifetime(None)
+                .acquire_timeout(PATIENCE)
+                .test_before_acquire(false)
+        };
+        let writer = pool(1).connect_with(options.clone()).await?;
+        sqlx::migrate!("migrations/sqlite").run(&writer).await?;
+        // `SqliteStorage::setup` would turn `synchronous` off, and record its migrations among ours.
+        let mut queue_migrations = SqliteStorage::migrations();
+        queue_migrations.dangerous_set_table_name("_queue_migrations");
+        queue_migrations.run(&writer).await?;
+
+        let readers = DbPool::Sqlite(pool(READERS).connect_with(options).await?);
+        let tenancy = Tenancy::Sole { writer: writer.clone(), _lock: lock };
+        let writers = DbPool::Sqlite(writer);
+        Ok(Self::new([readers, writers.clone(), writers], tenancy, Default::default()))
+    }
+}
+
+/// Makes the file if need be, and gives a lock that keeps other servers out while it is open.
+/// A server trusts its memory of a file's games, so two would each serve the other's stale.
+fn claim(path: &Path) -> io::Result<File> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let mut private = OpenOptions::new();
+    private.create(true).append(true);
+    // It holds seeds and the tokens' secret. SQLite gives its side files the same mode.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+    private.open(path)?;
+
+    // A file of its own, since SQLite locks the database itself.
+    let lock = private.open(fs::canonicalize(path)?.with_added_extension("lock"))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => {
+            Err(io::Error::other("another server is using it; give this one its own --database"))
+        }
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}

@@ -1,0 +1,136 @@
+//! Commits to games, many at once. A statement costs far more than a row, so a group takes only a few.
+
+use std::collections::HashSet;
+
+use sqlx::AssertSqlSafe;
+use uuid::Uuid;
+
+use super::writes::{HEAD_COLUMNS, Written};
+use crate::store::cluster::heartbeat::{GAMES_CHANNEL, payload};
+use crate::store::db::connection::{DbConnection, DbPool};
+use crate::store::{Error, Head, LogPlace, Store};
+
+/// Each count of rows is a statement of its own for SQLite to prepare and keep.
+const ROWS_AT_ONCE: usize = 32;
+
+/// Appends to the log and replaces the head, if the stored head is one revision before it.
+pub struct GameCommit {
+    pub id: Uuid,
+    pub from: LogPlace,
+    pub entries: Vec<u8>,
+    pub head: Head,
+}
+
+impl Store {
+    /// Commits in one transaction with any others that are waiting.
+    pub async fn advance(&self, advance: GameCommit) -> Result<Written, Error> {
+        self.advances.ask(advance).await
+    }
+}
+
+pub async fn commit(
+    writers: DbPool,
+    node: Option<Uuid>,
+    group: Vec<GameCommit>,
+) -> Result<Vec<Written>, Error> {
+    // A statement changes a row only once, so a game's later writes in the group lose.
+    let mut seen = HashSet::new();
+    let firsts: Vec<_> = group.iter().filter(|own| seen.insert(own.id)).collect();
+    let mut connection = writers.get().await?;
+    let advanced = match node {
+        Some(node) => in_postgres(&mut connection, node, &firsts).await?,
+        None => in_sqlite(&mut connection, &firsts).await?,
+    };
+    let mut advanced: HashSet<_> = advanced.into_iter().map(|(id,)| id).collect();
+    Ok(group.iter().map(|own| Written::done_if(advanced.remove(&own.id))).collect())
+}
+
+const IS_NEXT: &str = "id = changes.game_id AND games.revision = changes.revision - 1";
+
+/// Sets heads from `changes`. More conditions may follow.
+fn update() -> String {
+    let assignments = HEAD_COLUMNS.map(|column| format!("{column} = changes.{column}")).join(", ");
+    format!("UPDATE games SET {assignments} FROM changes WHERE {IS_NEXT}")
+}
+
+fn placeholders(rows: usize, columns: usize) -> String {
+    vec![format!("({})", vec!["?"; columns].join(",")); rows].join(",")
+}
+
+/// Each call waits for SQLite's thread and then for tokio's, so a small group's whole transaction is one.
+/// A call that fails closes the link, which rolls it back.
+async fn in_sqlite(
+    connection: &mut DbConnection,
+    rows: &[&GameCommit],
+) -> Result<Vec<(Uuid,)>, Error> {
+    let (mut advanced, last) = (Vec::new(), rows.len().div_ceil(ROWS_AT_ONCE) - 1);
+    for (place, rows) in rows.chunks(ROWS_AT_ONCE).enumerate() {
+        let mut call = connection.sql(AssertSqlSafe(format!(
+            "{begin}
+             WITH changes (game_id, revision, page, entries) AS (VALUES {pages})
+             INSERT INTO log_pages (game, page, entries) SELECT number, page, entries FROM changes CROSS JOIN games
+             WHERE {IS_NEXT} AND length(entries) > 0
+             ON CONFLICT DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB);
+             WITH changes ({columns}, game_id) AS (VALUES {heads}) {update} RETURNING id;
+             {commit}",
+            begin = if place == 0 { "BEGIN IMMEDIATE;" } else { "" },
+            pages = placeholders(rows.len(), 4),
+            columns = HEAD_COLUMNS.join(", "),
+            heads = placeholders(rows.len(), HEAD_COLUMNS.len() + 1),
+            update = update(),
+            commit = if place == last { "COMMIT" } else { "" },
+        )));
+        for row in rows {
+            call =
+                call.bind(row.id).bind(row.head.revision).bind(row.from.page()).bind(&row.entries);
+        }
+        let call = rows.iter().fold(call, |call, row| call.bind_head(&row.head).bind(row.id));
+        advanced.extend(call.all::<(Uuid,)>().await?);
+    }
+    Ok(advanced)
+}
+
+/// Every node locks its rows in order of id, so two groups never deadlock.
+async fn in_postgres(
+    connection: &mut DbConnection,
+    node: Uuid,
+    rows: &[&GameCommit],
+) -> Result<Vec<(Uuid,)>, Error> {
+    let sql = format!(
+        "WITH locked AS MATERIALIZED (SELECT id FROM games WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE),
+         changes AS (
+             SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+             AS changes (game_id, page, entries, {})),
+         advanced AS ({} AND id = ANY(ARRAY(SELECT id FROM locked)) RETURNING id, number, page, entries),
+         appended AS (
+             INSERT INTO log_pages (game, page, entries) SELECT number, page, entries FROM advanced WHERE entries <> ''
+             ON CONFLICT (game, page) DO UPDATE SET entries = log_pages.entries || excluded.entries)
+         SELECT id FROM advanced, pg_notify('{GAMES_CHANNEL}', $17)",
+        HEAD_COLUMNS.join(", "),
+        update(),
+    );
+    fn each<'a, T>(rows: &[&'a GameCommit], field: impl Fn(&'a GameCommit) -> T) -> Vec<T> {
+        rows.iter().map(|row| field(row)).collect()
+    }
+    connection
+        .sql(AssertSqlSafe(sql))
+        .bind_postgres(each(rows, |row| row.id))
+        .bind_postgres(each(rows, |row| row.from.page()))
+        .bind_postgres(each(rows, |row| &row.entries[..]))
+        .bind_postgres(each(rows, |row| row.head.revision))
+        .bind_postgres(each(rows, |row| row.head.seq))
+        .bind_postgres(each(rows, |row| row.head.updated_ms))
+        .bind_postgres(each(rows, |row| row.head.player.as_deref()))
+        .bind_postgres(each(rows, |row| row.head.bot.as_deref()))
+        .bind_postgres(each(rows, |row| row.head.bot_terms.as_deref()))
+        .bind_postgres(each(rows, |row| row.head.driver))
+        .bind_postgres(each(rows, |row| row.head.preset.as_deref()))
+        .bind_postgres(each(rows, |row| row.head.is_assisted))
+        .bind_postgres(each(rows, |row| row.head.is_over))
+        .bind_postgres(each(rows, |row| row.head.score))
+        .bind_postgres(each(rows, |row| row.head.move_count))
+        .bind_postgres(each(rows, |row| row.head.state.as_str()))
+        .bind(payload(node, rows.iter().map(|row| row.id)))
+        .all()
+        .await
+}

@@ -1,0 +1,138 @@
+//! The questions that can be asked of stored games.
+
+use sqlx::{AssertSqlSafe, FromRow};
+use uuid::Uuid;
+
+use crate::store::db::connection::DbConnection;
+use crate::store::{Claim, Creation, Error, LogPlace, Store, StoredGame, Table};
+
+#[derive(FromRow)]
+struct Loaded {
+    #[sqlx(flatten)]
+    game: StoredGame,
+    pages: Option<Vec<u8>>,
+    earlier_bytes: i64,
+}
+
+impl Store {
+    /// Fails if the database cannot be read.
+    pub async fn ping(&self) -> Result<(), Error> {
+        self.readers.get().await?.sql("SELECT 1 FROM games LIMIT 1").run().await.map(drop)
+    }
+
+    /// A game, with the part of its log that comes after `known`.
+    pub async fn load(
+        &self,
+        game: &str,
+        id: Uuid,
+        known: LogPlace,
+    ) -> Result<Option<StoredGame>, Error> {
+        let mut connection = self.readers.get().await?;
+        // One statement, so that the head and the log are of the same moment.
+        let sql = format!(
+            "SELECT *,
+                 (SELECT CAST(string_agg(entries, '' ORDER BY page) AS {}) FROM log_pages
+                  WHERE log_pages.game = number AND page >= $3) AS pages,
+                 (SELECT coalesce(sum(length(entries)), 0) FROM log_pages
+                  WHERE log_pages.game = number AND page < $3) AS earlier_bytes
+             FROM games WHERE id = $1 AND game = $2",
+            connection.pick("BLOB", "bytea")
+        );
+        let row = connection.sql(AssertSqlSafe(sql)).bind(id).bind(game).bind(known.page());
+        Ok(row.optional().await?.map(|Loaded { game, pages, earlier_bytes }| {
+            let mut log = pages.unwrap_or_default();
+            log.drain(..known.bytes.saturating_sub(earlier_bytes as usize).min(log.len()));
+            StoredGame { log, ..game }
+        }))
+    }
+
+    pub async fn creation(&self, claim: &Claim) -> Result<Option<Creation>, Error> {
+        let sql = "SELECT games.id, creations.request_hash = $1 AS is_same_request
+                   FROM creations JOIN games ON games.number = creations.game
+                   WHERE creations.key_hash = $2 AND creations.created_ms >= $3";
+        let mut connection = self.readers.get().await?;
+        let found = connection.sql(sql).bind(&claim.request_hash[..]).bind(&claim.key_hash[..]);
+        found.bind(claim.oldest_ms).optional().await
+    }
+
+    /// The numbers and states of the games numbered below `before`, newest first.
+    pub async fn list(
+        &self,
+        game: &str,
+        is_over: Option<bool>,
+        before: i64,
+        limit: i64,
+    ) -> Result<Vec<(i64, String)>, Error> {
+        let status = is_over.map(|is_over| format!("AND is_over = {is_over}")).unwrap_or_default();
+        let sql = AssertSqlSafe(format!(
+            "SELECT number, state FROM games WHERE game = $1 {status} AND number < $2
+             ORDER BY number DESC LIMIT $3"
+        ));
+        self.readers.get().await?.sql(sql).bind(game).bind(before).bind(limit).all().await
+    }
+
+    /// The unfinished games of bots other than the house's that no other node drives, with their drivers.
+    pub async fn games_to_drive(&self, game: &str) -> Result<Vec<(Uuid, Option<Uuid>)>, Error> {
+        let mut connection = self.readers.get().await?;
+        let sql =
+            format!("SELECT id, driver FROM games WHERE {} AND house IS NULL", ours(&connection));
+        connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node()).all().await
+    }
+
+    /// A game that a house channel left unfinished, here or on a node that has gone, with its driver.
+    pub async fn house_game(
+        &self,
+        game: &str,
+        channel: &str,
+    ) -> Result<Option<(Uuid, Option<Uuid>)>, Error> {
+        let mut connection = self.readers.get().await?;
+        let sql = format!(
+            "SELECT id, driver FROM games WHERE {} AND house = $3 LIMIT 1",
+            ours(&connection)
+        );
+        connection
+            .sql(AssertSqlSafe(sql))
+            .bind(game)
+            .bind(self.node())
+            .bind(channel)
+            .optional()
+            .await
+    }
+
+    /// The best finished, ranked games: a table for each preset and bot, with people first,
+    /// and then their assisted play.
+    pub async fn leaderboard(
+        &self,
+        game: &str,
+        preset: Option<&str>,
+        limit: i64,
+    ) -> Result<Vec<Table>, Error> {
+        let tables = "SELECT DISTINCT preset, bot, is_assisted FROM games
+                      WHERE game = $1 AND preset IS NOT NULL AND is_over
+                      ORDER BY preset, bot NULLS FIRST, is_assisted";
+        let mut connection = self.readers.get().await?;
+        let mut tables: Vec<Table> = connection.sql(tables).bind(game).all().await?;
+        // Not in SQL: a client's text may hold a NUL, which PostgreSQL's cannot.
+        tables.retain(|table| preset.is_none_or(|preset| preset == table.preset));
+        for table in &mut tables {
+            let bot = if table.bot.is_some() { "bot = $5" } else { "bot IS NULL" };
+            let leaders = connection.sql(AssertSqlSafe(format!(
+                "SELECT id, player, score, move_count, created_ms FROM games
+                 WHERE game = $1 AND preset = $2 AND {bot} AND is_assisted = $3 AND is_over
+                 ORDER BY final_score DESC, number LIMIT $4"
+            )));
+            let leaders =
+                leaders.bind(game).bind(&table.preset).bind(table.is_assisted).bind(limit);
+            table.leaders =
+                table.bot.iter().fold(leaders, |leaders, bot| leaders.bind(bot)).all().await?;
+        }
+        Ok(tables)
+    }
+}
+
+/// Bots' games of kind `$1` whose driver is node `$2`, or has gone, as any other of a SQLite file has.
+fn ours(connection: &DbConnection) -> String {
+    let has_gone =
+        connection.pick("TRUE", "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = driver)");
+    format!("game = $1 AND bot IS NOT NULL AND NOT is_over AND (driver = $2 OR {has_gone})")
+}

@@ -1,0 +1,92 @@
+//! The ranges of items into which a job is split, so that all of a cluster's nodes can work on it.
+
+use std::ops::Range;
+
+use sqlx::FromRow;
+use uuid::Uuid;
+
+use super::states::add_parts;
+use crate::store::jobs::queue;
+use crate::store::{Error, JobQueue, JobRun, JobTask, Part, Store};
+
+/// The migration describes each column.
+#[derive(FromRow)]
+pub struct RangeRun {
+    pub job: Uuid,
+    pub start: i64,
+    pub stop: i64,
+    pub run: i64,
+    /// The job's.
+    pub request: String,
+}
+
+/// Of all the ranges of one job.
+#[derive(FromRow)]
+pub struct RangeTotals {
+    pub done: i64,
+    pub bytes: i64,
+    pub started: i64,
+    pub unfinished: i64,
+    /// Of all living nodes.
+    pub workers: i64,
+}
+
+impl Store {
+    /// Queues the ranges, unless an earlier run has, or a later run has taken over.
+    pub async fn split_job(&self, job: &JobRun, ranges: &[Range<i64>]) -> Result<(), Error> {
+        let insert = "INSERT INTO job_ranges (job, start, stop)
+                      SELECT id, unnest($3), unnest($4) FROM job_states WHERE id = $1 AND run = $2
+                      ON CONFLICT DO NOTHING";
+        let (starts, stops): (Vec<_>, Vec<_>) =
+            ranges.iter().map(|own| (own.start, own.end)).unzip();
+        let mut connection = self.writers.get().await?.begin().await?;
+        let insert = connection.sql(insert).bind(job.id).bind(job.run);
+        if insert.bind_postgres(&starts).bind_postgres(stops).run().await? > 0 {
+            let queued: Vec<_> =
+                starts.into_iter().map(|start| JobTask::Range { job: job.id, start }).collect();
+            queue::push(&mut connection, JobQueue::Ranges, &queued).await?;
+        }
+        connection.commit().await
+    }
+
+    pub async fn range_totals(&self, job: Uuid) -> Result<RangeTotals, Error> {
+        let sql = "SELECT coalesce(sum(done), 0)::bigint AS done, coalesce(sum(bytes), 0)::bigint AS bytes,
+                       count(*) FILTER (WHERE run > 0) AS started, count(*) FILTER (WHERE NOT is_over) AS unfinished,
+                       (SELECT coalesce(sum(workers), 0)::bigint FROM nodes) AS workers
+                   FROM job_ranges WHERE job = $1";
+        self.readers.get().await?.sql(sql).bind(job).one().await
+    }
+
+    /// After this, none of the job's ranges saves anything.
+    pub async fn end_ranges(&self, job: &JobRun) -> Result<(), Error> {
+        let sql = "DELETE FROM job_ranges WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = $2)";
+        self.writers.get().await?.sql(sql).bind(job.id).bind(job.run).run().await.map(drop)
+    }
+
+    /// Takes a range over from any earlier run; nothing if it or its job has ended.
+    pub async fn start_range(&self, job: Uuid, start: i64) -> Result<Option<RangeRun>, Error> {
+        let sql = "UPDATE job_ranges SET run = job_ranges.run + 1 FROM job_states
+                   WHERE job = $1 AND start = $2 AND NOT is_over AND id = job AND status = 'running'
+                   RETURNING job, start, stop, job_ranges.run, request";
+        self.writers.get().await?.sql(sql).bind(job).bind(start).optional().await
+    }
+
+    /// Gives false, and saves nothing, if a later run has taken over or the range is not wanted any more.
+    pub async fn save_range(
+        &self,
+        range: &RangeRun,
+        (parts, done): (&[Part], usize),
+        is_over: bool,
+    ) -> Result<bool, Error> {
+        let update = "UPDATE job_ranges SET done = $4, bytes = bytes + $5, is_over = $6 FROM job_states
+                      WHERE job = $1 AND start = $2 AND job_ranges.run = $3 AND id = job AND status = 'running'";
+        let bytes: usize = parts.iter().map(|part| part.content.len()).sum();
+        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let update = connection.sql(update).bind(range.job).bind(range.start).bind(range.run);
+        let is_wanted = update.bind(done as i64).bind(bytes as i64).bind(is_over).run().await? > 0;
+        if is_wanted {
+            add_parts(&mut connection, range.job, parts).await?;
+        }
+        connection.commit().await.map(|()| is_wanted)
+    }
+}

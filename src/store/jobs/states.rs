@@ -1,0 +1,198 @@
+//! Jobs, their checkpoints and their files.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use sqlx::{FromRow, Type};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::store::db::connection::DbConnection;
+use crate::store::jobs::queue;
+use crate::store::{Error, JobQueue, JobTask, Store, StoredModel};
+
+#[derive(Clone, Copy, Debug, PartialEq, Type, Serialize, ToSchema)]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum JobStatus {
+    Queued,
+    Running,
+    Done,
+    Failed,
+    Cancelled,
+}
+
+impl JobStatus {
+    pub fn is_final(self) -> bool {
+        !matches!(self, Self::Queued | Self::Running)
+    }
+}
+
+/// The migration describes each column.
+#[derive(FromRow)]
+pub struct StoredJob {
+    pub id: Uuid,
+    pub created_ms: i64,
+    pub request: String,
+    pub status: JobStatus,
+    pub progress: Option<String>,
+    pub error: Option<String>,
+    pub result: Option<String>,
+}
+
+/// What a job starts, or starts again, from.
+#[derive(FromRow)]
+pub struct JobRun {
+    pub id: Uuid,
+    pub run: i64,
+    pub fruitless_runs: i64,
+    pub request: String,
+    pub seconds: f64,
+    pub checkpoint: Option<Vec<u8>>,
+}
+
+pub struct Part {
+    pub name: String,
+    pub number: i64,
+    pub content: Vec<u8>,
+}
+
+/// What a job has made since it last saved. What is absent stays as it was.
+#[derive(Default)]
+pub struct JobNews {
+    pub progress: Option<String>,
+    pub checkpoint: Option<Vec<u8>>,
+    pub parts: Vec<Part>,
+    pub models: Vec<StoredModel>,
+    /// Whether its ranges have saved something.
+    pub has_advanced: bool,
+}
+
+pub struct JobEnd {
+    pub status: JobStatus,
+    pub result: Option<String>,
+    pub error: Option<String>,
+}
+
+pub struct NewJob<'a> {
+    pub id: Uuid,
+    pub created_ms: i64,
+    pub request: &'a str,
+    pub lane: JobQueue,
+    pub parts: &'a [Part],
+}
+
+impl Store {
+    /// Stores and queues a job, unless that many are unfinished. One of that id is left as it is.
+    pub async fn add_job(&self, job: NewJob<'_>, most_unfinished: i64) -> Result<(), Error> {
+        let insert = "INSERT INTO job_states (id, created_ms, request, status) SELECT $1, $2, $3, 'queued'
+                      WHERE (SELECT count(*) FROM job_states WHERE status IN ('queued', 'running')) < $4
+                      ON CONFLICT DO NOTHING";
+        let mut connection = self.writers.get().await?.begin().await?;
+        let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
+        if insert.bind(most_unfinished).run().await? > 0 {
+            add_parts(&mut connection, job.id, job.parts).await?;
+            queue::push(&mut connection, job.lane, &[JobTask::Job(job.id)]).await?;
+        }
+        let committed = connection.commit().await;
+        self.arrivals.send_replace(());
+        committed
+    }
+
+    pub async fn job(&self, id: Uuid) -> Result<Option<StoredJob>, Error> {
+        let sql = "SELECT id, created_ms, request, status, progress, error, result
+                   FROM job_states WHERE id = $1";
+        self.readers.get().await?.sql(sql).bind(id).optional().await
+    }
+
+    /// How many are queued, and how many running.
+    pub async fn unfinished_jobs(&self) -> Result<(i64, i64), Error> {
+        let sql = "SELECT count(*) FILTER (WHERE status = 'queued'), count(*) FILTER (WHERE status = 'running')
+                   FROM job_states WHERE status IN ('queued', 'running')";
+        self.readers.get().await?.sql(sql).one().await
+    }
+
+    /// Its parts in order; none if there is no such file.
+    pub async fn job_file(&self, id: Uuid, name: &str) -> Result<Vec<(i64, Vec<u8>)>, Error> {
+        self.job_parts(id, name, 0..i64::MAX).await
+    }
+
+    pub async fn job_parts(
+        &self,
+        id: Uuid,
+        name: &str,
+        numbers: Range<i64>,
+    ) -> Result<Vec<(i64, Vec<u8>)>, Error> {
+        let sql = "SELECT part, content FROM job_files
+                   WHERE job = $1 AND name = $2 AND part >= $3 AND part < $4 ORDER BY part";
+        let mut connection = self.readers.get().await?.patient();
+        connection.sql(sql).bind(id).bind(name).bind(numbers.start).bind(numbers.end).all().await
+    }
+
+    /// Ends a job that has not started, and asks one that has to end.
+    pub async fn cancel_job(&self, id: Uuid) -> Result<(), Error> {
+        let sql = "UPDATE job_states
+                   SET is_cancelling = TRUE, status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
+                   WHERE id = $1";
+        let tidy = "DELETE FROM job_files WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
+        let mut connection = self.writers.get().await?.begin().await?;
+        for sql in [sql, tidy] {
+            connection.sql(sql).bind(id).run().await?;
+        }
+        connection.commit().await
+    }
+
+    /// Takes a job over from any earlier run; nothing if it has ended.
+    pub async fn start_job(&self, id: Uuid) -> Result<Option<JobRun>, Error> {
+        let sql = "UPDATE job_states SET status = 'running', run = run + 1, fruitless_runs = fruitless_runs + 1
+                   WHERE id = $1 AND status IN ('queued', 'running')
+                   RETURNING id, run, fruitless_runs, request, seconds, checkpoint";
+        self.writers.get().await?.sql(sql).bind(id).optional().await
+    }
+
+    /// Saves a run's news, and with `end` ends the job. Gives whether it has been asked to end; or
+    /// nothing, and saves nothing, if a later run has taken over.
+    pub async fn save_job(
+        &self,
+        (job, seconds): (&JobRun, f64),
+        news: &JobNews,
+        end: Option<&JobEnd>,
+    ) -> Result<Option<bool>, Error> {
+        let update = "UPDATE job_states
+                      SET seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
+                          fruitless_runs = CASE WHEN $4 THEN 0 ELSE fruitless_runs END
+                      WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
+        let has_saved = news.checkpoint.is_some() || !news.parts.is_empty() || news.has_advanced;
+        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let update =
+            connection.sql(update).bind(seconds).bind(&news.progress).bind(&news.checkpoint);
+        let update = update.bind(has_saved).bind(job.id).bind(job.run);
+        let Some((is_cancelling,)) = update.optional().await? else {
+            return connection.commit().await.map(|()| None);
+        };
+        add_parts(&mut connection, job.id, &news.parts).await?;
+        for model in &news.models {
+            model.insert(&mut connection).await?;
+        }
+        if let Some(JobEnd { status, result, error }) = end {
+            let update = "UPDATE job_states SET status = $1, result = $2, error = $3, checkpoint = NULL WHERE id = $4";
+            connection.sql(update).bind(status).bind(result).bind(error).bind(job.id).run().await?;
+            let tidy = "DELETE FROM job_files WHERE job = $1 AND (name LIKE '.%' OR $2)";
+            connection.sql(tidy).bind(job.id).bind(result.is_none()).run().await?;
+        }
+        connection.commit().await.map(|()| Some(is_cancelling))
+    }
+}
+
+pub async fn add_parts(
+    connection: &mut DbConnection,
+    job: Uuid,
+    parts: &[Part],
+) -> Result<(), Error> {
+    let insert = "INSERT INTO job_files (job, name, part, content) VALUES ($1, $2, $3, $4)
+                  ON CONFLICT (job, name, part) DO UPDATE SET content = excluded.content";
+    for Part { name, number, content } in parts {
+        connection.sql(insert).bind(job).bind(name).bind(number).bind(content).run().await?;
+    }
+    Ok(())
+}
