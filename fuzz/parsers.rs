@@ -1,7 +1,6 @@
 //! Each parser, with a first use of whatever it accepts.
 
 use serde_json::{Value, json};
-
 use tilewright_2048::learning::Model;
 use tilewright_2048::{Format, Twenty48, WrittenBoard, picture};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};

@@ -4,6 +4,7 @@
 //! engines are libraries of their own, in `crates/`.
 
 mod cli;
+mod hosted;
 mod http;
 mod jobs;
 mod live;

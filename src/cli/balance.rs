@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
+use tilewright_core::ThreadExecutor;
+use tilewright_lab::balance::{self, MaxPieces, Terms, Verdict};
 
 use super::files::Destination;
 use super::flags::{EffortFlags, RulesFlag, Threads, written_rules};
 use super::{Failure, interrupt, print, print_json, progress};
-use tilewright_core::ThreadExecutor;
-use tilewright_lab::balance::{self, MaxPieces, Terms, Verdict};
 
 #[derive(Subcommand)]
 pub enum Balance {

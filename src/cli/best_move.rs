@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, Subcommand};
+use tilewright_2048::{Format, Query, Twenty48, WrittenBoard};
+use tilewright_core::{Game, SearchLimits, SearchReport, read_text};
 
 use super::flags::{BotFlags, BudgetFlags, Threads, by_name, thread_count};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
-use tilewright_2048::{Format, Query, Twenty48, WrittenBoard};
-use tilewright_core::{Answer, Game, SearchLimits, SearchReport, read_text};
+use crate::hosted::Answer;
 
 #[derive(Subcommand)]
 pub enum BestMove {

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use clap::{Args, Subcommand};
 use indicatif::HumanCount;
 use serde_json::json;
+use tilewright_blocks::patterns::Recipe;
+use tilewright_core::{Effort, Executor};
+use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
 
 use super::files::{self, Destination};
 use super::flags::{EffortFlags, RulesFlag, Threads, by_name};
 use super::{Failure, interrupt, print, print_json, progress};
-use tilewright_blocks::patterns::Recipe;
-use tilewright_core::{Effort, Executor};
-use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 

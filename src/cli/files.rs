@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
+use tilewright_core::Invalid;
 
 use super::Failure;
-use tilewright_core::Invalid;
 
 /// Reads a file, and names it in any refusal.
 pub fn load<T>(path: &Path, read: impl FnOnce(File) -> Result<T, Invalid>) -> Result<T, Failure> {

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde::de::{self, DeserializeOwned, IntoDeserializer};
-
-use super::{Failure, files};
 use tilewright_2048::{Bot, Setup, Twenty48};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
 use tilewright_core::{
     Bot as _, Bounded, Budget, BudgetFields, Depth, Effort, Game, Invalid, ModelSet, Nodes, Rounds,
     SearchLimits, Seconds, TimeMs, read_text,
 };
+
+use super::{Failure, files};
 
 /// Long enough to solve a small board on demand.
 const WARM_UP: Duration = Duration::from_millis(100);

@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, process, thread};
 
+use tilewright_core::ThreadExecutor;
 use tokio::signal;
 
 use super::Failure;
 use super::flags::{Threads, thread_count};
-use tilewright_core::ThreadExecutor;
 
 /// Sets what the first signal does.
 pub fn on_first(finish_up: impl FnOnce() + Send + 'static) -> Result<(), Failure> {

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal};
 
 use crossterm::style::{Color, Stylize};
-
 use tilewright_2048::{Board, picture};
 
 /// Backgrounds from the 256-colour palette, from 2 upwards, all light enough for black text.

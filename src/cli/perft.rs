@@ -6,10 +6,10 @@ use std::time::Instant;
 use clap::{Args, Subcommand};
 use indicatif::HumanCount;
 use serde::Serialize;
+use tilewright_blocks as blocks;
 
 use super::flags::Threads;
 use super::{Failure, interrupt, print, print_json, progress};
-use tilewright_blocks as blocks;
 
 #[derive(Subcommand)]
 pub enum Perft {

@@ -1,7 +1,6 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-
 use tilewright_core::Progress;
 
 /// A bar on stderr. It draws nothing unless that is a terminal.

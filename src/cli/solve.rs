@@ -8,13 +8,13 @@ use std::time::Instant;
 use clap::{Args, Subcommand};
 use indicatif::HumanCount;
 use serde::Serialize;
+use tilewright_2048::Rules;
+use tilewright_2048::exact::{Progress, Solved, Solver};
+use tilewright_core::Stopped;
 
 use super::files::Destination;
 use super::flags::{Threads, Twenty48Flags, thread_count};
 use super::{Failure, interrupt, print, print_json, progress};
-use tilewright_2048::Rules;
-use tilewright_2048::exact::{Progress, Solved, Solver};
-use tilewright_core::Stopped;
 
 #[derive(Subcommand)]
 pub enum Solve {

@@ -3,13 +3,13 @@
 use std::io::{self, BufRead, Write};
 
 use clap::Args;
-
-use super::flags::{BlocksBotFlags, BudgetFlags};
-use super::{Failure, print_json};
 use tilewright_blocks::Setup;
 use tilewright_blocks::tbp::{INFO, Message, Session};
 use tilewright_core::Invalid;
 use tilewright_lab::bench::start;
+
+use super::flags::{BlocksBotFlags, BudgetFlags};
+use super::{Failure, print_json};
 
 #[derive(Args)]
 pub struct Tbp {

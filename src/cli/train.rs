@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use indicatif::ProgressBar;
+use tilewright_2048::learning::Trainer;
+use tilewright_core::{Bounded, Executor, ThreadExecutor};
+use tilewright_lab::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
 
 use super::files::{self, Destination};
 use super::flags::Threads;
 use super::{Failure, interrupt, print, print_json, progress};
-use tilewright_2048::learning::Trainer;
-use tilewright_core::{Bounded, Executor, ThreadExecutor};
-use tilewright_lab::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(600);
 

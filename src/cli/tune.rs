@@ -1,13 +1,13 @@
 //! `tilewright tune`
 
 use clap::{Args, Subcommand};
-
-use super::flags::{BlocksBotFlags, BlocksFlags, BudgetFlags, Threads, thread_count};
-use super::{Failure, print};
 use tilewright_blocks::tuning::{Manner, Trial, try_assist};
 use tilewright_core::{Bounded, Plan};
 use tilewright_lab::bench::start;
 use {tilewright_2048 as twenty48, tilewright_blocks as blocks};
+
+use super::flags::{BlocksBotFlags, BlocksFlags, BudgetFlags, Threads, thread_count};
+use super::{Failure, print};
 
 #[derive(Subcommand)]
 pub enum Tune {

@@ -16,6 +16,9 @@ use axum::Router;
 use axum::http::{Method, Uri};
 use axum::middleware::{from_fn, map_request_with_state};
 use axum::response::{IntoResponse, Response};
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
+use tilewright_core::quoted;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use self::middleware::cors::{Origin, Origins};
@@ -27,9 +30,6 @@ use self::request::Games;
 use self::routes::{blocks, explorer, jobs, macroxue, page, per_game, probes};
 pub use self::server::listener::serve;
 use crate::jobs::Jobs;
-use tilewright_2048::Twenty48;
-use tilewright_blocks::Blocks;
-use tilewright_core::quoted;
 
 pub fn router(
     (twenty48, blocks): (Games<Twenty48>, Games<Blocks>),

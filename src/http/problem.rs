@@ -5,12 +5,12 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::Value;
+use tilewright_core::{Invalid, InvalidKind};
 use utoipa::ToSchema;
 
 use super::json::Json;
 use crate::live::{self, Conflict, ConflictKind, State};
 use crate::{jobs, pool, store};
-use tilewright_core::{Invalid, InvalidKind};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 

@@ -9,14 +9,15 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method};
 use bytes::{Bytes, BytesMut};
 use futures_util::StreamExt;
+use tilewright_core::Invalid;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 use uuid::Uuid;
 
 use super::problem::{Code, Problem};
+use crate::hosted::{Fields, HostedGame};
 use crate::http::middleware::guard::Caller;
 use crate::live::{self, Idempotency, KeyedPermit};
-use tilewright_core::{Fields, Game, Invalid};
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
 
@@ -162,7 +163,7 @@ impl<S: Send + Sync> FromRequestParts<S> for GameId {
 /// The `{id}` in the path, from a request that carries that game's token.
 pub struct OwnedGame(pub Uuid);
 
-impl<G: Game> FromRequestParts<Games<G>> for OwnedGame {
+impl<G: HostedGame> FromRequestParts<Games<G>> for OwnedGame {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {

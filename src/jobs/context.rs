@@ -11,11 +11,11 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tilewright_core::{Executor, ModelHash, Progress, SearchControl, for_each_seed};
 
 use crate::live::Services;
 use crate::pool::JobExecutor;
 use crate::store::{JobNews, Part, StoredModel};
-use tilewright_core::{Executor, ModelHash, Progress, SearchControl, for_each_seed};
 
 /// The file of a job's finished items, a part each.
 pub const ITEMS: &str = ".items";

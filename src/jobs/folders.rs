@@ -39,6 +39,7 @@ impl Jobs {
                 if self
                     .services
                     .store
+                    .jobs
                     .job(id)
                     .await
                     .is_ok_and(|job| job.is_some_and(|job| job.status.is_final()))

@@ -11,17 +11,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
+use tilewright_core::{Invalid, quoted};
 use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use self::kinds::INPUT;
 pub use self::runner::SAVE_INTERVAL;
 pub use self::view::Job;
+use crate::hosted::Fields;
 use crate::live::{self, Games, Idempotency, Services, now_ms};
 use crate::store::{self, JobQueue, NewJob, Part};
-use tilewright_2048::Twenty48;
-use tilewright_blocks::Blocks;
-use tilewright_core::{Fields, Invalid, quoted};
 
 /// How long a cancellation waits for the job to make its result.
 const CANCEL_PATIENCE: Duration = Duration::from_secs(10);
@@ -100,7 +101,7 @@ impl Jobs {
     pub async fn submit(&self, fields: Fields, key: Option<Idempotency>) -> Result<Job, Error> {
         let (store, request) = (&self.services.store, fields.canonical());
         let id = key.map_or_else(Uuid::new_v4, |key| key.id());
-        if store.job(id).await?.is_none() {
+        if store.jobs.job(id).await?.is_none() {
             let plan = self.plan_new(fields).await?;
             let parts = Vec::from_iter(plan.input.map(|content| Part {
                 name: INPUT.into(),
@@ -114,9 +115,9 @@ impl Jobs {
                 lane: plan.lane,
                 parts: &parts,
             };
-            store.add_job(job, self.limits.unfinished as i64).await?;
+            store.jobs.add_job(job, self.limits.unfinished as i64).await?;
         }
-        match store.job(id).await? {
+        match store.jobs.job(id).await? {
             Some(job) if job.request == request => Job::of(job),
             Some(_) => Err(live::Error::IdempotencyConflict.into()),
             None => Err(live::Error::Overloaded("too many jobs are unfinished".into()).into()),
@@ -124,12 +125,12 @@ impl Jobs {
     }
 
     pub async fn read(&self, id: Uuid) -> Result<Job, Error> {
-        Job::of(self.services.store.job(id).await?.ok_or_else(Error::no_such_job)?)
+        Job::of(self.services.store.jobs.job(id).await?.ok_or_else(Error::no_such_job)?)
     }
 
     /// Gives the job once it has ended, or as it stands if that takes long. One that had ended is unchanged.
     pub async fn cancel(&self, id: Uuid) -> Result<Job, Error> {
-        self.services.store.cancel_job(id).await?;
+        self.services.store.jobs.cancel_job(id).await?;
         let start = Instant::now();
         loop {
             let job = self.read(id).await?;
@@ -149,7 +150,7 @@ impl Jobs {
                 quoted(name)
             )));
         }
-        let parts = self.services.store.job_file(id, name).await?;
+        let parts = self.services.store.jobs.job_file(id, name).await?;
         Ok(parts.into_iter().map(|(_, content)| content).collect::<Vec<_>>().concat())
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
+use tilewright_core::{Executor, Progress};
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
@@ -13,9 +14,9 @@ use super::context::{Dismissal, ITEMS, JobContext};
 use super::kinds::Plan;
 use super::runner::{MOST_FRUITLESS_RUNS, SAVE_INTERVAL, persistently};
 use super::{Error, Jobs};
+use crate::hosted::Fields;
 use crate::live;
 use crate::store::{JobRun, RangeRun};
-use tilewright_core::{Executor, Fields, Progress};
 
 /// Each takes one worker, so there must be enough for all; and each costs a few commits.
 const MOST_RANGES: u64 = 256;
@@ -44,9 +45,9 @@ impl Jobs {
         let edge = |piece| (count * piece / pieces) as i64;
         let ranges: Vec<_> = (0..pieces).map(|piece| edge(piece)..edge(piece + 1)).collect();
         let store = &self.services.store;
-        persistently(job.id, || store.split_job(job, &ranges)).await;
+        persistently(job.id, || store.jobs.split_job(job, &ranges)).await;
 
-        let mut totals = persistently(job.id, || store.range_totals(job.id)).await;
+        let mut totals = persistently(job.id, || store.jobs.range_totals(job.id)).await;
         let since = Instant::now();
         while totals.unfinished > 0
             && (totals.started > 0 || count > MOST_RANGES || since.elapsed() < SMALL_JOBS_PATIENCE)
@@ -56,10 +57,10 @@ impl Jobs {
             context.show(Progress { done: totals.done as u64, total: count, unit }, json!({}));
             sleep(SAVE_INTERVAL / 2).await;
             let done = totals.done;
-            totals = persistently(job.id, || store.range_totals(job.id)).await;
+            totals = persistently(job.id, || store.jobs.range_totals(job.id)).await;
             context.news.lock().has_advanced |= totals.done > done;
         }
-        persistently(job.id, || store.end_ranges(job)).await;
+        persistently(job.id, || store.jobs.end_ranges(job)).await;
         if totals.started > 0 {
             let _ = context.cluster_threads.set(totals.workers.clamp(1, pieces as i64) as usize);
         }
@@ -68,13 +69,13 @@ impl Jobs {
     /// Gives false if it was stopped before its end.
     pub(super) async fn run_range(&self, job: Uuid, start: i64) -> Result<bool, Error> {
         let store = &self.services.store;
-        let Some(range) = store.start_range(job, start).await? else { return Ok(true) };
-        let items = store.job_parts(job, ITEMS, start..range.stop).await?;
+        let Some(range) = store.jobs.start_range(job, start).await? else { return Ok(true) };
+        let items = store.jobs.job_parts(job, ITEMS, start..range.stop).await?;
         let done = items.len();
         let task = match self.plan(Fields::from_json(range.request.as_bytes())?, None).await {
             Ok(Plan { task, .. }) if range.run <= MOST_FRUITLESS_RUNS => task,
             Err(error @ Error::Live(live::Error::Store(_))) => return Err(error),
-            _ => return Ok(store.save_range(&range, (&[], done), true).await?),
+            _ => return Ok(store.jobs.save_range(&range, (&[], done), true).await?),
         };
         let numbers = start as u64..range.stop as u64;
         let context = Arc::new(JobContext {
@@ -100,7 +101,8 @@ impl Jobs {
             let parts = std::mem::take(&mut context.news.lock().parts);
             done += parts.iter().filter(|part| part.name == ITEMS).count();
             let is_wanted =
-                persistently(range.job, || store.save_range(range, (&parts, done), is_over)).await;
+                persistently(range.job, || store.jobs.save_range(range, (&parts, done), is_over))
+                    .await;
             if !is_wanted || is_over {
                 return is_wanted;
             }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use serde_json::Value;
+use tilewright_core::Executor;
 use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
@@ -14,9 +15,9 @@ use uuid::Uuid;
 use super::context::{Dismissal, ITEMS, JobContext};
 use super::kinds::{INPUT, Plan};
 use super::{Error, Jobs};
+use crate::hosted::Fields;
 use crate::live;
 use crate::store::{JobEnd, JobNews, JobQueue, JobRun, JobStatus, JobTask, Superseded};
-use tilewright_core::{Executor, Fields};
 
 /// How often a job's news is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
@@ -51,7 +52,7 @@ impl Jobs {
         let jobs = self.clone();
         let work = move |task| jobs.clone().run(task).boxed();
         loop {
-            if let Err(error) = self.services.store.work_on(lane, work.clone()).await {
+            if let Err(error) = self.services.store.jobs.work_on(lane, work.clone()).await {
                 tracing::warn!(%error, "the job queue failed, and will be opened again");
             }
             sleep(RETRY_AFTER).await;
@@ -69,7 +70,7 @@ impl Jobs {
     /// Gives false if a later run took over.
     async fn run_job(self: &Arc<Self>, id: Uuid) -> Result<bool, Error> {
         let store = &self.services.store;
-        let Some(job) = store.start_job(id).await?.map(Arc::new) else { return Ok(true) };
+        let Some(job) = store.jobs.start_job(id).await?.map(Arc::new) else { return Ok(true) };
         let has_ended = match self.plan_run(&job).await? {
             Ok(plan) => {
                 let workers = self.services.pool.workers();
@@ -97,6 +98,7 @@ impl Jobs {
                 .await
             }
             Err(end) => store
+                .jobs
                 .save_job((&job, job.seconds), &JobNews::default(), Some(&end))
                 .await?
                 .is_some(),
@@ -118,7 +120,8 @@ impl Jobs {
         if let Some(split) = split.filter(|_| store.cluster().is_some()) {
             self.share_out(&job, &context, split, threads).await;
         }
-        let _ = context.items.set(persistently(job.id, || store.job_file(job.id, ITEMS)).await);
+        let _ =
+            context.items.set(persistently(job.id, || store.jobs.job_file(job.id, ITEMS)).await);
         self.services.pool.lead(move || task(&context)).await.map_err(|error| error.to_string())?
     }
 
@@ -129,14 +132,14 @@ impl Jobs {
             return Ok(Err(failure(why)));
         }
         let store = &self.services.store;
-        let input = store.job_file(job.id, INPUT).await?.pop().map(|(_, input)| input);
+        let input = store.jobs.job_file(job.id, INPUT).await?.pop().map(|(_, input)| input);
         loop {
             match self.plan(Fields::from_json(job.request.as_bytes())?, input.clone()).await {
                 // The server's limits are not what they were.
                 Err(Error::Invalid(why)) => return Ok(Err(failure(why.detail))),
                 Err(Error::Live(live::Error::Overloaded(_))) => {
                     let look =
-                        store.save_job((job, job.seconds), &JobNews::default(), None).await?;
+                        store.jobs.save_job((job, job.seconds), &JobNews::default(), None).await?;
                     if look != Some(false) {
                         return Ok(Err(JobEnd {
                             status: JobStatus::Cancelled,
@@ -162,7 +165,7 @@ impl Jobs {
         let (mut why_stopped, mut end) = (None, None);
         loop {
             let news = std::mem::take(&mut *context.news.lock());
-            let save = || store.save_job((job, context.seconds()), &news, end.as_ref());
+            let save = || store.jobs.save_job((job, context.seconds()), &news, end.as_ref());
             let saved = persistently(job.id, save).await;
             let Some(is_cancelling) = saved.filter(|_| end.is_none()) else {
                 return saved.is_some();

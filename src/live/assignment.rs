@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use tilewright_core::{Bot, Bounded, Budget, BudgetFields, Invalid, ModelHash, ModelSet};
 use utoipa::ToSchema;
 
 use super::library::Chosen;
 use super::{Error, Games};
-use tilewright_core::{Bot, Bounded, Budget, BudgetFields, Game, Invalid, ModelHash, ModelSet};
+use crate::hosted::HostedGame;
 
 pub type PaceMs = Bounded<0, 3_600_000>;
 
@@ -57,7 +58,7 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 
 /// A bot in charge of a game.
 #[derive(Clone)]
-pub struct BotAssignment<G: Game> {
+pub struct BotAssignment<G: HostedGame> {
     name: &'static str,
     /// Absent while the server lacks the bot's model. The game then waits in the bot's hands.
     pub bot: Option<Chosen<G>>,
@@ -86,13 +87,13 @@ pub fn stored_model(terms: &str) -> Option<ModelHash> {
 
 /// A request's wishes for a seat, checked as far as they can be without the game.
 #[derive(Clone)]
-pub struct AssignmentChange<G: Game> {
+pub struct AssignmentChange<G: HostedGame> {
     fields: AssignmentFields,
     budget: Option<Budget>,
     model_set: Arc<ModelSet<G>>,
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     pub(super) async fn assignment_change(
         self: &Arc<Self>,
         fields: AssignmentFields,
@@ -105,7 +106,7 @@ impl<G: Game> Games<G> {
     }
 }
 
-impl<G: Game> BotAssignment<G> {
+impl<G: HostedGame> BotAssignment<G> {
     /// The seat after a request. What the request leaves out stays, except that a different bot
     /// starts from its own default budget.
     pub fn amended(

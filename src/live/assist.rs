@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use tilewright_core::{ModelSet, SearchControl};
 use uuid::Uuid;
 
 use super::commit::{Draft, Outcome};
 use super::play::{Novelty, check, make};
 use super::{Action, ClientQuota, ConflictKind, Error, Games, Services};
-use tilewright_core::{Game, ModelSet, SearchControl, Unresolved};
+use crate::hosted::{HostedGame, Unresolved};
 
 impl Services {
     pub fn allow_assist(&self) -> Result<(), Error> {
@@ -16,7 +17,7 @@ impl Services {
     }
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     pub(super) async fn assist_models(
         self: &Arc<Self>,
         position: &G,

@@ -12,15 +12,15 @@ use super::assignment::BotAssignment;
 use super::commit::Draft;
 use super::rooms::Room;
 use super::{ClientQuota, Error, Games, Services};
+use crate::hosted::HostedGame;
 use crate::store::Changes;
-use tilewright_core::Game;
 
 const ADOPTION_INTERVAL: Duration = Duration::from_secs(1);
 const ADOPTIONS_AT_ONCE: usize = 16;
 /// Finding that a model still has no room in memory takes as long as unpacking it.
 const ROUNDS_PER_MODEL_RETRY: u64 = 30;
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     /// Keeps a room current for as long as it has spectators or a bot.
     pub(super) fn follow(self: &Arc<Self>, id: Uuid, room: &mut Room<G>) {
         if let Some(cluster) = self.services.store.cluster().filter(|_| room.follower.is_none()) {
@@ -55,7 +55,7 @@ impl<G: Game> Games<G> {
     pub async fn adopt_stranded_games(self: Arc<Self>) {
         let store = &self.services.store;
         for round in 0_u64.. {
-            let found = store.games_to_drive(G::NAME).await;
+            let found = store.games.games_to_drive(G::NAME).await;
             let (was_read, retries_models) = (found.is_ok(), round % ROUNDS_PER_MODEL_RETRY == 0);
             let is_settled = stream::iter(found.unwrap_or_default())
                 .map(|(id, former)| self.clone().resume(id, former, retries_models))

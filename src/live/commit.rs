@@ -13,8 +13,8 @@ use super::rooms::{LockedRoom, Room, Visit};
 use super::self_play::BotPlace;
 use super::session::{Session, Settings};
 use super::{Error, Games, State};
+use crate::hosted::HostedGame;
 use crate::store::{GameCommit, Written};
-use tilewright_core::Game;
 
 /// How often a change is made afresh because another node's came first.
 const MOST_ATTEMPTS: usize = 32;
@@ -22,7 +22,7 @@ const MOST_ATTEMPTS: usize = 32;
 const COURTESY: Duration = Duration::from_millis(50);
 
 /// A change in the making. An edit that fails must leave the session as it found it.
-pub struct Draft<'a, G: Game> {
+pub struct Draft<'a, G: HostedGame> {
     pub session: &'a mut Session<G>,
     /// A place for a bot that this change starts.
     pub bot_place: Option<BotPlace>,
@@ -31,7 +31,7 @@ pub struct Draft<'a, G: Game> {
     is_changed: bool,
 }
 
-impl<G: Game> Draft<'_, G> {
+impl<G: HostedGame> Draft<'_, G> {
     /// Notes that the session has one more log entry.
     pub fn logged(&mut self) {
         self.is_changed = true;
@@ -63,14 +63,14 @@ pub struct Outcome {
     pub is_changed: bool,
 }
 
-enum Attempt<G: Game> {
+enum Attempt<G: HostedGame> {
     Ended(Result<Outcome, Error>),
     /// Nothing was written, so nothing has shown that memory was up to date.
     Unwritten(LockedRoom<G>, Result<Outcome, Error>),
     Forestalled(LockedRoom<G>),
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     /// `edit` is run again if it turns out to have seen a game that another node had changed.
     pub(super) async fn change(
         self: &Arc<Self>,
@@ -118,7 +118,7 @@ impl<G: Game> Games<G> {
         let store = &self.services.store;
         match room.session.as_ref().filter(|session| session.active_assignment().is_some()) {
             Some(session) if session.driver == store.node() => sleep(COURTESY).await,
-            Some(session) => store.interrupt(session.id).await?,
+            Some(session) => store.games.interrupt(session.id).await?,
             None => {}
         }
         Ok(())
@@ -140,7 +140,12 @@ impl<G: Game> Games<G> {
         let (state, from, asked) = (session.state(), session.committed, Instant::now());
         let (entries, head) = (session.timeline.pack_from(from.seq as u64), session.head(&state));
         let (revision, bytes) = (head.revision, entries.len());
-        match self.services.store.advance(GameCommit { id: session.id, from, entries, head }).await
+        match self
+            .services
+            .store
+            .games
+            .advance(GameCommit { id: session.id, from, entries, head })
+            .await
         {
             Ok(Written::Done) => session.note_commit(revision, bytes),
             Ok(Written::Forestalled) => return take_back(visit, settings).await,
@@ -167,7 +172,7 @@ impl<G: Game> Games<G> {
         self.to_the_end(async move {
             let Visit { mut room, .. } = Visit::of(games.enter(id).await?);
             room.publisher.close();
-            let written = games.services.store.delete(id).await?;
+            let written = games.services.store.games.delete(id).await?;
             games.rooms.discard(id, room);
             if written == Written::Done { Ok(()) } else { Err(Error::NotFound) }
         })
@@ -176,7 +181,7 @@ impl<G: Game> Games<G> {
 }
 
 /// Returns to what was last committed, so that spectators miss none of the winner's moves.
-async fn take_back<G: Game>(
+async fn take_back<G: HostedGame>(
     Visit { mut session, mut room }: Visit<G>,
     settings: Settings<G>,
 ) -> Attempt<G> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
+use tilewright_core::{BudgetFields, Invalid, Replay, Seed};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -13,8 +14,8 @@ use super::rooms::Visit;
 use super::session::Session;
 use super::state::now_ms;
 use super::{AssignmentFields, ClientQuota, Error, Games, PlayerName, State};
+use crate::hosted::{HostedGame, Timeline};
 use crate::store::{Claim, Creation, Written};
-use tilewright_core::{BudgetFields, Game, Invalid, Replay, Seed, Timeline};
 
 /// A key earns its game's token, so it must be too long to guess.
 const SHORTEST_KEY: usize = 22;
@@ -57,7 +58,7 @@ impl Idempotency {
     }
 }
 
-impl<G: Game> Session<G> {
+impl<G: HostedGame> Session<G> {
     /// A game at its start, in nobody's hands yet.
     pub(super) fn fresh(
         setup: G::Setup,
@@ -77,7 +78,7 @@ impl<G: Game> Session<G> {
     }
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     pub async fn create(
         self: &Arc<Self>,
         (setup, new_game): (G::Setup, NewGame),
@@ -130,7 +131,7 @@ impl<G: Game> Games<G> {
             let (id, state) = (session.id, session.state());
             let (room, stored) = (games.rooms.lock(id).await?, session.to_stored(&state));
             session.note_commit(stored.head.revision, stored.log.len());
-            let written = games.services.store.create(stored, claim.clone()).await;
+            let written = games.services.store.games.create(stored, claim.clone()).await;
             if !matches!(written, Ok(Written::Done)) {
                 games.rooms.discard(id, room);
                 written?;
@@ -151,7 +152,7 @@ impl<G: Game> Games<G> {
         claim: Option<&Claim>,
     ) -> Result<Option<(Uuid, State)>, Error> {
         let Some(claim) = claim else { return Ok(None) };
-        match self.services.store.creation(claim).await? {
+        match self.services.store.games.creation(claim).await? {
             Some(Creation { id, is_same_request: true }) => Ok(Some((id, self.state(id).await?))),
             Some(_) => Err(Error::IdempotencyConflict),
             None => Ok(None),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use tilewright_core::ModelSet;
 use uuid::Uuid;
 
 use super::assignment::stored_model;
@@ -10,13 +11,13 @@ use super::feed::FrameKind;
 use super::rooms::{LockedRoom, Room, Visit};
 use super::session::Session;
 use super::{Error, Games};
+use crate::hosted::HostedGame;
 use crate::store::{Head, LogPlace, StoredGame};
-use tilewright_core::{Game, ModelSet};
 
 /// A game that is more entries behind than this is loaded afresh, and its spectators get a snapshot.
 const LONGEST_CATCH_UP: i64 = 1024;
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     /// Reads from a game as it stands, whichever node changed it last.
     pub(super) async fn inspect<T>(
         self: &Arc<Self>,
@@ -120,7 +121,7 @@ impl<G: Game> Games<G> {
         known: LogPlace,
     ) -> Result<(LockedRoom<G>, StoredGame, Option<Arc<ModelSet<G>>>), Error> {
         let asked = Instant::now();
-        let Some(stored) = self.services.store.load(G::NAME, id, known).await? else {
+        let Some(stored) = self.services.store.games.load(G::NAME, id, known).await? else {
             self.rooms.discard(id, room);
             return Err(Error::NotFound);
         };

@@ -1,8 +1,9 @@
 use serde_json::Value;
+use tilewright_core::Invalid;
 
 use super::State;
+use crate::hosted::Unresolved;
 use crate::{pool, store};
-use tilewright_core::{Invalid, Unresolved};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use tilewright_core::Bounded;
 use tokio::sync::broadcast::{self, error::RecvError};
 use tokio::time::{Instant, sleep_until};
 use uuid::Uuid;
 
 use super::session::Session;
 use super::{Error, Games, State};
-use tilewright_core::{Bounded, Entry, Game};
+use crate::hosted::{Entry, HostedGame};
 
 pub type MaxFps = Bounded<1, 1000>;
 
@@ -27,7 +28,7 @@ pub enum FrameKind {
 
 impl FrameKind {
     /// The frame of the last entry in a game's log.
-    pub fn latest_of<G: Game>(session: &Session<G>) -> Bytes {
+    pub fn latest_of<G: HostedGame>(session: &Session<G>) -> Bytes {
         let kind = match session.timeline.accepted_at(session.timeline.seq() - 1) {
             Some(Entry::Step(_)) => Self::Move,
             Some(Entry::Undo) => Self::Undo,
@@ -155,7 +156,7 @@ impl Feed {
     }
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     pub async fn watch(self: &Arc<Self>, id: Uuid, max_fps: Option<MaxFps>) -> Result<Feed, Error> {
         self.inspect(id, |session, room| {
             self.follow(id, room);

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tilewright_core::BudgetFields;
 use tokio::sync::watch;
 use tokio::time::sleep;
 use uuid::Uuid;
@@ -15,7 +16,7 @@ use uuid::Uuid;
 use super::assignment::BotAssignment;
 use super::session::Session;
 use super::{AssignmentFields, BotChoice, ClientQuota, Error, Games, NewGame, PaceMs};
-use tilewright_core::{BudgetFields, Game};
+use crate::hosted::HostedGame;
 
 /// Long enough to see how a game ended.
 const INTERMISSION: Duration = Duration::from_secs(1);
@@ -24,7 +25,7 @@ const INTERMISSION: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub struct House(Mutex<HashMap<String, watch::Sender<Option<Uuid>>>>);
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     /// Joins a channel, which runs until its last receiver is dropped.
     pub async fn tune_in(
         self: &Arc<Self>,
@@ -96,7 +97,9 @@ impl<G: Game> Games<G> {
         channel: &str,
         assignment: &BotAssignment<G>,
     ) -> Result<Uuid, Error> {
-        if let Some((paused, driver)) = self.services.store.house_game(G::NAME, channel).await? {
+        if let Some((paused, driver)) =
+            self.services.store.games.house_game(G::NAME, channel).await?
+        {
             return self.adopt(paused, driver).await.map(|()| paused);
         }
         let fresh = Session::fresh(G::Setup::default(), NewGame::default())?;

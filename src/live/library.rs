@@ -6,12 +6,13 @@ use std::sync::Arc;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Invalid, ModelHash, ModelSet, Models};
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 
 use super::{Error, Games};
+use crate::hosted::HostedGame;
 use crate::store::StoredModel;
-use tilewright_core::{Game, Invalid, ModelHash, ModelSet, Models};
 
 #[derive(Deserialize, ToSchema)]
 pub struct BotChoice {
@@ -31,12 +32,12 @@ pub struct Uploaded {
 
 /// A bot whose model counts as in use for as long as this lives.
 #[derive(Clone)]
-pub struct Chosen<G: Game> {
+pub struct Chosen<G: HostedGame> {
     bot: G::Bot,
     _model_set: Arc<ModelSet<G>>,
 }
 
-impl<G: Game> Chosen<G> {
+impl<G: HostedGame> Chosen<G> {
     pub(super) fn new(
         model_set: Arc<ModelSet<G>>,
         name: Option<&str>,
@@ -46,7 +47,7 @@ impl<G: Game> Chosen<G> {
     }
 }
 
-impl<G: Game> Deref for Chosen<G> {
+impl<G: HostedGame> Deref for Chosen<G> {
     type Target = G::Bot;
 
     fn deref(&self) -> &G::Bot {
@@ -54,7 +55,7 @@ impl<G: Game> Deref for Chosen<G> {
     }
 }
 
-pub struct ModelCache<G: Game> {
+pub struct ModelCache<G: HostedGame> {
     /// What is built in, or was loaded at the start.
     own: Arc<ModelSet<G>>,
     /// The least lately used first.
@@ -63,7 +64,7 @@ pub struct ModelCache<G: Game> {
     unpacking: tokio::sync::Mutex<()>,
 }
 
-impl<G: Game> ModelCache<G> {
+impl<G: HostedGame> ModelCache<G> {
     pub fn new(own: G::Models) -> Self {
         let own = ModelSet::for_any_bot(own).into();
         Self { own, loaded: Mutex::default(), unpacking: Default::default() }
@@ -104,7 +105,7 @@ impl<G: Game> ModelCache<G> {
     }
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     /// That model, or with none the server's own.
     pub async fn model_set(
         self: &Arc<Self>,
@@ -128,7 +129,7 @@ impl<G: Game> Games<G> {
     /// For what is about to be stored. Memory may still have a model that has expired.
     pub async fn renew_model(&self, model: Option<ModelHash>) -> Result<(), Error> {
         match model {
-            Some(hash) if !self.services.store.renew_model(G::NAME, hash).await? => {
+            Some(hash) if !self.services.store.models.renew_model(G::NAME, hash).await? => {
                 Err(unknown::<G>(hash).into())
             }
             _ => Ok(()),
@@ -140,7 +141,7 @@ impl<G: Game> Games<G> {
         let (copy, store) = (file.clone(), &self.services.store);
         let model = spawn_blocking(move || StoredModel::new(G::NAME, copy.into())).await?;
         let model_set = self.unpack(model.hash, Some(file)).await?;
-        store.add_model(&model).await?;
+        store.models.add_model(&model).await?;
         Ok(Uploaded { model: model.hash, bot: model_set.bot })
     }
 
@@ -160,6 +161,7 @@ impl<G: Game> Games<G> {
                 Some(file) => file,
                 None => services
                     .store
+                    .models
                     .model(G::NAME, hash)
                     .await?
                     .ok_or_else(|| unknown::<G>(hash))?
@@ -172,6 +174,6 @@ impl<G: Game> Games<G> {
     }
 }
 
-fn unknown<G: Game>(hash: ModelHash) -> Invalid {
+fn unknown<G: HostedGame>(hash: ModelHash) -> Invalid {
     Invalid::request(format!("model: {hash} is not here; upload it to /v1/{}/models", G::NAME))
 }

@@ -2,13 +2,14 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Bounded, Invalid, quoted};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::state::timestamp;
 use super::{Error, Games, State};
+use crate::hosted::HostedGame;
 use crate::store::{Leader, Table};
-use tilewright_core::{Bounded, Game, Invalid, quoted};
 
 type Limit = Bounded<1, 100>;
 
@@ -88,7 +89,7 @@ impl From<Table> for LeaderboardTable {
     }
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     /// A page of games, newest first.
     pub async fn list(&self, filter: ListFilter) -> Result<GameList, Error> {
         let before = match filter.cursor.as_deref() {
@@ -105,7 +106,8 @@ impl<G: Game> Games<G> {
         let limit = filter.limit.map_or(20, Limit::get) as usize;
         let is_over = filter.status.map(|status| status == Status::Over);
         // One more than is asked for tells whether another page follows.
-        let mut rows = self.services.store.list(G::NAME, is_over, before, limit as i64 + 1).await?;
+        let mut rows =
+            self.services.store.games.list(G::NAME, is_over, before, limit as i64 + 1).await?;
         let next = (rows.len() > limit).then(|| rows[limit - 1].0.to_string());
         rows.truncate(limit);
         let games: Result<_, _> =
@@ -118,7 +120,7 @@ impl<G: Game> Games<G> {
     pub async fn leaderboard(&self, filter: LeaderboardFilter) -> Result<Leaderboard, Error> {
         let limit = filter.limit.map_or(10, Limit::get) as i64;
         let tables =
-            self.services.store.leaderboard(G::NAME, filter.preset.as_deref(), limit).await?;
+            self.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), limit).await?;
         Ok(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() })
     }
 }

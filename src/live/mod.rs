@@ -24,6 +24,7 @@ mod tokens;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tilewright_core::{Bot, Budget, BudgetFields, Invalid};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -43,9 +44,9 @@ pub use self::quota::{ClientQuota, RateLimiter};
 use self::rooms::SessionCache;
 pub use self::state::{Common, State, now_ms, timestamp};
 pub use self::tokens::Tokens;
+use crate::hosted::HostedGame;
 use crate::pool::Pool;
 use crate::store::Store;
-use tilewright_core::{Bot, Budget, BudgetFields, Game, Invalid};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -99,14 +100,14 @@ impl Services {
 }
 
 /// All games of one kind.
-pub struct Games<G: Game> {
+pub struct Games<G: HostedGame> {
     pub services: Arc<Services>,
     library: ModelCache<G>,
     rooms: SessionCache<G>,
     house: House,
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     pub fn start(services: Arc<Services>, models: G::Models) -> Arc<Self> {
         G::Bot::prepare(&models);
         let (library, rooms) =

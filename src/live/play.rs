@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use tilewright_core::{BudgetFields, Replay, SearchLimits};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -10,7 +11,7 @@ use super::assignment::{BotAssignment, present};
 use super::commit::{Draft, Outcome};
 use super::session::Session;
 use super::{AssignmentFields, ClientQuota, ConflictKind, Error, Games, PlayerName, State};
-use tilewright_core::{BudgetFields, Entry, Game, Replay, SearchLimits};
+use crate::hosted::{Entry, HostedGame};
 
 #[derive(Clone, Copy)]
 pub enum Action<Request> {
@@ -35,7 +36,7 @@ pub struct Amendment {
     player: Option<Option<PlayerName>>,
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     /// Checks a token. A game that does not exist is reported as that, whatever the token.
     pub async fn authorize(self: &Arc<Self>, id: Uuid, token: Option<&str>) -> Result<(), Error> {
         let refusal = match token {
@@ -139,7 +140,7 @@ impl<G: Game> Games<G> {
 }
 
 /// Every check but that of the action itself.
-pub fn check<G: Game>(
+pub fn check<G: HostedGame>(
     session: &Session<G>,
     action: Action<G::Request>,
     seen: Option<u64>,
@@ -170,12 +171,12 @@ pub fn check<G: Game>(
     Ok(Novelty::New)
 }
 
-pub fn make<G: Game>(session: &mut Session<G>, action: G::Move) -> Result<(), Error> {
+pub fn make<G: HostedGame>(session: &mut Session<G>, action: G::Move) -> Result<(), Error> {
     let played = session.timeline.play(action);
     played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))
 }
 
-fn act<G: Game>(
+fn act<G: HostedGame>(
     draft: &mut Draft<G>,
     action: Action<G::Request>,
     seen: Option<u64>,

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use governor::{DefaultKeyedRateLimiter, Quota};
+use tilewright_core::SearchControl;
 
 use super::{Error, KeyedPermit, KeyedSemaphore, Services};
 use crate::pool::Terms;
-use tilewright_core::SearchControl;
 
 /// A client that has been quiet may spend this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();

@@ -12,12 +12,12 @@ use super::Error;
 use super::feed::Publisher;
 use super::self_play::Driver;
 use super::session::Session;
-use tilewright_core::Game;
+use crate::hosted::HostedGame;
 
 /// A game that nobody has touched for this long leaves memory, and comes back when asked for.
 pub const IDLE_LIFE: Duration = Duration::from_secs(300);
 
-pub struct Room<G: Game> {
+pub struct Room<G: HostedGame> {
     /// Absent until it is loaded, and whenever it might hold what the store does not.
     pub session: Option<Box<Session<G>>>,
     pub publisher: Publisher,
@@ -31,7 +31,7 @@ pub struct Room<G: Game> {
     last_entered: Instant,
 }
 
-impl<G: Game> Room<G> {
+impl<G: HostedGame> Room<G> {
     pub fn is_needed(&self) -> bool {
         self.driver.is_some() || self.publisher.is_watched()
     }
@@ -43,13 +43,13 @@ pub type LockedRoom<G> = OwnedMutexGuard<Room<G>>;
 ///
 /// The session is out of its room meanwhile. If it is not put back, because a commit failed or
 /// the task panicked, the next request reloads the truth from the store.
-pub struct Visit<G: Game> {
+pub struct Visit<G: HostedGame> {
     /// Boxed, since a future is as large as all that it holds, and is copied whole.
     pub session: Box<Session<G>>,
     pub room: LockedRoom<G>,
 }
 
-impl<G: Game> Visit<G> {
+impl<G: HostedGame> Visit<G> {
     pub fn of(mut room: LockedRoom<G>) -> Self {
         Self { session: room.session.take().expect("the game has been loaded"), room }
     }
@@ -63,12 +63,12 @@ impl<G: Game> Visit<G> {
 
 type SharedRoom<G> = Arc<Mutex<Room<G>>>;
 
-pub struct SessionCache<G: Game> {
+pub struct SessionCache<G: HostedGame> {
     by_id: parking_lot::Mutex<HashMap<Uuid, SharedRoom<G>>>,
     capacity: usize,
 }
 
-impl<G: Game> SessionCache<G> {
+impl<G: HostedGame> SessionCache<G> {
     pub fn new(capacity: usize) -> Self {
         Self { by_id: parking_lot::Mutex::default(), capacity }
     }
@@ -122,7 +122,7 @@ impl<G: Game> SessionCache<G> {
 }
 
 /// Sound only under the map's lock, which keeps anyone from taking a new reference.
-fn is_evictable<G: Game>(room: &SharedRoom<G>, idle_for: Duration) -> bool {
+fn is_evictable<G: HostedGame>(room: &SharedRoom<G>, idle_for: Duration) -> bool {
     Arc::strong_count(room) == 1
         && room
             .try_lock()

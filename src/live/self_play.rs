@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use tilewright_core::{Bot, SearchControl};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::DropGuard;
@@ -16,8 +17,8 @@ use super::library::Chosen;
 use super::rooms::Visit;
 use super::session::Session;
 use super::{ClientQuota, Error, Games};
+use crate::hosted::{ChanceSource, Entry, HostedGame};
 use crate::pool::{BRIEF_WORK, Terms};
-use tilewright_core::{Bot, ChanceSource, Entry, Game, SearchControl};
 
 /// A bot going flat out commits a run of moves when it reaches either of these.
 const LONGEST_RUN: u64 = 256;
@@ -44,7 +45,7 @@ struct Tempo {
 }
 
 /// All that a worker needs to play some moves without holding the game's lock.
-struct Run<G: Game> {
+struct Run<G: HostedGame> {
     assignment: BotAssignment<G>,
     bot: Chosen<G>,
     position: G,
@@ -53,7 +54,7 @@ struct Run<G: Game> {
     move_count: u64,
 }
 
-impl<G: Game> Run<G> {
+impl<G: HostedGame> Run<G> {
     fn of(session: &Session<G>, node: Option<Uuid>) -> Option<Self> {
         let (timeline, assignment) = (&session.timeline, session.assignment_on(node)?);
         Some(Self {
@@ -96,7 +97,7 @@ impl<G: Game> Run<G> {
     }
 }
 
-impl<G: Game> Games<G> {
+impl<G: HostedGame> Games<G> {
     pub(super) fn bot_place(&self, quota: &ClientQuota) -> Result<BotPlace, Error> {
         let _of_client = quota.hold_bot_game()?;
         let place = self.services.bot_places.clone().try_acquire_owned();
@@ -190,7 +191,7 @@ impl<G: Game> Games<G> {
     }
 }
 
-fn append_run<G: Game>(draft: &mut Draft<G>, steps: &[G::Step], move_limit: u64) {
+fn append_run<G: HostedGame>(draft: &mut Draft<G>, steps: &[G::Step], move_limit: u64) {
     for &step in steps {
         draft.session.timeline.append(Entry::Step(step)).expect("the run began at this position");
         draft.logged();

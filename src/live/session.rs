@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use tilewright_core::{ModelSet, Seed};
 use uuid::Uuid;
 
 use super::assignment::BotAssignment;
 use super::state::{now_ms, timestamp};
 use super::{Common, Conflict, ConflictKind, Error, State};
+use crate::hosted::{Entry, HostedGame, Timeline, read_log};
 use crate::store::{Head, LogPlace, Origin, StoredGame};
-use tilewright_core::{Entry, Game, ModelSet, Seed, Timeline, read_log};
 
 type Damage = Box<dyn std::error::Error>;
 
-pub struct Session<G: Game> {
+pub struct Session<G: HostedGame> {
     pub id: Uuid,
     pub created_ms: i64,
     /// The house channel that plays this game, and then only while someone watches.
@@ -31,7 +32,7 @@ pub struct Session<G: Game> {
 }
 
 /// All that a change can touch beside the log.
-pub struct Settings<G: Game> {
+pub struct Settings<G: HostedGame> {
     player: Option<String>,
     assignment: Option<Box<BotAssignment<G>>>,
     preset: Option<String>,
@@ -39,7 +40,7 @@ pub struct Settings<G: Game> {
     driver: Option<Uuid>,
 }
 
-impl<G: Game> Session<G> {
+impl<G: HostedGame> Session<G> {
     /// A game that has not been stored, in nobody's hands.
     pub fn new(timeline: Timeline<G>) -> Self {
         Self {

@@ -3,11 +3,11 @@
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
+use tilewright_core::{BudgetFields, ModelHash};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::PaceMs;
-use tilewright_core::{BudgetFields, ModelHash};
 
 /// The part of a state that every kind of game has.
 #[derive(Serialize, ToSchema)]

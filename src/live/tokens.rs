@@ -1,9 +1,9 @@
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
+use tilewright_core::Seed;
 use uuid::Uuid;
 
 use crate::store::{self, Store};
-use tilewright_core::Seed;
 
 /// A token is the HMAC of an id under a stored secret, so no token is ever stored.
 pub struct Tokens(Hmac<Sha256>);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use tilewright_core::{Executor, SearchControl};
 use tokio::sync::oneshot;
 
 use super::scheduler::{Scheduler, Signal, step_behind_the_network_threads};
 use super::turn::Turn;
 use super::{Error, Pool, Terms};
-use tilewright_core::{Executor, SearchControl};
 
 #[derive(Clone)]
 pub struct JobExecutor {

@@ -17,6 +17,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use tilewright_core::SearchControl;
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout_at;
 
@@ -24,7 +25,6 @@ pub use self::executor::JobExecutor;
 pub use self::rank::Terms;
 pub use self::scheduler::Load;
 use self::scheduler::Scheduler;
-use tilewright_core::SearchControl;
 
 /// Self-play with no more work than this never waits outside the pool.
 pub const BRIEF_WORK: Duration = Duration::from_millis(20);

@@ -7,10 +7,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use tilewright_core::SearchControl;
 
 use super::rank::{Rank, Terms};
 use super::turn::Turn;
-use tilewright_core::SearchControl;
 
 /// A thread with nothing to do for this long ends, and frees its transposition table.
 const IDLE_LIFE: Duration = Duration::from_secs(30);

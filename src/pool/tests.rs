@@ -3,10 +3,10 @@
 
 use std::time::{Duration, Instant};
 
+use tilewright_core::Executor;
 use tokio::task::JoinHandle;
 
 use super::*;
-use tilewright_core::Executor;
 
 const FOREVER: Duration = Duration::from_secs(3600);
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tilewright_core::{Help, SearchControl};
+
 use super::rank::{Rank, Terms};
 use super::scheduler::{Scheduler, Signal};
-use tilewright_core::{Help, SearchControl};
 
 /// How long a job keeps a worker while another job waits.
 const JOB_SLICE: Duration = Duration::from_millis(5);

@@ -10,6 +10,7 @@ mod models;
 mod tests;
 
 use std::fs::File;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::SqlitePool;
@@ -17,24 +18,26 @@ use tokio::sync::watch;
 use uuid::Uuid;
 
 pub use self::cluster::node::{Changes, Cluster};
-use self::db::batches::Batches;
 use self::db::connection::DbPool;
 pub use self::db::error::Error;
 pub use self::db::location::Location;
+use self::games::GameStore;
 pub use self::games::commits::GameCommit;
 pub use self::games::records::{
     Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table,
 };
 pub use self::games::writes::Written;
+use self::jobs::JobStore;
 pub use self::jobs::queue::{JobQueue, JobTask, Superseded};
 pub use self::jobs::ranges::RangeRun;
 pub use self::jobs::states::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
+use self::models::ModelStore;
 pub use self::models::StoredModel;
 
 const READERS: u32 = 4;
 const PATIENCE: Duration = Duration::from_secs(5);
 
-enum Tenancy {
+pub enum Tenancy {
     /// No other process writes, so what this one remembers is true.
     Sole {
         writer: SqlitePool,
@@ -44,15 +47,14 @@ enum Tenancy {
 }
 
 pub struct Store {
+    pub games: GameStore,
+    pub jobs: JobStore,
+    pub models: ModelStore,
     readers: DbPool,
     writers: DbPool,
-    /// For [`Batches`]. In SQLite it is the one writer.
+    /// For group commits. In SQLite it is the one writer.
     groups: DbPool,
-    tenancy: Tenancy,
-    advances: Batches<GameCommit, Written>,
-    creations: Batches<(StoredGame, Option<Claim>), Written>,
-    /// Of tasks in the job queue.
-    arrivals: watch::Sender<()>,
+    tenancy: Arc<Tenancy>,
 }
 
 impl Store {
@@ -71,12 +73,24 @@ impl Store {
         tenancy: Tenancy,
         arrivals: watch::Sender<()>,
     ) -> Self {
-        let (node, [first, second]) = (tenancy.node(), [groups.clone(), groups.clone()]);
-        let advances =
-            Batches::start(move |group| games::commits::commit(first.clone(), node, group));
-        let creations =
-            Batches::start(move |group| games::writes::create_all(second.clone(), group));
-        Self { readers, writers, groups, tenancy, advances, creations, arrivals }
+        let tenancy = Arc::new(tenancy);
+        Self {
+            games: GameStore::new(
+                [readers.clone(), writers.clone(), groups.clone()],
+                tenancy.node(),
+            ),
+            jobs: JobStore {
+                readers: readers.clone(),
+                writers: writers.clone(),
+                tenancy: tenancy.clone(),
+                arrivals,
+            },
+            models: ModelStore { readers: readers.clone(), writers: writers.clone() },
+            readers,
+            writers,
+            groups,
+            tenancy,
+        }
     }
 
     /// Present if other nodes may share the database.

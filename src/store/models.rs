@@ -1,10 +1,10 @@
 //! Models that were uploaded, or made by jobs.
 
 use jiff::Timestamp;
-
-use super::db::connection::DbConnection;
-use super::{Error, Store};
 use tilewright_core::ModelHash;
+
+use super::Error;
+use super::db::connection::{DbConnection, DbPool};
 
 /// Far less than the day that is the shortest time to expiry. SQLite rewrites a whole row, so not 0.
 const RENEW_AFTER_MS: i64 = 60 * 60 * 1000;
@@ -28,7 +28,12 @@ impl StoredModel {
     }
 }
 
-impl Store {
+pub struct ModelStore {
+    pub(super) readers: DbPool,
+    pub(super) writers: DbPool,
+}
+
+impl ModelStore {
     pub async fn add_model(&self, model: &StoredModel) -> Result<(), Error> {
         model.insert(&mut self.writers.get().await?.patient()).await
     }

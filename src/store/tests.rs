@@ -45,7 +45,7 @@ async fn open(location: &Location) -> Store {
 }
 
 async fn load(store: &Store, id: Uuid) -> Option<StoredGame> {
-    store.load("test", id, LogPlace::default()).await.unwrap()
+    store.games.load("test", id, LogPlace::default()).await.unwrap()
 }
 
 fn game() -> StoredGame {
@@ -62,7 +62,7 @@ fn game() -> StoredGame {
 }
 
 async fn create(store: &Store, game: &StoredGame, claim: Option<Claim>) -> Written {
-    store.create(game.clone(), claim).await.unwrap()
+    store.games.create(game.clone(), claim).await.unwrap()
 }
 
 /// With every field unlike the others.
@@ -88,6 +88,7 @@ fn head(seq: i64) -> Head {
 async fn advance(store: &Store, id: Uuid, seq: i64, entries: &[u8]) -> Written {
     let from = LogPlace { seq, bytes: 0 };
     store
+        .games
         .advance(GameCommit { id, from, entries: entries.to_vec(), head: head(seq + 1) })
         .await
         .unwrap()
@@ -109,14 +110,15 @@ async fn a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game(location: &Lo
         log.extend(entries);
     }
     for seq in [0, 255, 256, 300, 600] {
-        let rest = store.load("test", id, LogPlace { seq, bytes: 2 * seq as usize }).await.unwrap();
+        let rest =
+            store.games.load("test", id, LogPlace { seq, bytes: 2 * seq as usize }).await.unwrap();
         assert_eq!(rest.unwrap().log, log[2 * seq as usize..], "from {seq}");
     }
     assert_eq!(load(&store, id).await, Some(StoredGame { head: head(600), log, ..game }));
-    assert_eq!(store.load("another game", id, LogPlace::default()).await.unwrap(), None);
+    assert_eq!(store.games.load("another game", id, LogPlace::default()).await.unwrap(), None);
     assert_eq!(pages(&store).await, 3);
 
-    assert_eq!(store.delete(id).await.unwrap(), Written::Done);
+    assert_eq!(store.games.delete(id).await.unwrap(), Written::Done);
     assert_eq!((load(&store, id).await, pages(&store).await), (None, 0));
 }
 
@@ -154,9 +156,9 @@ async fn an_idempotency_key_is_taken_until_it_lapses(location: &Location) {
     assert_eq!(create(&store, &second, Some(claim(1000))).await, Written::Forestalled);
     assert_eq!(load(&store, second.origin.id).await, None);
     let made = Creation { id: first.origin.id, is_same_request: true };
-    assert_eq!(store.creation(&claim(1000)).await.unwrap(), Some(made));
+    assert_eq!(store.games.creation(&claim(1000)).await.unwrap(), Some(made));
 
-    assert_eq!(store.creation(&claim(1001)).await.unwrap(), None);
+    assert_eq!(store.games.creation(&claim(1001)).await.unwrap(), None);
     assert_eq!(create(&store, &second, Some(claim(1001))).await, Written::Done);
 }
 
@@ -190,11 +192,12 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
         create(&store, game, None).await;
     }
     for model in &models {
-        store.add_model(model).await.unwrap();
+        store.models.add_model(model).await.unwrap();
     }
     let [queued, cancelled] = [Uuid::new_v4(), Uuid::new_v4()];
     for id in [queued, cancelled] {
         store
+            .jobs
             .add_job(
                 NewJob { id, created_ms: 0, request: &job, lane: JobQueue::Long, parts: &[] },
                 9,
@@ -202,16 +205,16 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
             .await
             .unwrap();
     }
-    store.cancel_job(cancelled).await.unwrap();
+    store.jobs.cancel_job(cancelled).await.unwrap();
 
     assert_eq!(store.expire(0).await.unwrap(), [0, 0, 0]);
     assert_eq!(store.expire(later).await.unwrap(), [2, 1, 1]);
     for gone in [0, 102] {
         assert!(load(&store, games[gone].origin.id).await.is_none());
     }
-    assert!(store.job(queued).await.unwrap().is_some());
+    assert!(store.jobs.job(queued).await.unwrap().is_some());
     for (model, is_kept) in models.iter().zip([true, true, true, false]) {
-        assert_eq!(store.renew_model("test", model.hash).await.unwrap(), is_kept);
+        assert_eq!(store.models.renew_model("test", model.hash).await.unwrap(), is_kept);
     }
 }
 
@@ -230,7 +233,7 @@ async fn a_leaderboard_has_people_first_and_the_best_first(location: &Location) 
         create(&store, &StoredGame { head, ..game() }, None).await;
     }
     let scores = async |preset| {
-        let tables = store.leaderboard("test", preset, 10).await.unwrap();
+        let tables = store.games.leaderboard("test", preset, 10).await.unwrap();
         tables
             .iter()
             .map(|table| table.leaders.iter().map(|own| own.score).collect())
@@ -243,16 +246,17 @@ async fn a_leaderboard_has_people_first_and_the_best_first(location: &Location) 
 async fn only_the_latest_run_of_a_job_may_save(location: &Location) {
     let (store, id) = (open(location).await, Uuid::new_v4());
     store
+        .jobs
         .add_job(NewJob { id, created_ms: 0, request: "{}", lane: JobQueue::Long, parts: &[] }, 1)
         .await
         .unwrap();
-    let start = async || store.start_job(id).await.unwrap();
+    let start = async || store.jobs.start_job(id).await.unwrap();
     let (earlier, later) = (start().await.unwrap(), start().await.unwrap());
     let news = JobNews { progress: Some("1".into()), ..JobNews::default() };
     let end = JobEnd { status: JobStatus::Done, result: Some("2".into()), error: None };
-    assert_eq!(store.save_job((&earlier, 1.0), &news, Some(&end)).await.unwrap(), None);
-    assert_eq!(store.unfinished_jobs().await.unwrap(), (0, 1));
-    assert_eq!(store.save_job((&later, 1.0), &news, Some(&end)).await.unwrap(), Some(false));
-    assert_eq!(store.job(id).await.unwrap().unwrap().status, JobStatus::Done);
+    assert_eq!(store.jobs.save_job((&earlier, 1.0), &news, Some(&end)).await.unwrap(), None);
+    assert_eq!(store.jobs.unfinished_jobs().await.unwrap(), (0, 1));
+    assert_eq!(store.jobs.save_job((&later, 1.0), &news, Some(&end)).await.unwrap(), Some(false));
+    assert_eq!(store.jobs.job(id).await.unwrap().unwrap().status, JobStatus::Done);
     assert!(start().await.is_none());
 }

@@ -4,8 +4,9 @@
 
 use std::sync::LazyLock;
 
-use super::board::{Board, tile_value};
 use tilewright_core::Depth;
+
+use super::board::{Board, tile_value};
 
 /// One value for each possible line of four nibbles.
 pub type LineTable<T> = [T; 1 << 16];

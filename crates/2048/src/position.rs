@@ -1,12 +1,13 @@
 //! A game of 2048 in progress.
 
+use tilewright_core::{
+    Choice, Game, GameRng, Illegal, Invalid, Opening, SearchControl, Unresolved,
+};
+
 use super::setup::Start;
 use super::step::{Spawn, SpawnDraw, Step};
 use super::view::{LastMove, Ranked, View};
 use super::{Board, Bot, Direction, Models, Query, Rules, Setup};
-use tilewright_core::{
-    Choice, Game, GameRng, Illegal, Invalid, Opening, SearchControl, Unresolved,
-};
 
 #[derive(Clone, Debug)]
 pub struct Twenty48 {

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
+use tilewright_core::Invalid;
 use utoipa::ToSchema;
 
 use super::board::{MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
-use tilewright_core::Invalid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

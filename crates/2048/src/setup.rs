@@ -1,12 +1,12 @@
 //! Positions as clients describe them, before any check.
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::Invalid;
 use utoipa::ToSchema;
 
 use super::notation::{Format, WrittenBoard};
 use super::rules::checked_side;
 use super::{Board, Rules};
-use tilewright_core::Invalid;
 
 #[derive(Clone, Default, Deserialize, ToSchema)]
 #[schema(examples(json!({ "size": 4, "player": "me" })))]

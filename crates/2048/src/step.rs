@@ -2,11 +2,11 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use tilewright_core::{GameRng, Lot};
 use utoipa::ToSchema;
 
 use super::Direction;
 use super::board::Cell;
-use tilewright_core::{GameRng, Lot};
 
 /// A new tile, at a place counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -2,15 +2,15 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use tilewright_core::conformance::seeded;
+use tilewright_core::{
+    Analysis, Bot as _, Budget, Depth, Game, SearchLimits, Seed, Timeline, conformance,
+};
 
 use super::board::tile_value;
 use super::bots::Snake;
 use super::search::Evaluator;
 use super::*;
-use tilewright_core::conformance::seeded;
-use tilewright_core::{
-    Analysis, Bot as _, Budget, Depth, Game, SearchLimits, Seed, Timeline, conformance,
-};
 
 pub fn board(text: &str) -> Board {
     WrittenBoard(text.into()).read(None).unwrap()

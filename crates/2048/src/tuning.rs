@@ -1,9 +1,10 @@
 //! Tunes the heuristic's weights on standard 4×4 games.
 
+use tilewright_core::{Budget, Game, Plan, SearchLimits, Seed};
+
 use super::bots::{Heuristic, Weights, ranked};
 use super::search::search;
 use super::{Setup, Twenty48};
-use tilewright_core::{Budget, Game, Plan, SearchLimits, Seed};
 
 /// Starts from the shipped weights, and reports the mean score and the weights after each round.
 pub fn tune<E>(

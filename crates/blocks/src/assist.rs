@@ -3,6 +3,10 @@
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{
+    Analysis, Bot as _, Bounded, Budget, Choice, Game, Invalid, ModelHash, Nodes, SearchControl,
+    SearchReport, Unresolved,
+};
 use utoipa::ToSchema;
 
 use super::Blocks;
@@ -11,10 +15,6 @@ use super::cells::Cell;
 use super::rules::Rules;
 use super::step::Move;
 use super::view::Ranked;
-use tilewright_core::{
-    Analysis, Bot as _, Bounded, Budget, Choice, Game, Invalid, ModelHash, Nodes, SearchControl,
-    SearchReport, Unresolved,
-};
 
 pub type Count = Bounded<1, 16>;
 /// Few enough that the server's time limit does not make a search's answer vary.

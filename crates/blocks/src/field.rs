@@ -1,8 +1,9 @@
 //! Which cells are filled: a word for each column, with a bit for each row from the bottom.
 
+use tilewright_core::scramble;
+
 use super::cells::{Cells, ones};
 use super::lanes::{LANES, lanes};
-use tilewright_core::scramble;
 
 pub const WIDEST: usize = LANES;
 

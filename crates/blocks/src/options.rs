@@ -1,9 +1,10 @@
 //! Every move of a position as the field that it leaves, which is all that a pattern player is shown.
 
+use tilewright_core::with_best_instructions;
+
 use super::hand::Situation;
 use super::patterns::Field as Columns;
 use super::placements::{self, Placement};
-use tilewright_core::with_best_instructions;
 
 /// Kept between moves, to save allocating it.
 #[derive(Default)]

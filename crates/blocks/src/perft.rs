@@ -3,12 +3,13 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use tilewright_core::{Executor, Invalid, SearchControl, for_each_seed, with_best_instructions};
+
 use super::field::Field;
 use super::notation::WrittenQueue;
 use super::piece::PieceId;
 use super::placements;
 use super::rules::{Rules, preset};
-use tilewright_core::{Executor, Invalid, SearchControl, for_each_seed, with_best_instructions};
 
 /// Deeper than this, a count looks up to see whether it should go on.
 const UNWATCHED_DEPTH: usize = 3;

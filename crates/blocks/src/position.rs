@@ -1,6 +1,9 @@
 //! A game of blocks in progress.
 
 use serde_json::json;
+use tilewright_core::{
+    Choice, Game, GameRng, Illegal, Invalid, ModelHash, Opening, SearchControl, Unresolved,
+};
 
 use super::assist::AssistTerms;
 use super::bots::{Bot, Models};
@@ -15,9 +18,6 @@ use super::setup::{Combo, Level, Query, Setup, Start};
 use super::step::{Drawn, Move, Request, Step};
 use super::supply::Supply;
 use super::view::{Ranked, View};
-use tilewright_core::{
-    Choice, Game, GameRng, Illegal, Invalid, ModelHash, Opening, SearchControl, Unresolved,
-};
 
 /// The most that JavaScript counts exactly.
 const HIGHEST_SCORE: u64 = (1 << 53) - 1;

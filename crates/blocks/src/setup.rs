@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Bounded, GameRng, Invalid};
 use utoipa::ToSchema;
 
 use super::Blocks;
@@ -12,7 +13,6 @@ use super::notation::{Picture, WrittenField, WrittenQueue};
 use super::piece::PieceId;
 use super::rules::{Randomizer, Rules, Streak, WrittenRules};
 use super::supply::Supply;
-use tilewright_core::{Bounded, GameRng, Invalid};
 
 pub type Level = Bounded<1, 1_000_000_000>;
 pub type Combo = Bounded<0, { u32::MAX as u64 }>;

@@ -1,9 +1,10 @@
 //! Which piece comes next.
 
+use tilewright_core::{GameRng, Lot};
+
 use super::cells::ones;
 use super::piece::PieceId;
 use super::rules::{Randomizer, Rules};
-use tilewright_core::{GameRng, Lot};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Supply {

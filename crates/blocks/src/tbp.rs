@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Budget, Choice, Invalid, SearchLimits};
 
 use super::bots::Bot;
 use super::cells::Cells;
@@ -14,7 +15,6 @@ use super::notation::LONGEST_QUEUE;
 use super::piece::{Piece, PieceId};
 use super::placements::Spin;
 use super::rules::{Clear, Rules, Streak, preset};
-use tilewright_core::{Budget, Choice, Invalid, SearchLimits};
 
 /// The protocol has unknown messages and unknown fields ignored.
 #[derive(Deserialize)]

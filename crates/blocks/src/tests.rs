@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use tilewright_core::{
+    Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, Timeline, conformance,
+};
 
 use super::cells::Cells;
 use super::field::Field;
 use super::rules::Rules;
 use super::*;
-use tilewright_core::{
-    Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, Timeline, conformance,
-};
 
 pub fn rules(written: Value) -> Arc<Rules> {
     WrittenRules(written).resolve().unwrap()

@@ -2,13 +2,14 @@
 
 use std::convert::Infallible;
 
-use super::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
-use super::bots::{rank_by, sprint_by};
-use super::{Blocks, Bot, Models, Setup};
 use tilewright_core::{
     Bot as _, Budget, Game, Invalid, Plan, Playout, Sample, SearchControl, SearchLimits,
     SearchStats, Seed, ThreadExecutor, for_each_seed,
 };
+
+use super::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
+use super::bots::{rank_by, sprint_by};
+use super::{Blocks, Bot, Models, Setup};
 
 /// What a lost game costs when tuning for score, in pieces that earn nothing. Without it, short
 /// games would make recklessness cheap.

@@ -1,6 +1,7 @@
 //! Positions and placements as clients see them.
 
 use serde::Serialize;
+use tilewright_core::Choice;
 use utoipa::ToSchema;
 
 use super::Blocks;
@@ -12,7 +13,6 @@ use super::piece::{Piece, PieceId};
 use super::placements::{Key, Routes, Spin};
 use super::position::Played;
 use super::rules::{Points, RuleSet, Rules};
-use tilewright_core::Choice;
 
 /// A position, in the fields that `best-move` takes.
 #[derive(Serialize, ToSchema)]

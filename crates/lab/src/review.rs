@@ -4,9 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tilewright_core::{Analysis, Choice, Sample};
 
 use super::bench::Subject;
-use tilewright_core::{Analysis, Choice, Sample};
 
 /// The share of a game's choices whose stake is no higher than its scale.
 const SCALE_QUANTILE: f64 = 0.75;

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
-
 use tilewright_2048::Rules;
 use tilewright_2048::learning::{Played, Trainer};
 use tilewright_core::{Bounded, Executor, Invalid};

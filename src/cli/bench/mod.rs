@@ -7,14 +7,14 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use clap::{Args, Subcommand};
-
-use self::replay_file::ReplayFile;
-use super::flags::{BlocksBotFlags, BlocksFlags, BotFlags, BudgetFlags, Threads, Twenty48Flags};
-use super::{Failure, interrupt, print, print_json, progress};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 use tilewright_core::{Bounded, Executor, SearchControl, for_each_seed};
 use tilewright_lab::bench::{self, Recording, Run, Seeds, Subject, start};
+
+use self::replay_file::ReplayFile;
+use super::flags::{BlocksBotFlags, BlocksFlags, BotFlags, BudgetFlags, Threads, Twenty48Flags};
+use super::{Failure, interrupt, print, print_json, progress};
 
 #[derive(Subcommand)]
 pub enum Bench {

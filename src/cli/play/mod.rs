@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use tilewright_2048::Direction;
+use tilewright_core::{SearchControl, Seed};
 
 use self::screen::Screen;
 use self::session::{Command, PlaySession};
 use super::flags::{BotFlags, BudgetFlags, Twenty48Flags};
 use super::{Failure, print};
 use crate::live::PaceMs;
-use tilewright_2048::Direction;
-use tilewright_core::{SearchControl, Seed};
 
 #[derive(Subcommand)]
 pub enum Play {

@@ -5,10 +5,10 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
 use clap::Args;
+use tilewright_core::quoted;
 
 use super::DEFAULT_ADDRESS;
 use crate::cli::{Failure, print};
-use tilewright_core::quoted;
 
 const PATIENCE: Duration = Duration::from_secs(8);
 const LONGEST_LINE: u64 = 200;

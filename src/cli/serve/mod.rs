@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use tilewright_core::Bounded;
 use tokio::net::TcpListener;
 
 pub use self::health::Health;
@@ -20,7 +21,6 @@ use self::security::SecurityArgs;
 pub use self::worker::Worker;
 use super::{Failure, print};
 use crate::http::{self, Origin, Origins};
-use tilewright_core::Bounded;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:2048";
 

@@ -6,6 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
+use tilewright_2048::{self as twenty48, Twenty48};
+use tilewright_blocks::{self as blocks, Blocks};
+use tilewright_core::{Models, TimeMs};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -18,9 +21,6 @@ use crate::jobs::{self, Jobs};
 use crate::live::{Games, Limits, Services, Tokens};
 use crate::pool::Pool;
 use crate::store::{Location, Store};
-use tilewright_2048::{self as twenty48, Twenty48};
-use tilewright_blocks::{self as blocks, Blocks};
-use tilewright_core::{Models, TimeMs};
 
 /// A shutdown waits for the longest search, and this much more for slow clients.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);

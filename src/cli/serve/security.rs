@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use tilewright_core::{Bounded, TimeMs};
 use tokio::sync::Semaphore;
 
 use super::Count;
 use crate::cli::Failure;
 use crate::http::{ApiKey, Guard, Proxy};
 use crate::live::{KeyedSemaphore, RateLimiter};
-use tilewright_core::{Bounded, TimeMs};
 
 const PUBLIC_KEEP_DAYS: u64 = 90;
 const BODY_ROOM: usize = 256 << 20;

@@ -11,6 +11,9 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use metrics::{counter, gauge, histogram};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
+use tilewright_core::Game;
 use tracing::Instrument;
 use uuid::Uuid;
 
@@ -18,9 +21,6 @@ use crate::http::openapi::{Document, Operation};
 use crate::http::request::Games;
 use crate::live::Services;
 use crate::pool::Load;
-use tilewright_2048::Twenty48;
-use tilewright_blocks::Blocks;
-use tilewright_core::Game;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const LONGEST_ID: usize = 64;
@@ -97,7 +97,7 @@ async fn scrape(State(sources): State<Sources>) -> impl IntoResponse {
     }
     gauge!("tilewright_bot_games").set(services.bot_games() as f64);
     // The rest matters most just when the database is away.
-    let jobs = services.store.unfinished_jobs().await;
+    let jobs = services.store.jobs.unfinished_jobs().await;
     gauge!("tilewright_database_up").set(u8::from(jobs.is_ok()));
     if let Ok((queued, running)) = jobs {
         gauge!("tilewright_jobs", "status" => "queued").set(queued as f64);

@@ -1,13 +1,14 @@
 //! The concrete schemas of one game, put together from the generic parts and the game's own.
 
 use serde_json::{Value, json};
+use tilewright_core::{SearchReport, Verdict};
 
 use super::{Document, closed, merged, object};
+use crate::hosted::HostedGame;
 use crate::http::problem::Problem;
 use crate::http::routes::games::{AmendForm, CreateForm, Seen};
 use crate::http::routes::solver::{MAX_BATCH, QueryForm};
 use crate::live::Common;
-use tilewright_core::{Game, SearchReport, Verdict};
 
 /// References to a game's schemas.
 pub struct Shapes {
@@ -31,7 +32,7 @@ fn list_of(items: &Value) -> Value {
 }
 
 impl Shapes {
-    pub fn of<G: Game>(document: &mut Document) -> Self {
+    pub fn of<G: HostedGame>(document: &mut Document) -> Self {
         let (action, problem) = (document.named::<G::Request>(), document.named::<Problem>());
         let (query, creation) = (document.form::<QueryForm<G>>(), document.form::<CreateForm<G>>());
         let (amendment, seen) = (document.form::<AmendForm>(), document.form::<(Seen,)>());

@@ -4,20 +4,21 @@ use axum::Router;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use tilewright_blocks::{
+    Assistance, Blocks, Bot, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
+};
+use tilewright_core::{BudgetFields, SearchControl};
 use utoipa::ToSchema;
 
 use super::per_game::Routes;
 use super::solver::think;
+use crate::hosted::position_of;
 use crate::http::json::Json;
 use crate::http::openapi::Document;
 use crate::http::openapi::Operation;
 use crate::http::problem::Problem;
 use crate::http::request::{Games, Input, OwnedGame};
 use crate::live::BotChoice;
-use tilewright_blocks::{
-    Assistance, Blocks, Bot, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
-};
-use tilewright_core::{BudgetFields, Game, SearchControl};
 
 #[derive(Deserialize, ToSchema)]
 struct Offering {
@@ -96,7 +97,7 @@ async fn placements(
     input: Input,
 ) -> Result<Json<Placements>, Problem> {
     let (spot,) = input.fields.parse::<(Spot,)>()?;
-    let position = Blocks::from_query(spot.into())?;
+    let position = position_of::<Blocks>(spot.into())?;
     let deadline = input.caller.arrival + games.services.limits.search_time;
     Ok(Json(
         games
@@ -113,7 +114,7 @@ async fn assist(
 ) -> Result<Json<Assistance>, Problem> {
     games.services.allow_assist()?;
     let (query, Offering { count, touch }, choice, budget) = input.fields.parse::<AssistForm>()?;
-    let (position, arrival) = (Blocks::from_query(query)?, input.caller.arrival);
+    let (position, arrival) = (position_of::<Blocks>(query)?, input.caller.arrival);
     touch.map(|cell| position.check_touch(cell)).transpose()?;
     let work = move |position: &Blocks, bot: &Bot, budget, control: &dyn SearchControl| {
         position.assistance((bot, budget), (count, touch), arrival, control)

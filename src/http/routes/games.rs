@@ -6,15 +6,16 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::Value;
+use tilewright_core::{BudgetFields, Game};
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::problem::Problem;
 use crate::http::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
 use crate::live::{self, Action, Amendment, AssignmentFields, GameList, Leaderboard, NewGame};
-use tilewright_core::{BudgetFields, Game};
 
 pub type CreateForm<G> = (<G as Game>::Setup, NewGame, AssignmentFields, BudgetFields);
 pub type AmendForm = (Amendment, AssignmentFields, BudgetFields);
@@ -33,7 +34,7 @@ pub struct Seen {
 
 type StateAnswer = Result<Json<live::State>, Problem>;
 
-pub async fn create<G: Game>(
+pub async fn create<G: HostedGame>(
     State(games): State<Games<G>>,
     headers: HeaderMap,
     input: Input,
@@ -46,7 +47,7 @@ pub async fn create<G: Game>(
     created(&games, made.await?)
 }
 
-pub async fn import<G: Game>(
+pub async fn import<G: HostedGame>(
     State(games): State<Games<G>>,
     headers: HeaderMap,
     Upload(replay, caller): Upload,
@@ -59,7 +60,7 @@ pub async fn import<G: Game>(
     created(&games, games.import(replay, idempotency, &caller.quota).await?)
 }
 
-fn created<G: Game>(
+fn created<G: HostedGame>(
     games: &Games<G>,
     (id, state): (Uuid, live::State),
 ) -> Result<Response, Problem> {
@@ -69,7 +70,7 @@ fn created<G: Game>(
         .into_response())
 }
 
-pub async fn list<G: Game>(
+pub async fn list<G: HostedGame>(
     State(games): State<Games<G>>,
     input: Input,
 ) -> Result<Json<GameList>, Problem> {
@@ -77,7 +78,7 @@ pub async fn list<G: Game>(
     Ok(Json(games.list(filter).await?))
 }
 
-pub async fn leaderboard<G: Game>(
+pub async fn leaderboard<G: HostedGame>(
     State(games): State<Games<G>>,
     input: Input,
 ) -> Result<Json<Leaderboard>, Problem> {
@@ -85,7 +86,7 @@ pub async fn leaderboard<G: Game>(
     Ok(Json(games.leaderboard(filter).await?))
 }
 
-pub async fn read<G: Game>(
+pub async fn read<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
     input: Input,
@@ -94,7 +95,7 @@ pub async fn read<G: Game>(
     Ok(Json(games.state(id).await?))
 }
 
-pub async fn replay<G: Game>(
+pub async fn replay<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
     input: Input,
@@ -103,7 +104,7 @@ pub async fn replay<G: Game>(
     Ok(([(CONTENT_TYPE, "application/json")], games.replay_json(id).await?).into_response())
 }
 
-pub async fn amend<G: Game>(
+pub async fn amend<G: HostedGame>(
     State(games): State<Games<G>>,
     OwnedGame(id): OwnedGame,
     input: Input,
@@ -112,7 +113,7 @@ pub async fn amend<G: Game>(
     Ok(Json(games.amend(id, amendment, assignment, budget, input.caller.quota).await?))
 }
 
-pub async fn delete<G: Game>(
+pub async fn delete<G: HostedGame>(
     State(games): State<Games<G>>,
     OwnedGame(id): OwnedGame,
     input: Input,
@@ -122,7 +123,7 @@ pub async fn delete<G: Game>(
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub async fn play<G: Game>(
+pub async fn play<G: HostedGame>(
     State(games): State<Games<G>>,
     OwnedGame(id): OwnedGame,
     input: Input,
@@ -131,7 +132,7 @@ pub async fn play<G: Game>(
     Ok(Json(games.act(id, Action::Move(action), seq, &input.caller.quota).await?.state))
 }
 
-pub async fn undo<G: Game>(
+pub async fn undo<G: HostedGame>(
     State(games): State<Games<G>>,
     OwnedGame(id): OwnedGame,
     input: Input,

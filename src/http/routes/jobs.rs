@@ -10,6 +10,8 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tilewright_2048::Twenty48;
+use tilewright_blocks::Blocks;
 use uuid::Uuid;
 
 use crate::http::json::Json;
@@ -21,8 +23,6 @@ use crate::http::request::{Input, bearer_token, idempotency};
 use crate::http::stream;
 use crate::jobs::kinds::{BalanceForm, BenchForm, EvolveForm, ReviewForm, TrainForm};
 use crate::jobs::{self, Job, Jobs};
-use tilewright_2048::Twenty48;
-use tilewright_blocks::Blocks;
 
 /// A report holds its user's rules, so it may run nothing and fetch nothing.
 const FILE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; sandbox allow-downloads";

@@ -3,15 +3,16 @@
 use axum::Router;
 use axum::extract::State;
 use serde::Deserialize;
+use tilewright_2048::{Direction, Format, Query, Twenty48, WrittenBoard};
+use tilewright_core::{BudgetFields, Game, Invalid};
 use utoipa::ToSchema;
 
 use super::solver::search;
+use crate::hosted::position_of;
 use crate::http::openapi::{Document, Operation};
 use crate::http::problem::Problem;
 use crate::http::request::{Games, Input};
 use crate::live::BotChoice;
-use tilewright_2048::{Direction, Format, Query, Twenty48, WrittenBoard};
-use tilewright_core::{BudgetFields, Game, Invalid};
 
 #[derive(Deserialize, ToSchema)]
 struct HexBoard {
@@ -49,6 +50,6 @@ async fn move_letter(
         four_probability: None,
     };
     let answer =
-        search(&games, Twenty48::from_query(query)?, (choice, budget), &input.caller).await?;
+        search(&games, position_of::<Twenty48>(query)?, (choice, budget), &input.caller).await?;
     Ok(answer.best.map_or("g", Direction::letter))
 }

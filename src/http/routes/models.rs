@@ -5,14 +5,15 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_TYPE, LOCATION};
 use axum::response::{IntoResponse, Response};
+use tilewright_core::ModelHash;
 
+use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::middleware::guard::Privileged;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Games, Input, Upload};
-use tilewright_core::{Game, ModelHash};
 
-pub async fn upload<G: Game>(
+pub async fn upload<G: HostedGame>(
     State(games): State<Games<G>>,
     _: Privileged,
     Upload(file, _): Upload,
@@ -22,7 +23,7 @@ pub async fn upload<G: Game>(
     Ok((StatusCode::CREATED, [(LOCATION, location)], Json(uploaded)).into_response())
 }
 
-pub async fn download<G: Game>(
+pub async fn download<G: HostedGame>(
     State(games): State<Games<G>>,
     hash: Result<Path<ModelHash>, PathRejection>,
     input: Input,
@@ -30,6 +31,6 @@ pub async fn download<G: Game>(
     input.fields.parse::<()>()?;
     let unknown = || Problem::new(Code::NotFound, "there is no such model");
     let Path(hash) = hash.map_err(|_| unknown())?;
-    let file = games.services.store.model(G::NAME, hash).await?.ok_or_else(unknown)?;
+    let file = games.services.store.models.model(G::NAME, hash).await?.ok_or_else(unknown)?;
     Ok(([(CONTENT_TYPE, "application/octet-stream")], file).into_response())
 }

@@ -5,22 +5,22 @@ use axum::handler::Handler;
 
 use super::solver::{Bots, HintForm, QueryForm};
 use super::{games, models, solver};
+use crate::hosted::HostedGame;
 use crate::http::openapi::{Document, Operation, Shapes};
 use crate::http::request::Games;
 use crate::http::stream;
 use crate::http::stream::{Channel, Thinning};
 use crate::live::{BotChoice, Leaderboard, LeaderboardFilter, ListFilter, Uploaded};
-use tilewright_core::Game;
 
 const NEW_GAME: &str =
     "The new game, with the token that controls it. Keep the token: it is not shown again.";
 
-pub struct Routes<'a, G: Game> {
+pub struct Routes<'a, G: HostedGame> {
     document: &'a mut Document,
     pub router: Router<Games<G>>,
 }
 
-impl<'a, G: Game> Routes<'a, G> {
+impl<'a, G: HostedGame> Routes<'a, G> {
     pub fn new(document: &'a mut Document) -> Self {
         Self { document, router: Router::new() }
     }
@@ -31,7 +31,7 @@ impl<'a, G: Game> Routes<'a, G> {
     }
 }
 
-pub fn of_game<G: Game>(document: &mut Document) -> Router<Games<G>> {
+pub fn of_game<G: HostedGame>(document: &mut Document) -> Router<Games<G>> {
     let shapes = Shapes::of::<G>(document);
     let mut routes = Routes::new(document);
     add_solver(&mut routes, &shapes);
@@ -42,7 +42,7 @@ pub fn of_game<G: Game>(document: &mut Document) -> Router<Games<G>> {
     routes.router
 }
 
-fn add_solver<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+fn add_solver<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     let (query, bots) = (routes.document.form::<QueryForm<G>>(), routes.document.named::<Bots>());
     routes.add(
         solver::best_move,
@@ -83,7 +83,7 @@ fn add_solver<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
     );
 }
 
-fn add_collections<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     let document = &mut routes.document;
     let (list_filter, table_filter) =
         (document.form::<(ListFilter,)>(), document.form::<(LeaderboardFilter,)>());
@@ -123,7 +123,7 @@ fn add_collections<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
     );
 }
 
-fn add_one_game<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     let hint = routes.document.form::<HintForm>();
     routes.add(
         games::read,
@@ -180,7 +180,7 @@ fn add_one_game<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
     );
 }
 
-fn add_streams<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
+fn add_streams<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     let (thinning, channel) = (
         routes.document.form::<(Thinning,)>(),
         routes.document.form::<(BotChoice, Channel, Thinning)>(),
@@ -209,7 +209,7 @@ fn add_streams<G: Game>(routes: &mut Routes<G>, shapes: &Shapes) {
     );
 }
 
-fn add_models<G: Game>(routes: &mut Routes<G>) {
+fn add_models<G: HostedGame>(routes: &mut Routes<G>) {
     let uploaded = routes.document.named::<Uploaded>();
     routes.add(
         models::upload,

@@ -48,7 +48,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Services>> {
 }
 
 async fn ready(State(services): State<Arc<Services>>) -> Result<Json<Readiness>, Problem> {
-    services.store.ping().await?;
+    services.store.games.ping().await?;
     let Load { running, waiting, .. } = services.pool.load();
     Ok(Json(Readiness { status: "ready", workers: services.pool.workers(), running, waiting }))
 }

@@ -6,25 +6,26 @@ use axum::extract::State;
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tilewright_core::{Bot, BotInfo, Budget, BudgetFields, SearchControl};
 use utoipa::ToSchema;
 
+use crate::hosted::{Answer, Fields, HostedGame, QueryOf};
 use crate::http::json::Json;
 use crate::http::middleware::guard::Caller;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Games, Input, OwnedGame};
 use crate::live::BotChoice;
-use tilewright_core::{Answer, Bot, BotInfo, Budget, BudgetFields, Fields, Game, SearchControl};
 
 pub const MAX_BATCH: usize = 1000;
 /// Enough of a batch at once that its slow queries share the time with the rest, and few enough
 /// to leave places for other clients.
 const BATCH_QUERIES_PER_WORKER: usize = 8;
 
-pub type QueryForm<G> = (<G as Game>::Query, BotChoice, BudgetFields);
+pub type QueryForm<G> = (QueryOf<G>, BotChoice, BudgetFields);
 pub type HintForm = (BotChoice, BudgetFields);
 
 /// Runs a bot's `work` on the pool. Dropping the future, as a hang-up does, frees the worker.
-pub async fn think<G: Game, T: Send + 'static>(
+pub async fn think<G: HostedGame, T: Send + 'static>(
     games: &Games<G>,
     position: G,
     (choice, budget): HintForm,
@@ -39,7 +40,7 @@ pub async fn think<G: Game, T: Send + 'static>(
     Ok(services.query(deadline, &caller.quota, work).await?.0)
 }
 
-pub async fn search<G: Game>(
+pub async fn search<G: HostedGame>(
     games: &Games<G>,
     position: G,
     form: HintForm,
@@ -57,7 +58,7 @@ fn search_share(time: Duration) -> Duration {
     time - (time / 5).min(Duration::from_millis(5))
 }
 
-async fn answer<G: Game>(
+async fn answer<G: HostedGame>(
     games: &Games<G>,
     fields: Fields,
     caller: &Caller,
@@ -66,14 +67,14 @@ async fn answer<G: Game>(
     search(games, G::from_query(query)?, (choice, budget), caller).await
 }
 
-pub async fn best_move<G: Game>(
+pub async fn best_move<G: HostedGame>(
     State(games): State<Games<G>>,
     input: Input,
 ) -> Result<Json<Answer<G>>, Problem> {
     answer(&games, input.fields, &input.caller).await.map(Json)
 }
 
-pub async fn position<G: Game>(input: Input) -> Result<Json<G::View>, Problem> {
+pub async fn position<G: HostedGame>(input: Input) -> Result<Json<G::View>, Problem> {
     let (query,) = input.fields.parse()?;
     Ok(Json(G::from_query(query)?.view()))
 }
@@ -85,18 +86,18 @@ struct Batch {
 
 #[derive(Serialize)]
 #[serde(bound = "", untagged)]
-enum Outcome<G: Game> {
+enum Outcome<G: HostedGame> {
     Answered(Answer<G>),
     Refused(Problem),
 }
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-pub struct Results<G: Game> {
+pub struct Results<G: HostedGame> {
     results: Vec<Outcome<G>>,
 }
 
-pub async fn best_moves<G: Game>(
+pub async fn best_moves<G: HostedGame>(
     State(games): State<Games<G>>,
     input: Input,
 ) -> Result<Json<Results<G>>, Problem> {
@@ -120,7 +121,7 @@ pub async fn best_moves<G: Game>(
     Ok(Json(Results { results: outcomes.into_iter().map(|(_, outcome)| outcome).collect() }))
 }
 
-pub async fn hint<G: Game>(
+pub async fn hint<G: HostedGame>(
     State(games): State<Games<G>>,
     OwnedGame(id): OwnedGame,
     input: Input,
@@ -138,7 +139,7 @@ pub struct Bots {
     bots: &'static [BotInfo],
 }
 
-pub async fn bots<G: Game>(input: Input) -> Result<Json<Bots>, Problem> {
+pub async fn bots<G: HostedGame>(input: Input) -> Result<Json<Bots>, Problem> {
     input.fields.parse::<()>()?;
     Ok(Json(Bots { bots: G::Bot::CATALOGUE }))
 }

@@ -10,10 +10,10 @@ use uuid::Uuid;
 
 use super::message::PlayerMessage;
 use super::wire::{End, Event, Wire};
+use crate::hosted::HostedGame;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
 use crate::live::{self, Bulletin, ClientQuota, Feed, MaxFps, Outcome};
-use tilewright_core::Game;
 
 const GAME_DELETED: u16 = 4404;
 
@@ -23,14 +23,14 @@ pub enum Subject {
     House(watch::Receiver<Option<Uuid>>),
 }
 
-pub struct Connection<G: Game> {
+pub struct Connection<G: HostedGame> {
     pub games: Games<G>,
     pub subject: Subject,
     pub watched: Option<(Uuid, Feed)>,
     pub max_fps: Option<MaxFps>,
 }
 
-impl<G: Game> Connection<G> {
+impl<G: HostedGame> Connection<G> {
     pub async fn run(mut self, mut wire: Wire) {
         let shutdown = self.games.services.shutdown.clone();
         let end = shutdown.run_until_cancelled(self.converse(&mut wire)).await;

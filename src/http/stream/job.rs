@@ -4,12 +4,12 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::extract::ws::{Message, close_code};
+use tilewright_core::Invalid;
 use tokio::time::{MissedTickBehavior, interval};
 use uuid::Uuid;
 
 use super::wire::{End, Wire};
 use crate::jobs::{Jobs, SAVE_INTERVAL};
-use tilewright_core::Invalid;
 
 pub async fn run(jobs: Arc<Jobs>, id: Uuid, mut wire: Wire) {
     let end = jobs.services.shutdown.run_until_cancelled(converse(&jobs, id, &mut wire)).await;

@@ -1,11 +1,12 @@
 //! What a player can send on a game's stream.
 
 use serde::Deserialize;
+use tilewright_core::Invalid;
 
+use crate::hosted::{Fields, HostedGame};
 use crate::http::problem::{Code, Problem};
 use crate::http::routes::games::{MoveField, Seen};
 use crate::live::Action;
-use tilewright_core::{Fields, Game, Invalid};
 
 pub const MAX_BYTES: usize = 16 << 10;
 
@@ -22,7 +23,7 @@ struct Envelope {
     token: Option<String>,
 }
 
-pub struct PlayerMessage<G: Game> {
+pub struct PlayerMessage<G: HostedGame> {
     pub action: Action<G::Request>,
     pub token: Option<String>,
     pub seq: Option<u64>,
@@ -32,7 +33,7 @@ pub fn too_large() -> Problem {
     Problem::new(Code::TooLarge, format!("a message is at most {} KiB", MAX_BYTES >> 10))
 }
 
-impl<G: Game> PlayerMessage<G> {
+impl<G: HostedGame> PlayerMessage<G> {
     pub fn read(text: &str) -> Result<Self, Problem> {
         if text.len() > MAX_BYTES {
             return Err(too_large());

@@ -18,11 +18,11 @@ use self::connection::{Connection, Subject};
 use self::wire::Wire;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
+use crate::hosted::HostedGame;
 use crate::http::middleware::guard::Caller;
 use crate::http::routes::jobs::JobPath;
 use crate::jobs::Jobs;
 use crate::live::{MaxFps, PaceMs, Services};
-use tilewright_core::Game;
 
 /// Players' messages are tiny, and the default of 128 KiB would be most of a spectator's cost.
 const READ_BUFFER: usize = 1 << 10;
@@ -46,7 +46,7 @@ pub struct Channel {
 
 type Handshake = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
-pub async fn game<G: Game>(
+pub async fn game<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
     handshake: Handshake,
@@ -60,7 +60,7 @@ pub async fn game<G: Game>(
     Ok(accept(upgrade_of(handshake)?, (&services, input.caller), |wire| connection.run(wire)))
 }
 
-pub async fn house<G: Game>(
+pub async fn house<G: HostedGame>(
     State(games): State<Games<G>>,
     handshake: Handshake,
     input: Input,

@@ -7,12 +7,12 @@ use bytes::Bytes;
 use futures_util::SinkExt;
 use metrics::gauge;
 use serde_json::json;
+use tilewright_core::Invalid;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 
 use super::message::too_large;
 use crate::http::middleware::guard::Caller;
 use crate::http::problem::Problem;
-use tilewright_core::Invalid;
 
 const SPECTATORS: &str = "tilewright_spectators";
 const HEARTBEAT: Duration = Duration::from_secs(15);

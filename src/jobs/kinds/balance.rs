@@ -1,13 +1,14 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tilewright_blocks::WrittenRules;
+use tilewright_core::{Effort, Invalid};
+use tilewright_lab::balance::{Balance, MaxPieces, Terms};
 use utoipa::ToSchema;
 
 use super::{EffortFields, JobSpec, Seeding, Task};
+use crate::hosted::Fields;
 use crate::jobs::Jobs;
 use crate::jobs::context::{JobContext, joined};
-use tilewright_blocks::WrittenRules;
-use tilewright_core::{Effort, Fields, Invalid};
-use tilewright_lab::balance::{Balance, MaxPieces, Terms};
 
 const PAGE: &str = "report.html";
 

@@ -3,15 +3,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tilewright_core::{Bounded, BudgetFields, Executor, Game, Invalid};
+use tilewright_lab::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
 use utoipa::ToSchema;
 
 use super::{JobSpec, Seeding, Task};
+use crate::hosted::{Fields, HostedGame};
 use crate::jobs::Error;
 use crate::jobs::context::{JobContext, joined};
 use crate::jobs::ranges::Split;
 use crate::live::{BotChoice, Games};
-use tilewright_core::{Bounded, BudgetFields, Executor, Fields, Game, Invalid};
-use tilewright_lab::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
 
 const UNIT: &str = "games";
 const REPLAYS: &str = "replays.jsonl";
@@ -42,7 +43,7 @@ struct Item<G: Subject> {
     replay_bytes: usize,
 }
 
-pub async fn plan<G: Subject>(
+pub async fn plan<G: Subject + HostedGame>(
     games: &Arc<Games<G>>,
     fields: Fields,
 ) -> Result<(Task, Split), Error> {

@@ -2,15 +2,16 @@ use std::convert::Infallible;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tilewright_blocks::patterns::Recipe;
+use tilewright_blocks::{Blocks, WrittenRules};
+use tilewright_core::{Effort, Executor, Game, Invalid};
+use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms};
 use utoipa::ToSchema;
 
 use super::{EffortFields, JobSpec, Seeding, Task};
+use crate::hosted::Fields;
 use crate::jobs::Jobs;
 use crate::jobs::context::{JobContext, joined};
-use tilewright_blocks::patterns::Recipe;
-use tilewright_blocks::{Blocks, WrittenRules};
-use tilewright_core::{Effort, Executor, Fields, Game, Invalid};
-use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms};
 
 const PLAYER: &str = "player.txt";
 

@@ -8,14 +8,15 @@ mod train;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tilewright_core::{Bounded, Effort, Invalid, Rounds, Seconds, as_text};
 use utoipa::ToSchema;
 
 use super::context::JobContext;
 use super::ranges::Split;
 use super::{Error, Jobs};
+use crate::hosted::Fields;
 use crate::live::BotChoice;
 use crate::store::JobQueue;
-use tilewright_core::{Bounded, Effort, Fields, Invalid, Rounds, Seconds, as_text};
 
 pub type BalanceForm = balance::Form;
 pub type BenchForm<G> = bench::Form<G>;

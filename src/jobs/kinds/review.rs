@@ -2,19 +2,18 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::json;
+use tilewright_core::{Bot, Bounded, BudgetFields, Invalid, OneSearch, Replay, Seed};
+use tilewright_lab::bench::Subject;
+use tilewright_lab::review::{Judged, Review};
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{JobSpec, Task};
+use crate::hosted::{Fields, HostedGame, Timeline};
 use crate::jobs::Error;
 use crate::jobs::context::joined;
 use crate::live::{self, BotChoice, Games};
-use tilewright_core::{
-    Bot, Bounded, BudgetFields, Fields, Game, Invalid, OneSearch, Replay, Seed, Timeline,
-};
-use tilewright_lab::bench::Subject;
-use tilewright_lab::review::{Judged, Review};
 
 /// The result holds every move with its position.
 const MOST_MOVES: usize = 50_000;
@@ -31,7 +30,7 @@ pub struct ReviewFields {
 pub type Form = (JobSpec, ReviewFields, BotChoice, BudgetFields);
 
 /// Gives the game's replay too, since the game may be undone or deleted before the job has run.
-pub async fn plan<G: Subject>(
+pub async fn plan<G: Subject + HostedGame>(
     games: &Arc<Games<G>>,
     fields: Fields,
     replay: Option<Vec<u8>>,
@@ -81,7 +80,7 @@ fn moves_to_skip(first_move: usize, moves: usize) -> Result<usize, Invalid> {
 }
 
 /// Each position, with the step that was taken from it.
-fn turns<G: Game>(game: &Timeline<G>, skipped: usize) -> Vec<(G, G::Step)> {
+fn turns<G: HostedGame>(game: &Timeline<G>, skipped: usize) -> Vec<(G, G::Step)> {
     let (mut position, mut turns) = (game.start().clone(), Vec::new());
     for (number, step) in game.steps().enumerate() {
         turns.extend((number >= skipped).then(|| (position.clone(), step)));

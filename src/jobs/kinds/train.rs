@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tilewright_2048::Twenty48;
+use tilewright_2048::learning::Trainer;
+use tilewright_core::{Bounded, Executor, Game, Invalid, Progress};
+use tilewright_lab::train::{DEFAULT_BYTES, Training, checked_odds};
 use utoipa::ToSchema;
 
 use super::{JobSpec, Seeding, Task};
+use crate::hosted::Fields;
 use crate::jobs::Jobs;
 use crate::jobs::context::{JobContext, joined};
-use tilewright_2048::Twenty48;
-use tilewright_2048::learning::Trainer;
-use tilewright_core::{Bounded, Executor, Fields, Game, Invalid, Progress};
-use tilewright_lab::train::{DEFAULT_BYTES, Training, checked_odds};
 
 const MODEL: &str = "model.bin";
 const CHECKPOINT: &str = "checkpoint";

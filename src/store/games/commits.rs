@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
+use super::GameStore;
 use super::writes::{HEAD_COLUMNS, Written};
 use crate::store::cluster::heartbeat::{GAMES_CHANNEL, payload};
 use crate::store::db::connection::{DbConnection, DbPool};
-use crate::store::{Error, Head, LogPlace, Store};
+use crate::store::{Error, Head, LogPlace};
 
 /// Each count of rows is a statement of its own for SQLite to prepare and keep.
 const ROWS_AT_ONCE: usize = 32;
@@ -21,7 +22,7 @@ pub struct GameCommit {
     pub head: Head,
 }
 
-impl Store {
+impl GameStore {
     /// Commits in one transaction with any others that are waiting.
     pub async fn advance(&self, advance: GameCommit) -> Result<Written, Error> {
         self.advances.ask(advance).await

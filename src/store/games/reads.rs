@@ -3,8 +3,9 @@
 use sqlx::{AssertSqlSafe, FromRow};
 use uuid::Uuid;
 
+use super::GameStore;
 use crate::store::db::connection::DbConnection;
-use crate::store::{Claim, Creation, Error, LogPlace, Store, StoredGame, Table};
+use crate::store::{Claim, Creation, Error, LogPlace, StoredGame, Table};
 
 #[derive(FromRow)]
 struct Loaded {
@@ -14,7 +15,7 @@ struct Loaded {
     earlier_bytes: i64,
 }
 
-impl Store {
+impl GameStore {
     /// Fails if the database cannot be read.
     pub async fn ping(&self) -> Result<(), Error> {
         self.readers.get().await?.sql("SELECT 1 FROM games LIMIT 1").run().await.map(drop)
@@ -76,7 +77,7 @@ impl Store {
         let mut connection = self.readers.get().await?;
         let sql =
             format!("SELECT id, driver FROM games WHERE {} AND house IS NULL", ours(&connection));
-        connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node()).all().await
+        connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).all().await
     }
 
     /// A game that a house channel left unfinished, here or on a node that has gone, with its driver.
@@ -90,13 +91,7 @@ impl Store {
             "SELECT id, driver FROM games WHERE {} AND house = $3 LIMIT 1",
             ours(&connection)
         );
-        connection
-            .sql(AssertSqlSafe(sql))
-            .bind(game)
-            .bind(self.node())
-            .bind(channel)
-            .optional()
-            .await
+        connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).bind(channel).optional().await
     }
 
     /// The best finished, ranked games: a table for each preset and bot, with people first,

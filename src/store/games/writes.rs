@@ -3,9 +3,10 @@
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
+use super::GameStore;
 use crate::store::cluster::heartbeat::{GAMES_CHANNEL, payload};
 use crate::store::db::connection::{DbConnection, DbPool, Statement};
-use crate::store::{Claim, Error, Head, Store, StoredGame};
+use crate::store::{Claim, Error, Head, StoredGame};
 
 /// In the order of [`Statement::bind_head`].
 pub const HEAD_COLUMNS: [&str; 13] = [
@@ -56,7 +57,7 @@ impl Written {
     }
 }
 
-impl Store {
+impl GameStore {
     /// Commits in one transaction with any other new games that are waiting.
     pub async fn create(&self, game: StoredGame, claim: Option<Claim>) -> Result<Written, Error> {
         self.creations.ask((game, claim)).await
@@ -71,7 +72,7 @@ impl Store {
     pub async fn delete(&self, id: Uuid) -> Result<Written, Error> {
         let mut connection = self.writers.get().await?;
         let deleted = connection.sql("DELETE FROM games WHERE id = $1").bind(id).run().await?;
-        if let Some(node) = self.node() {
+        if let Some(node) = self.node {
             // Its followers would find out anyway, a moment later.
             let notify = connection.sql("SELECT pg_notify($1, $2)").bind(GAMES_CHANNEL);
             let _ = notify.bind(payload(node, [id])).run().await;

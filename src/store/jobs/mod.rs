@@ -3,3 +3,18 @@
 pub mod queue;
 pub mod ranges;
 pub mod states;
+
+use std::sync::Arc;
+
+use tokio::sync::watch;
+
+use super::Tenancy;
+use super::db::connection::DbPool;
+
+pub struct JobStore {
+    pub(super) readers: DbPool,
+    pub(super) writers: DbPool,
+    pub(super) tenancy: Arc<Tenancy>,
+    /// Of tasks in the job queue.
+    pub(super) arrivals: watch::Sender<()>,
+}

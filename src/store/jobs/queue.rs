@@ -17,10 +17,11 @@ use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
+use super::JobStore;
 use crate::store::cluster::heartbeat::{self, QUEUE_CHANNEL};
 use crate::store::db::connection::{Connection, DbConnection, within};
 use crate::store::db::postgres;
-use crate::store::{Cluster, Error, PATIENCE, Store, Tenancy};
+use crate::store::{Cluster, Error, PATIENCE, Tenancy};
 
 /// A node that is at work waits this long before it takes more, so that an idle one comes first.
 const HESITATION: Duration = Duration::from_millis(150);
@@ -93,7 +94,7 @@ pub async fn give_up_tasks(connection: &mut DbConnection, prefix: &str) -> Resul
     connection.sql(sql).bind(prefix).run().await.map(drop)
 }
 
-impl Store {
+impl JobStore {
     /// Gives a lane's tasks to `work`, so many at once, until the database fails. The work in hand
     /// is then dropped, and queued again.
     pub async fn work_on(
@@ -129,7 +130,7 @@ impl Store {
                 worker.concurrency(at_once).build(work).run()
             }};
         }
-        match &self.tenancy {
+        match &*self.tenancy {
             Tenancy::Sole { writer, .. } => {
                 let queue = self.open_sole_queue(writer, lane).await?;
                 run!(Uuid::new_v4().to_string(), queue).await.map_err(Error::new)

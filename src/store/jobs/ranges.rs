@@ -5,9 +5,10 @@ use std::ops::Range;
 use sqlx::FromRow;
 use uuid::Uuid;
 
+use super::JobStore;
 use super::states::add_parts;
 use crate::store::jobs::queue;
-use crate::store::{Error, JobQueue, JobRun, JobTask, Part, Store};
+use crate::store::{Error, JobQueue, JobRun, JobTask, Part};
 
 /// The migration describes each column.
 #[derive(FromRow)]
@@ -31,7 +32,7 @@ pub struct RangeTotals {
     pub workers: i64,
 }
 
-impl Store {
+impl JobStore {
     /// Queues the ranges, unless an earlier run has, or a later run has taken over.
     pub async fn split_job(&self, job: &JobRun, ranges: &[Range<i64>]) -> Result<(), Error> {
         let insert = "INSERT INTO job_ranges (job, start, stop)

@@ -7,9 +7,10 @@ use sqlx::{FromRow, Type};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::JobStore;
 use crate::store::db::connection::DbConnection;
 use crate::store::jobs::queue;
-use crate::store::{Error, JobQueue, JobTask, Store, StoredModel};
+use crate::store::{Error, JobQueue, JobTask, StoredModel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Type, Serialize, ToSchema)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
@@ -82,7 +83,7 @@ pub struct NewJob<'a> {
     pub parts: &'a [Part],
 }
 
-impl Store {
+impl JobStore {
     /// Stores and queues a job, unless that many are unfinished. One of that id is left as it is.
     pub async fn add_job(&self, job: NewJob<'_>, most_unfinished: i64) -> Result<(), Error> {
         let insert = "INSERT INTO job_states (id, created_ms, request, status) SELECT $1, $2, $3, 'queued'

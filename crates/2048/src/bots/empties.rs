@@ -1,9 +1,10 @@
 //! Values a move by the most empty cells seen over the next few slides, with no spawns between.
 
+use tilewright_core::{Budget, Deepest, Depth, NodeLimiter, SearchControl, Stopped};
+
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::search::{Grid, MoveValues, first_ply, value_each};
-use tilewright_core::{Budget, Deepest, Depth, NodeLimiter, SearchControl, Stopped};
 
 pub fn search(board: &Board, budget: Budget, control: &dyn SearchControl) -> Deepest<MoveValues> {
     let budget = if budget == Budget::Default { Budget::Depth(Depth::of::<2>()) } else { budget };

@@ -3,10 +3,11 @@
 use std::io::{BufRead, BufReader, Read};
 use std::sync::Arc;
 
+use tilewright_core::Invalid;
+
 use crate::exact::{self, CELLS_ON_DEMAND, Solution};
 use crate::learning::{Model, Network};
 use crate::{Rules, Twenty48};
-use tilewright_core::Invalid;
 
 #[derive(Default)]
 pub struct Models {

@@ -2,9 +2,10 @@
 
 use std::io::{self, Read, Write};
 
+use tilewright_core::{Invalid, ModelKind, read_array};
+
 use super::shape::Shape;
 use super::solution::{Layer, Solution};
-use tilewright_core::{Invalid, ModelKind, read_array};
 
 /// The values hardly compress, so a higher level only takes longer.
 const ZSTD_LEVEL: i32 = 1;

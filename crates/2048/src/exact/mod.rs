@@ -12,14 +12,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-
-pub use outlook::value_moves;
-pub use solution::Solution;
-pub use solver::{Progress, Solved, Solver};
+use tilewright_core::{Deepest, SearchControl, SearchLimits, Stopped};
 
 use super::search::MoveValues;
 use super::{Board, Rules};
-use tilewright_core::{Deepest, SearchControl, SearchLimits, Stopped};
+pub use outlook::value_moves;
+pub use solution::Solution;
+pub use solver::{Progress, Solved, Solver};
 
 /// The largest board that takes only milliseconds to solve.
 pub const CELLS_ON_DEMAND: usize = 6;

@@ -3,10 +3,11 @@
 
 use std::collections::HashMap;
 
+use tilewright_core::{Deepest, NodeLimiter, SearchControl, Stopped};
+
 use super::Solution;
 use crate::search::{Grid, MoveValues};
 use crate::{Board, Direction};
-use tilewright_core::{Deepest, NodeLimiter, SearchControl, Stopped};
 
 const POLL_INTERVAL: u64 = 500;
 /// Bounds the memory of one query, to about 35 MB.

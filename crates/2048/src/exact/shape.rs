@@ -1,8 +1,9 @@
 //! A small board in the top left of a bitboard, with its symmetries.
 
+use tilewright_core::Invalid;
+
 use crate::Board;
 use crate::bitboard::{Bitboard, slide_table};
-use tilewright_core::Invalid;
 
 const MOST_CELLS: usize = 9;
 

@@ -3,11 +3,12 @@
 
 use std::thread;
 
+use tilewright_core::{Invalid, Stopped};
+
 use super::shape::Shape;
 use super::solution::{Layer, Solution};
 use crate::Rules;
 use crate::bitboard::Bitboard;
-use tilewright_core::{Invalid, Stopped};
 
 /// A thread is not worth starting for fewer boards.
 pub(super) const LEAST_SHARE: usize = 2048;

@@ -1,13 +1,13 @@
 use std::sync::atomic::AtomicBool;
 
 use proptest::prelude::*;
+use tilewright_core::conformance::seeded;
+use tilewright_core::{SearchLimits, Stopped};
 
 use super::*;
 use crate::Board;
 use crate::search::MoveValues;
 use crate::tests::{board, boards};
-use tilewright_core::conformance::seeded;
-use tilewright_core::{SearchLimits, Stopped};
 
 /// The 2×2 board, in a file of version 1 that every later release must read.
 const SOLUTION_V1: &[u8] =

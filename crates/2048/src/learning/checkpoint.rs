@@ -3,11 +3,12 @@
 
 use std::io::{self, Read, Write};
 
+use tilewright_core::{Invalid, ModelKind, read_array};
+
 use super::Played;
 use super::model::STEP;
 use super::tuples::{ALL_WEIGHTS, SHORT_SIZE};
 use super::weights::Weights;
-use tilewright_core::{Invalid, ModelKind, read_array};
 
 const KIND: ModelKind = ModelKind { name: "2048-checkpoint", version: 1 };
 

@@ -4,8 +4,9 @@
 
 use std::io::{self, Read, Write};
 
-use super::tuples::ALL_WEIGHTS;
 use tilewright_core::{Invalid, ModelKind, read_array};
+
+use super::tuples::ALL_WEIGHTS;
 
 const KIND: ModelKind = ModelKind { name: "2048-network", version: 1 };
 /// What a weight of 1 stands for. Coarser rounding hurts more than pruning does.

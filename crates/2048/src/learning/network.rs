@@ -3,6 +3,8 @@
 use std::hint::select_unpredictable;
 use std::sync::{Arc, LazyLock};
 
+use tilewright_core::{NodeLimiter, SearchStats, Stopped};
+
 use super::huge_array::HugeArray;
 use super::model::STEP;
 use super::pipeline::pipeline;
@@ -16,7 +18,6 @@ use super::{Model, effort, logistic};
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::search::{Effort, Evaluator, Expander, Grid, Odds, Replies, Spawned};
-use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 /// Keeps the worst live board above a dead one, where the logistic would round to 0.
 const LEAST_SUM: f32 = -80.0;

@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use tilewright_core::Executor;
+
 use super::Model;
 use super::huge_array::HugeArray;
 use super::self_play::Player;
 use super::tuples::{ALL_WEIGHTS, AllIndices, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 use super::weights::Weights;
-use tilewright_core::Executor;
 
 /// The most that a weight's step may be, in units of [`super::model::STEP`], is 2 to this power.
 const COARSEST: i32 = 8;

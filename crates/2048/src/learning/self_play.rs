@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use tilewright_core::{fraction, scramble};
+
 use super::lesson::{Visit, learn};
 use super::logistic;
 use super::pipeline::pipeline;
@@ -10,7 +12,6 @@ use super::tuples::{AllIndices, locate_all};
 use super::weights::{Rates, Weights};
 use crate::bitboard::{Bitboard, HEAVIEST};
 use crate::search::Grid;
-use tilewright_core::{fraction, scramble};
 
 /// A thread steps this many games in turn, so that it always has lookups to start.
 const GAMES: usize = 4;

@@ -1,13 +1,14 @@
 //! A game at depth 1, played on the bitboard alone. Ranking moves on the plain board takes longer
 //! than looking their weights up.
 
+use tilewright_core::{Playout, SearchStats, Seed};
+
 use super::Network;
 use super::slides::Slides;
 use crate::Twenty48;
 use crate::bitboard::{Bitboard, HEAVIEST};
 use crate::search::Grid;
 use crate::step::SpawnDraw;
-use tilewright_core::{Playout, SearchStats, Seed};
 
 /// Makes the moves that [`Playout::play`] would, up to `max_moves` in all, while a bitboard can.
 pub fn sprint(network: &Network, game: &mut Playout<Twenty48>, seed: Seed, max_moves: u64) {

@@ -3,6 +3,11 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use proptest::prelude::*;
+use tilewright_core::conformance::seeded;
+use tilewright_core::{
+    Bot as _, Budget, Depth, Game, Models as _, Observer, Playout, SearchLimits, Seed,
+    ThreadExecutor,
+};
 
 use super::model::STEP;
 use super::relative::Relative;
@@ -14,11 +19,6 @@ use crate::bitboard::Bitboard;
 use crate::search::Evaluator;
 use crate::tests::{board, boards};
 use crate::{Board, Bot, Models, Setup, Twenty48, WrittenBoard};
-use tilewright_core::conformance::seeded;
-use tilewright_core::{
-    Bot as _, Budget, Depth, Game, Models as _, Observer, Playout, SearchLimits, Seed,
-    ThreadExecutor,
-};
 
 /// A briefly trained network, in a file of version 1 that every later release must read.
 const NETWORK_V1: &[u8] =

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 
 use parking_lot::Mutex;
+use tilewright_core::{Executor, Invalid, scramble};
 
 use super::checkpoint;
 use super::model::STEP;
@@ -10,7 +11,6 @@ use super::packing::pack;
 use super::self_play::{Played, Player};
 use super::tuples::{ALL_WEIGHTS, LONG_WEIGHTS, SHORT_TUPLES, SYMMETRIES};
 use super::weights::{Rates, Tables};
-use tilewright_core::{Executor, Invalid, scramble};
 
 /// Every board starts at a value of 0.95. Hoping for the best makes the network try everything.
 const STARTING_SUM: f32 = 3.0;

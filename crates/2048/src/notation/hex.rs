@@ -1,7 +1,8 @@
 //! The two forms that write a cell as one character.
 
-use super::{Rows, Token, square};
 use tilewright_core::quoted;
+
+use super::{Rows, Token, square};
 
 /// Up to `h` for 131072, the largest tile of a 4×4 game. Later letters are slips, such as O for 0.
 const EXPONENT_DIGITS: u32 = 18;

@@ -11,13 +11,13 @@ mod token;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tilewright_core::Invalid;
 use utoipa::ToSchema;
 
 pub use self::picture::picture;
 use self::token::Token;
 use super::Board;
 use super::board::{MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
-use tilewright_core::Invalid;
 
 /// How a board writes its tiles. Hex is never guessed: read in the wrong order, it turns 180°.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 use serde_json::json;
+use tilewright_core::conformance::seeded;
 
 use super::*;
 use crate::tests::boards_of_any_size;
-use tilewright_core::conformance::seeded;
 
 fn read(board: impl Into<Value>, format: Option<Format>) -> Result<Vec<Vec<u64>>, String> {
     WrittenBoard(board.into())

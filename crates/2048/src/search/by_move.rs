@@ -4,8 +4,9 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::MoveValues;
 use tilewright_core::{NodeLimiter, SearchControl, SearchStats, Stopped};
+
+use super::MoveValues;
 
 /// Stops a search of a move that another thread has finished.
 struct Race<'a> {

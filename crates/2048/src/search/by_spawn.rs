@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
+use tilewright_core::{NodeLimiter, SearchControl, SearchStats, Stopped};
 
 use super::expectimax::{Expectimax, Pass};
 use super::table::Memory;
 use super::{Evaluator, Grid, MoveValues, Spawned};
-use tilewright_core::{NodeLimiter, SearchControl, SearchStats, Stopped};
 
 struct Piece<G> {
     way: usize,

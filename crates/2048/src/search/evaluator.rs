@@ -1,7 +1,8 @@
 //! What the search needs of a bot.
 
-use super::{Effort, Grid, Odds, Spawned};
 use tilewright_core::{NodeLimiter, SearchStats, Stopped};
+
+use super::{Effort, Grid, Odds, Spawned};
 
 /// Scores boards straight after a slide. A board with no move is worth 0, and no score is less.
 pub trait Evaluator<G: Grid>: Sized + Sync {

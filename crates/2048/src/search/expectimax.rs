@@ -2,10 +2,11 @@
 
 use std::hint::select_unpredictable;
 
+use tilewright_core::{NodeLimiter, SearchStats, Stopped};
+
 use super::evaluator::{Evaluator, Expander, Replies, greater};
 use super::table::Memory;
 use super::{Grid, Odds, Spawned};
-use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 /// A selective search follows a spawn this rare one move less deeply. A 4 weighs as much as two 2s,
 /// so under the usual odds all lines then end at about the same tile mass, and compare fairly.

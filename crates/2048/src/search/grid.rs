@@ -1,8 +1,9 @@
 //! What the search needs of a board, and the two boards that provide it.
 
+use tilewright_core::scramble;
+
 use crate::bitboard::Bitboard;
 use crate::{Board, Direction};
-use tilewright_core::scramble;
 
 /// A board with a new tile.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -13,17 +13,17 @@ mod tests;
 
 use std::cell::RefCell;
 
-pub use effort::Effort;
-pub use evaluator::{Evaluator, Expander, Replies};
-pub use grid::{Grid, Spawned};
-pub use root::value_each;
+use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl};
 
 use self::expectimax::{Breadth, Expectimax, Pass};
 use self::root::{Helpers, best_value};
 use self::table::{Memory, Table};
 use super::Board;
 use super::bitboard::Bitboard;
-use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl};
+pub use effort::Effort;
+pub use evaluator::{Evaluator, Expander, Replies};
+pub use grid::{Grid, Spawned};
+pub use root::value_each;
 
 /// A value for each legal move, in the order of [`super::Direction::ALL`].
 pub type MoveValues = [Option<f64>; 4];

@@ -1,9 +1,10 @@
 //! One pass from the board that was asked about.
 
+use tilewright_core::{NodeLimiter, Stopped};
+
 use super::expectimax::{Expectimax, Pass};
 use super::table::Memory;
 use super::{Evaluator, Grid, MoveValues, by_spawn};
-use tilewright_core::{NodeLimiter, Stopped};
 
 /// Who searches a pass.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 
 use proptest::prelude::*;
+use tilewright_core::conformance::seeded;
+use tilewright_core::{Depth, Help, SearchLimits, SearchStats, TimeMs};
 
 use super::expectimax::Expectimax;
 use super::table::NoMemory;
@@ -10,8 +12,6 @@ use super::*;
 use crate::bots::{Heuristic, Snake};
 use crate::learning::Network;
 use crate::tests::{board, boards};
-use tilewright_core::conformance::seeded;
-use tilewright_core::{Depth, Help, SearchLimits, SearchStats, TimeMs};
 
 const STANDARD: Odds = [0.9, 0.1];
 const MIDGAME: &str = "512 256 64 8/4 32 16 2/0 4 2 0/0 0 2 0";

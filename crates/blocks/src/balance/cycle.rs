@@ -5,12 +5,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Executor, Game, GameRng, SearchControl, Seed, Stopped};
 
 use crate::Blocks;
 use crate::hand::Situation;
 use crate::placements::Placement;
 use crate::rules::Rules;
-use tilewright_core::{Executor, Game, GameRng, SearchControl, Seed, Stopped};
 
 /// The longest cycle has this many moves, or one for each column if that is more.
 const LONGEST: usize = 8;

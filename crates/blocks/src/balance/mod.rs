@@ -14,6 +14,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Bounded, Effort, Executor, Invalid, Stopped, scramble};
 
 use self::cycle::Cycles;
 pub use self::findings::Verdict;
@@ -21,7 +22,6 @@ use self::strategy::Kind;
 use super::evolution::{self, Evolution, MaxPatterns};
 use super::patterns::Recipe;
 use super::rules::{RuleSet, Rules, WrittenRules};
-use tilewright_core::{Bounded, Effort, Executor, Invalid, Stopped, scramble};
 
 pub type MaxPieces = Bounded<10, 2_000>;
 

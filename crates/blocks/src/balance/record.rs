@@ -5,12 +5,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
+use tilewright_core::{Executor, Game, Sample, Stopped};
 
 use super::strategy::Manner;
 use crate::placements::Spin;
 use crate::position::Played;
 use crate::rules::{Points, Rules};
-use tilewright_core::{Executor, Game, Sample, Stopped};
 
 const GAMES: usize = 60;
 pub const SOURCES: [&str; 6] =

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
+use tilewright_core::{Executor, Game, Replay, Stopped};
 
 use super::findings::{Assessment, Code, Nearness, Suspicion, Verdict, assess, percent};
 use super::record::Record;
@@ -13,7 +14,6 @@ use crate::Blocks;
 use crate::bots::weights::{SCORE, SCORE_WITHOUT_SPINS, SURVIVAL};
 use crate::evolution::Trial;
 use crate::rules::Rules;
-use tilewright_core::{Executor, Game, Replay, Stopped};
 
 /// The fields that a report draws of a replay: some moves in a row, and then some far apart.
 const FIRST_STILLS: usize = 5;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use tilewright_core::{Budget, Game, Nodes, SearchControl, Seed, Stopped};
 
 use super::cycle::Cycle;
 use crate::Blocks;
@@ -11,7 +12,6 @@ use crate::bots::{Bot, rank_by};
 use crate::patterns::{Appraiser, Player};
 use crate::rules::Rules;
 use crate::step::{Move, Step};
-use tilewright_core::{Budget, Game, Nodes, SearchControl, Seed, Stopped};
 
 /// Enough for a narrow beam through the previews, or for none without them.
 const EXPERT_BUDGET: Budget = Budget::Nodes(Nodes::of::<2_000>());

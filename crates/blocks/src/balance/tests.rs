@@ -1,9 +1,9 @@
 use serde_json::{Value, json};
+use tilewright_core::{Game, Replay, Seed, ThreadExecutor};
 
 use super::findings::{Code, LEAST_ROUNDS, assess};
 use super::*;
 use crate::Blocks;
-use tilewright_core::{Game, Replay, Seed, ThreadExecutor};
 
 fn searched(rules: Value, pieces: u64, rounds: u64, executor: &ThreadExecutor) -> Balance {
     let mut test =

@@ -3,9 +3,10 @@
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
+use tilewright_core::{Invalid, read_text};
+
 use crate::patterns::{Appraiser, Player};
 use crate::rules::{Rules, presets};
-use tilewright_core::{Invalid, read_text};
 
 /// In the order of the presets.
 const FILES: [&str; 4] = [

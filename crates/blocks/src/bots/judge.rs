@@ -1,5 +1,7 @@
 //! Values the moves that can follow a line of play.
 
+use tilewright_core::{SearchStats, with_best_instructions};
+
 use super::features::{Aftermaths, Clearing, weigh};
 use super::line::{Branch, Fork, LOST, Line};
 use super::weights::Weights;
@@ -8,7 +10,6 @@ use crate::lanes::lanes;
 use crate::piece::PieceId;
 use crate::placements::{self, Placement, Spin};
 use crate::rules::Clear;
-use tilewright_core::{SearchStats, with_best_instructions};
 
 /// Which branches are wanted. Building one costs about as much as finding its value.
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! A line of play in a search, and what one more move adds to it.
 
+use tilewright_core::scramble;
+
 use super::features::Clearing;
 use super::weights::Weights;
 use crate::field::Field;
@@ -7,7 +9,6 @@ use crate::hand::Situation;
 use crate::piece::PieceId;
 use crate::placements::{Placement, Spin};
 use crate::rules::{Clear, Rules, Streak};
-use tilewright_core::scramble;
 
 /// The value of a lost game. No field is worth as little.
 pub const LOST: f32 = -1e6;

@@ -14,6 +14,11 @@ pub mod weights;
 
 use std::sync::Arc;
 
+use tilewright_core::{
+    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl,
+    SearchStats, Seed, fraction, scramble, with_best_instructions,
+};
+
 pub use self::champions::Models;
 use self::judge::{Judge, Wanted};
 use self::line::{Branch, Line};
@@ -24,10 +29,6 @@ use super::hand::Situation;
 use super::patterns::Appraiser;
 use super::rules::Rules;
 use super::step::Move;
-use tilewright_core::{
-    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl,
-    SearchStats, Seed, fraction, scramble, with_best_instructions,
-};
 
 /// A sprint ends after this many pieces, so that an interruption is noticed.
 const LONGEST_SPRINT: u64 = 1_000;

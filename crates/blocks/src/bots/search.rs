@@ -1,12 +1,13 @@
 //! Spends a budget on the moves of a position.
 
+use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl, Stopped};
+
 use super::beam;
 use super::judge::{Judge, Wanted};
 use super::line::{Branch, LOST, Line, follow};
 use super::weights::Weights;
 use crate::hand::Situation;
 use crate::piece::PieceId;
-use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl, Stopped};
 
 const POLL_INTERVAL: u64 = 1_000;
 

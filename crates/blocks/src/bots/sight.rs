@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
+use tilewright_core::{Analysis, Choice, Game, Playout, SearchStats, Seed};
+
 use super::LONGEST_SPRINT;
 use crate::Blocks;
 use crate::hand::Situation;
 use crate::options::Options;
 use crate::patterns::{Appraiser, Desk};
 use crate::step::Move;
-use tilewright_core::{Analysis, Choice, Game, Playout, SearchStats, Seed};
 
 pub fn rank(player: &Appraiser, situation: &Situation) -> Analysis<Blocks> {
     let (mut options, mut desk) = (Options::default(), Desk::default());

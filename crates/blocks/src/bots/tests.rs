@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use serde_json::json;
+use tilewright_core::conformance::seeded;
+use tilewright_core::{Bot as _, Game, Nodes, SearchLimits, TimeMs, with_best_instructions};
 
 use super::features::{Aftermaths, Clearing, weigh};
 use super::weights::Ambition;
@@ -12,8 +14,6 @@ use super::*;
 use crate::field::Field;
 use crate::placements;
 use crate::tests::{game, ledge, rules_and_fields};
-use tilewright_core::conformance::seeded;
-use tilewright_core::{Bot as _, Game, Nodes, SearchLimits, TimeMs, with_best_instructions};
 
 fn depth(depth: u64) -> Budget {
     Budget::Depth(Depth::new(depth).unwrap())

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use tilewright_core::{Game, SearchControl, Seed, Stopped};
+
 use crate::Blocks;
 use crate::options::Options;
 use crate::patterns::{self, Chooser};
 use crate::rules::Rules;
-use tilewright_core::{Game, SearchControl, Seed, Stopped};
 
 /// About a third of a millisecond.
 const PIECES_BETWEEN_CHECKS: u64 = 128;

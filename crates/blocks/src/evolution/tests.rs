@@ -1,13 +1,13 @@
 use std::convert::Infallible;
 
 use serde_json::{Value, json};
+use tilewright_core::{Budget, Game, Playout, SearchLimits, ThreadExecutor};
 
 use super::*;
 use crate::patterns::Appraiser;
 use crate::rules::presets;
 use crate::tests::{rules, try_game};
 use crate::{Blocks, Bot, Models};
-use tilewright_core::{Budget, Game, Playout, SearchLimits, ThreadExecutor};
 
 fn low(changes: Value) -> Value {
     let mut written = json!({ "preset": "research", "height": 10 });

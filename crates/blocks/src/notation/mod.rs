@@ -7,12 +7,12 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tilewright_core::Invalid;
 use utoipa::ToSchema;
 
 pub use self::picture::Picture;
 use super::piece::PieceId;
 use super::rules::Rules;
-use tilewright_core::Invalid;
 
 pub const LONGEST_QUEUE: usize = 32;
 

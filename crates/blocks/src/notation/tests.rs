@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use tilewright_core::conformance;
 
 use super::WrittenField;
 use crate::tests::rules;
-use tilewright_core::conformance;
 
 #[test]
 fn a_field_is_read_in_each_of_its_forms() {

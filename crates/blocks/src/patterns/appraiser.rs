@@ -1,10 +1,11 @@
 //! A player made ready to play. One table holds the worth of every possible window, so a field
 //! costs the same however many patterns there are, and only the windows that a move changes are read.
 
+use tilewright_core::with_best_instructions;
+
 use super::pattern::Window;
 use super::player::Player;
 use super::windows::{Field, PLACES_ACROSS, Region};
-use tilewright_core::with_best_instructions;
 
 const PLACES_UP: usize = 72;
 

@@ -1,9 +1,10 @@
 //! All that the learner knows of a game: it is shown fields, picks one, and is told a final score.
 
+use tilewright_core::{Executor, SearchControl, Stopped};
+
 use super::appraiser::{Appraiser, Desk};
 use super::player::Player;
 use super::windows::Field;
-use tilewright_core::{Executor, SearchControl, Stopped};
 
 /// Is shown a field and those that its moves would leave, and gives the place of one, or resigns.
 pub type Chooser<'a> = &'a mut dyn FnMut(&Field, &[Field]) -> Option<usize>;

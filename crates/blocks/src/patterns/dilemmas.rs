@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use tilewright_core::{GameRng, Seed, Stopped};
+
 use super::appraiser::{Appraiser, Desk};
 use super::contest::Contest;
 use super::pattern::{Pattern, Window};
 use super::player::Player;
 use super::windows::{Field, Region};
-use tilewright_core::{GameRng, Seed, Stopped};
 
 /// The watching is split this many ways, however many threads there are.
 const PARTS: usize = 4;

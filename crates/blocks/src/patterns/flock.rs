@@ -1,11 +1,11 @@
 //! The original recipe: eight players, one game each, and the child of the best two replaces the worst.
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{GameRng, Stopped};
 
 use super::contest::{Contest, Outcome};
 use super::pattern::Pattern;
 use super::player::Player;
-use tilewright_core::{GameRng, Stopped};
 
 const PLAYERS: usize = 8;
 /// Of a new pattern in a child, and then of one more.

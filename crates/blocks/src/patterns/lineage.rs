@@ -5,13 +5,13 @@
 //! those of the fitter children, brood after brood.
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{GameRng, Stopped};
 
 use super::axes::Axes;
 use super::contest::{Contest, Fitness, Outcome};
 use super::dilemmas::{Dilemmas, Sway};
 use super::pattern::Pattern;
 use super::player::{HEAVIEST, MOST_PATTERNS, Player};
-use tilewright_core::{GameRng, Stopped};
 
 const BROODS: u64 = 8;
 /// Twins differ from their parent in opposite ways.

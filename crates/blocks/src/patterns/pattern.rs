@@ -1,7 +1,6 @@
 //! A few cells that must be filled or empty.
 
 use serde::{Deserialize, Serialize};
-
 use tilewright_core::GameRng;
 
 /// A pattern fits a square of this side.

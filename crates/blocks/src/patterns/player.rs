@@ -3,10 +3,10 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Invalid, ModelKind, quoted};
 use utoipa::ToSchema;
 
 use super::pattern::{Pattern, SIDE};
-use tilewright_core::{Invalid, ModelKind, quoted};
 
 /// With these bounds, the worth of one window fits 32 bits.
 pub const MOST_PATTERNS: usize = 256;

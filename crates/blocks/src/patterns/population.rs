@@ -1,13 +1,13 @@
 //! The players of either recipe.
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::{GameRng, Stopped};
 use utoipa::ToSchema;
 
 use super::contest::{Contest, Outcome};
 use super::flock::Flock;
 use super::lineage::Lineage;
 use super::player::Player;
-use tilewright_core::{GameRng, Stopped};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]

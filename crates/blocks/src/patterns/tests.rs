@@ -2,11 +2,11 @@ use std::fs;
 use std::path::Path;
 
 use proptest::prelude::*;
+use tilewright_core::Seed;
+use tilewright_core::conformance::seeded;
 
 use super::pattern::{Pattern, SIDE};
 use super::*;
-use tilewright_core::Seed;
-use tilewright_core::conformance::seeded;
 
 /// In a file of version 1, which every later release must read.
 const PLAYER_V1: &str =

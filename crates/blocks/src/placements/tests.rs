@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use tilewright_core::conformance::seeded;
+use tilewright_core::{ThreadExecutor, with_best_instructions};
 
 use super::*;
 use crate::Perft;
 use crate::tests::{game, rules, rules_and_fields};
-use tilewright_core::conformance::seeded;
-use tilewright_core::{ThreadExecutor, with_best_instructions};
 
 /// The rules' text, step by step: a piece is its cells around a centre.
 struct PlainMover<'a> {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Bounded, Invalid, quoted};
 use utoipa::ToSchema;
 
 pub use self::pieces::WrittenPiece;
@@ -19,7 +20,6 @@ pub use self::written::{WrittenRules, preset, presets};
 use super::cells::Cells;
 use super::field::Field;
 use super::piece::{Piece, PieceId};
-use tilewright_core::{Bounded, Invalid, quoted};
 
 /// The rows above the field that a piece can move in.
 const ROOM_ABOVE: usize = 20;

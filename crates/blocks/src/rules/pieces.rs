@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tilewright_core::quoted;
 use utoipa::ToSchema;
 
 use crate::cells::{Cell, Cells, LONGEST_SIDE};
 use crate::piece::{Name, Piece, STANDARD};
-use tilewright_core::quoted;
 
 /// One of I, O, T, S, Z, J and L, or any polyomino of up to 8 cells a side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

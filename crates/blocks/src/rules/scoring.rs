@@ -1,10 +1,10 @@
 //! What a placement earns.
 
 use serde::{Deserialize, Serialize};
+use tilewright_core::Bounded;
 use utoipa::ToSchema;
 
 use crate::placements::Spin;
-use tilewright_core::Bounded;
 
 type Amount = Bounded<0, 1_000_000_000>;
 

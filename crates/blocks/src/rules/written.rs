@@ -4,10 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tilewright_core::{Invalid, quoted};
 use utoipa::ToSchema;
 
 use super::{RuleSet, Rules};
-use tilewright_core::{Invalid, quoted};
 
 const DEFAULT_PRESET: &str = "modern";
 

@@ -4,10 +4,11 @@ mod recorder;
 mod report;
 mod subject;
 
+use tilewright_core::{Budget, Invalid, Observer, Playout, SearchControl, Seed};
+
 use self::recorder::Recorder;
 pub use self::report::{Played, Run};
 pub use self::subject::Subject;
-use tilewright_core::{Budget, Invalid, Observer, Playout, SearchControl, Seed};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recording {

@@ -1,7 +1,7 @@
 use serde::Serialize;
+use tilewright_core::{Analysis, Replay};
 
 use super::subject::Subject;
-use tilewright_core::{Analysis, Replay};
 
 #[derive(Serialize)]
 #[serde(bound = "")]

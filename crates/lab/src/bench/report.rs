@@ -2,10 +2,10 @@ use std::fmt;
 
 use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
+use tilewright_core::{Bot, BudgetFields, Playout, Sample};
 
 use super::Bench;
 use super::subject::Subject;
-use tilewright_core::{Bot, BudgetFields, Playout, Sample};
 
 #[derive(Serialize)]
 pub struct Run {

@@ -6,11 +6,11 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-
-use super::report::with_interval;
 use tilewright_2048::{Board, Direction, Twenty48};
 use tilewright_blocks::{Blocks, Move, Snapshot};
 use tilewright_core::{Analysis, Game, Sample};
+
+use super::report::with_interval;
 
 pub trait Subject: Game {
     /// Training data: the position before a move, and what each legal move was worth.

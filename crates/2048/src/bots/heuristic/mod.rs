@@ -5,13 +5,12 @@ mod weights;
 
 use std::sync::LazyLock;
 
-pub use weights::Weights;
-
 use self::expander::{Incremental, MAX_LINE_COST, SlidLine};
 use self::weights::LineCost;
 use crate::Board;
 use crate::bitboard::{Bitboard, LineTable, line_table, nibbles};
 use crate::search::{Effort, Evaluator, Expander};
+pub use weights::Weights;
 
 /// The cost at which a board scores one half. Against it, the weights say how bad death is.
 const HALFWAY_COST: f64 = 1e7;
