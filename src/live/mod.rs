@@ -7,7 +7,6 @@ mod commit;
 mod creation;
 mod entry;
 mod error;
-mod expiry;
 mod feed;
 mod holdings;
 mod house;

@@ -8,6 +8,7 @@ mod jobs;
 mod models;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use std::fs::File;
 use std::sync::Arc;
@@ -33,6 +34,7 @@ pub use self::jobs::ranges::RangeRun;
 pub use self::jobs::states::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
 use self::models::ModelStore;
 pub use self::models::StoredModel;
+use self::usage::StorageUsage;
 
 const READERS: u32 = 4;
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -55,6 +57,7 @@ pub struct Store {
     /// For group commits. In SQLite it is the one writer.
     groups: DbPool,
     tenancy: Arc<Tenancy>,
+    usage: Option<StorageUsage>,
 }
 
 impl Store {
@@ -90,7 +93,20 @@ impl Store {
             writers,
             groups,
             tenancy,
+            usage: None,
         }
+    }
+
+    /// Starts measuring the database against a limit of that many bytes. 0 is no limit.
+    pub async fn limit_storage(&mut self, bytes: u64) {
+        if bytes > 0 {
+            self.usage = Some(StorageUsage::start(self.readers.clone(), bytes).await);
+        }
+    }
+
+    /// The share of the storage limit that was in use about a second ago. It may pass 1, and is 0 without a limit.
+    pub fn fullness(&self) -> f64 {
+        self.usage.as_ref().map_or(0.0, StorageUsage::fullness)
     }
 
     /// Present if other nodes may share the database.

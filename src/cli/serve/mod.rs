@@ -1,5 +1,6 @@
 //! `tilewright serve`, and the commands that go with it.
 
+mod database;
 mod health;
 mod logging;
 mod node;
@@ -38,9 +39,6 @@ pub struct Serve {
     listen: String,
     #[command(flatten)]
     node: NodeSettings,
-    /// Make SQLite wait for the disk at each commit, as PostgreSQL does, so that answered moves outlive a power cut too
-    #[arg(long, env = "TILEWRIGHT_FSYNC", value_parser = BoolishValueParser::new())]
-    fsync: bool,
     /// Allow only web pages from these origins [default: any]
     #[arg(long, env = "TILEWRIGHT_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     cors_origin: Vec<Origin>,
@@ -79,27 +77,24 @@ impl Serve {
         let address =
             listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
         let guard = Arc::new(self.security.guard(address.ip())?);
-        let node = self.node.start(&database, models, self.hosting()).await?;
+        let node = self.node.start(&database, models, self.hosting(guard.is_public)).await?;
 
-        let (services, keep_days) = (&node.services, self.security.keep_days(&guard));
+        let services = &node.services;
         services.until_shutdown(node.games.0.clone().adopt_stranded_games());
         services.until_shutdown(node.games.1.clone().adopt_stranded_games());
         services.until_shutdown(guard.rations.clone().forget_quiet_clients());
-        if let Some(days) = keep_days {
-            services.until_shutdown(services.clone().expire_after(days));
-        }
         let origins = Origins::new(self.cors_origin.clone());
         let router = http::router(node.games.clone(), node.jobs.clone(), origins, guard.clone());
 
-        tracing::info!(%database, workers = services.pool.workers(), public = guard.is_public, keep_days, "ready; open http://{address}/ to play");
+        tracing::info!(%database, workers = services.pool.workers(), public = guard.is_public, "ready; open http://{address}/ to play");
         print(format_args!("listening on http://{address}"))?;
         node.live_through(http::serve(listener, router, &guard, services)).await;
         Ok(())
     }
 
-    fn hosting(&self) -> Hosting {
+    fn hosting(&self, is_public: bool) -> Hosting {
         Hosting {
-            fsync: self.fsync,
+            is_public,
             offers_assist: !self.no_assist,
             searches: self.max_searches.get() as usize,
             games_in_memory: self.max_games_in_memory.get() as usize,

@@ -13,6 +13,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::database::{DatabaseArgs, data_folder};
 use super::logging::{self, LogFormat};
 use super::{Count, system};
 use crate::cli::flags::{Threads, thread_count};
@@ -20,16 +21,15 @@ use crate::cli::{Failure, files, interrupt};
 use crate::jobs::{self, Jobs};
 use crate::live::{Games, Limits, Services, Tokens};
 use crate::pool::Pool;
-use crate::store::{Location, Store};
+use crate::store::Location;
 
 /// A shutdown waits for the longest search, and this much more for slow clients.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub struct NodeSettings {
-    /// Where games are kept, as sqlite://PATH or postgres://USER@HOST/NAME [default: a file in your data folder]
-    #[arg(long, env = "TILEWRIGHT_DATABASE", value_name = "URL", hide_env_values = true)]
-    database: Option<String>,
+    #[command(flatten)]
+    database: DatabaseArgs,
     /// A model from `train` or a player from `evolve`, in place of the built-in ones, or a solution from `solve`; may be repeated
     #[arg(long, env = "TILEWRIGHT_MODEL", value_name = "FILE")]
     model: Vec<PathBuf>,
@@ -59,7 +59,7 @@ pub struct NodeSettings {
 /// The settings that only a node with clients has. The default is for one with none.
 #[derive(Default)]
 pub struct Hosting {
-    pub fsync: bool,
+    pub is_public: bool,
     pub offers_assist: bool,
     pub searches: usize,
     pub games_in_memory: usize,
@@ -85,14 +85,7 @@ impl NodeSettings {
     }
 
     pub fn location(&self) -> Result<Location, Failure> {
-        let no_folder = || "this user has no data folder; give sqlite://PATH".to_owned();
-        let location = match &self.database {
-            Some(url) => url.parse(),
-            None => data_folder()
-                .map(|folder| Location::Sqlite(folder.join("tilewright.db")))
-                .ok_or_else(no_folder),
-        };
-        location.map_err(|why| Failure::BadInput(format!("--database: {why}")))
+        self.database.location()
     }
 
     pub async fn start(
@@ -103,7 +96,7 @@ impl NodeSettings {
     ) -> Result<Node, Failure> {
         let unopened = |error| Failure::runtime(format!("cannot open {location}"), error);
         let workers = thread_count(self.workers);
-        let store = Store::open(location, hosting.fsync, workers).await.map_err(unopened)?;
+        let store = self.database.open(location, workers).await?;
         let services = Arc::new(Services {
             tokens: Tokens::load(&store).await.map_err(unopened)?,
             store,
@@ -120,6 +113,7 @@ impl NodeSettings {
             shutdown: CancellationToken::new(),
             tasks: TaskTracker::new(),
         });
+        self.database.start_upkeep(&services, hosting.is_public);
         let games =
             (Games::start(services.clone(), twenty48), Games::start(services.clone(), blocks));
         let limits = jobs::Limits {
@@ -147,10 +141,6 @@ impl NodeSettings {
         }
         Ok((twenty48, blocks))
     }
-}
-
-fn data_folder() -> Option<PathBuf> {
-    dirs::data_local_dir().map(|folder| folder.join("tilewright"))
 }
 
 impl Node {

@@ -14,7 +14,6 @@ use crate::cli::Failure;
 use crate::http::{ApiKey, Guard, Proxy};
 use crate::live::{KeyedSemaphore, RateLimiter};
 
-const PUBLIC_KEEP_DAYS: u64 = 90;
 const BODY_ROOM: usize = 256 << 20;
 
 type Rate = Bounded<0, 100_000_000>;
@@ -66,9 +65,6 @@ pub struct SecurityArgs {
     /// The most that a request's body may take to arrive
     #[arg(long, env = "TILEWRIGHT_BODY_TIMEOUT_MS", value_name = "MS", default_value = "60000")]
     body_timeout_ms: TimeMs,
-    /// Delete games, jobs and models after this many days, but for the leaderboards'; 0 is never [default: 90 if public, or else 0]
-    #[arg(long, env = "TILEWRIGHT_KEEP_DAYS", value_name = "N")]
-    keep_days: Option<Bounded<0, 100_000>>,
 }
 
 impl SecurityArgs {
@@ -94,12 +90,6 @@ impl SecurityArgs {
             body_room: Arc::new(Semaphore::new(BODY_ROOM)),
         })
     }
-
-    /// Nothing if all is kept for good.
-    pub fn keep_days(&self, guard: &Guard) -> Option<u64> {
-        let by_default = Some(PUBLIC_KEEP_DAYS).filter(|_| guard.is_public);
-        self.keep_days.map(Bounded::get).or(by_default).filter(|&days| days > 0)
-    }
 }
 
 #[cfg(test)]
@@ -116,21 +106,17 @@ mod tests {
 
     #[test]
     fn any_address_but_loopback_is_public_unless_told_otherwise() {
-        for (address, flag, is_public, days) in [
-            ("127.0.0.1", None, false, None),
-            ("::1", None, false, None),
-            ("0.0.0.0", None, true, Some(90)),
-            ("192.0.2.1", Some("--keep-days=0"), true, None),
-            ("::", Some("--public=false"), false, None),
-            ("127.0.0.1", Some("--public"), true, Some(90)),
+        for (address, flag, is_public) in [
+            ("127.0.0.1", None, false),
+            ("::1", None, false),
+            ("0.0.0.0", None, true),
+            ("192.0.2.1", None, true),
+            ("::", Some("--public=false"), false),
+            ("127.0.0.1", Some("--public"), true),
         ] {
             let Flags { security } = Flags::parse_from(["serve"].into_iter().chain(flag));
             let guard = security.guard(address.parse().unwrap()).unwrap();
-            assert_eq!(
-                (guard.is_public, security.keep_days(&guard)),
-                (is_public, days),
-                "{address}"
-            );
+            assert_eq!(guard.is_public, is_public, "{address}");
         }
     }
 }
