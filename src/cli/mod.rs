@@ -44,6 +44,8 @@ enum Command {
     Worker(serve::Worker),
     /// Exit with 0 if a server is ready, and with 4 if not
     Health(serve::Health),
+    /// Copy a SQLite database, even while a server uses it
+    Backup(serve::Backup),
     /// Rank the moves of a position
     #[command(subcommand)]
     BestMove(best_move::BestMove),
@@ -86,6 +88,7 @@ pub fn run() -> ExitCode {
         Command::Serve(command) => command.run(),
         Command::Worker(command) => command.run(),
         Command::Health(command) => command.run(),
+        Command::Backup(command) => command.run(),
         Command::BestMove(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Bench(command) => command.run(),

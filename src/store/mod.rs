@@ -1,5 +1,6 @@
 //! The database, and the only place with SQL.
 
+mod backup;
 mod cluster;
 mod db;
 mod expiry;
@@ -18,6 +19,7 @@ use sqlx::SqlitePool;
 use tokio::sync::watch;
 use uuid::Uuid;
 
+pub use self::backup::back_up;
 pub use self::cluster::node::{Changes, Cluster};
 use self::db::connection::DbPool;
 pub use self::db::error::Error;

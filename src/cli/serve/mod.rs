@@ -1,5 +1,6 @@
 //! `tilewright serve`, and the commands that go with it.
 
+mod backup;
 mod database;
 mod health;
 mod logging;
@@ -16,6 +17,7 @@ use clap::builder::BoolishValueParser;
 use tilewright_core::Bounded;
 use tokio::net::TcpListener;
 
+pub use self::backup::Backup;
 pub use self::health::Health;
 use self::node::{Hosting, NodeSettings};
 use self::security::SecurityArgs;

@@ -66,3 +66,11 @@ fn claim(path: &Path) -> io::Result<File> {
         Err(TryLockError::Error(error)) => Err(error),
     }
 }
+
+/// Makes a new file's name outlive a power cut. Only Unix can open a folder to do so.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    match path.parent() {
+        Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
+        _ => Ok(()),
+    }
+}
