@@ -27,7 +27,7 @@ pub use self::db::location::Location;
 use self::games::GameStore;
 pub use self::games::commits::GameCommit;
 pub use self::games::records::{
-    Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table,
+    BotGame, Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table,
 };
 pub use self::games::writes::Written;
 use self::jobs::JobStore;

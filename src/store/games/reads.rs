@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::GameStore;
 use crate::store::db::connection::DbConnection;
-use crate::store::{Claim, Creation, Error, LogPlace, StoredGame, Table};
+use crate::store::{BotGame, Claim, Creation, Error, LogPlace, StoredGame, Table};
 
 #[derive(FromRow)]
 struct Loaded {
@@ -77,6 +77,16 @@ impl GameStore {
         let mut connection = self.readers.get().await?;
         let sql =
             format!("SELECT id, driver FROM games WHERE {} AND house IS NULL", ours(&connection));
+        connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).all().await
+    }
+
+    /// The unfinished games of bots other than the house's that no other node drives.
+    pub async fn unfinished_bot_games(&self, game: &str) -> Result<Vec<BotGame>, Error> {
+        let mut connection = self.readers.get().await?;
+        let sql = format!(
+            "SELECT id, driver, bot_terms FROM games WHERE {} AND house IS NULL",
+            ours(&connection)
+        );
         connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).all().await
     }
 

@@ -73,6 +73,14 @@ pub struct Creation {
     pub is_same_request: bool,
 }
 
+/// A game that a bot has yet to finish.
+#[derive(Debug, PartialEq, FromRow)]
+pub struct BotGame {
+    pub id: Uuid,
+    pub driver: Option<Uuid>,
+    pub bot_terms: Option<String>,
+}
+
 /// One table of the leaderboard.
 #[derive(Debug, FromRow)]
 pub struct Table {
