@@ -46,8 +46,7 @@ impl Cluster {
     pub async fn leave(&self, writers: &DbPool) -> Result<(), Error> {
         self.beating.abort();
         let (mut connection, node) = (writers.get().await?, self.heartbeat.node);
-        connection.sql("DELETE FROM nodes WHERE id = $1").bind(node).run().await?;
-        crate::store::jobs::queue::give_up_tasks(&mut connection, &node.to_string()).await
+        connection.sql("DELETE FROM nodes WHERE id = $1").bind(node).run().await.map(drop)
     }
 
     /// Nothing if there is no such game.
