@@ -12,6 +12,9 @@ use crate::store::db::connection::DbConnection;
 use crate::store::jobs::queue;
 use crate::store::{Error, JobQueue, JobTask, StoredModel};
 
+/// The key of the advisory lock under which a job is admitted.
+const ADMISSION_LOCK: i64 = i64::from_be_bytes(*b"tilejobs");
+
 #[derive(Clone, Copy, Debug, PartialEq, Type, Serialize, ToSchema)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
@@ -90,6 +93,10 @@ impl JobStore {
                       WHERE (SELECT count(*) FROM job_states WHERE status IN ('queued', 'running')) < $4
                       ON CONFLICT DO NOTHING";
         let mut connection = self.writers.get().await?.begin().await?;
+        // The count misses what other transactions have yet to commit. SQLite has one writer anyway.
+        if self.tenancy.cluster().is_some() {
+            connection.sql("SELECT pg_advisory_xact_lock($1)").bind(ADMISSION_LOCK).run().await?;
+        }
         let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
         if insert.bind(most_unfinished).run().await? > 0 {
             add_parts(&mut connection, job.id, job.parts).await?;

@@ -1,3 +1,4 @@
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 use sqlx::Executor;
 
@@ -116,4 +117,19 @@ async fn a_job_goes_on_when_a_start_arrives_late_from_a_node_that_has_gone() {
     let late_starts = "UPDATE job_ranges SET run = run + 1; UPDATE job_states SET run = run + 1";
     database.connect().await.execute(late_starts).await.unwrap();
     assert_eq!(node.result(&job).await["games"], 24);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn racing_nodes_admit_no_more_jobs_than_the_limit() {
+    let (nodes, database) = cluster(&["--workers", "1", "--max-jobs", "3"]);
+    // This keeps each admission open for long enough that the others overlap it.
+    let slow = "CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql
+                    AS 'BEGIN PERFORM pg_sleep(0.2); RETURN NULL; END';
+                CREATE TRIGGER pause AFTER INSERT ON job_states FOR EACH ROW EXECUTE FUNCTION pause()";
+    database.connect().await.execute(slow).await.unwrap();
+    let evolve = json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "seconds": 3600 });
+    let posts = nodes.iter().cycle().take(12).map(|node| node.post("/v1/jobs", evolve.clone()));
+    let replies = join_all(posts).await;
+    assert_eq!(replies.iter().filter(|reply| reply.status == 202).count(), 3);
 }
