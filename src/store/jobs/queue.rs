@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use apalis::prelude::{BackendExt, TaskBuilder, WorkerBuilder, WorkerBuilderExt};
+use apalis::prelude::{BackendExt, TaskBuilder, WorkerBuilder, WorkerBuilderExt, WorkerContext};
 use apalis_core::backend::WorkerFilter;
 use apalis_postgres::PostgresStorage;
 use apalis_sqlite::SqliteStorage;
@@ -62,10 +62,13 @@ pub async fn push(
     lane: JobQueue,
     tickets: &[JobTask],
 ) -> Result<(), Error> {
+    // apalis would stamp a task by this node's clock, and hold it back until the database's agrees.
+    let now = connection.pick("SELECT 0", "SELECT floor(extract(epoch FROM now()))::bigint");
+    let (now,): (i64,) = connection.sql(now).one().await?;
     let task = |(place, ticket): (usize, &JobTask)| {
         let task = TaskBuilder::new(serde_json::json!(ticket).to_string().into_bytes());
         // A job ends itself; a task fails only so that it is tried again.
-        let task = task.max_attempts(1_000_000);
+        let task = task.max_attempts(1_000_000).run_at_timestamp(now as u64);
         match lane {
             JobQueue::Ranges => task.priority(usize::from(u16::MAX) - place).build(),
             _ => task.build(),
@@ -139,6 +142,17 @@ impl JobStore {
                 let mut is_up = cluster.heartbeat.is_up.subscribe();
                 let _ = is_up.wait_for(|&is_up| is_up).await;
                 let (name, queue) = self.open_shared_queue(cluster, lane).await?;
+                // apalis registers a worker by this node's clock, and only heartbeats go by the
+                // database's. So one is sent before the worker takes a task.
+                let worker = WorkerContext::new(&name);
+                let queue = queue.after_start(move |queue| {
+                    let (pool, worker) = (queue.pool().clone(), worker.clone());
+                    async move {
+                        let mut connection = pool.acquire().await?;
+                        apalis_postgres::queries::keep_alive(&mut *connection, lane.name(), &worker)
+                            .await
+                    }
+                });
                 tokio::select! {
                     ended = run!(name, queue) => ended.map_err(Error::new),
                     // apalis would wait for a silent database for good.

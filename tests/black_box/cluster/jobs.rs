@@ -1,6 +1,6 @@
 use futures_util::future::join_all;
 use serde_json::{Value, json};
-use sqlx::Executor;
+use sqlx::{AssertSqlSafe, Executor};
 
 use super::cluster;
 use crate::harness::{Job, Postgres, Server, Worker, eventually, signal};
@@ -132,4 +132,27 @@ async fn racing_nodes_admit_no_more_jobs_than_the_limit() {
     let posts = nodes.iter().cycle().take(12).map(|node| node.post("/v1/jobs", evolve.clone()));
     let replies = join_all(posts).await;
     assert_eq!(replies.iter().filter(|reply| reply.status == 202).count(), 3);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_whose_clock_is_an_hour_off_starts_a_job_and_holds_it_by_the_databases_time() {
+    for hours in [-1, 1] {
+        let database = Postgres::fresh();
+        let name = database.options.get_database().unwrap();
+        let skew = format!(
+            "CREATE FUNCTION public.now() RETURNS timestamptz LANGUAGE sql
+                 AS $$ SELECT pg_catalog.now() + interval '{hours} hours' $$;
+             ALTER DATABASE {name} SET search_path = public, pg_catalog"
+        );
+        database.connect().await.execute(AssertSqlSafe(skew)).await.unwrap();
+        let node = Server::on(&database.url(), &ONE_WORKER);
+        let job = node.submit(json!({ "kind": "evolve", "game": "blocks", "seconds": 3600 })).await;
+        node.job_when(&job, |job| job["status"] == "running").await;
+        let is_current =
+            "SELECT last_seen BETWEEN now() - interval '10 min' AND now() + interval '10 min'
+                          FROM apalis.workers JOIN apalis.jobs ON lock_by = workers.id";
+        let is_current = sqlx::query_scalar::<_, bool>(is_current);
+        assert!(is_current.fetch_one(&mut database.connect().await).await.unwrap());
+    }
 }
