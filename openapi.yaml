@@ -3476,6 +3476,9 @@ components:
             - over
           job:
             $ref: '#/components/schemas/Job'
+          result_omitted:
+            type: boolean
+            description: Present if the result is over 256 KiB. `job.result` is then null, and `getJob` gives it.
       - type: object
         required:
         - type

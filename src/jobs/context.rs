@@ -17,9 +17,6 @@ use crate::live::Services;
 use crate::pool::JobExecutor;
 use crate::store::{JobNews, Part, StoredModel};
 
-/// The file of a job's finished items, a part each.
-pub const ITEMS: &str = ".items";
-
 pub struct JobContext {
     pub executor: JobExecutor,
     /// Still works after a cancellation, to make a result of what there is.
@@ -131,7 +128,7 @@ impl JobContext {
         };
         let Ok(()) =
             for_each_seed(0, missing.len() as u64, &self.executor, make, |(number, item)| {
-                self.add_part(ITEMS, number, json!(item).to_string());
+                self.add_part(Part::ITEMS, number, json!(item).to_string());
                 items.insert(number, item);
                 show(items.len());
                 Ok::<_, Infallible>(())

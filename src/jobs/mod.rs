@@ -5,7 +5,7 @@ mod folders;
 pub mod kinds;
 mod ranges;
 mod runner;
-mod view;
+mod watchers;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,15 +14,16 @@ use std::time::Duration;
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 use tilewright_core::{Invalid, quoted};
+use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
-use self::kinds::INPUT;
-pub use self::runner::SAVE_INTERVAL;
-pub use self::view::Job;
+pub use self::kinds::JobSpec;
+use self::runner::SAVE_INTERVAL;
+use self::watchers::Watchers;
 use crate::hosted::Fields;
 use crate::live::{self, Games, Idempotency, Services, now_ms};
-use crate::store::{self, JobQueue, NewJob, Part};
+use crate::store::{self, JobQueue, NewJob, Part, StoredJob};
 
 /// How long a cancellation waits for the job to make its result.
 const CANCEL_PATIENCE: Duration = Duration::from_secs(10);
@@ -74,6 +75,7 @@ pub struct Jobs {
     limits: Limits,
     /// Has a folder for each job that needs one.
     folder: PathBuf,
+    watchers: Watchers,
 }
 
 impl Jobs {
@@ -84,7 +86,14 @@ impl Jobs {
         folder: PathBuf,
     ) -> Arc<Self> {
         let services = blocks.services.clone();
-        let jobs = Arc::new(Self { services, twenty48, blocks, limits, folder });
+        let jobs = Arc::new(Self {
+            services,
+            twenty48,
+            blocks,
+            limits,
+            folder,
+            watchers: Watchers::default(),
+        });
         let services = &jobs.services;
         let ranges = services.store.cluster().map(|_| (JobQueue::Ranges, services.pool.workers()));
         for lane in [(JobQueue::Long, limits.at_once), (JobQueue::Reviews, limits.at_once)]
@@ -98,13 +107,17 @@ impl Jobs {
     }
 
     /// Checks a request and queues it, unless its key has made a job already.
-    pub async fn submit(&self, fields: Fields, key: Option<Idempotency>) -> Result<Job, Error> {
+    pub async fn submit(
+        &self,
+        fields: Fields,
+        key: Option<Idempotency>,
+    ) -> Result<StoredJob, Error> {
         let (store, request) = (&self.services.store, fields.canonical());
         let id = key.map_or_else(Uuid::new_v4, |key| key.id());
         if store.jobs.job(id).await?.is_none() {
             let plan = self.plan_new(fields).await?;
             let parts = Vec::from_iter(plan.input.map(|content| Part {
-                name: INPUT.into(),
+                name: Part::INPUT.into(),
                 number: 0,
                 content,
             }));
@@ -118,18 +131,18 @@ impl Jobs {
             store.jobs.add_job(job, self.limits.unfinished as i64).await?;
         }
         match store.jobs.job(id).await? {
-            Some(job) if job.request == request => Job::of(job),
+            Some(job) if job.request == request => Ok(job),
             Some(_) => Err(live::Error::IdempotencyConflict.into()),
             None => Err(live::Error::Overloaded("too many jobs are unfinished".into()).into()),
         }
     }
 
-    pub async fn read(&self, id: Uuid) -> Result<Job, Error> {
-        Job::of(self.services.store.jobs.job(id).await?.ok_or_else(Error::no_such_job)?)
+    pub async fn read(&self, id: Uuid) -> Result<StoredJob, Error> {
+        self.services.store.jobs.job(id).await?.ok_or_else(Error::no_such_job)
     }
 
     /// Gives the job once it has ended, or as it stands if that takes long. One that had ended is unchanged.
-    pub async fn cancel(&self, id: Uuid) -> Result<Job, Error> {
+    pub async fn cancel(&self, id: Uuid) -> Result<StoredJob, Error> {
         self.services.store.jobs.cancel_job(id).await?;
         let start = Instant::now();
         loop {
@@ -141,16 +154,19 @@ impl Jobs {
         }
     }
 
-    pub async fn file(&self, id: Uuid, name: &str) -> Result<Vec<u8>, Error> {
-        let files = self.read(id).await?.files();
-        if !files.iter().any(|own| own == name) {
-            let own = if files.is_empty() { "none".into() } else { files.join(", ") };
-            return Err(Error::NotFound(format!(
-                "the job has no file {}; it has {own}",
-                quoted(name)
-            )));
+    pub fn watch(&self, id: Uuid) -> watch::Receiver<Option<Arc<StoredJob>>> {
+        self.watchers.watch(&self.services, id)
+    }
+
+    /// The size of a file that the job ended with.
+    pub async fn file_bytes(&self, id: Uuid, name: &str) -> Result<i64, Error> {
+        let files = self.services.store.jobs.files(id).await?;
+        if let Some(&(_, bytes)) = files.iter().find(|(own, _)| own == name) {
+            return Ok(bytes);
         }
-        let parts = self.services.store.jobs.job_file(id, name).await?;
-        Ok(parts.into_iter().map(|(_, content)| content).collect::<Vec<_>>().concat())
+        self.read(id).await?;
+        let names: Vec<_> = files.into_iter().map(|(name, _)| name).collect();
+        let names = if names.is_empty() { "none".into() } else { names.join(", ") };
+        Err(Error::NotFound(format!("the job has no file {}; it has {names}", quoted(name))))
     }
 }

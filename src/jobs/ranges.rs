@@ -5,18 +5,19 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::TryStreamExt;
 use serde_json::json;
 use tilewright_core::{Executor, Progress};
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
-use super::context::{Dismissal, ITEMS, JobContext};
+use super::context::{Dismissal, JobContext};
 use super::kinds::Plan;
 use super::runner::{MOST_FRUITLESS_RUNS, SAVE_INTERVAL, persistently};
 use super::{Error, Jobs};
 use crate::hosted::Fields;
 use crate::live;
-use crate::store::{JobRun, RangeRun};
+use crate::store::{JobRun, Part, RangeRun};
 
 /// Each takes one worker, so there must be enough for all; and each costs a few commits.
 const MOST_RANGES: u64 = 256;
@@ -70,7 +71,7 @@ impl Jobs {
     pub(super) async fn run_range(&self, job: Uuid, start: i64) -> Result<bool, Error> {
         let store = &self.services.store;
         let Some(range) = store.jobs.start_range(job, start).await? else { return Ok(true) };
-        let items = store.jobs.job_parts(job, ITEMS, start..range.stop).await?;
+        let items: Vec<_> = store.jobs.read_items(job, start..range.stop).try_collect().await?;
         let done = items.len();
         let task = match self.plan(Fields::from_json(range.request.as_bytes())?, None).await {
             Ok(Plan { task, .. }) if range.run <= MOST_FRUITLESS_RUNS => task,
@@ -99,7 +100,7 @@ impl Jobs {
         loop {
             let is_over = timeout(SAVE_INTERVAL, &mut work).await.is_ok();
             let parts = std::mem::take(&mut context.news.lock().parts);
-            done += parts.iter().filter(|part| part.name == ITEMS).count();
+            done += parts.iter().filter(|part| part.name == Part::ITEMS).count();
             let is_wanted =
                 persistently(range.job, || store.jobs.save_range(range, (&parts, done), is_over))
                     .await;

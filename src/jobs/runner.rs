@@ -5,19 +5,19 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, TryStreamExt};
 use serde_json::Value;
 use tilewright_core::Executor;
 use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
-use super::context::{Dismissal, ITEMS, JobContext};
-use super::kinds::{INPUT, Plan};
+use super::context::{Dismissal, JobContext};
+use super::kinds::Plan;
 use super::{Error, Jobs};
 use crate::hosted::Fields;
 use crate::live;
-use crate::store::{JobEnd, JobNews, JobQueue, JobRun, JobStatus, JobTask, Superseded};
+use crate::store::{JobEnd, JobNews, JobQueue, JobRun, JobStatus, JobTask, Part, Superseded};
 
 /// How often a job's news is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
@@ -120,8 +120,9 @@ impl Jobs {
         if let Some(split) = split.filter(|_| store.cluster().is_some()) {
             self.share_out(&job, &context, split, threads).await;
         }
-        let _ =
-            context.items.set(persistently(job.id, || store.jobs.job_file(job.id, ITEMS)).await);
+        let _ = context.items.set(
+            persistently(job.id, || store.jobs.read_items(job.id, 0..i64::MAX).try_collect()).await,
+        );
         self.services.pool.lead(move || task(&context)).await.map_err(|error| error.to_string())?
     }
 
@@ -132,7 +133,8 @@ impl Jobs {
             return Ok(Err(failure(why)));
         }
         let store = &self.services.store;
-        let input = store.jobs.job_file(job.id, INPUT).await?.pop().map(|(_, input)| input);
+        let input = Some(store.jobs.read_file(job.id, Part::INPUT).try_concat().await?)
+            .filter(|input| !input.is_empty());
         loop {
             match self.plan(Fields::from_json(job.request.as_bytes())?, input.clone()).await {
                 // The server's limits are not what they were.
@@ -180,14 +182,18 @@ impl Jobs {
             let Ok(outcome) = tokio::time::timeout(SAVE_INTERVAL, &mut work).await else {
                 continue;
             };
-            end = Some(outcome.map_or_else(failure, |result| JobEnd {
-                status: if context.executor.is_cancelled() {
-                    JobStatus::Cancelled
-                } else {
-                    JobStatus::Done
-                },
-                result: Some(&result).filter(|result| !result.is_null()).map(ToString::to_string),
-                error: why_stopped.take(),
+            end = Some(outcome.map_or_else(failure, |result| {
+                JobEnd {
+                    status: if context.executor.is_cancelled() {
+                        JobStatus::Cancelled
+                    } else {
+                        JobStatus::Done
+                    },
+                    result: Some(&result)
+                        .filter(|result| !result.is_null())
+                        .map(|result| result.to_string().into()),
+                    error: why_stopped.take(),
+                }
             }));
         }
     }

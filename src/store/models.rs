@@ -1,12 +1,13 @@
 //! Models that were uploaded, or made by jobs.
 
+use futures_util::{Stream, TryStreamExt, stream};
 use jiff::Timestamp;
 use tilewright_core::ModelHash;
 
-use super::Error;
 use super::db::connection::{DbConnection, DbPool};
+use super::{Error, Part};
 
-/// Far less than the day that is the shortest time to expiry. SQLite rewrites a whole row, so not 0.
+/// Far less than the day that is the shortest time to expiry. Most renewals then write nothing.
 const RENEW_AFTER_MS: i64 = 60 * 60 * 1000;
 
 pub struct StoredModel {
@@ -20,11 +21,23 @@ impl StoredModel {
         Self { game, hash: ModelHash::of(&content), content }
     }
 
+    /// The caller has a transaction open.
     pub(super) async fn insert(&self, connection: &mut DbConnection) -> Result<(), Error> {
-        let insert = "INSERT INTO models (game, hash, created_ms, content) VALUES ($1, $2, $3, $4)
+        let insert = "INSERT INTO models (game, hash, created_ms, bytes) VALUES ($1, $2, $3, $4)
                       ON CONFLICT (game, hash) DO UPDATE SET created_ms = excluded.created_ms";
         let insert = connection.sql(insert).bind(self.game).bind(&self.hash.0[..]);
-        insert.bind(Timestamp::now().as_millisecond()).bind(&self.content).run().await.map(drop)
+        insert
+            .bind(Timestamp::now().as_millisecond())
+            .bind(self.content.len() as i64)
+            .run()
+            .await?;
+        let insert = "INSERT INTO model_chunks (game, hash, chunk, content) VALUES ($1, $2, $3, $4)
+                      ON CONFLICT DO NOTHING";
+        for (chunk, content) in (0_i64..).zip(self.content.chunks(Part::CHUNK_BYTES)) {
+            let insert = connection.sql(insert).bind(self.game).bind(&self.hash.0[..]);
+            insert.bind(chunk).bind(content).run().await?;
+        }
+        Ok(())
     }
 }
 
@@ -35,13 +48,40 @@ pub struct ModelStore {
 
 impl ModelStore {
     pub async fn add_model(&self, model: &StoredModel) -> Result<(), Error> {
-        model.insert(&mut self.writers.get().await?.patient()).await
+        let mut connection = self.writers.get().await?.patient().begin().await?;
+        model.insert(&mut connection).await?;
+        connection.commit().await
     }
 
+    /// The size of a model's file; nothing if there is no such model.
+    pub async fn model_bytes(&self, game: &str, hash: ModelHash) -> Result<Option<i64>, Error> {
+        let mut connection = self.readers.get().await?;
+        let bytes = connection.sql("SELECT bytes FROM models WHERE game = $1 AND hash = $2");
+        Ok(bytes.bind(game).bind(&hash.0[..]).optional().await?.map(|(bytes,)| bytes))
+    }
+
+    /// A model's file, in chunks. Each is read when it is asked for, and no connection is held in between.
+    pub fn read_model(
+        &self,
+        game: &str,
+        hash: ModelHash,
+    ) -> impl Stream<Item = Result<Vec<u8>, Error>> + use<> {
+        let sql = "SELECT content FROM model_chunks WHERE game = $1 AND hash = $2 AND chunk = $3";
+        let start = (self.readers.clone(), game.to_owned(), 0_i64);
+        stream::try_unfold(start, move |(readers, game, chunk)| async move {
+            let mut connection = readers.get().await?;
+            let found =
+                connection.sql(sql).bind(&game).bind(&hash.0[..]).bind(chunk).optional().await?;
+            Ok(found.map(|(content,)| (content, (readers, game, chunk + 1))))
+        })
+    }
+
+    /// A model's whole file.
     pub async fn model(&self, game: &str, hash: ModelHash) -> Result<Option<Vec<u8>>, Error> {
-        let mut connection = self.readers.get().await?.patient();
-        let content = connection.sql("SELECT content FROM models WHERE game = $1 AND hash = $2");
-        Ok(content.bind(game).bind(&hash.0[..]).optional().await?.map(|(content,)| content))
+        let Some(bytes) = self.model_bytes(game, hash).await? else { return Ok(None) };
+        let file = self.read_model(game, hash).try_concat().await?;
+        // It may have expired between two chunks.
+        Ok(Some(file).filter(|file| file.len() as i64 == bytes))
     }
 
     /// Keeps a model from expiring before the game or the job that names it is stored.

@@ -192,6 +192,44 @@ async fn a_review_tells_good_play_from_bad_in_both_games_while_long_jobs_run() {
     }
 }
 
+/// Queues the review of a random game on a board so large that it lasts that many moves.
+async fn review_of_moves(server: &Server, moves: u64) -> Job {
+    let fields = json!({ "kind": "bench", "game": "2048", "size": 8, "bot": "random", "games": 1, "max_moves": moves, "replays": true });
+    let bench = server.submit(fields).await;
+    server.result(&bench).await;
+    let replay = server.file(&bench, "replays.jsonl").await;
+    let game =
+        Reply::to(server.request(Method::POST, "/v1/2048/replays").body(replay)).await.game();
+    let id = &server.state(&game).await["id"];
+    server.submit(json!({ "kind": "review", "game": "2048", "game_id": id, "depth": 1 })).await
+}
+
+#[tokio::test]
+async fn a_result_too_large_for_a_frame_is_left_out_of_it_and_can_be_fetched() {
+    let server = Server::start();
+    for (moves, is_omitted) in [(10, false), (2_000, true)] {
+        let job = review_of_moves(&server, moves).await;
+        let result = server.result(&job).await;
+        let numbers = result["moves"].as_array().unwrap().iter().map(|own| own["number"].as_u64());
+        assert!(numbers.eq((1..=moves).map(Some)));
+        let whole: Value = serde_json::from_slice(&server.download(&job.path).await).unwrap();
+        let fields: Vec<_> = whole.as_object().unwrap().keys().map(String::as_str).collect();
+        assert_eq!(
+            fields.join(" "),
+            "id kind game status request progress result error created_at"
+        );
+
+        let mut socket = server.socket(&format!("{}/stream", job.path)).await;
+        for kind in ["snapshot", "over"] {
+            let frame = socket.frame().await;
+            assert_eq!(frame["type"], kind);
+            assert_eq!(frame["result_omitted"] == true, is_omitted);
+            assert!(frame["job"]["result"] == *if is_omitted { &Value::Null } else { &result });
+        }
+        assert_eq!(socket.close_code().await, 1000);
+    }
+}
+
 #[tokio::test]
 async fn a_bad_job_is_refused_before_it_is_queued() {
     let server = Server::with(&["--max-jobs", "1", "--workers", "2"]);

@@ -4,7 +4,7 @@ use std::fs;
 
 use apalis_postgres::PostgresStorage;
 use serde_json::{Value, json};
-use sqlx::Executor;
+use sqlx::{Connection, Executor, PgConnection, SqliteConnection};
 
 use crate::harness::{Game, Job, Postgres, Server};
 
@@ -69,13 +69,67 @@ async fn a_database_of_schema_4_opens() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn a_postgres_database_of_schema_1_opens() {
-    const QUEUE_SCHEMA: i64 = 20260902075949;
     let database = Postgres::fresh();
+    load_schema_1(&database).await;
+    go_on(&Server::on(&database.url(), &[]), include_str!("../data/postgres-1.json")).await;
+}
+
+async fn load_schema_1(database: &Postgres) -> PgConnection {
+    const QUEUE_SCHEMA: i64 = 20260902075949;
     let mut connection = database.connect().await;
     sqlx::migrate!("migrations/postgres").run_to(1, &mut connection).await.unwrap();
     PostgresStorage::migrations().run_to(QUEUE_SCHEMA, &mut connection).await.unwrap();
     connection.execute(include_str!("../data/postgres-1.sql")).await.unwrap();
-    go_on(&Server::on(&database.url(), &[]), include_str!("../data/postgres-1.json")).await;
+    connection
+}
+
+/// Makes the result, the two replays and the models of a fixture larger than a chunk.
+macro_rules! enlarge {
+    ($connection:expr) => {{
+        let (text, file) = large_values();
+        let result = sqlx::query("UPDATE job_states SET result = $1 WHERE status = 'done'");
+        result.bind(json!({ "text": text }).to_string()).execute(&mut $connection).await.unwrap();
+        for sql in [
+            "UPDATE job_files SET content = $1 WHERE name = 'replays.jsonl'",
+            "UPDATE models SET content = $1",
+        ] {
+            sqlx::query(sql).bind(&file).execute(&mut $connection).await.unwrap();
+        }
+        let ids = "SELECT id, hash FROM job_states, models WHERE status = 'done' LIMIT 1";
+        sqlx::query_as(ids).fetch_one(&mut $connection).await.unwrap()
+    }};
+}
+
+/// Text whose characters straddle chunks, and a file of five chunks and a byte.
+fn large_values() -> (String, Vec<u8>) {
+    ("█×".repeat(150_000), (0..=5 << 18).map(|place| (place % 251) as u8).collect())
+}
+
+async fn assert_large_values_are_whole(server: &Server, (job, model): (uuid::Uuid, Vec<u8>)) {
+    let ((text, file), path) = (large_values(), format!("/v1/jobs/{job}"));
+    assert!(server.get(&path).await.ok()["result"] == json!({ "text": text }));
+    assert!(server.download(&format!("{path}/files/replays.jsonl")).await == file.repeat(2));
+    assert!(server.download(&format!("/v1/blocks/models/{}", hex::encode(model))).await == file);
+}
+
+#[tokio::test]
+async fn large_results_files_and_models_of_schema_4_stay_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.db");
+    fs::write(&path, include_bytes!("../data/schema-4.db")).unwrap();
+    let mut connection = SqliteConnection::connect(path.to_str().unwrap()).await.unwrap();
+    let ids = enlarge!(connection);
+    connection.close().await.unwrap();
+    assert_large_values_are_whole(&Server::in_folder(folder, &[]), ids).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn large_results_files_and_models_of_postgres_schema_1_stay_whole() {
+    let database = Postgres::fresh();
+    let mut connection = load_schema_1(&database).await;
+    let ids = enlarge!(connection);
+    assert_large_values_are_whole(&Server::on(&database.url(), &[]), ids).await;
 }
 
 /// Checks all that the release which made a database answered, and then carries on its games and jobs.

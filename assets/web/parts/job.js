@@ -102,10 +102,18 @@ export class JobPanel {
     this.#show(job);
     if (!isBusy(job)) return;
     const signal = AbortSignal.any([this.notice.signal, this.#following.signal]);
+    // A large result does not fit in a frame.
+    const showWhole = async () => {
+      const ended = await this.notice.insist("GET", `jobs/${job.id}`);
+      if (!signal.aborted) this.#show(ended);
+    };
     follow(
       `jobs/${job.id}/stream`,
       signal,
-      (frame) => frame.job && this.#show(frame.job),
+      (frame) => {
+        if (frame.job && !frame.result_omitted) this.#show(frame.job);
+        else if (frame.type === "over") this.notice.attempt(showWhole);
+      },
       (condition) => this.notice.connection(condition),
     );
   }

@@ -1,28 +1,36 @@
-//! A socket that follows a job. It reads the store, so it does not matter where the job runs.
+//! A socket that follows a job.
 
 use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::extract::ws::{Message, close_code};
+use futures_util::TryStreamExt;
 use tilewright_core::Invalid;
-use tokio::time::{MissedTickBehavior, interval};
 use uuid::Uuid;
 
 use super::wire::{End, Wire};
-use crate::jobs::{Jobs, SAVE_INTERVAL};
+use crate::http::routes::jobs::wire::{Frame, FrameType, Job};
+use crate::jobs::Jobs;
+use crate::store::{Part, StoredJob};
+
+const UNREADABLE: End = End::Close(close_code::AGAIN, "the job cannot be read just now");
 
 pub async fn run(jobs: Arc<Jobs>, id: Uuid, mut wire: Wire) {
-    let end = jobs.services.shutdown.run_until_cancelled(converse(&jobs, id, &mut wire)).await;
+    let end = jobs.services.shutdown.run_until_cancelled(follow(&jobs, id, &mut wire)).await;
     wire.close(end.and_then(Result::err)).await;
 }
 
-async fn converse(jobs: &Jobs, id: Uuid, wire: &mut Wire) -> Result<Infallible, End> {
-    let (mut looks, mut last) = (interval(SAVE_INTERVAL), String::new());
-    looks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+async fn follow(jobs: &Jobs, id: Uuid, wire: &mut Wire) -> Result<Infallible, End> {
+    let (mut updates, mut is_first) = (jobs.watch(id), true);
+    updates.mark_changed();
     loop {
         tokio::select! {
             biased;
-            _ = looks.tick() => tell_news(jobs, id, &mut last, wire).await?,
+            changed = updates.changed() => {
+                changed.map_err(|_| UNREADABLE)?;
+                let Some(job) = updates.borrow_and_update().clone() else { continue };
+                send(jobs, &job, std::mem::take(&mut is_first), wire).await?;
+            }
             event = wire.next_event() => if wire.handle(event).await?.is_some() {
                 wire.refuse(Invalid::request("a job's stream takes no messages").into()).await?;
             },
@@ -30,20 +38,26 @@ async fn converse(jobs: &Jobs, id: Uuid, wire: &mut Wire) -> Result<Infallible, 
     }
 }
 
-async fn tell_news(jobs: &Jobs, id: Uuid, last: &mut String, wire: &mut Wire) -> Result<(), End> {
-    let unread = End::Close(close_code::AGAIN, "the job cannot be read just now");
-    let job = jobs.read(id).await.map_err(|_| unread)?;
-    let (json, is_over) =
-        (serde_json::to_string(&job).expect("a job is plain data"), job.status.is_final());
-    let kinds = [
-        ("snapshot", last.is_empty()),
-        ("progress", !last.is_empty() && !is_over && json != *last),
-        ("over", is_over),
-    ];
-    let frame = |(kind, is_due): (&str, bool)| {
-        is_due.then(|| Message::text(format!(r#"{{"type":"{kind}","job":{json}}}"#)))
-    };
-    wire.send(kinds.map(frame).into_iter().flatten()).await?;
-    *last = json;
+async fn send(jobs: &Jobs, stored: &StoredJob, is_first: bool, wire: &mut Wire) -> Result<(), End> {
+    // A frame is held whole until its reader takes it.
+    let result_omitted =
+        stored.result_bytes.is_some_and(|bytes| bytes as usize > Part::CHUNK_BYTES);
+    let mut result = None;
+    if stored.result_bytes.is_some() && !result_omitted {
+        let json = jobs.services.store.jobs.read_file(stored.id, Part::RESULT).try_concat().await;
+        result = Some(json.map_err(|_| UNREADABLE)?);
+    }
+    let job = &Job::new(stored, result.as_deref()).map_err(|_| UNREADABLE)?;
+    let is_over = stored.status.is_final();
+    for (kind, is_due) in [
+        (FrameType::Snapshot, is_first),
+        (FrameType::Progress, !is_first && !is_over),
+        (FrameType::Over, is_over),
+    ] {
+        if is_due {
+            let frame = serde_json::to_string(&Frame { kind, job, result_omitted });
+            wire.send([Message::text(frame.expect("a job is plain data"))]).await?;
+        }
+    }
     if is_over { Err(End::Close(close_code::NORMAL, "the job is over")) } else { Ok(()) }
 }

@@ -24,9 +24,6 @@ pub type EvolveForm = evolve::Form;
 pub type ReviewForm = review::Form;
 pub type TrainForm = train::Form;
 
-/// The file of what a job was given, beside its request.
-pub const INPUT: &str = ".input";
-
 #[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Kind {

@@ -1,5 +1,6 @@
 //! Jobs, their files and their queue.
 
+mod files;
 pub mod queue;
 pub mod ranges;
 pub mod states;

@@ -6,7 +6,6 @@ use sqlx::FromRow;
 use uuid::Uuid;
 
 use super::JobStore;
-use super::states::add_parts;
 use crate::store::jobs::queue;
 use crate::store::{Error, JobQueue, JobRun, JobTask, Part};
 
@@ -86,7 +85,9 @@ impl JobStore {
         let update = connection.sql(update).bind(range.job).bind(range.start).bind(range.run);
         let is_wanted = update.bind(done as i64).bind(bytes as i64).bind(is_over).run().await? > 0;
         if is_wanted {
-            add_parts(&mut connection, range.job, parts).await?;
+            for part in parts {
+                part.insert(&mut connection, range.job).await?;
+            }
         }
         connection.commit().await.map(|()| is_wanted)
     }

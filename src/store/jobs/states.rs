@@ -1,6 +1,4 @@
-//! Jobs, their checkpoints and their files.
-
-use std::ops::Range;
+//! The state of each job, and the attempts at it.
 
 use serde::Serialize;
 use sqlx::{FromRow, Type};
@@ -8,6 +6,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::JobStore;
+pub use super::files::Part;
 use crate::store::db::connection::DbConnection;
 use crate::store::jobs::queue;
 use crate::store::{Error, JobQueue, JobTask, StoredModel};
@@ -33,7 +32,7 @@ impl JobStatus {
 }
 
 /// The migration describes each column.
-#[derive(FromRow)]
+#[derive(FromRow, PartialEq)]
 pub struct StoredJob {
     pub id: Uuid,
     pub created_ms: i64,
@@ -41,7 +40,8 @@ pub struct StoredJob {
     pub status: JobStatus,
     pub progress: Option<String>,
     pub error: Option<String>,
-    pub result: Option<String>,
+    /// The size of its file [`Part::RESULT`], if it ended with one.
+    pub result_bytes: Option<i64>,
 }
 
 /// What a job starts, or starts again, from.
@@ -53,12 +53,6 @@ pub struct JobRun {
     pub request: String,
     pub seconds: f64,
     pub checkpoint: Option<Vec<u8>>,
-}
-
-pub struct Part {
-    pub name: String,
-    pub number: i64,
-    pub content: Vec<u8>,
 }
 
 /// What a job has made since it last saved. What is absent stays as it was.
@@ -74,8 +68,27 @@ pub struct JobNews {
 
 pub struct JobEnd {
     pub status: JobStatus,
-    pub result: Option<String>,
+    /// The last part of its file [`Part::RESULT`]. A job with no result keeps no files.
+    pub result: Option<Vec<u8>>,
     pub error: Option<String>,
+}
+
+impl JobEnd {
+    async fn apply(&self, connection: &mut DbConnection, job: Uuid) -> Result<(), Error> {
+        let update =
+            "UPDATE job_states SET status = $2, error = $3, checkpoint = NULL WHERE id = $1";
+        connection.sql(update).bind(job).bind(self.status).bind(&self.error).run().await?;
+        let delete = "DELETE FROM job_chunks WHERE job = $1 AND (name IN ($2, $3) OR $4)";
+        let delete = connection.sql(delete).bind(job).bind(Part::INPUT).bind(Part::ITEMS);
+        delete.bind(self.result.is_none()).run().await?;
+        let Some(content) = self.result.clone() else { return Ok(()) };
+        Part { name: Part::RESULT.into(), number: i64::MAX, content }
+            .insert(connection, job)
+            .await?;
+        let list = "INSERT INTO job_outputs (job, name, bytes)
+                    SELECT job, name, sum(length(content)) FROM job_chunks WHERE job = $1 GROUP BY job, name";
+        connection.sql(list).bind(job).run().await.map(drop)
+    }
 }
 
 pub struct NewJob<'a> {
@@ -99,7 +112,9 @@ impl JobStore {
         }
         let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
         if insert.bind(most_unfinished).run().await? > 0 {
-            add_parts(&mut connection, job.id, job.parts).await?;
+            for part in job.parts {
+                part.insert(&mut connection, job.id).await?;
+            }
             queue::push(&mut connection, job.lane, &[JobTask::Job(job.id)]).await?;
         }
         let committed = connection.commit().await;
@@ -108,9 +123,9 @@ impl JobStore {
     }
 
     pub async fn job(&self, id: Uuid) -> Result<Option<StoredJob>, Error> {
-        let sql = "SELECT id, created_ms, request, status, progress, error, result
-                   FROM job_states WHERE id = $1";
-        self.readers.get().await?.sql(sql).bind(id).optional().await
+        let sql = "SELECT id, created_ms, request, status, progress, error, bytes AS result_bytes
+                   FROM job_states LEFT JOIN job_outputs ON job = id AND name = $2 WHERE id = $1";
+        self.readers.get().await?.sql(sql).bind(id).bind(Part::RESULT).optional().await
     }
 
     /// How many are queued, and how many running.
@@ -120,29 +135,12 @@ impl JobStore {
         self.readers.get().await?.sql(sql).one().await
     }
 
-    /// Its parts in order; none if there is no such file.
-    pub async fn job_file(&self, id: Uuid, name: &str) -> Result<Vec<(i64, Vec<u8>)>, Error> {
-        self.job_parts(id, name, 0..i64::MAX).await
-    }
-
-    pub async fn job_parts(
-        &self,
-        id: Uuid,
-        name: &str,
-        numbers: Range<i64>,
-    ) -> Result<Vec<(i64, Vec<u8>)>, Error> {
-        let sql = "SELECT part, content FROM job_files
-                   WHERE job = $1 AND name = $2 AND part >= $3 AND part < $4 ORDER BY part";
-        let mut connection = self.readers.get().await?.patient();
-        connection.sql(sql).bind(id).bind(name).bind(numbers.start).bind(numbers.end).all().await
-    }
-
     /// Ends a job that has not started, and asks one that has to end.
     pub async fn cancel_job(&self, id: Uuid) -> Result<(), Error> {
         let sql = "UPDATE job_states
                    SET is_cancelling = TRUE, status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
                    WHERE id = $1";
-        let tidy = "DELETE FROM job_files WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
+        let tidy = "DELETE FROM job_chunks WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
         let mut connection = self.writers.get().await?.begin().await?;
         for sql in [sql, tidy] {
             connection.sql(sql).bind(id).run().await?;
@@ -178,29 +176,15 @@ impl JobStore {
         let Some((is_cancelling,)) = update.optional().await? else {
             return connection.commit().await.map(|()| None);
         };
-        add_parts(&mut connection, job.id, &news.parts).await?;
+        for part in &news.parts {
+            part.insert(&mut connection, job.id).await?;
+        }
         for model in &news.models {
             model.insert(&mut connection).await?;
         }
-        if let Some(JobEnd { status, result, error }) = end {
-            let update = "UPDATE job_states SET status = $1, result = $2, error = $3, checkpoint = NULL WHERE id = $4";
-            connection.sql(update).bind(status).bind(result).bind(error).bind(job.id).run().await?;
-            let tidy = "DELETE FROM job_files WHERE job = $1 AND (name LIKE '.%' OR $2)";
-            connection.sql(tidy).bind(job.id).bind(result.is_none()).run().await?;
+        if let Some(end) = end {
+            end.apply(&mut connection, job.id).await?;
         }
         connection.commit().await.map(|()| Some(is_cancelling))
     }
-}
-
-pub async fn add_parts(
-    connection: &mut DbConnection,
-    job: Uuid,
-    parts: &[Part],
-) -> Result<(), Error> {
-    let insert = "INSERT INTO job_files (job, name, part, content) VALUES ($1, $2, $3, $4)
-                  ON CONFLICT (job, name, part) DO UPDATE SET content = excluded.content";
-    for Part { name, number, content } in parts {
-        connection.sql(insert).bind(job).bind(name).bind(number).bind(content).run().await?;
-    }
-    Ok(())
 }

@@ -42,8 +42,17 @@ impl Server {
     }
 
     pub async fn file(&self, job: &Job, name: &str) -> Vec<u8> {
-        let response = self.request(Method::GET, &format!("{}/files/{name}", job.path)).send();
-        response.await.unwrap().error_for_status().unwrap().bytes().await.unwrap().into()
+        self.download(&format!("{}/files/{name}", job.path)).await
+    }
+
+    /// Also checks that `HEAD` gives its length.
+    pub async fn download(&self, path: &str) -> Vec<u8> {
+        let send = async |method| {
+            self.request(method, path).send().await.unwrap().error_for_status().unwrap()
+        };
+        let body = send(Method::GET).await.bytes().await.unwrap();
+        assert_eq!(send(Method::HEAD).await.headers()["content-length"], body.len().to_string());
+        body.into()
     }
 
     /// Gives the model's hash.

@@ -1,28 +1,32 @@
 //! The routes of jobs.
 
+pub mod wire;
+
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{FromRequestParts, Path, State};
+use axum::extract::State;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, LOCATION};
-use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use serde::{Deserialize, Serialize};
+use futures_util::StreamExt;
+use futures_util::stream::iter;
 use serde_json::{Value, json};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
-use uuid::Uuid;
 
-use crate::http::json::Json;
+pub use self::wire::JobPath;
+use self::wire::{Job, JobAnswer};
+use super::models::download_of;
 use crate::http::middleware::cors::refuse_foreign;
 use crate::http::middleware::guard::Privileged;
 use crate::http::openapi::{Document, Operation, object};
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Input, bearer_token, idempotency};
 use crate::http::stream;
+use crate::jobs::Jobs;
 use crate::jobs::kinds::{BalanceForm, BenchForm, EvolveForm, ReviewForm, TrainForm};
-use crate::jobs::{self, Job, Jobs};
+use crate::store::{Part, StoredJob};
 
 /// A report holds its user's rules, so it may run nothing and fetch nothing.
 const FILE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; sandbox allow-downloads";
@@ -30,10 +34,13 @@ const FILE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; sandbo
 pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
     let job = document.named::<Job>();
     let created = json!({ "allOf": [job, object(json!({ "token": { "type": "string" } }))] });
-    let frame = json!({ "oneOf": [
-        object(json!({ "type": { "enum": ["snapshot", "progress", "over"] }, "job": job })),
-        object(json!({ "type": { "enum": ["heartbeat"] } })),
-    ] });
+    let mut update =
+        object(json!({ "type": { "enum": ["snapshot", "progress", "over"] }, "job": job }));
+    update["properties"]["result_omitted"] = json!({
+        "type": "boolean",
+        "description": "Present if the result is over 256 KiB. `job.result` is then null, and `getJob` gives it.",
+    });
+    let frame = json!({ "oneOf": [update, object(json!({ "type": { "enum": ["heartbeat"] } }))] });
     let (request, frame) = (requests(document), document.define("JobFrame", frame));
     Router::new()
         .merge(
@@ -41,7 +48,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
                 .tag("jobs")
                 .describe("It takes the fields of the command of that name, but no paths.")
                 .needs_key()
-.takes_idempotency_key()
+                .takes_idempotency_key()
                 .body(&request)
                 .creates(202, "The queued job, with the token that cancels it.", &created)
                 .route(document, create),
@@ -98,30 +105,6 @@ fn requests(document: &mut Document) -> Value {
     json!({ "oneOf": kinds, "examples": [example] })
 }
 
-/// What the path names. Text that is no id names no job.
-#[derive(Deserialize)]
-pub struct JobPath {
-    pub id: Uuid,
-    #[serde(default)]
-    name: String,
-}
-
-impl<S: Send + Sync> FromRequestParts<S> for JobPath {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
-        let path = Path::from_request_parts(parts, state).await;
-        Ok(path.map_err(|_| jobs::Error::no_such_job())?.0)
-    }
-}
-
-#[derive(Serialize)]
-struct Created {
-    #[serde(flatten)]
-    job: Job,
-    token: String,
-}
-
 async fn create(
     State(jobs): State<Arc<Jobs>>,
     _: Privileged,
@@ -131,16 +114,17 @@ async fn create(
     let key = idempotency(&headers, "jobs", input.fields.canonical().as_bytes())?;
     let job = jobs.submit(input.fields, key).await?;
     let (location, token) = (format!("/v1/jobs/{}", job.id), jobs.services.tokens.issue(job.id));
-    Ok((StatusCode::ACCEPTED, [(LOCATION, location)], Json(Created { job, token })).into_response())
+    Ok((StatusCode::ACCEPTED, [(LOCATION, location)], answer(&jobs, &job, Some(token))?)
+        .into_response())
 }
 
 async fn read(
     State(jobs): State<Arc<Jobs>>,
     path: JobPath,
     input: Input,
-) -> Result<Json<Job>, Problem> {
+) -> Result<Response, Problem> {
     input.fields.parse::<()>()?;
-    Ok(Json(jobs.read(path.id).await?))
+    answer(&jobs, &jobs.read(path.id).await?, None)
 }
 
 async fn cancel(
@@ -148,12 +132,12 @@ async fn cancel(
     JobPath { id, .. }: JobPath,
     headers: HeaderMap,
     input: Input,
-) -> Result<Json<Job>, Problem> {
+) -> Result<Response, Problem> {
     refuse_foreign(&headers)?;
     let refusal = match bearer_token(&headers) {
         Some(token) if jobs.services.tokens.is_valid(id, token) => {
             input.fields.parse::<()>()?;
-            return Ok(Json(jobs.cancel(id).await?));
+            return answer(&jobs, &jobs.cancel(id).await?, None);
         }
         Some(_) => Problem::new(Code::WrongToken, "this is not the job's token"),
         None => Problem::new(
@@ -179,6 +163,25 @@ async fn file(
         Some("jsonl") => "application/jsonl",
         _ => "application/octet-stream",
     };
-    let headers = [(CONTENT_TYPE, media_type), (CONTENT_SECURITY_POLICY, FILE_POLICY)];
-    Ok((headers, jobs.file(id, &name).await?).into_response())
+    let bytes = jobs.file_bytes(id, &name).await?;
+    let file = download_of(media_type, bytes, jobs.services.store.jobs.read_file(id, &name));
+    Ok(([(CONTENT_SECURITY_POLICY, FILE_POLICY)], file).into_response())
+}
+
+/// The job's JSON. Its result can be tens of megabytes, and is streamed into its place.
+fn answer(jobs: &Jobs, job: &StoredJob, token: Option<String>) -> Result<Response, Problem> {
+    const JSON: &str = "application/json";
+    const KEY: &str = r#""result":"#;
+    let json = Job::new(job, None)
+        .and_then(|job| serde_json::to_string(&JobAnswer { job, token }))
+        .map_err(|error| Problem::internal(format!("stored job {} is damaged: {error}", job.id)))?;
+    let Some(result_bytes) = job.result_bytes else {
+        return Ok(([(CONTENT_TYPE, JSON)], json).into_response());
+    };
+    // Only strings follow the result, and a quote in a string is escaped.
+    let place = json.rfind(KEY).expect("a job has a result field") + KEY.len();
+    let (head, tail) = (&json[..place], &json[place + "null".len()..]);
+    let result = jobs.services.store.jobs.read_file(job.id, Part::RESULT);
+    let chunks = iter([Ok(head.into())]).chain(result).chain(iter([Ok(tail.into())]));
+    Ok(download_of(JSON, result_bytes + (head.len() + tail.len()) as i64, chunks))
 }
