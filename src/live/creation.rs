@@ -1,7 +1,5 @@
 //! New games: fresh ones, and imported replays.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -9,13 +7,14 @@ use tilewright_core::{BudgetFields, Invalid, Replay, Seed};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::assignment::BotAssignment;
-use super::rooms::Visit;
-use super::session::Session;
-use super::state::now_ms;
-use super::{AssignmentFields, ClientQuota, Error, Games, PlayerName, State};
+use super::error::Error;
+use super::quota::ClientQuota;
+use super::session::{
+    AssignmentChange, AssignmentFields, BotAssignment, Committer, PlayerName, Session, State,
+    now_ms,
+};
 use crate::hosted::{HostedGame, Timeline};
-use crate::store::{Claim, Creation, Written};
+use crate::store::{Claim, Creation};
 
 /// A key earns its game's token, so it must be too long to guess.
 const SHORTEST_KEY: usize = 22;
@@ -58,50 +57,47 @@ impl Idempotency {
     }
 }
 
-impl<G: HostedGame> Session<G> {
-    /// A game at its start, in nobody's hands yet.
-    pub(super) fn fresh(
-        setup: G::Setup,
-        NewGame { seed, player }: NewGame,
-    ) -> Result<Self, Invalid> {
-        let key = seed.unwrap_or_else(Seed::random);
-        let (start, preset) = G::create(setup, &mut key.for_start())?;
-        let (player, preset) = (player.map(|name| name.0), preset.filter(|_| seed.is_none()));
-        Ok(Self { player, preset, ..Self::new(Timeline::new(start, key)) })
-    }
-
-    /// A bot's leaderboard is that of its own model.
-    pub(super) fn seat_first(&mut self, assignment: Option<BotAssignment<G>>) {
-        self.preset
-            .take_if(|_| assignment.as_ref().is_some_and(|assignment| assignment.model.is_some()));
-        self.assignment = assignment.map(Box::new);
-    }
+/// A game at its start, which a bot may be given to play.
+pub fn new_session<G: HostedGame>(
+    setup: G::Setup,
+    NewGame { seed, player }: NewGame,
+) -> Result<Session<G>, Invalid> {
+    let key = seed.unwrap_or_else(Seed::random);
+    let (start, preset) = G::create(setup, &mut key.for_start())?;
+    let (player, preset) = (player.map(|name| name.0), preset.filter(|_| seed.is_none()));
+    Ok(Session { player, preset, ..Session::new(Timeline::new(start, key)) })
 }
 
-impl<G: HostedGame> Games<G> {
+pub struct Creator<G: HostedGame> {
+    committer: Committer<G>,
+}
+
+impl<G: HostedGame> Creator<G> {
+    pub fn new(committer: Committer<G>) -> Self {
+        Self { committer }
+    }
+
     pub async fn create(
-        self: &Arc<Self>,
+        &self,
         (setup, new_game): (G::Setup, NewGame),
-        (assignment, budget): (AssignmentFields, BudgetFields),
+        bot: (AssignmentFields, BudgetFields),
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        let mut session = Session::<G>::fresh(setup, new_game)?;
-        let position = session.timeline.position();
-        self.assist_models(position).await?;
-        self.renew_model(position.assist_model()).await?;
-        let assignment = BotAssignment::amended(
-            None,
-            self.assignment_change(assignment, budget).await?,
-            position,
-        )?;
-        session.seat_first(assignment);
-        self.admit(session, idempotency, quota).await
+        let (mut session, sessions) =
+            (new_session::<G>(setup, new_game)?, &self.committer.sessions);
+        let (position, models) = (session.timeline.position(), &sessions.models);
+        models.for_assist(position).await?;
+        models.renew(position.assist_model()).await?;
+        let change = AssignmentChange::new(bot, &sessions.services.limits, models).await?;
+        let assignment = BotAssignment::amended(None, change, position)?;
+        session.assign_first(assignment);
+        self.store(session, idempotency, quota).await
     }
 
     /// Checks a replay and stores it as an unranked game.
     pub async fn import(
-        self: &Arc<Self>,
+        &self,
         replay: Bytes,
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
@@ -109,51 +105,37 @@ impl<G: HostedGame> Games<G> {
         quota.take_search_ms(replay.len() / REPLAY_BYTES_PER_MS)?;
         let timeline =
             tokio::task::spawn_blocking(move || Replay::read(&replay, Seed::random())).await??;
-        self.admit(Session::new(timeline), idempotency, quota).await
+        self.store(Session::new(timeline), idempotency, quota).await
     }
 
     /// Stores a new game, unless its key has made one already.
-    pub(super) async fn admit(
-        self: &Arc<Self>,
-        mut session: Session<G>,
+    async fn store(
+        &self,
+        session: Session<G>,
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        let claim = idempotency.map(|idempotency| idempotency.0);
+        let (id, claim) = (session.id, idempotency.map(|idempotency| idempotency.0));
         if let Some(earlier) = self.made_by(claim.as_ref()).await? {
             return Ok(earlier);
         }
-        let needs_place = session.active_assignment().is_some() && session.house.is_none();
-        let bot_place = needs_place.then(|| self.bot_place(quota)).transpose()?;
-        session.driver = self.services.store.node();
-        let games = self.clone();
-        self.to_the_end(async move {
-            let (id, state) = (session.id, session.state());
-            let (room, stored) = (games.rooms.lock(id).await?, session.to_stored(&state));
-            session.note_commit(stored.head.revision, stored.log.len());
-            let written = games.services.store.games.create(stored, claim.clone()).await;
-            if !matches!(written, Ok(Written::Done)) {
-                games.rooms.discard(id, room);
-                written?;
-                let taken_back =
-                    || Error::Overloaded("this key's game has just been deleted".into());
-                return games.made_by(claim.as_ref()).await?.ok_or_else(taken_back);
+        let services = &self.committer.sessions.services;
+        let permit = session.active_assignment().map(|_| services.bot_permit(quota)).transpose()?;
+        match self.committer.create(session, claim.clone(), permit).await? {
+            Some(state) => Ok((id, state)),
+            None => {
+                let deleted = || Error::Overloaded("this key's game has just been deleted".into());
+                self.made_by(claim.as_ref()).await?.ok_or_else(deleted)
             }
-            let mut visit = Visit { session: Box::new(session), room };
-            games.match_driver_to_seat(&mut visit, bot_place);
-            visit.leave();
-            Ok((id, state))
-        })
-        .await
+        }
     }
 
-    async fn made_by(
-        self: &Arc<Self>,
-        claim: Option<&Claim>,
-    ) -> Result<Option<(Uuid, State)>, Error> {
-        let Some(claim) = claim else { return Ok(None) };
-        match self.services.store.games.creation(claim).await? {
-            Some(Creation { id, is_same_request: true }) => Ok(Some((id, self.state(id).await?))),
+    async fn made_by(&self, claim: Option<&Claim>) -> Result<Option<(Uuid, State)>, Error> {
+        let (Some(claim), sessions) = (claim, &self.committer.sessions) else { return Ok(None) };
+        match sessions.services.store.games.creation(claim).await? {
+            Some(Creation { id, is_same_request: true }) => {
+                Ok(Some((id, sessions.state(id).await?)))
+            }
             Some(_) => Err(Error::IdempotencyConflict),
             None => Ok(None),
         }

@@ -1,7 +1,7 @@
 use serde_json::Value;
 use tilewright_core::Invalid;
 
-use super::State;
+use super::session::State;
 use crate::hosted::Unresolved;
 use crate::{pool, store};
 

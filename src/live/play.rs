@@ -1,31 +1,19 @@
-//! What the holder of a game's token can do with it, and what anyone can read.
-
-use std::sync::Arc;
+//! What the holder of a game's token can do with it.
 
 use serde::Deserialize;
 use tilewright_core::{BudgetFields, Replay, SearchLimits};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::assignment::{BotAssignment, present};
-use super::commit::{Draft, Outcome};
-use super::session::Session;
-use super::{AssignmentFields, ClientQuota, ConflictKind, Error, Games, PlayerName, State};
+use super::action::{Acceptance, Action, check, make};
+use super::assist::Assist;
+use super::error::{ConflictKind, Error};
+use super::quota::ClientQuota;
+use super::session::{
+    AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, PlayerName,
+    State, present,
+};
 use crate::hosted::{Entry, HostedGame};
-
-#[derive(Clone, Copy)]
-pub enum Action<Request> {
-    Move(Request),
-    Undo,
-}
-
-/// What an action that is not refused amounts to.
-#[derive(PartialEq)]
-pub enum Novelty {
-    New,
-    /// It was accepted before, and changes nothing now.
-    Repeat,
-}
 
 #[derive(Deserialize, ToSchema)]
 #[schema(examples(json!({ "bot": "auto", "pace_ms": 50 })))]
@@ -36,29 +24,30 @@ pub struct Amendment {
     player: Option<Option<PlayerName>>,
 }
 
-impl<G: HostedGame> Games<G> {
+#[derive(Clone)]
+pub struct Play<G: HostedGame> {
+    committer: Committer<G>,
+}
+
+impl<G: HostedGame> Play<G> {
+    pub fn new(committer: Committer<G>) -> Self {
+        Self { committer }
+    }
+
     /// Checks a token. A game that does not exist is reported as that, whatever the token.
-    pub async fn authorize(self: &Arc<Self>, id: Uuid, token: Option<&str>) -> Result<(), Error> {
+    pub async fn authorize(&self, id: Uuid, token: Option<&str>) -> Result<(), Error> {
         let refusal = match token {
-            Some(token) if self.services.tokens.is_valid(id, token) => return Ok(()),
+            Some(token) if self.committer.sessions.services.tokens.is_valid(id, token) => {
+                return Ok(());
+            }
             Some(_) => Error::WrongToken,
             None => Error::MissingToken,
         };
-        Box::pin(self.inspect(id, |_, _| Err(refusal))).await?
+        Box::pin(self.committer.sessions.inspect(id, |_, _| Err(refusal))).await?
     }
 
-    pub async fn state(self: &Arc<Self>, id: Uuid) -> Result<State, Error> {
-        self.inspect(id, |session, _| session.state()).await
-    }
-
-    /// With the `seq` that it stands at.
-    pub async fn position(self: &Arc<Self>, id: Uuid) -> Result<(G, u64), Error> {
-        self.inspect(id, |session, _| (session.timeline.position().clone(), session.timeline.seq()))
-            .await
-    }
-
-    pub async fn replay_json(self: &Arc<Self>, id: Uuid) -> Result<Vec<u8>, Error> {
-        let replay = self.inspect(id, |session, _| {
+    pub async fn replay_json(&self, id: Uuid) -> Result<Vec<u8>, Error> {
+        let replay = self.committer.sessions.inspect(id, |session, _| {
             let timeline = &session.timeline;
             Replay::new(timeline.start(), timeline.steps().collect(), timeline.position())
         });
@@ -70,7 +59,7 @@ impl<G: HostedGame> Games<G> {
 
     /// Makes a move or an undo. `seen` is the `seq` of the state that the client acted on.
     pub async fn act(
-        self: &Arc<Self>,
+        &self,
         id: Uuid,
         action: Action<G::Request>,
         seen: Option<u64>,
@@ -78,102 +67,69 @@ impl<G: HostedGame> Games<G> {
     ) -> Result<Outcome, Error> {
         match action {
             Action::Move(request) if G::needs_assist(request) => {
-                Box::pin(self.play_assisted(id, request, seen, quota)).await
+                Box::pin(Assist::new(self.committer.clone()).play(id, request, seen, quota)).await
             }
             _ => {
-                let games = self.clone();
-                self.change(id, move |draft| act(draft, action, seen, &games.library.own().models))
-                    .await
+                let own = self.committer.sessions.models.own().clone();
+                self.committer.change(id, move |draft| act(draft, action, seen, &own.models)).await
             }
         }
     }
 
+    pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
+        self.committer.delete(id).await
+    }
+
     /// Records that a hint is about to be given. A finished game has nothing to gain from one.
-    pub async fn note_hint(self: &Arc<Self>, id: Uuid) -> Result<(), Error> {
+    pub async fn note_hint(&self, id: Uuid) -> Result<(), Error> {
         let unrank = |draft: &mut Draft<G>| {
             if !draft.session.is_over() {
                 draft.unrank();
             }
             Ok(())
         };
-        self.change(id, unrank).await.map(drop)
+        self.committer.change(id, unrank).await.map(drop)
     }
 
     /// Changes the player's name, the bot, its budget or its pace.
     pub async fn amend(
-        self: &Arc<Self>,
+        &self,
         id: Uuid,
         Amendment { player }: Amendment,
-        assignment: AssignmentFields,
-        budget: BudgetFields,
+        bot: (AssignmentFields, BudgetFields),
         quota: ClientQuota,
     ) -> Result<State, Error> {
-        let (games, change) = (self.clone(), self.assignment_change(assignment, budget).await?);
+        let sessions = &self.committer.sessions;
+        let services = sessions.services.clone();
+        let change = AssignmentChange::new(bot, &services.limits, &sessions.models).await?;
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
             let (current, position) = (session.assignment.as_deref(), session.timeline.position());
             let assignment = BotAssignment::amended(current, change.clone(), position)?;
-            let changes_hands =
-                assignment.as_ref().map(BotAssignment::hands) != current.map(BotAssignment::hands);
-            if changes_hands && assignment.is_some() && session.is_over() {
+            let changes_bot = assignment.as_ref().map(BotAssignment::bot_id)
+                != current.map(BotAssignment::bot_id);
+            if changes_bot && assignment.is_some() && session.is_over() {
                 return Err(session
                     .conflict(ConflictKind::GameOver, "the game is over, so no bot can take it"));
             }
-            let node = games.services.store.node();
-            if changes_hands && assignment.is_some() && session.assignment_on(node).is_none() {
-                draft.bot_place = Some(games.bot_place(&quota)?);
+            let node = services.store.node();
+            if changes_bot && assignment.is_some() && session.assignment_on(node).is_none() {
+                draft.bot_permit = Some(services.bot_permit(&quota)?);
             }
             session.assignment = assignment.map(Box::new);
             if let Some(name) = &player {
                 session.player = name.clone().map(|name| name.0);
             }
             session.timeline.note_settings();
-            if changes_hands {
+            if changes_bot {
                 draft.drive_from(node);
                 draft.unrank();
             }
             draft.logged();
             Ok(())
         };
-        Ok(self.change(id, edit).await?.state)
+        Ok(self.committer.change(id, edit).await?.state)
     }
-}
-
-/// Every check but that of the action itself.
-pub fn check<G: HostedGame>(
-    session: &Session<G>,
-    action: Action<G::Request>,
-    seen: Option<u64>,
-) -> Result<Novelty, Error> {
-    let seq = session.timeline.seq();
-    if let Some(seen) = seen.filter(|&seen| seen != seq) {
-        return match (session.timeline.accepted_at(seen), action) {
-            (Some(Entry::Undo), Action::Undo) => Ok(Novelty::Repeat),
-            (Some(Entry::Step(step)), Action::Move(request)) if G::request_of(step) == request => {
-                Ok(Novelty::Repeat)
-            }
-            _ => Err(session.conflict(
-                ConflictKind::StaleSeq,
-                format!("seq is {seen}, but the game is at {seq}"),
-            )),
-        };
-    }
-    if matches!(action, Action::Move(_)) && session.is_over() {
-        return Err(
-            session.conflict(ConflictKind::GameOver, "the game is over; it can only be undone")
-        );
-    }
-    if let Some(assignment) = session.active_assignment() {
-        let detail =
-            format!("{} has this game; set `bot` to null to take it back", assignment.name());
-        return Err(session.conflict(ConflictKind::BotPlaying, detail));
-    }
-    Ok(Novelty::New)
-}
-
-pub fn make<G: HostedGame>(session: &mut Session<G>, action: G::Move) -> Result<(), Error> {
-    let played = session.timeline.play(action);
-    played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))
 }
 
 fn act<G: HostedGame>(
@@ -183,7 +139,7 @@ fn act<G: HostedGame>(
     models: &G::Models,
 ) -> Result<(), Error> {
     let session = &mut *draft.session;
-    if check(session, action, seen)? == Novelty::Repeat {
+    if check(session, action, seen)? == Acceptance::Repeat {
         return Ok(());
     }
     match action {

@@ -82,8 +82,8 @@ impl Serve {
         let node = self.node.start(&database, models, self.hosting(guard.is_public)).await?;
 
         let services = &node.services;
-        services.until_shutdown(node.games.0.clone().adopt_stranded_games());
-        services.until_shutdown(node.games.1.clone().adopt_stranded_games());
+        services.until_shutdown(node.games.0.adopter.clone().run());
+        services.until_shutdown(node.games.1.adopter.clone().run());
         services.until_shutdown(guard.rations.clone().forget_quiet_clients());
         let origins = Origins::new(self.cors_origin.clone());
         let router = http::router(node.games.clone(), node.jobs.clone(), origins, guard.clone());

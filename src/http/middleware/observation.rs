@@ -91,7 +91,7 @@ async fn scrape(State(sources): State<Sources>) -> impl IntoResponse {
         gauge!("tilewright_searches", "state" => state).set(count as f64);
     }
     for (game, count) in
-        [(Twenty48::NAME, twenty48.in_memory()), (Blocks::NAME, blocks.in_memory())]
+        [(Twenty48::NAME, twenty48.sessions.count()), (Blocks::NAME, blocks.sessions.count())]
     {
         gauge!("tilewright_games_in_memory", "game" => game).set(count as f64);
     }

@@ -100,9 +100,10 @@ async fn placements(
     let position = position_of::<Blocks>(spot.into())?;
     let deadline = input.caller.arrival + games.services.limits.search_time;
     Ok(Json(
-        games
-            .services
-            .query(deadline, &input.caller.quota, move |_| position.placements())
+        input
+            .caller
+            .quota
+            .search(&games.services.pool, deadline, move |_| position.placements())
             .await?
             .0,
     ))
@@ -128,13 +129,14 @@ async fn assist_game(
     input: Input,
 ) -> Result<Json<InGame>, Problem> {
     input.fields.parse::<()>()?;
-    let ((position, seq), arrival) = (games.position(id).await?, input.caller.arrival);
+    let ((position, seq), arrival) = (games.sessions.position(id).await?, input.caller.arrival);
     let assistance = games
-        .assisted(position, &input.caller.quota, move |own, models, control| {
+        .assist
+        .search(position, &input.caller.quota, move |own, models, control| {
             own.own_assistance(models, arrival, control)
         })
         .await?;
-    games.note_assist(id).await?;
+    games.assist.note_offers(id).await?;
     Ok(Json(InGame { seq, assistance }))
 }
 

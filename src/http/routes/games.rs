@@ -15,7 +15,7 @@ use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::problem::Problem;
 use crate::http::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
-use crate::live::{self, Action, Amendment, AssignmentFields, GameList, Leaderboard, NewGame};
+use crate::live::{self, Action, Amendment, AssignmentFields, NewGame};
 
 pub type CreateForm<G> = (<G as Game>::Setup, NewGame, AssignmentFields, BudgetFields);
 pub type AmendForm = (Amendment, AssignmentFields, BudgetFields);
@@ -42,8 +42,12 @@ pub async fn create<G: HostedGame>(
     let idempotency =
         idempotency(&headers, &format!("{}/games", G::NAME), input.fields.canonical().as_bytes())?;
     let (setup, new_game, assignment, budget) = input.fields.parse::<CreateForm<G>>()?;
-    let made =
-        games.create((setup, new_game), (assignment, budget), idempotency, &input.caller.quota);
+    let made = games.creator.create(
+        (setup, new_game),
+        (assignment, budget),
+        idempotency,
+        &input.caller.quota,
+    );
     created(&games, made.await?)
 }
 
@@ -57,7 +61,7 @@ pub async fn import<G: HostedGame>(
     let hashed =
         spawn_blocking(move || idempotency(&headers, &format!("{}/replays", G::NAME), &body));
     let idempotency = hashed.await.map_err(Problem::internal)??;
-    created(&games, games.import(replay, idempotency, &caller.quota).await?)
+    created(&games, games.creator.import(replay, idempotency, &caller.quota).await?)
 }
 
 fn created<G: HostedGame>(
@@ -70,29 +74,13 @@ fn created<G: HostedGame>(
         .into_response())
 }
 
-pub async fn list<G: HostedGame>(
-    State(games): State<Games<G>>,
-    input: Input,
-) -> Result<Json<GameList>, Problem> {
-    let (filter,) = input.fields.parse()?;
-    Ok(Json(games.list(filter).await?))
-}
-
-pub async fn leaderboard<G: HostedGame>(
-    State(games): State<Games<G>>,
-    input: Input,
-) -> Result<Json<Leaderboard>, Problem> {
-    let (filter,) = input.fields.parse()?;
-    Ok(Json(games.leaderboard(filter).await?))
-}
-
 pub async fn read<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
     input: Input,
 ) -> StateAnswer {
     input.fields.parse::<()>()?;
-    Ok(Json(games.state(id).await?))
+    Ok(Json(games.sessions.state(id).await?))
 }
 
 pub async fn replay<G: HostedGame>(
@@ -101,7 +89,7 @@ pub async fn replay<G: HostedGame>(
     input: Input,
 ) -> Result<Response, Problem> {
     input.fields.parse::<()>()?;
-    Ok(([(CONTENT_TYPE, "application/json")], games.replay_json(id).await?).into_response())
+    Ok(([(CONTENT_TYPE, "application/json")], games.play.replay_json(id).await?).into_response())
 }
 
 pub async fn amend<G: HostedGame>(
@@ -110,7 +98,7 @@ pub async fn amend<G: HostedGame>(
     input: Input,
 ) -> StateAnswer {
     let (amendment, assignment, budget) = input.fields.parse::<AmendForm>()?;
-    Ok(Json(games.amend(id, amendment, assignment, budget, input.caller.quota).await?))
+    Ok(Json(games.play.amend(id, amendment, (assignment, budget), input.caller.quota).await?))
 }
 
 pub async fn delete<G: HostedGame>(
@@ -119,7 +107,7 @@ pub async fn delete<G: HostedGame>(
     input: Input,
 ) -> Result<StatusCode, Problem> {
     input.fields.parse::<()>()?;
-    games.delete(id).await?;
+    games.play.delete(id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -129,7 +117,7 @@ pub async fn play<G: HostedGame>(
     input: Input,
 ) -> StateAnswer {
     let (MoveField { action }, Seen { seq }) = input.fields.parse()?;
-    Ok(Json(games.act(id, Action::Move(action), seq, &input.caller.quota).await?.state))
+    Ok(Json(games.play.act(id, Action::Move(action), seq, &input.caller.quota).await?.state))
 }
 
 pub async fn undo<G: HostedGame>(
@@ -138,5 +126,5 @@ pub async fn undo<G: HostedGame>(
     input: Input,
 ) -> StateAnswer {
     let (Seen { seq },) = input.fields.parse()?;
-    Ok(Json(games.act(id, Action::Undo, seq, &input.caller.quota).await?.state))
+    Ok(Json(games.play.act(id, Action::Undo, seq, &input.caller.quota).await?.state))
 }

@@ -4,6 +4,7 @@ pub mod blocks;
 pub mod explorer;
 pub mod games;
 pub mod jobs;
+pub mod lists;
 pub mod macroxue;
 pub mod models;
 pub mod page;

@@ -3,6 +3,7 @@
 use axum::Router;
 use axum::handler::Handler;
 
+use super::lists::{self, Leaderboard, LeaderboardFilter, ListFilter};
 use super::solver::{Bots, HintForm, QueryForm};
 use super::{games, models, solver};
 use crate::hosted::HostedGame;
@@ -10,7 +11,7 @@ use crate::http::openapi::{Document, Operation, Shapes};
 use crate::http::request::Games;
 use crate::http::stream;
 use crate::http::stream::{Channel, Thinning};
-use crate::live::{BotChoice, Leaderboard, LeaderboardFilter, ListFilter, Uploaded};
+use crate::live::{BotChoice, Uploaded};
 
 const NEW_GAME: &str =
     "The new game, with the token that controls it. Keep the token: it is not shown again.";
@@ -97,7 +98,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             .creates(201, NEW_GAME, &shapes.created),
     );
     routes.add(
-        games::list,
+        lists::list,
         Operation::get("/games", "listGames", "List games, newest first")
             .parameters(&list_filter)
             .answers(&shapes.list),
@@ -115,7 +116,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
         .creates(201, NEW_GAME, &shapes.created),
     );
     routes.add(
-        games::leaderboard,
+        lists::leaderboard,
         Operation::get("/leaderboard", "leaderboard", "The best finished games")
             .describe("A game is ranked if it had a standard start and the server's seed, and no undo, hint or change of hands.")
             .parameters(&table_filter)

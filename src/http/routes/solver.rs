@@ -32,12 +32,12 @@ pub async fn think<G: HostedGame, T: Send + 'static>(
     caller: &Caller,
     work: impl FnOnce(&G, &G::Bot, Budget, &dyn SearchControl) -> T + Send + 'static,
 ) -> Result<T, Problem> {
-    let bot = games.choose(&choice, &position).await?;
+    let bot = games.models.choose(&choice, &position).await?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
     let deadline = caller.arrival + budget.time().map_or(services.limits.search_time, search_share);
     let work = move |control: &dyn SearchControl| work(&position, &bot, budget, control);
-    Ok(services.query(deadline, &caller.quota, work).await?.0)
+    Ok(caller.quota.search(&services.pool, deadline, work).await?.0)
 }
 
 pub async fn search<G: HostedGame>(
@@ -127,9 +127,9 @@ pub async fn hint<G: HostedGame>(
     input: Input,
 ) -> Result<Json<Answer<G>>, Problem> {
     let form = input.fields.parse()?;
-    let answer = search(&games, games.position(id).await?.0, form, &input.caller).await?;
+    let answer = search(&games, games.sessions.position(id).await?.0, form, &input.caller).await?;
     // Only now, since a refused request must change nothing.
-    games.note_hint(id).await?;
+    games.play.note_hint(id).await?;
     Ok(Json(answer))
 }
 

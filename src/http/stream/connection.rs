@@ -13,7 +13,7 @@ use super::wire::{End, Event, Wire};
 use crate::hosted::HostedGame;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
-use crate::live::{self, Bulletin, ClientQuota, Feed, MaxFps, Outcome};
+use crate::live::{self, ClientQuota, Feed, Frames, MaxFps, Outcome};
 
 const GAME_DELETED: u16 = 4404;
 
@@ -42,7 +42,7 @@ impl<G: HostedGame> Connection<G> {
     async fn converse(&mut self, wire: &mut Wire) -> End {
         loop {
             let outcome = tokio::select! {
-                bulletin = next_bulletin(&mut self.watched) => self.relay(wire, bulletin).await,
+                frames = next_frames(&mut self.watched) => self.relay(wire, frames).await,
                 id = next_house_game(&mut self.subject) => self.follow(id).await,
                 event = wire.next_event() => self.receive(wire, event).await,
             };
@@ -52,16 +52,12 @@ impl<G: HostedGame> Connection<G> {
         }
     }
 
-    async fn relay(
-        &mut self,
-        wire: &mut Wire,
-        bulletin: Result<Bulletin, Uuid>,
-    ) -> Result<(), End> {
-        match bulletin {
-            Ok(bulletin) => {
+    async fn relay(&mut self, wire: &mut Wire, frames: Result<Frames, Uuid>) -> Result<(), End> {
+        match frames {
+            Ok(frames) => {
                 let text =
                     |frame: &Bytes| Message::Text(frame.clone().try_into().expect("JSON is UTF-8"));
-                wire.send(bulletin.frames().map(text)).await
+                wire.send(frames.iter().map(text)).await
             }
             Err(id) => self.follow(id).await,
         }
@@ -70,7 +66,7 @@ impl<G: HostedGame> Connection<G> {
     /// Watches a game afresh, from a snapshot.
     async fn follow(&mut self, id: Uuid) -> Result<(), End> {
         // Boxed, like `obey`, so that a spectator who only listens does not carry its future.
-        match Box::pin(self.games.watch(id, self.max_fps)).await {
+        match Box::pin(self.games.sessions.watch(id, self.max_fps)).await {
             Ok(feed) => self.watched = Some((id, feed)),
             Err(live::Error::NotFound) => {
                 return Err(End::Close(GAME_DELETED, "the game was deleted"));
@@ -85,8 +81,8 @@ impl<G: HostedGame> Connection<G> {
     async fn receive(&mut self, wire: &mut Wire, event: Event) -> Result<(), End> {
         let Some(text) = wire.handle(event).await? else { return Ok(()) };
         // The frames that earlier messages earned go out before this one's answer.
-        if let Some(bulletin) = next_bulletin(&mut self.watched).now_or_never() {
-            self.relay(wire, bulletin).await?;
+        if let Some(frames) = next_frames(&mut self.watched).now_or_never() {
+            self.relay(wire, frames).await?;
         }
         match Box::pin(self.obey(&text, &wire.caller.quota)).await {
             Ok((_, Outcome { is_changed: true, .. })) => Ok(()),
@@ -104,13 +100,13 @@ impl<G: HostedGame> Connection<G> {
                 "the house plays here; moves go to a game's own stream",
             ));
         };
-        self.games.authorize(id, token.as_deref()).await?;
-        Ok((id, self.games.act(id, action, seq, quota).await?))
+        self.games.play.authorize(id, token.as_deref()).await?;
+        Ok((id, self.games.play.act(id, action, seq, quota).await?))
     }
 }
 
 /// The next frames, or the id of a game whose feed has ended.
-async fn next_bulletin(watched: &mut Option<(Uuid, Feed)>) -> Result<Bulletin, Uuid> {
+async fn next_frames(watched: &mut Option<(Uuid, Feed)>) -> Result<Frames, Uuid> {
     match watched {
         Some((id, feed)) => feed.next().await.ok_or(*id),
         None => pending().await,

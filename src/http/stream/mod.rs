@@ -53,7 +53,7 @@ pub async fn game<G: HostedGame>(
     input: Input,
 ) -> Result<Response, Problem> {
     let (Thinning { max_fps },) = input.fields.parse()?;
-    let feed = games.watch(id, max_fps).await?;
+    let feed = games.sessions.watch(id, max_fps).await?;
     let services = games.services.clone();
     let connection =
         Connection { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };
@@ -67,7 +67,7 @@ pub async fn house<G: HostedGame>(
 ) -> Result<Response, Problem> {
     let (choice, Channel { pace_ms }, Thinning { max_fps }) = input.fields.parse()?;
     let upgrade = upgrade_of(handshake)?;
-    let mut showing = games.tune_in(choice, pace_ms, &input.caller.quota).await?;
+    let mut showing = games.house.subscribe(choice, pace_ms, &input.caller.quota).await?;
     showing.mark_changed();
     let services = games.services.clone();
     let connection = Connection { games, subject: Subject::House(showing), watched: None, max_fps };

@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use governor::{DefaultKeyedRateLimiter, Quota};
 use tilewright_core::SearchControl;
 
-use super::{Error, KeyedPermit, KeyedSemaphore, Services};
-use crate::pool::Terms;
+use super::keyed_semaphore::{KeyedPermit, KeyedSemaphore};
+use crate::live::Error;
+use crate::pool::{Pool, Terms};
 
 /// A client that has been quiet may spend this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
@@ -133,16 +134,16 @@ impl SearchControl for Metered<'_> {
     }
 }
 
-impl Services {
+impl ClientQuota {
     /// Runs a client's search on the pool. Its first millisecond was paid for when it was let in.
     /// Gives its outcome, and the refusal that cut it short if the client's share ran out.
-    pub async fn query<T: Send + 'static>(
+    pub async fn search<T: Send + 'static>(
         &self,
+        pool: &Pool,
         deadline: Instant,
-        quota: &ClientQuota,
         work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
     ) -> Result<(T, Option<Error>), Error> {
-        let quota = quota.clone();
+        let quota = self.clone();
         let work = move |control: &dyn SearchControl| {
             if quota.0.is_none() {
                 return (work(control), None);
@@ -151,6 +152,6 @@ impl Services {
             let metered = Metered { control, quota, paid_until, is_spent: Cell::new(false) };
             (work(&metered), metered.is_spent.get().then_some(Error::RateLimited(SEARCH_TIME)))
         };
-        Ok(self.pool.run(Terms::Query { deadline }, work).await?)
+        Ok(pool.run(Terms::Query { deadline }, work).await?)
     }
 }

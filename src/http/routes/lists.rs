@@ -1,14 +1,17 @@
 //! Lists of games and the leaderboard, straight from the store.
 
+use axum::extract::State;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tilewright_core::{Bounded, Invalid, quoted};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::state::timestamp;
-use super::{Error, Games, State};
 use crate::hosted::HostedGame;
+use crate::http::json::Json;
+use crate::http::problem::Problem;
+use crate::http::request::{Games, Input};
+use crate::live::{self, timestamp};
 use crate::store::{Leader, Table};
 
 type Limit = Bounded<1, 100>;
@@ -33,7 +36,7 @@ pub struct ListFilter {
 
 #[derive(Serialize)]
 pub struct GameList {
-    games: Vec<State>,
+    games: Vec<live::State>,
     next: Option<String>,
 }
 
@@ -89,38 +92,44 @@ impl From<Table> for LeaderboardTable {
     }
 }
 
-impl<G: HostedGame> Games<G> {
-    /// A page of games, newest first.
-    pub async fn list(&self, filter: ListFilter) -> Result<GameList, Error> {
-        let before = match filter.cursor.as_deref() {
-            Some(cursor) => {
-                cursor.parse().ok().filter(|&number: &i64| number > 0).ok_or_else(|| {
-                    Invalid::request(format!(
-                        "cursor: {} is not the `next` of any page",
-                        quoted(cursor)
-                    ))
-                })?
-            }
-            None => i64::MAX,
-        };
-        let limit = filter.limit.map_or(20, Limit::get) as usize;
-        let is_over = filter.status.map(|status| status == Status::Over);
-        // One more than is asked for tells whether another page follows.
-        let mut rows =
-            self.services.store.games.list(G::NAME, is_over, before, limit as i64 + 1).await?;
-        let next = (rows.len() > limit).then(|| rows[limit - 1].0.to_string());
-        rows.truncate(limit);
-        let games: Result<_, _> =
-            rows.into_iter().map(|(_, state)| State::from_stored(state)).collect();
-        let games = games
-            .map_err(|error| Error::Internal(format!("a stored state is damaged: {error}")))?;
-        Ok(GameList { games, next })
-    }
+/// A page of games, newest first.
+pub async fn list<G: HostedGame>(
+    State(games): State<Games<G>>,
+    input: Input,
+) -> Result<Json<GameList>, Problem> {
+    let (filter,) = input.fields.parse::<(ListFilter,)>()?;
+    let before = match filter.cursor.as_deref() {
+        Some(cursor) => {
+            cursor.parse().ok().filter(|&number: &i64| number > 0).ok_or_else(|| {
+                Invalid::request(format!(
+                    "cursor: {} is not the `next` of any page",
+                    quoted(cursor)
+                ))
+            })?
+        }
+        None => i64::MAX,
+    };
+    let limit = filter.limit.map_or(20, Limit::get) as usize;
+    let is_over = filter.status.map(|status| status == Status::Over);
+    // One more than is asked for tells whether another page follows.
+    let mut rows =
+        games.services.store.games.list(G::NAME, is_over, before, limit as i64 + 1).await?;
+    let next = (rows.len() > limit).then(|| rows[limit - 1].0.to_string());
+    rows.truncate(limit);
+    let games: Result<_, _> =
+        rows.into_iter().map(|(_, state)| live::State::from_stored(state)).collect();
+    let games =
+        games.map_err(|error| Problem::internal(format!("a stored state is damaged: {error}")))?;
+    Ok(Json(GameList { games, next }))
+}
 
-    pub async fn leaderboard(&self, filter: LeaderboardFilter) -> Result<Leaderboard, Error> {
-        let limit = filter.limit.map_or(10, Limit::get) as i64;
-        let tables =
-            self.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), limit).await?;
-        Ok(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() })
-    }
+pub async fn leaderboard<G: HostedGame>(
+    State(games): State<Games<G>>,
+    input: Input,
+) -> Result<Json<Leaderboard>, Problem> {
+    let (filter,) = input.fields.parse::<(LeaderboardFilter,)>()?;
+    let limit = filter.limit.map_or(10, Limit::get) as i64;
+    let tables =
+        games.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), limit).await?;
+    Ok(Json(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() }))
 }

@@ -10,7 +10,8 @@ use tilewright_core::{Invalid, ModelHash, ModelSet, Models};
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 
-use super::{Error, Games};
+use super::error::Error;
+use super::services::Services;
 use crate::hosted::HostedGame;
 use crate::store::StoredModel;
 
@@ -32,13 +33,13 @@ pub struct Uploaded {
 
 /// A bot whose model counts as in use for as long as this lives.
 #[derive(Clone)]
-pub struct Chosen<G: HostedGame> {
+pub struct LoadedBot<G: HostedGame> {
     bot: G::Bot,
     _model_set: Arc<ModelSet<G>>,
 }
 
-impl<G: HostedGame> Chosen<G> {
-    pub(super) fn new(
+impl<G: HostedGame> LoadedBot<G> {
+    pub fn new(
         model_set: Arc<ModelSet<G>>,
         name: Option<&str>,
         position: &G,
@@ -47,7 +48,7 @@ impl<G: HostedGame> Chosen<G> {
     }
 }
 
-impl<G: HostedGame> Deref for Chosen<G> {
+impl<G: HostedGame> Deref for LoadedBot<G> {
     type Target = G::Bot;
 
     fn deref(&self) -> &G::Bot {
@@ -56,6 +57,7 @@ impl<G: HostedGame> Deref for Chosen<G> {
 }
 
 pub struct ModelCache<G: HostedGame> {
+    services: Arc<Services>,
     /// What is built in, or was loaded at the start.
     own: Arc<ModelSet<G>>,
     /// The least lately used first.
@@ -65,9 +67,9 @@ pub struct ModelCache<G: HostedGame> {
 }
 
 impl<G: HostedGame> ModelCache<G> {
-    pub fn new(own: G::Models) -> Self {
+    pub fn new(services: Arc<Services>, own: G::Models) -> Self {
         let own = ModelSet::for_any_bot(own).into();
-        Self { own, loaded: Mutex::default(), unpacking: Default::default() }
+        Self { services, own, loaded: Mutex::default(), unpacking: Default::default() }
     }
 
     pub fn own(&self) -> &Arc<ModelSet<G>> {
@@ -86,48 +88,54 @@ impl<G: HostedGame> ModelCache<G> {
         &self,
         hash: ModelHash,
         model_set: ModelSet<G>,
-        room: usize,
+        capacity: usize,
     ) -> Result<Arc<ModelSet<G>>, Error> {
         let (mut loaded, model_set) = (self.loaded.lock(), Arc::new(model_set));
         let bytes = |model_set: &Arc<ModelSet<G>>| model_set.models.bytes_in_memory();
         let mut total =
             bytes(&model_set) + loaded.iter().map(|(_, model_set)| bytes(model_set)).sum::<usize>();
         loaded.retain(|(_, own)| {
-            let stays = total <= room || Arc::strong_count(own) > 1;
+            let stays = total <= capacity || Arc::strong_count(own) > 1;
             total -= if stays { 0 } else { bytes(own) };
             stays
         });
-        if total > room {
+        if total > capacity {
             return Err(Error::Overloaded("there is no room in memory for this model".into()));
         }
         loaded.push((hash, model_set.clone()));
         Ok(model_set)
     }
-}
 
-impl<G: HostedGame> Games<G> {
     /// That model, or with none the server's own.
-    pub async fn model_set(
+    pub async fn get(
         self: &Arc<Self>,
         model: Option<ModelHash>,
     ) -> Result<Arc<ModelSet<G>>, Error> {
-        let Some(hash) = model else { return Ok(self.library.own.clone()) };
-        match self.library.find(hash) {
+        let Some(hash) = model else { return Ok(self.own.clone()) };
+        match self.find(hash) {
             Some(model_set) => Ok(model_set),
             None => Box::pin(self.unpack(hash, None)).await,
         }
+    }
+
+    /// The models by which a game's assist plays.
+    pub async fn for_assist(self: &Arc<Self>, position: &G) -> Result<Arc<ModelSet<G>>, Error> {
+        self.get(position.assist_model()).await.map_err(|error| match error {
+            Error::Invalid(invalid) => invalid.within("assist").into(),
+            other => other,
+        })
     }
 
     pub async fn choose(
         self: &Arc<Self>,
         BotChoice { bot, model }: &BotChoice,
         position: &G,
-    ) -> Result<Chosen<G>, Error> {
-        Ok(Chosen::new(self.model_set(*model).await?, bot.as_deref(), position)?)
+    ) -> Result<LoadedBot<G>, Error> {
+        Ok(LoadedBot::new(self.get(*model).await?, bot.as_deref(), position)?)
     }
 
     /// For what is about to be stored. Memory may still have a model that has expired.
-    pub async fn renew_model(&self, model: Option<ModelHash>) -> Result<(), Error> {
+    pub async fn renew(&self, model: Option<ModelHash>) -> Result<(), Error> {
         match model {
             Some(hash) if !self.services.store.models.renew_model(G::NAME, hash).await? => {
                 Err(unknown::<G>(hash).into())
@@ -150,27 +158,28 @@ impl<G: HostedGame> Games<G> {
         hash: ModelHash,
         file: Option<Bytes>,
     ) -> Result<Arc<ModelSet<G>>, Error> {
-        let games = self.clone();
-        self.to_the_end(async move {
-            let (library, services) = (&games.library, &games.services);
-            let _turn = library.unpacking.lock().await;
-            if let Some(model_set) = library.find(hash) {
-                return Ok(model_set);
-            }
-            let file = match file {
-                Some(file) => file,
-                None => services
-                    .store
-                    .models
-                    .model(G::NAME, hash)
-                    .await?
-                    .ok_or_else(|| unknown::<G>(hash))?
-                    .into(),
-            };
-            let model_set = spawn_blocking(move || ModelSet::read(&file[..])).await??;
-            library.keep(hash, model_set, services.limits.model_bytes)
-        })
-        .await
+        let cache = self.clone();
+        self.services
+            .to_the_end(async move {
+                let services = &cache.services;
+                let _turn = cache.unpacking.lock().await;
+                if let Some(model_set) = cache.find(hash) {
+                    return Ok(model_set);
+                }
+                let file = match file {
+                    Some(file) => file,
+                    None => services
+                        .store
+                        .models
+                        .model(G::NAME, hash)
+                        .await?
+                        .ok_or_else(|| unknown::<G>(hash))?
+                        .into(),
+                };
+                let model_set = spawn_blocking(move || ModelSet::read(&file[..])).await??;
+                cache.keep(hash, model_set, services.limits.model_bytes)
+            })
+            .await
     }
 }
 

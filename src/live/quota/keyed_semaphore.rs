@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Error;
+use crate::live::Error;
 
 pub struct KeyedSemaphore {
     most: usize,

@@ -7,10 +7,9 @@ use bytes::Bytes;
 use tilewright_core::Bounded;
 use tokio::sync::broadcast::{self, error::RecvError};
 use tokio::time::{Instant, sleep_until};
-use uuid::Uuid;
 
-use super::session::Session;
-use super::{Error, Games, State};
+use super::game::Session;
+use super::state::State;
 use crate::hosted::{Entry, HostedGame};
 
 pub type MaxFps = Bounded<1, 1000>;
@@ -64,13 +63,13 @@ impl Update {
 }
 
 /// Frames for one spectator to send, in order.
-pub struct Bulletin {
+pub struct Frames {
     update: Arc<Update>,
     as_snapshot: bool,
 }
 
-impl Bulletin {
-    pub fn frames(&self) -> impl Iterator<Item = &Bytes> {
+impl Frames {
+    pub fn iter(&self) -> impl Iterator<Item = &Bytes> {
         let Update { steps, snapshot, over } = &*self.update;
         let frames = if self.as_snapshot { std::slice::from_ref(snapshot) } else { steps };
         frames.iter().chain(over)
@@ -95,7 +94,7 @@ impl Publisher {
         self.0 = None;
     }
 
-    fn subscribe(&mut self, state: &State, is_over: bool, max_fps: Option<MaxFps>) -> Feed {
+    pub fn subscribe(&mut self, state: &State, is_over: bool, max_fps: Option<MaxFps>) -> Feed {
         Feed {
             receiver: self.0.get_or_insert_with(|| broadcast::Sender::new(BACKLOG)).subscribe(),
             interval: max_fps.map(|fps| Duration::from_secs(1) / fps.get() as u32),
@@ -119,7 +118,7 @@ pub struct Feed {
 impl Feed {
     /// What to send next; nothing if the game was deleted or must be watched afresh.
     /// It is safe to cancel.
-    pub async fn next(&mut self) -> Option<Bulletin> {
+    pub async fn next(&mut self) -> Option<Frames> {
         loop {
             let is_due = Instant::now() >= self.next_allowed;
             // The end of a game is never held back.
@@ -148,21 +147,11 @@ impl Feed {
         !self.has_gap && self.held.is_none() && is_slow_enough
     }
 
-    fn issue(&mut self, update: Arc<Update>, as_snapshot: bool) -> Bulletin {
+    fn issue(&mut self, update: Arc<Update>, as_snapshot: bool) -> Frames {
         if let Some(interval) = self.interval {
             self.next_allowed = Instant::now() + interval;
         }
-        Bulletin { update, as_snapshot }
-    }
-}
-
-impl<G: HostedGame> Games<G> {
-    pub async fn watch(self: &Arc<Self>, id: Uuid, max_fps: Option<MaxFps>) -> Result<Feed, Error> {
-        self.inspect(id, |session, room| {
-            self.follow(id, room);
-            room.publisher.subscribe(&session.state(), session.is_over(), max_fps)
-        })
-        .await
+        Frames { update, as_snapshot }
     }
 }
 
@@ -183,7 +172,7 @@ mod tests {
             let frame: serde_json::Value = serde_json::from_slice(frame).unwrap();
             format!("{} {}", frame["type"].as_str().unwrap(), frame["game"])
         };
-        feed.next().await.unwrap().frames().map(describe).collect::<Vec<_>>().join(", ")
+        feed.next().await.unwrap().iter().map(describe).collect::<Vec<_>>().join(", ")
     }
 
     #[tokio::test]

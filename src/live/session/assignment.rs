@@ -3,37 +3,15 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
-use tilewright_core::{Bot, Bounded, Budget, BudgetFields, Invalid, ModelHash, ModelSet};
+use tilewright_core::{Bot, Budget, BudgetFields, Invalid, ModelHash, ModelSet};
 use utoipa::ToSchema;
 
-use super::library::Chosen;
-use super::{Error, Games};
+use super::state::PaceMs;
 use crate::hosted::HostedGame;
-
-pub type PaceMs = Bounded<0, 3_600_000>;
+use crate::live::models::{LoadedBot, ModelCache};
+use crate::live::{Error, Limits};
 
 const DEFAULT_PACE: PaceMs = PaceMs::of::<100>();
-const LONGEST_NAME: usize = 64;
-
-/// A name to show beside a game: at most 64 characters.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct PlayerName(pub String);
-
-impl TryFrom<String> for PlayerName {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        let length = name.chars().count();
-        if length > LONGEST_NAME {
-            return Err(format!("a name has at most {LONGEST_NAME} characters, not {length}"));
-        }
-        match name.chars().position(char::is_control) {
-            Some(index) => Err(format!("character {} is a control character", index + 1)),
-            None => Ok(Self(name)),
-        }
-    }
-}
 
 #[derive(Clone, Default, Deserialize, ToSchema)]
 pub struct AssignmentFields {
@@ -60,32 +38,32 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 #[derive(Clone)]
 pub struct BotAssignment<G: HostedGame> {
     name: &'static str,
-    /// Absent while the server lacks the bot's model. The game then waits in the bot's hands.
-    pub bot: Option<Chosen<G>>,
+    /// Absent while the server lacks the bot's model. The game then waits for its bot.
+    pub bot: Option<LoadedBot<G>>,
     pub model: Option<ModelHash>,
     pub budget: Budget,
     pub pace: PaceMs,
 }
 
 /// A bot's name and its model.
-pub type Hands = (&'static str, Option<ModelHash>);
-pub type AssignmentIdentity = (Hands, Budget, PaceMs);
+pub type BotId = (&'static str, Option<ModelHash>);
+pub type AssignmentIdentity = (BotId, Budget, PaceMs);
 
-/// The stored form of a seat, but for its bot.
+/// The stored form of an assignment, but for its bot.
 #[derive(Serialize, Deserialize)]
-struct StoredTerms {
+struct StoredAssignment {
     budget: BudgetFields,
     pace_ms: PaceMs,
     #[serde(skip_serializing_if = "Option::is_none")]
     model: Option<ModelHash>,
 }
 
-/// The model in a seat's stored terms.
+/// The model in an assignment's stored terms.
 pub fn stored_model(terms: &str) -> Option<ModelHash> {
-    serde_json::from_str::<StoredTerms>(terms).ok()?.model
+    serde_json::from_str::<StoredAssignment>(terms).ok()?.model
 }
 
-/// A request's wishes for a seat, checked as far as they can be without the game.
+/// A request's wishes for an assignment, checked as far as they can be without the game.
 #[derive(Clone)]
 pub struct AssignmentChange<G: HostedGame> {
     fields: AssignmentFields,
@@ -93,21 +71,20 @@ pub struct AssignmentChange<G: HostedGame> {
     model_set: Arc<ModelSet<G>>,
 }
 
-impl<G: HostedGame> Games<G> {
-    pub(super) async fn assignment_change(
-        self: &Arc<Self>,
-        fields: AssignmentFields,
-        budget: BudgetFields,
-    ) -> Result<AssignmentChange<G>, Error> {
-        let budget =
-            Some(self.services.limits.budget(budget)?).filter(|&own| own != Budget::Default);
-        self.renew_model(fields.model).await?;
-        Ok(AssignmentChange { model_set: self.model_set(fields.model).await?, fields, budget })
+impl<G: HostedGame> AssignmentChange<G> {
+    pub async fn new(
+        (fields, budget): (AssignmentFields, BudgetFields),
+        limits: &Limits,
+        models: &Arc<ModelCache<G>>,
+    ) -> Result<Self, Error> {
+        let budget = Some(limits.budget(budget)?).filter(|&own| own != Budget::Default);
+        models.renew(fields.model).await?;
+        Ok(Self { model_set: models.get(fields.model).await?, fields, budget })
     }
 }
 
 impl<G: HostedGame> BotAssignment<G> {
-    /// The seat after a request. What the request leaves out stays, except that a different bot
+    /// The assignment after a request. What the request leaves out stays, except that a different bot
     /// starts from its own default budget.
     pub fn amended(
         current: Option<&Self>,
@@ -121,7 +98,7 @@ impl<G: HostedGame> BotAssignment<G> {
                 return Err(Invalid::request("model: it needs a `bot` to play the game"));
             }
             (name, _) => {
-                let bot = Chosen::new(model_set, name.flatten().as_deref(), position)?;
+                let bot = LoadedBot::new(model_set, name.flatten().as_deref(), position)?;
                 let (name, budget, pace) = (bot.info().name, Budget::Default, DEFAULT_PACE);
                 Some(Self { name, bot: Some(bot), model, budget, pace })
             }
@@ -138,7 +115,7 @@ impl<G: HostedGame> BotAssignment<G> {
         Ok(Some(Self { budget: budget.or(kept_budget).unwrap_or_default(), pace, ..assignment }))
     }
 
-    pub fn hands(&self) -> Hands {
+    pub fn bot_id(&self) -> BotId {
         (self.name, self.model)
     }
 
@@ -146,32 +123,32 @@ impl<G: HostedGame> BotAssignment<G> {
         self.name
     }
 
-    /// Equal for seats that play alike.
+    /// Equal for assignments that play alike.
     pub fn identity(&self) -> AssignmentIdentity {
-        (self.hands(), self.budget, self.pace)
+        (self.bot_id(), self.budget, self.pace)
     }
 
     pub fn stored_terms(&self) -> String {
         let terms =
-            StoredTerms { budget: self.budget.into(), pace_ms: self.pace, model: self.model };
+            StoredAssignment { budget: self.budget.into(), pace_ms: self.pace, model: self.model };
         serde_json::to_string(&terms).expect("the terms are plain data")
     }
 
-    /// `kit` has the model of the terms. It is absent if there is no room for that, or no need.
+    /// `model_set` has the model of the terms. It is absent if there is no room for that, or no need.
     pub fn from_stored(
         name: &str,
         terms: &str,
         position: &G,
         model_set: Option<Arc<ModelSet<G>>>,
     ) -> Result<Self, Box<dyn std::error::Error>> {
-        let StoredTerms { budget, pace_ms, model } = serde_json::from_str(terms)?;
+        let StoredAssignment { budget, pace_ms, model } = serde_json::from_str(terms)?;
         let name = G::Bot::CATALOGUE
             .iter()
             .find(|info| info.name == name)
             .ok_or("its bot is unknown")?
             .name;
         let bot = model_set.and_then(|model_set| {
-            let bot = Chosen::new(model_set, Some(name), position);
+            let bot = LoadedBot::new(model_set, Some(name), position);
             bot.inspect_err(|why| tracing::warn!(%why, "a game is waiting for its bot")).ok()
         });
         Ok(Self { name, bot, model, budget: budget.try_into()?, pace: pace_ms })

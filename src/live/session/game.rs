@@ -6,9 +6,9 @@ use tilewright_core::{ModelSet, Seed};
 use uuid::Uuid;
 
 use super::assignment::BotAssignment;
-use super::state::{now_ms, timestamp};
-use super::{Common, Conflict, ConflictKind, Error, State};
+use super::state::{Common, State, now_ms, timestamp};
 use crate::hosted::{Entry, HostedGame, Timeline, read_log};
+use crate::live::{Conflict, ConflictKind, Error};
 use crate::store::{Head, LogPlace, Origin, StoredGame};
 
 type Damage = Box<dyn std::error::Error>;
@@ -24,7 +24,7 @@ pub struct Session<G: HostedGame> {
     /// The leaderboard that the game counts for, as long as it is ranked.
     pub preset: Option<String>,
     pub is_assisted: bool,
-    /// The node that plays for the seat.
+    /// The node that plays for the bot.
     pub driver: Option<Uuid>,
     /// Of the last commit that this knows of.
     pub revision: i64,
@@ -41,7 +41,7 @@ pub struct Settings<G: HostedGame> {
 }
 
 impl<G: HostedGame> Session<G> {
-    /// A game that has not been stored, in nobody's hands.
+    /// A game that has not been stored, and has no bot.
     pub fn new(timeline: Timeline<G>) -> Self {
         Self {
             id: Uuid::new_v4(),
@@ -56,6 +56,12 @@ impl<G: HostedGame> Session<G> {
             revision: 0,
             committed: LogPlace::default(),
         }
+    }
+
+    /// A game that a bot plays by an uploaded model is unranked: the bot's leaderboard is that of its own.
+    pub fn assign_first(&mut self, assignment: Option<BotAssignment<G>>) {
+        self.preset.take_if(|_| assignment.as_ref().is_some_and(|own| own.model.is_some()));
+        self.assignment = assignment.map(Box::new);
     }
 
     pub fn settings(&self) -> Settings<G> {
@@ -78,7 +84,7 @@ impl<G: HostedGame> Session<G> {
         self.timeline.position().is_over()
     }
 
-    /// The seat of a bot that still has moves to make.
+    /// The assignment of a bot that still has moves to make.
     pub fn active_assignment(&self) -> Option<&BotAssignment<G>> {
         self.assignment.as_deref().filter(|_| !self.is_over())
     }

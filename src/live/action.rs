@@ -1,0 +1,56 @@
+//! A player's action, and the checks that it must pass.
+
+use super::error::{ConflictKind, Error};
+use super::session::Session;
+use crate::hosted::{Entry, HostedGame};
+
+#[derive(Clone, Copy)]
+pub enum Action<Request> {
+    Move(Request),
+    Undo,
+}
+
+/// What an action that is not refused amounts to.
+#[derive(PartialEq)]
+pub enum Acceptance {
+    New,
+    /// It was accepted before, and changes nothing now.
+    Repeat,
+}
+
+/// Every check but that of the action itself.
+pub fn check<G: HostedGame>(
+    session: &Session<G>,
+    action: Action<G::Request>,
+    seen: Option<u64>,
+) -> Result<Acceptance, Error> {
+    let seq = session.timeline.seq();
+    if let Some(seen) = seen.filter(|&seen| seen != seq) {
+        return match (session.timeline.accepted_at(seen), action) {
+            (Some(Entry::Undo), Action::Undo) => Ok(Acceptance::Repeat),
+            (Some(Entry::Step(step)), Action::Move(request)) if G::request_of(step) == request => {
+                Ok(Acceptance::Repeat)
+            }
+            _ => Err(session.conflict(
+                ConflictKind::StaleSeq,
+                format!("seq is {seen}, but the game is at {seq}"),
+            )),
+        };
+    }
+    if matches!(action, Action::Move(_)) && session.is_over() {
+        return Err(
+            session.conflict(ConflictKind::GameOver, "the game is over; it can only be undone")
+        );
+    }
+    if let Some(assignment) = session.active_assignment() {
+        let detail =
+            format!("{} has this game; set `bot` to null to take it back", assignment.name());
+        return Err(session.conflict(ConflictKind::BotPlaying, detail));
+    }
+    Ok(Acceptance::New)
+}
+
+pub fn make<G: HostedGame>(session: &mut Session<G>, action: G::Move) -> Result<(), Error> {
+    let played = session.timeline.play(action);
+    played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))
+}

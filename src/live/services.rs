@@ -1,0 +1,90 @@
+//! What the games of every kind share.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tilewright_core::{Budget, BudgetFields, Invalid};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::error::Error;
+use super::quota::{ClientQuota, KeyedPermit};
+use super::tokens::Tokens;
+use crate::pool::Pool;
+use crate::store::Store;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most that one search may take.
+    pub search_time: Duration,
+    pub games_in_memory: usize,
+    pub bot_games: usize,
+    /// A bot hands a game back at this many moves. On large boards it would never lose.
+    pub bot_moves: u64,
+    /// What the uploaded models of one game may take in memory.
+    pub model_bytes: usize,
+}
+
+impl Limits {
+    /// A checked budget. A time that the server would cut short is refused, not clamped.
+    pub fn budget(&self, fields: BudgetFields) -> Result<Budget, Invalid> {
+        let budget = Budget::try_from(fields)?;
+        match budget.time() {
+            Some(time) if time > self.search_time => Err(Invalid::request(format!(
+                "time_ms: {} is above this server's limit of {}",
+                time.as_millis(),
+                self.search_time.as_millis()
+            ))),
+            _ => Ok(budget),
+        }
+    }
+}
+
+/// Counts a bot game against the server's limit, and against its client's.
+pub struct BotPermit {
+    _of_server: OwnedSemaphorePermit,
+    _of_client: Option<KeyedPermit>,
+}
+
+pub struct Services {
+    pub store: Store,
+    pub pool: Pool,
+    pub tokens: Tokens,
+    pub limits: Limits,
+    pub offers_assist: bool,
+    /// One permit for each bot game that may run.
+    pub bot_places: Arc<Semaphore>,
+    pub shutdown: CancellationToken,
+    /// The work that a shutdown waits for.
+    pub tasks: TaskTracker,
+}
+
+impl Services {
+    pub fn bot_games(&self) -> usize {
+        self.limits.bot_games - self.bot_places.available_permits()
+    }
+
+    pub fn bot_permit(&self, quota: &ClientQuota) -> Result<BotPermit, Error> {
+        let _of_client = quota.hold_bot_game()?;
+        let permit = self.bot_places.clone().try_acquire_owned();
+        let full = |_| Error::Overloaded("too many bot games are running".into());
+        Ok(BotPermit { _of_server: permit.map_err(full)?, _of_client })
+    }
+
+    pub fn allow_assist(&self) -> Result<(), Error> {
+        if self.offers_assist { Ok(()) } else { Err(Error::AssistDisabled) }
+    }
+
+    /// Finishes `work` even if its client hangs up, so that no commit misses its broadcast.
+    pub async fn to_the_end<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = Result<T, Error>> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.tasks.spawn(work).await?
+    }
+
+    pub fn until_shutdown(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(self.shutdown.clone().run_until_cancelled_owned(task));
+    }
+}

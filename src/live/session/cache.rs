@@ -1,0 +1,138 @@
+//! The games in memory. Each has a slot, whose lock puts the requests for that game in order.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio_util::sync::DropGuard;
+use uuid::Uuid;
+
+use super::assignment::AssignmentIdentity;
+use super::feed::Publisher;
+use super::game::Session;
+use crate::hosted::HostedGame;
+use crate::live::Error;
+use crate::live::services::BotPermit;
+
+/// A game that nobody has touched for this long leaves memory, and comes back when asked for.
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// The task that plays a game. Dropping this stops it, and cancels its search.
+pub struct BotTask {
+    pub assignment: AssignmentIdentity,
+    pub permit: Option<BotPermit>,
+    pub _stop: DropGuard,
+}
+
+pub struct Slot<G: HostedGame> {
+    /// Absent until it is loaded, and whenever it might hold what the store does not.
+    pub session: Option<Box<Session<G>>>,
+    pub publisher: Publisher,
+    pub bot_task: Option<Box<BotTask>>,
+    /// Stops the task that keeps up with other nodes.
+    pub follower: Option<DropGuard>,
+    /// The session has every commit from before this.
+    pub current_at: Instant,
+    /// Whether another node has been found to change the game.
+    pub is_contended: bool,
+    last_used: Instant,
+}
+
+impl<G: HostedGame> Slot<G> {
+    pub fn is_needed(&self) -> bool {
+        self.bot_task.is_some() || self.publisher.is_watched()
+    }
+}
+
+pub type LockedSlot<G> = OwnedMutexGuard<Slot<G>>;
+
+/// Sole access to a game.
+///
+/// The session is out of its slot meanwhile. If it is not put back, because a commit failed or
+/// the task panicked, the next request reloads the truth from the store.
+pub struct Checkout<G: HostedGame> {
+    /// Boxed, since a future is as large as all that it holds, and is copied whole.
+    pub session: Box<Session<G>>,
+    pub slot: LockedSlot<G>,
+}
+
+impl<G: HostedGame> Checkout<G> {
+    pub fn of(mut slot: LockedSlot<G>) -> Self {
+        Self { session: slot.session.take().expect("the game has been loaded"), slot }
+    }
+
+    /// Puts the session back, which must hold nothing that the store does not.
+    pub fn put_back(mut self) -> LockedSlot<G> {
+        self.slot.session = Some(self.session);
+        self.slot
+    }
+}
+
+type SharedSlot<G> = Arc<Mutex<Slot<G>>>;
+
+pub struct SessionCache<G: HostedGame> {
+    by_id: parking_lot::Mutex<HashMap<Uuid, SharedSlot<G>>>,
+    capacity: usize,
+}
+
+impl<G: HostedGame> SessionCache<G> {
+    pub fn new(capacity: usize) -> Self {
+        Self { by_id: parking_lot::Mutex::default(), capacity }
+    }
+
+    /// Locks a game's slot, which is made empty if it is not in memory.
+    pub async fn lock(&self, id: Uuid) -> Result<LockedSlot<G>, Error> {
+        let mut slot = self.find_or_add(id)?.lock_owned().await;
+        slot.last_used = Instant::now();
+        Ok(slot)
+    }
+
+    fn find_or_add(&self, id: Uuid) -> Result<SharedSlot<G>, Error> {
+        let mut slots = self.by_id.lock();
+        if slots.len() >= self.capacity && !slots.contains_key(&id) {
+            // Making room for many at once keeps the scan rare.
+            let unused = slots.extract_if(|_, slot| is_evictable(slot, Duration::ZERO));
+            if unused.take(self.capacity.div_ceil(16)).count() == 0 {
+                return Err(Error::Overloaded("too many games are in use".into()));
+            }
+        }
+        let empty = || Slot {
+            session: None,
+            publisher: Publisher::default(),
+            bot_task: None,
+            follower: None,
+            current_at: Instant::now(),
+            is_contended: false,
+            last_used: Instant::now(),
+        };
+        Ok(slots.entry(id).or_insert_with(|| Arc::new(Mutex::new(empty()))).clone())
+    }
+
+    /// Drops the slot of a game that does not exist, unless another request is waiting for it.
+    pub fn discard(&self, id: Uuid, mut slot: LockedSlot<G>) {
+        (slot.session, slot.bot_task, slot.follower) = (None, None, None);
+        slot.publisher.close();
+        drop(slot);
+        let mut slots = self.by_id.lock();
+        if slots.get(&id).is_some_and(|slot| is_evictable(slot, Duration::ZERO)) {
+            slots.remove(&id);
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.by_id.lock().len()
+    }
+
+    pub fn evict_idle(&self) {
+        self.by_id.lock().retain(|_, slot| !is_evictable(slot, IDLE_TIMEOUT));
+    }
+}
+
+/// Sound only under the map's lock, which keeps anyone from taking a new reference.
+fn is_evictable<G: HostedGame>(slot: &SharedSlot<G>, idle_for: Duration) -> bool {
+    Arc::strong_count(slot) == 1
+        && slot
+            .try_lock()
+            .is_ok_and(|slot| !slot.is_needed() && slot.last_used.elapsed() >= idle_for)
+}

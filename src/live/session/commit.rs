@@ -1,0 +1,234 @@
+//! The one path by which a game changes: check, append, commit, and only then answer and broadcast.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use metrics::counter;
+use tokio::time::sleep;
+use uuid::Uuid;
+
+use super::cache::{Checkout, LockedSlot, Slot};
+use super::feed::FrameKind;
+use super::game::{Session, Settings};
+use super::loader::Sessions;
+use super::state::State;
+use crate::hosted::HostedGame;
+use crate::live::Error;
+use crate::live::services::BotPermit;
+use crate::store::{Claim, GameCommit, Written};
+
+/// How often a change is made afresh because another node's came first.
+const MOST_ATTEMPTS: usize = 32;
+/// Long enough for another node to catch up and commit.
+const BACKOFF: Duration = Duration::from_millis(50);
+
+/// A change in the making. An edit that fails must leave the session as it found it.
+pub struct Draft<'a, G: HostedGame> {
+    pub session: &'a mut Session<G>,
+    /// For a bot that this change starts.
+    pub bot_permit: Option<BotPermit>,
+    /// Absent when nobody watches.
+    frames: Option<Vec<Bytes>>,
+    is_changed: bool,
+}
+
+impl<G: HostedGame> Draft<'_, G> {
+    /// Notes that the session has one more log entry.
+    pub fn logged(&mut self) {
+        self.is_changed = true;
+        if let Some(frames) = &mut self.frames {
+            frames.push(FrameKind::latest_of(self.session));
+        }
+    }
+
+    /// Says which node plays for the bot, which by itself raises no `seq`.
+    pub fn drive_from(&mut self, node: Option<Uuid>) {
+        self.is_changed |= std::mem::replace(&mut self.session.driver, node) != node;
+    }
+
+    /// Takes the game off the leaderboard, which by itself raises no `seq`.
+    pub fn unrank(&mut self) {
+        self.is_changed |= self.session.preset.take().is_some();
+    }
+
+    /// Moves the game to the assisted leaderboard, which by itself raises no `seq`.
+    pub fn mark_assisted(&mut self) {
+        self.is_changed |= !std::mem::replace(&mut self.session.is_assisted, true);
+    }
+}
+
+type Edit<'a, G> = &'a mut (dyn FnMut(&mut Draft<G>) -> Result<(), Error> + Send);
+
+pub struct Outcome {
+    pub state: State,
+    pub is_changed: bool,
+}
+
+enum Attempt<G: HostedGame> {
+    Ended(Result<Outcome, Error>),
+    /// Nothing was written, so nothing has shown that memory was up to date.
+    Unwritten(LockedSlot<G>, Result<Outcome, Error>),
+    Forestalled(LockedSlot<G>),
+}
+
+#[derive(Clone)]
+pub struct Committer<G: HostedGame> {
+    pub sessions: Arc<Sessions<G>>,
+}
+
+impl<G: HostedGame> Committer<G> {
+    pub fn new(sessions: Arc<Sessions<G>>) -> Self {
+        Self { sessions }
+    }
+
+    /// Stores a new game. It gives nothing if another game has taken the idempotency key.
+    pub async fn create(
+        &self,
+        mut session: Session<G>,
+        claim: Option<Claim>,
+        bot_permit: Option<BotPermit>,
+    ) -> Result<Option<State>, Error> {
+        let sessions = self.sessions.clone();
+        let create = async move {
+            let store = &sessions.services.store;
+            session.driver = store.node();
+            let (id, state) = (session.id, session.state());
+            let (slot, stored) = (sessions.cache.lock(id).await?, session.to_stored(&state));
+            session.note_commit(stored.head.revision, stored.log.len());
+            let written = store.games.create(stored, claim).await;
+            if !matches!(written, Ok(Written::Done)) {
+                sessions.cache.discard(id, slot);
+                return Ok(written.map(|_| None)?);
+            }
+            let mut checkout = Checkout { session: Box::new(session), slot };
+            sessions.sync_bot_task(&mut checkout, bot_permit);
+            checkout.put_back();
+            Ok(Some(state))
+        };
+        self.sessions.services.to_the_end(create).await
+    }
+
+    /// `edit` is run again if it turns out to have seen a game that another node had changed.
+    pub async fn change(
+        &self,
+        id: Uuid,
+        mut edit: impl FnMut(&mut Draft<G>) -> Result<(), Error> + Send + 'static,
+    ) -> Result<Outcome, Error> {
+        let (committer, arrival) = (self.clone(), Instant::now());
+        self.sessions
+            .services
+            .to_the_end(async move { committer.commit(id, arrival, &mut edit).await })
+            .await
+    }
+
+    async fn commit(
+        &self,
+        id: Uuid,
+        arrival: Instant,
+        edit: Edit<'_, G>,
+    ) -> Result<Outcome, Error> {
+        let mut slot = self.sessions.enter(id).await?;
+        for _ in 0..MOST_ATTEMPTS {
+            slot = match self.attempt(Checkout::of(slot), edit).await {
+                Attempt::Ended(outcome) => return outcome,
+                Attempt::Unwritten(slot, outcome) if self.sessions.is_current(&slot, arrival) => {
+                    return outcome;
+                }
+                Attempt::Unwritten(slot, _) => self.sessions.refresh(id, slot, arrival).await?,
+                Attempt::Forestalled(slot) => {
+                    // Rare paths are boxed, so that a move's task need not carry them.
+                    Box::pin(self.share_with_bot(&slot)).await?;
+                    Box::pin(self.sessions.catch_up(id, slot)).await?
+                }
+            };
+        }
+        Err(Error::Overloaded("this game is being changed on many nodes at once".into()))
+    }
+
+    /// A bot that goes flat out would win every race, so another node interrupts it, and it then holds back.
+    async fn share_with_bot(&self, slot: &Slot<G>) -> Result<(), Error> {
+        let store = &self.sessions.services.store;
+        match slot.session.as_ref().filter(|session| session.active_assignment().is_some()) {
+            Some(session) if session.driver == store.node() => sleep(BACKOFF).await,
+            Some(session) => store.games.interrupt(session.id).await?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    async fn attempt(&self, mut checkout: Checkout<G>, edit: Edit<'_, G>) -> Attempt<G> {
+        let frames = checkout.slot.publisher.is_watched().then(Vec::new);
+        let settings = checkout.session.settings();
+        let mut draft =
+            Draft { session: &mut checkout.session, bot_permit: None, frames, is_changed: false };
+        let edited = edit(&mut draft);
+        let Draft { bot_permit, frames, is_changed, .. } = draft;
+        if edited.is_err() || !is_changed {
+            let outcome = edited.map(|()| Outcome { state: checkout.session.state(), is_changed });
+            return Attempt::Unwritten(checkout.put_back(), outcome);
+        }
+
+        let (session, slot) = (&mut checkout.session, &mut checkout.slot);
+        let (state, from, asked) = (session.state(), session.committed, Instant::now());
+        let (entries, head) = (session.timeline.pack_from(from.seq as u64), session.head(&state));
+        let (revision, bytes) = (head.revision, entries.len());
+        match self
+            .sessions
+            .services
+            .store
+            .games
+            .advance(GameCommit { id: session.id, from, entries, head })
+            .await
+        {
+            Ok(Written::Done) => session.note_commit(revision, bytes),
+            Ok(Written::Forestalled) => return take_back(checkout, settings).await,
+            Err(error) => {
+                // The session is not put back. Spectators rejoin, and so see whatever the store holds.
+                slot.publisher.close();
+                return Attempt::Ended(Err(error.into()));
+            }
+        }
+        slot.current_at = asked;
+        counter!("tilewright_log_entries_total", "game" => G::NAME)
+            .increment((session.committed.seq - from.seq) as u64);
+        if let Some(frames) = frames.filter(|frames| !frames.is_empty()) {
+            slot.publisher.publish(frames, &state, session.is_over());
+        }
+        self.sessions.sync_bot_task(&mut checkout, bot_permit);
+        checkout.put_back();
+        Attempt::Ended(Ok(Outcome { state, is_changed }))
+    }
+
+    /// Deletes a game, which also stops its bot and closes its streams.
+    pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
+        let sessions = self.sessions.clone();
+        self.sessions
+            .services
+            .to_the_end(async move {
+                let Checkout { mut slot, .. } = Checkout::of(sessions.enter(id).await?);
+                slot.publisher.close();
+                let written = sessions.services.store.games.delete(id).await?;
+                sessions.cache.discard(id, slot);
+                if written == Written::Done { Ok(()) } else { Err(Error::NotFound) }
+            })
+            .await
+    }
+}
+
+/// Returns to what was last committed, so that spectators miss none of the winner's moves.
+async fn take_back<G: HostedGame>(
+    Checkout { mut session, mut slot }: Checkout<G>,
+    settings: Settings<G>,
+) -> Attempt<G> {
+    session.set(settings);
+    slot.is_contended = true;
+    let folded = tokio::task::spawn_blocking(move || {
+        session.timeline = session.timeline.until(session.committed.seq as u64);
+        session
+    });
+    match folded.await {
+        Ok(session) => Attempt::Forestalled(Checkout { session, slot }.put_back()),
+        Err(error) => Attempt::Ended(Err(error.into())),
+    }
+}

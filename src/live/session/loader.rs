@@ -1,0 +1,271 @@
+//! Reading a game. Memory is only a cache, loaded from the store and checked against it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use futures_util::future::BoxFuture;
+use tilewright_core::ModelSet;
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::assignment::{BotAssignment, stored_model};
+use super::cache::{BotTask, Checkout, IDLE_TIMEOUT, LockedSlot, SessionCache, Slot};
+use super::feed::{Feed, FrameKind, MaxFps};
+use super::game::Session;
+use super::state::State;
+use crate::hosted::HostedGame;
+use crate::live::models::ModelCache;
+use crate::live::services::BotPermit;
+use crate::live::{ClientQuota, Error, Services};
+use crate::store::{Changes, Head, LogPlace, StoredGame};
+
+/// A game that is more entries behind than this is loaded afresh, and its spectators get a snapshot.
+const LONGEST_CATCH_UP: i64 = 1024;
+
+/// Asks for a game's bot to play until `stop` is cancelled.
+pub struct BotStart {
+    pub id: Uuid,
+    pub stop: CancellationToken,
+}
+
+pub struct Sessions<G: HostedGame> {
+    pub services: Arc<Services>,
+    pub models: Arc<ModelCache<G>>,
+    pub(super) cache: SessionCache<G>,
+    bot_starts: mpsc::UnboundedSender<BotStart>,
+}
+
+impl<G: HostedGame> Sessions<G> {
+    pub fn new(
+        services: Arc<Services>,
+        models: Arc<ModelCache<G>>,
+        bot_starts: mpsc::UnboundedSender<BotStart>,
+    ) -> Self {
+        let cache = SessionCache::new(services.limits.games_in_memory);
+        Self { services, models, cache, bot_starts }
+    }
+
+    pub fn count(&self) -> usize {
+        self.cache.count()
+    }
+
+    pub async fn evict_idle(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(IDLE_TIMEOUT / 4).await;
+            self.cache.evict_idle();
+        }
+    }
+
+    pub async fn state(self: &Arc<Self>, id: Uuid) -> Result<State, Error> {
+        self.inspect(id, |session, _| session.state()).await
+    }
+
+    /// With the `seq` that it stands at.
+    pub async fn position(self: &Arc<Self>, id: Uuid) -> Result<(G, u64), Error> {
+        self.inspect(id, |session, _| (session.timeline.position().clone(), session.timeline.seq()))
+            .await
+    }
+
+    pub async fn watch(self: &Arc<Self>, id: Uuid, max_fps: Option<MaxFps>) -> Result<Feed, Error> {
+        self.inspect(id, |session, slot| {
+            self.follow(id, slot);
+            slot.publisher.subscribe(&session.state(), session.is_over(), max_fps)
+        })
+        .await
+    }
+
+    /// Whether a bot is playing the game here. One that lacks its model is dropped from memory if
+    /// `retries_model`, so that the next use looks for the model again.
+    pub async fn has_bot_task(&self, id: Uuid, retries_model: bool) -> Result<bool, Error> {
+        let mut slot = self.cache.lock(id).await?;
+        let lacks_model = |own: &BotAssignment<G>| own.bot.is_none();
+        slot.session
+            .take_if(|own| retries_model && own.active_assignment().is_some_and(lacks_model));
+        Ok(slot.bot_task.is_some())
+    }
+
+    /// Reads from a game as it stands, whichever node changed it last.
+    pub async fn inspect<T>(
+        self: &Arc<Self>,
+        id: Uuid,
+        read: impl FnOnce(&Session<G>, &mut Slot<G>) -> T,
+    ) -> Result<T, Error> {
+        let arrival = Instant::now();
+        let slot = self.cache.lock(id).await?;
+        let mut checkout = Checkout::of(self.refresh(id, slot, arrival).await?);
+        let result = read(&checkout.session, &mut checkout.slot);
+        checkout.put_back();
+        Ok(result)
+    }
+
+    /// Locks and loads a game for a write. It may be out of date, which the write will find.
+    pub async fn enter(self: &Arc<Self>, id: Uuid) -> Result<LockedSlot<G>, Error> {
+        let slot = self.cache.lock(id).await?;
+        if slot.session.is_some() && !slot.is_contended {
+            return Ok(slot);
+        }
+        self.refresh(id, slot, Instant::now()).await
+    }
+
+    pub(super) fn is_current(&self, slot: &Slot<G>, moment: Instant) -> bool {
+        self.services.store.cluster().is_none() || slot.current_at >= moment
+    }
+
+    /// Gives the slot every commit from before `moment`. Those who queue for it so share one check.
+    pub(super) async fn refresh(
+        self: &Arc<Self>,
+        id: Uuid,
+        mut slot: LockedSlot<G>,
+        moment: Instant,
+    ) -> Result<LockedSlot<G>, Error> {
+        let Some(known) = slot.session.as_ref().map(|session| session.revision) else {
+            return Box::pin(self.load(id, slot)).await;
+        };
+        if let Some(cluster) =
+            self.services.store.cluster().filter(|_| !self.is_current(&slot, moment))
+        {
+            let asked = Instant::now();
+            if cluster.revision(id).await? != Some(known) {
+                return Box::pin(self.catch_up(id, slot)).await;
+            }
+            slot.current_at = asked;
+        }
+        Ok(slot)
+    }
+
+    /// Folds in what other nodes have committed, and shows it to this node's spectators.
+    pub(super) async fn catch_up(
+        self: &Arc<Self>,
+        id: Uuid,
+        mut slot: LockedSlot<G>,
+    ) -> Result<LockedSlot<G>, Error> {
+        slot.is_contended = true;
+        let known = slot.session.as_ref().map(|session| session.committed).unwrap_or_default();
+        let (slot, stored, model_set) = self.fetch(id, slot, known).await?;
+        let Checkout { mut session, mut slot } = Checkout::of(slot);
+        let (is_watched, mut frames) = (slot.publisher.is_watched(), Vec::new());
+        let logged =
+            |session: &Session<G>| frames.extend(is_watched.then(|| FrameKind::latest_of(session)));
+        let is_near = (0..=LONGEST_CATCH_UP).contains(&(stored.head.seq - known.seq));
+        if !is_near || session.catch_up(&stored, model_set, logged).is_err() {
+            return self.load(id, slot).await;
+        }
+        if !frames.is_empty() {
+            slot.publisher.publish(frames, &session.state(), session.is_over());
+        }
+        Ok(self.settle(Checkout { session, slot }))
+    }
+
+    async fn load(self: &Arc<Self>, id: Uuid, slot: LockedSlot<G>) -> Result<LockedSlot<G>, Error> {
+        let (mut slot, stored, model_set) = self.fetch(id, slot, LogPlace::default()).await?;
+        // A long game takes milliseconds to fold.
+        let session = tokio::task::spawn_blocking(move || {
+            Session::from_stored(stored, model_set).map(Box::new)
+        })
+        .await??;
+        if slot.publisher.is_watched() {
+            let state = session.state();
+            slot.publisher.publish(
+                vec![FrameKind::Snapshot.around(&state)],
+                &state,
+                session.is_over(),
+            );
+        }
+        Ok(self.settle(Checkout { session, slot }))
+    }
+
+    fn settle(self: &Arc<Self>, mut checkout: Checkout<G>) -> LockedSlot<G> {
+        self.sync_bot_task(&mut checkout, None);
+        checkout.put_back()
+    }
+
+    /// Starts, restarts or stops a game's bot, as its assignment requires.
+    pub(super) fn sync_bot_task(
+        self: &Arc<Self>,
+        checkout: &mut Checkout<G>,
+        permit: Option<BotPermit>,
+    ) {
+        let (Checkout { session, slot }, services) = (checkout, &self.services);
+        let assignment = session
+            .assignment_on(services.store.node())
+            .filter(|assignment| assignment.bot.is_some() && session.house.is_none())
+            .map(BotAssignment::identity);
+        if slot.bot_task.as_ref().map(|task| task.assignment) == assignment {
+            return;
+        }
+        let inherited = slot.bot_task.take().and_then(|task| task.permit);
+        let Some(assignment) = assignment else { return };
+        // A game that was promised a bot resumes even if the limit has since been lowered.
+        let permit =
+            permit.or(inherited).or_else(|| services.bot_permit(&ClientQuota::default()).ok());
+        let stop = services.shutdown.child_token();
+        // Nobody listens once the server is shutting down.
+        let _ = self.bot_starts.send(BotStart { id: session.id, stop: stop.clone() });
+        slot.bot_task = Some(Box::new(BotTask { assignment, permit, _stop: stop.drop_guard() }));
+        self.follow(session.id, slot);
+    }
+
+    /// Keeps a slot current for as long as it has spectators or a bot.
+    fn follow(self: &Arc<Self>, id: Uuid, slot: &mut Slot<G>) {
+        if let Some(cluster) = self.services.store.cluster().filter(|_| slot.follower.is_none()) {
+            let (stop, following) = (
+                self.services.shutdown.child_token(),
+                self.clone().keep_up(id, cluster.changes(id)),
+            );
+            self.services.tasks.spawn(stop.clone().run_until_cancelled_owned(following));
+            slot.follower = Some(stop.drop_guard());
+        }
+    }
+
+    fn keep_up(self: Arc<Self>, id: Uuid, mut changes: Changes) -> BoxFuture<'static, ()> {
+        // Boxed because it is recursive: catching up may start a bot, which follows its game.
+        Box::pin(async move {
+            loop {
+                let moment = Instant::now();
+                let Ok(mut slot) = self.cache.lock(id).await else { return };
+                if !slot.is_needed() {
+                    slot.follower = None;
+                    return;
+                }
+                // Spectators stay while the database is away, and are caught up when it is back.
+                drop(self.refresh(id, slot, moment).await);
+                changes.next().await;
+            }
+        })
+    }
+
+    /// The caller must bring the slot up to what this gives, or leave it without a session.
+    async fn fetch(
+        self: &Arc<Self>,
+        id: Uuid,
+        mut slot: LockedSlot<G>,
+        known: LogPlace,
+    ) -> Result<(LockedSlot<G>, StoredGame, Option<Arc<ModelSet<G>>>), Error> {
+        let asked = Instant::now();
+        let Some(stored) = self.services.store.games.load(G::NAME, id, known).await? else {
+            self.cache.discard(id, slot);
+            return Err(Error::NotFound);
+        };
+        let model_set = self.models_of_bot(id, &stored.head).await?;
+        slot.current_at = asked;
+        Ok((slot, stored, model_set))
+    }
+
+    async fn models_of_bot(
+        self: &Arc<Self>,
+        id: Uuid,
+        head: &Head,
+    ) -> Result<Option<Arc<ModelSet<G>>>, Error> {
+        let Some(terms) = head.bot_terms.as_deref().filter(|_| !head.is_over) else {
+            return Ok(None);
+        };
+        match self.models.get(stored_model(terms)).await {
+            Err(why @ (Error::Overloaded(_) | Error::Invalid(_))) => {
+                tracing::warn!(%id, %why, "a game is waiting for its bot");
+                Ok(None)
+            }
+            model_set => model_set.map(Some),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Games in memory: how they are loaded, changed, committed and shown to spectators.
+
+mod assignment;
+mod cache;
+mod commit;
+mod feed;
+mod game;
+mod loader;
+mod state;
+
+pub use self::assignment::{AssignmentChange, AssignmentFields, BotAssignment, present};
+pub use self::commit::{Committer, Draft, Outcome};
+pub use self::feed::{Feed, Frames, MaxFps};
+pub use self::game::Session;
+pub use self::loader::{BotStart, Sessions};
+pub use self::state::{Common, PaceMs, PlayerName, State, now_ms, timestamp};
