@@ -22,7 +22,9 @@ use tilewright_core::quoted;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use self::middleware::cors::{Origin, Origins};
-pub use self::middleware::guard::{ApiKey, Guard, Proxy};
+pub use self::middleware::keys::ApiKeys;
+pub use self::middleware::policy::Policy;
+pub use self::middleware::proxies::{Proxy, TrustedProxies};
 use self::middleware::{cors, guard, observation};
 use self::openapi::Document;
 use self::problem::{Code, Problem};
@@ -35,7 +37,7 @@ pub fn router(
     (twenty48, blocks): (Games<Twenty48>, Games<Blocks>),
     jobs: Arc<Jobs>,
     origins: Origins,
-    guard: Arc<Guard>,
+    policy: Arc<Policy>,
 ) -> Router {
     let services = jobs.services.clone();
     let sources = Arc::new((observation::start(&services), twenty48.clone(), blocks.clone()));
@@ -60,7 +62,7 @@ pub fn router(
             origins.layer(),
             CatchPanicLayer::custom(after_panic),
             map_request_with_state(origins, cors::refuse_unlisted),
-            map_request_with_state(guard, guard::admit),
+            map_request_with_state(policy, guard::admit),
         ))
 }
 

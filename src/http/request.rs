@@ -94,7 +94,7 @@ struct Received {
 
 impl Received {
     fn make_room(&mut self, bytes: usize, caller: &Caller) -> Result<(), Problem> {
-        let more = caller.guard.body_room.clone().try_acquire_many_owned(bytes as u32);
+        let more = caller.policy.body_room.clone().try_acquire_many_owned(bytes as u32);
         let more = more
             .map_err(|_| Problem::new(Code::Overloaded, "too many large bodies are being sent"))?;
         let (_, clients_own) = match &mut self.room {
@@ -115,9 +115,9 @@ impl AsRef<[u8]> for Received {
 }
 
 async fn collect(body: Body, limit: usize, caller: &Caller) -> Result<Bytes, Problem> {
-    let patience = caller.guard.body_timeout;
-    timeout(patience, receive(body, limit, caller)).await.map_err(|_| {
-        let detail = format!("the body did not arrive within {} ms", patience.as_millis());
+    let time_limit = caller.policy.body_timeout;
+    timeout(time_limit, receive(body, limit, caller)).await.map_err(|_| {
+        let detail = format!("the body did not arrive within {} ms", time_limit.as_millis());
         Problem::new(Code::RequestTimeout, detail)
     })?
 }

@@ -78,19 +78,19 @@ impl Serve {
         let listener = self.bind().await?;
         let address =
             listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
-        let guard = Arc::new(self.security.guard(address.ip())?);
-        let node = self.node.start(&database, models, self.hosting(guard.is_public)).await?;
+        let policy = Arc::new(self.security.policy(address.ip())?);
+        let node = self.node.start(&database, models, self.hosting(policy.is_public)).await?;
 
         let services = &node.services;
         services.until_shutdown(node.games.0.adopter.clone().run());
         services.until_shutdown(node.games.1.adopter.clone().run());
-        services.until_shutdown(guard.rations.clone().forget_quiet_clients());
+        services.until_shutdown(policy.rations.clone().forget_quiet_clients());
         let origins = Origins::new(self.cors_origin.clone());
-        let router = http::router(node.games.clone(), node.jobs.clone(), origins, guard.clone());
+        let router = http::router(node.games.clone(), node.jobs.clone(), origins, policy.clone());
 
-        tracing::info!(%database, workers = services.pool.workers(), public = guard.is_public, "ready; open http://{address}/ to play");
+        tracing::info!(%database, workers = services.pool.workers(), public = policy.is_public, "ready; open http://{address}/ to play");
         print(format_args!("listening on http://{address}"))?;
-        node.live_through(http::serve(listener, router, &guard, services)).await;
+        node.live_through(http::serve(listener, router, &policy, services)).await;
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 
 use super::Count;
 use crate::cli::Failure;
-use crate::http::{ApiKey, Guard, Proxy};
+use crate::http::{ApiKeys, Policy, Proxy, TrustedProxies};
 use crate::live::{KeyedSemaphore, RateLimiter};
 
 const BODY_ROOM: usize = 256 << 20;
@@ -68,12 +68,12 @@ pub struct SecurityArgs {
 }
 
 impl SecurityArgs {
-    pub fn guard(&self, address: IpAddr) -> Result<Guard, Failure> {
-        let keys = self.api_key.iter().map(|key| ApiKey::new(key)).collect::<Result<_, _>>();
-        Ok(Guard {
+    pub fn policy(&self, address: IpAddr) -> Result<Policy, Failure> {
+        let keys = ApiKeys::new(&self.api_key);
+        Ok(Policy {
             is_public: self.public.unwrap_or(!address.to_canonical().is_loopback()),
             keys: keys.map_err(|why| Failure::BadInput(format!("--api-key: {why}")))?,
-            proxies: self.trusted_proxy.clone(),
+            proxies: TrustedProxies(self.trusted_proxy.clone()),
             rations: RateLimiter::new(
                 self.move_rate.get() as u32,
                 self.search_rate.get() as u32,
@@ -115,8 +115,8 @@ mod tests {
             ("127.0.0.1", Some("--public"), true),
         ] {
             let Flags { security } = Flags::parse_from(["serve"].into_iter().chain(flag));
-            let guard = security.guard(address.parse().unwrap()).unwrap();
-            assert_eq!(guard.is_public, is_public, "{address}");
+            let policy = security.policy(address.parse().unwrap()).unwrap();
+            assert_eq!(policy.is_public, is_public, "{address}");
         }
     }
 }

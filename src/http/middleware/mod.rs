@@ -2,4 +2,7 @@
 
 pub mod cors;
 pub mod guard;
+pub mod keys;
 pub mod observation;
+pub mod policy;
+pub mod proxies;

@@ -35,14 +35,14 @@ impl Phase {
 pub struct HeadTimer {
     socket: TcpStream,
     phase: Phase,
-    patience: Duration,
+    time_limit: Duration,
     /// Set only for a head that does not come in one piece.
     timer: Option<Pin<Box<Sleep>>>,
 }
 
 impl HeadTimer {
-    pub fn new(socket: TcpStream, phase: Phase, patience: Duration) -> Self {
-        Self { socket, phase, patience, timer: None }
+    pub fn new(socket: TcpStream, phase: Phase, time_limit: Duration) -> Self {
+        Self { socket, phase, time_limit, timer: None }
     }
 }
 
@@ -52,7 +52,7 @@ impl AsyncRead for HeadTimer {
         context: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        let Self { socket, phase: Phase(phase), patience, timer } = self.get_mut();
+        let Self { socket, phase: Phase(phase), time_limit, timer } = self.get_mut();
         let read = Pin::new(socket).poll_read(context, buffer);
         match (&read, phase.load(Relaxed)) {
             (Poll::Ready(_), IDLE) => {
@@ -61,7 +61,10 @@ impl AsyncRead for HeadTimer {
             }
             (Poll::Pending, IN_HEAD) => {
                 ready!(
-                    timer.get_or_insert_with(|| Box::pin(sleep(*patience))).as_mut().poll(context)
+                    timer
+                        .get_or_insert_with(|| Box::pin(sleep(*time_limit)))
+                        .as_mut()
+                        .poll(context)
                 );
                 return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
             }

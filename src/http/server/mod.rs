@@ -2,3 +2,4 @@
 
 pub mod head_timer;
 pub mod listener;
+pub mod peer;

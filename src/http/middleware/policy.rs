@@ -1,0 +1,27 @@
+//! The operator's settings for who may ask what.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+
+use super::keys::ApiKeys;
+use super::proxies::TrustedProxies;
+use crate::live::{KeyedSemaphore, RateLimiter};
+
+pub struct Policy {
+    /// Whether clients are strangers. If not, nothing is rationed and nothing needs a key.
+    pub is_public: bool,
+    pub keys: ApiKeys,
+    pub proxies: TrustedProxies,
+    pub rations: Arc<RateLimiter>,
+    pub max_connections: usize,
+    pub client_connections: Arc<KeyedSemaphore>,
+    /// From the first byte of a request's headers to the last.
+    pub header_timeout: Duration,
+    /// For a connection to send a request's headers, or to take some of an answer.
+    pub idle_timeout: Duration,
+    pub body_timeout: Duration,
+    /// A permit for each byte of all the bodies that are in memory.
+    pub body_room: Arc<Semaphore>,
+}
