@@ -2,34 +2,12 @@
 
 use std::time::Duration;
 
-use reqwest::{Method, RequestBuilder};
+use reqwest::Method;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use crate::harness::{MIDGAME, PATIENCE, Reply, Server, eventually};
-
-const KEY: &str = "a-key-for-these-tests";
-
-/// Repeats a request until it is refused.
-async fn exhaust(request: impl Fn() -> RequestBuilder) -> Reply {
-    for _ in 0..5000 {
-        let reply = Reply::to(request()).await;
-        if reply.status == 429 {
-            return reply;
-        }
-    }
-    panic!("nothing was refused");
-}
-
-/// Sends some text on a new connection, and gives all that comes back before the server closes it.
-async fn until_closed(server: &Server, text: &str) -> String {
-    let (mut connection, mut answer) =
-        (TcpStream::connect(&server.address).await.unwrap(), String::new());
-    connection.write_all(text.as_bytes()).await.unwrap();
-    tokio::time::timeout(PATIENCE, connection.read_to_string(&mut answer)).await.unwrap().unwrap();
-    answer
-}
+use crate::harness::{KEY, MIDGAME, PATIENCE, Reply, Server, eventually, exhaust, until_closed};
 
 #[tokio::test]
 async fn moves_and_search_time_are_rationed_apart_and_a_key_lifts_both() {

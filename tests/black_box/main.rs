@@ -18,6 +18,7 @@ mod harness;
 mod jobs;
 mod learning;
 mod observation;
+mod protocol;
 mod replays;
 mod signature;
 mod solver;

@@ -2,12 +2,12 @@
 
 use axum::Router;
 use axum::http::header::{
-    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH,
-    X_CONTENT_TYPE_OPTIONS,
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use headers::{HeaderMapExt, IfNoneMatch};
 use rust_embed::Embed;
 
 use crate::http::unknown_route;
@@ -37,7 +37,8 @@ async fn file(uri: Uri, request: HeaderMap) -> Response {
         (CACHE_CONTROL, "no-cache"),
         (ETAG, &tag),
     ];
-    if request.get(IF_NONE_MATCH).is_some_and(|held| *held == tag) {
+    let held = request.typed_get::<IfNoneMatch>().zip(tag.parse().ok());
+    if held.is_some_and(|(held, tag)| !held.precondition_passes(&tag)) {
         return (StatusCode::NOT_MODIFIED, headers).into_response();
     }
     (headers, file.data.clone()).into_response()

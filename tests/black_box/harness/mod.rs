@@ -2,6 +2,7 @@
 
 mod client;
 mod jobs;
+mod limits;
 mod ordeals;
 mod postgres;
 mod relay;
@@ -14,6 +15,7 @@ use tokio::time::{sleep, timeout};
 
 pub use client::{Game, Reply};
 pub use jobs::Job;
+pub use limits::{KEY, exhaust, until_closed};
 pub use ordeals::race;
 pub use postgres::Postgres;
 pub use relay::{Line, Relay};
