@@ -1,7 +1,7 @@
 //! Every error as RFC 9457 `application/problem+json`.
 
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::Value;
@@ -92,6 +92,9 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<String>>)]
     legal_moves: Option<Box<Value>>,
+    /// What the client needs to know to do better.
+    #[serde(skip)]
+    header: Option<Box<(HeaderName, HeaderValue)>>,
 }
 
 impl Problem {
@@ -105,7 +108,12 @@ impl Problem {
             detail: detail.into(),
             game: None,
             legal_moves: None,
+            header: None,
         }
+    }
+
+    pub fn with_header(self, name: HeaderName, value: impl Into<HeaderValue>) -> Self {
+        Self { header: Some(Box::new((name, value.into()))), ..self }
     }
 
     /// A fault of ours. The cause goes to the log, not to the client.
@@ -116,9 +124,9 @@ impl Problem {
 }
 
 impl IntoResponse for Problem {
-    fn into_response(self) -> Response {
+    fn into_response(mut self) -> Response {
         let status = self.code.status();
-        let analysis = match status {
+        let usual = match status {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
             // No ration is less than one a second, so a second earns at least one more request.
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
@@ -126,7 +134,8 @@ impl IntoResponse for Problem {
             }
             _ => None,
         };
-        (status, [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], analysis, Json(self))
+        let own = self.header.take().map(|header| [*header]);
+        (status, [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], usual, own, Json(self))
             .into_response()
     }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::http::header::SEC_WEBSOCKET_VERSION;
 use axum::response::Response;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -91,6 +92,7 @@ pub async fn job(
 fn upgrade_of(handshake: Handshake) -> Result<WebSocketUpgrade, Problem> {
     handshake.map_err(|why| {
         Problem::new(Code::Malformed, format!("this route is a WebSocket: {}", why.body_text()))
+            .with_header(SEC_WEBSOCKET_VERSION, 13)
     })
 }
 

@@ -9,6 +9,7 @@ use metrics::gauge;
 use serde_json::json;
 use tilewright_core::Invalid;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
+use tungstenite::error::ProtocolError;
 
 use super::message::too_large;
 use crate::http::middleware::guard::Caller;
@@ -91,6 +92,12 @@ impl Wire {
                 .unwrap_or(End::Close(close_code::SIZE, "the message is too large")),
             Some(tungstenite::Error::Utf8(_)) => {
                 End::Close(close_code::INVALID, "a text message is not UTF-8")
+            }
+            Some(tungstenite::Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
+                End::PeerGone
+            }
+            Some(tungstenite::Error::Protocol(_)) => {
+                End::Close(close_code::PROTOCOL, "a frame breaks RFC 6455")
             }
             _ => End::PeerGone,
         }
