@@ -15,8 +15,8 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 
-use super::head_timer::{HeadTimer, Phase};
 use super::peer::Peer;
+use super::socket::{Exchange, TimedSocket};
 use crate::http::middleware::policy::Policy;
 use crate::live::Services;
 
@@ -66,11 +66,11 @@ async fn serve_connection(
 
     let (is_admitted, peer, router) =
         (peer.check().is_ok(), Arc::new(peer), TowerToHyperService::new(router));
-    let phase = Phase::default();
-    let socket = HeadTimer::new(socket, phase.clone(), header_timeout);
+    let exchange = Exchange::default();
+    let socket = TimedSocket::new(socket, exchange.clone(), header_timeout);
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(peer.clone());
-        let answering = phase.answer();
+        let answering = exchange.answer();
         router.call(request).inspect_ok(|response| {
             if response.status() != StatusCode::SWITCHING_PROTOCOLS {
                 answering.await_next_request();

@@ -19,9 +19,9 @@ const ANSWERING: u8 = 2;
 
 /// Where a connection is in its exchange.
 #[derive(Clone, Default)]
-pub struct Phase(Arc<AtomicU8>);
+pub struct Exchange(Arc<AtomicU8>);
 
-impl Phase {
+impl Exchange {
     pub fn answer(&self) -> Self {
         self.0.store(ANSWERING, Relaxed);
         self.clone()
@@ -32,31 +32,31 @@ impl Phase {
     }
 }
 
-pub struct HeadTimer {
+pub struct TimedSocket {
     socket: TcpStream,
-    phase: Phase,
+    exchange: Exchange,
     time_limit: Duration,
     /// Set only for a head that does not come in one piece.
     timer: Option<Pin<Box<Sleep>>>,
 }
 
-impl HeadTimer {
-    pub fn new(socket: TcpStream, phase: Phase, time_limit: Duration) -> Self {
-        Self { socket, phase, time_limit, timer: None }
+impl TimedSocket {
+    pub fn new(socket: TcpStream, exchange: Exchange, time_limit: Duration) -> Self {
+        Self { socket, exchange, time_limit, timer: None }
     }
 }
 
-impl AsyncRead for HeadTimer {
+impl AsyncRead for TimedSocket {
     fn poll_read(
         self: Pin<&mut Self>,
         context: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        let Self { socket, phase: Phase(phase), time_limit, timer } = self.get_mut();
+        let Self { socket, exchange: Exchange(exchange), time_limit, timer } = self.get_mut();
         let read = Pin::new(socket).poll_read(context, buffer);
-        match (&read, phase.load(Relaxed)) {
+        match (&read, exchange.load(Relaxed)) {
             (Poll::Ready(_), IDLE) => {
-                phase.store(IN_HEAD, Relaxed);
+                exchange.store(IN_HEAD, Relaxed);
                 *timer = None;
             }
             (Poll::Pending, IN_HEAD) => {
@@ -74,7 +74,7 @@ impl AsyncRead for HeadTimer {
     }
 }
 
-impl AsyncWrite for HeadTimer {
+impl AsyncWrite for TimedSocket {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context,
