@@ -1,7 +1,5 @@
 //! Extractors whose refusals are problems, where axum's are plain text.
 
-use std::time::Duration;
-
 use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::header::AUTHORIZATION;
@@ -25,9 +23,6 @@ const MIB: usize = 1 << 20;
 const SMALL_BODY: usize = 16 << 10;
 const MAX_BODY: usize = MIB;
 const MAX_UPLOAD: usize = 32 * MIB;
-/// How long a refused body is read and dropped. Closing on unread data resets the connection,
-/// and the client would never see why.
-const DRAIN_TIME: Duration = Duration::from_secs(1);
 
 /// The query string of a GET, or else the JSON body, whatever its `Content-Type`.
 pub struct Input {
@@ -136,12 +131,7 @@ async fn receive(body: Body, limit: usize, caller: &Caller) -> Result<Bytes, Pro
                 format!("the body is over the limit of {} MiB", limit / MIB),
             )),
         };
-        if let Err(refusal) = fits {
-            drop(whole);
-            let drain = async { while let Some(Ok(_)) = chunks.next().await {} };
-            let _ = timeout(DRAIN_TIME, drain).await;
-            return Err(refusal);
-        }
+        fits?;
         whole.bytes.extend_from_slice(&chunk);
     }
     Ok(Bytes::from_owner(whole))

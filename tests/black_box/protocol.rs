@@ -49,3 +49,20 @@ async fn a_socket_names_its_version_and_closes_a_broken_frame_with_1002() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_refusal_that_leaves_a_body_unread_says_that_it_closes() {
+    let server = Server::start();
+    let game = server.create(json!({})).await;
+    let moves = format!("{}/moves", game.path);
+    for (path, status) in [(&moves[..], 401), ("/v1/2048/games", 413), ("/nowhere", 404)] {
+        let length = 4 << 20;
+        let head =
+            format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n");
+        let answer = until_closed(&server, &(head + &" ".repeat(length))).await;
+        assert!(answer.starts_with(&format!("HTTP/1.1 {status}")), "{answer}");
+        assert!(answer.contains("\r\nconnection: close\r\n"), "{answer}");
+    }
+    let read_whole = server.play(&game, json!({ "move": "sideways" })).await;
+    assert!(read_whole.status == 422 && !read_whole.headers.contains_key("connection"));
+}

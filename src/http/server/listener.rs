@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{Request, StatusCode};
+use axum::http::Request;
 use futures_util::TryFutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -66,15 +66,14 @@ async fn serve_connection(
 
     let (is_admitted, peer, router) =
         (peer.check().is_ok(), Arc::new(peer), TowerToHyperService::new(router));
-    let exchange = Exchange::default();
+    let exchange = Arc::new(Exchange::default());
     let socket = TimedSocket::new(socket, exchange.clone(), header_timeout);
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(peer.clone());
-        let answering = exchange.answer();
-        router.call(request).inspect_ok(|response| {
-            if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-                answering.await_next_request();
-            }
+        let (request, exchange) = (request.map(|body| exchange.begin(body)), exchange.clone());
+        router.call(request).map_ok(move |mut response| {
+            exchange.finish(&mut response);
+            response
         })
     });
     let connection = http1::Builder::new()

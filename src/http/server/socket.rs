@@ -1,14 +1,21 @@
-//! Ends a connection whose request has begun and then dawdles. hyper's own timer cannot tell that
-//! from a connection that is idle, which deserves longer.
+//! A connection's socket, with the two timers that hyper lacks: for a request's head that has begun
+//! and then stalls, and for the rest of a body that was refused.
 
 use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use axum::body::{Body, HttpBody};
+use axum::http::header::CONNECTION;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::Response;
+use futures_util::{StreamExt, stream};
+use hyper::body::Incoming;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep};
@@ -17,32 +24,57 @@ const IDLE: u8 = 0;
 const IN_HEAD: u8 = 1;
 const ANSWERING: u8 = 2;
 
+/// Closing on unread data resets the connection, and the client might never see its refusal. So the
+/// rest of a body is read and dropped, for this long.
+const LINGER: Duration = Duration::from_secs(1);
+
 /// Where a connection is in its exchange.
-#[derive(Clone, Default)]
-pub struct Exchange(Arc<AtomicU8>);
+#[derive(Default)]
+pub struct Exchange {
+    phase: AtomicU8,
+    has_unread_body: AtomicBool,
+}
 
 impl Exchange {
-    pub fn answer(&self) -> Self {
-        self.0.store(ANSWERING, Relaxed);
-        self.clone()
+    /// Gives the request's body, which notes when it has been read to its end.
+    pub fn begin(self: &Arc<Self>, body: Incoming) -> Body {
+        self.phase.store(ANSWERING, Relaxed);
+        if body.is_end_stream() {
+            return Body::empty();
+        }
+        self.has_unread_body.store(true, Relaxed);
+        let exchange = self.clone();
+        let end = stream::poll_fn(move |_| {
+            exchange.has_unread_body.store(false, Relaxed);
+            Poll::Ready(None)
+        });
+        Body::from_stream(Body::new(body).into_data_stream().chain(end))
     }
 
-    pub fn await_next_request(self) {
-        self.0.store(IDLE, Relaxed);
+    pub fn finish(&self, response: &mut Response) {
+        if response.status() == StatusCode::SWITCHING_PROTOCOLS {
+            return;
+        }
+        self.phase.store(IDLE, Relaxed);
+        // hyper would close the connection without saying so.
+        if self.has_unread_body.load(Relaxed) {
+            response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+        }
     }
 }
 
 pub struct TimedSocket {
     socket: TcpStream,
-    exchange: Exchange,
+    exchange: Arc<Exchange>,
     time_limit: Duration,
     /// Set only for a head that does not come in one piece.
     timer: Option<Pin<Box<Sleep>>>,
+    linger: Option<Pin<Box<Sleep>>>,
 }
 
 impl TimedSocket {
-    pub fn new(socket: TcpStream, exchange: Exchange, time_limit: Duration) -> Self {
-        Self { socket, exchange, time_limit, timer: None }
+    pub fn new(socket: TcpStream, exchange: Arc<Exchange>, time_limit: Duration) -> Self {
+        Self { socket, exchange, time_limit, timer: None, linger: None }
     }
 }
 
@@ -52,11 +84,11 @@ impl AsyncRead for TimedSocket {
         context: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        let Self { socket, exchange: Exchange(exchange), time_limit, timer } = self.get_mut();
+        let Self { socket, exchange, time_limit, timer, .. } = self.get_mut();
         let read = Pin::new(socket).poll_read(context, buffer);
-        match (&read, exchange.load(Relaxed)) {
+        match (&read, exchange.phase.load(Relaxed)) {
             (Poll::Ready(_), IDLE) => {
-                exchange.store(IN_HEAD, Relaxed);
+                exchange.phase.store(IN_HEAD, Relaxed);
                 *timer = None;
             }
             (Poll::Pending, IN_HEAD) => {
@@ -100,6 +132,24 @@ impl AsyncWrite for TimedSocket {
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_shutdown(context)
+        let Self { socket, exchange, linger, .. } = &mut *self;
+        if linger.is_none() {
+            ready!(Pin::new(&mut *socket).poll_shutdown(context))?;
+        }
+        while exchange.has_unread_body.load(Relaxed)
+            && linger
+                .get_or_insert_with(|| Box::pin(sleep(LINGER)))
+                .as_mut()
+                .poll(context)
+                .is_pending()
+        {
+            let mut dropped = [MaybeUninit::uninit(); 64 << 10];
+            let mut dropped = ReadBuf::uninit(&mut dropped);
+            ready!(Pin::new(&mut *socket).poll_read(context, &mut dropped))?;
+            if dropped.filled().is_empty() {
+                break;
+            }
+        }
+        Poll::Ready(Ok(()))
     }
 }
