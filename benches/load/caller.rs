@@ -51,7 +51,7 @@ impl Caller {
 
     pub async fn post(&mut self, path: &str, token: &str, body: &str) -> &[u8] {
         self.call(&format!(
-            "POST {path} HTTP/1.1\r\nHost: load\r\nAuthorization: Bearer {token}\r\nContent-Length: {}\r\n\r\n{body}",
+            "POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\nContent-Length: {}\r\n\r\n{body}",
             body.len()
         ))
         .await

@@ -51,10 +51,10 @@ async fn play(caller: &mut Caller, end: Instant) -> u64 {
 async fn answers(mut caller: Caller, kind: Kind, end: Instant) -> u64 {
     let request = match kind {
         Kind::Move => return play(&mut caller, end).await,
-        Kind::Healthz => "GET /healthz HTTP/1.1\r\nHost: load\r\n\r\n".to_owned(),
+        Kind::Healthz => "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n".to_owned(),
         Kind::BestMove => {
             let body = json!({ "board": MIDGAME, "depth": 1 }).to_string();
-            let head = "POST /v1/2048/best-move HTTP/1.1\r\nHost: load\r\nContent-Length";
+            let head = "POST /v1/2048/best-move HTTP/1.1\r\nHost: localhost\r\nContent-Length";
             format!("{head}: {}\r\n\r\n{body}", body.len())
         }
     };

@@ -22,6 +22,7 @@ use tilewright_core::quoted;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use self::middleware::cors::{Origin, Origins};
+pub use self::middleware::hosts::{AllowedHosts, HostName};
 pub use self::middleware::keys::ApiKeys;
 pub use self::middleware::policy::Policy;
 pub use self::middleware::proxies::{Proxy, TrustedProxies};

@@ -21,6 +21,7 @@ pub enum Code {
     MissingToken,
     WrongToken,
     ForbiddenOrigin,
+    ForbiddenHost,
     FeatureDisabled,
     NotFound,
     MethodNotAllowed,
@@ -47,9 +48,10 @@ impl Code {
         match self {
             Self::Malformed => StatusCode::BAD_REQUEST,
             Self::MissingToken => StatusCode::UNAUTHORIZED,
-            Self::WrongToken | Self::ForbiddenOrigin | Self::FeatureDisabled => {
-                StatusCode::FORBIDDEN
-            }
+            Self::WrongToken
+            | Self::ForbiddenOrigin
+            | Self::ForbiddenHost
+            | Self::FeatureDisabled => StatusCode::FORBIDDEN,
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Self::IllegalMove

@@ -127,14 +127,14 @@ async fn a_socket_counts_as_a_connection_until_it_closes() {
 async fn a_client_that_stalls_is_cut_off_but_a_slow_search_is_not() {
     let server = Server::with(&["--idle-timeout-ms", "1000", "--body-timeout-ms", "300"]);
     let slow_search = format!(
-        "GET /v1/2048/best-move?board={MIDGAME}&time_ms=1500 HTTP/1.1\r\nHost: test\r\n\r\n"
+        "GET /v1/2048/best-move?board={MIDGAME}&time_ms=1500 HTTP/1.1\r\nHost: localhost\r\n\r\n"
     );
     let (silent, headers, body, searched) = tokio::join!(
         until_closed(&server, ""),
         until_closed(&server, "GET /healthz HTTP/1.1\r\nHost: te"),
         until_closed(
             &server,
-            "POST /v1/2048/games HTTP/1.1\r\nHost: test\r\nContent-Length: 9\r\n\r\n{"
+            "POST /v1/2048/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"
         ),
         until_closed(&server, &slow_search),
     );
@@ -149,7 +149,7 @@ async fn headers_that_have_begun_get_less_time_than_an_idle_connection() {
     let game = server.create(json!({})).await;
     let ((mut socket, _), mut idle) =
         (server.stream(&game).await, TcpStream::connect(&server.address).await.unwrap());
-    let (request, mut status) = (b"GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n", [0; 1024]);
+    let (request, mut status) = (b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n", [0; 1024]);
     for _ in 0..2 {
         idle.write_all(request).await.unwrap();
         assert!(idle.read(&mut status).await.unwrap() > 0 && status.starts_with(b"HTTP/1.1 200"));
@@ -166,7 +166,7 @@ async fn headers_that_have_begun_get_less_time_than_an_idle_connection() {
 async fn a_client_that_takes_none_of_its_answers_is_cut_off() {
     let server = Server::with(&["--idle-timeout-ms", "1000", "--max-connections", "1"]);
     let mut deaf = TcpStream::connect(&server.address).await.unwrap();
-    let requests = "GET /openapi.yaml HTTP/1.1\r\nHost: test\r\n\r\n".repeat(500);
+    let requests = "GET /openapi.yaml HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(500);
     deaf.write_all(requests.as_bytes()).await.unwrap();
     assert_eq!(server.get("/healthz").await.status, 503);
     eventually("its place is free", async || {
@@ -191,7 +191,7 @@ async fn one_client_cannot_hold_all_the_bot_games_or_a_proxys_connections() {
     create("192.0.2.1").await.game();
 
     let mut slow = TcpStream::connect(&server.address).await.unwrap();
-    let head = "POST /v1/2048/games HTTP/1.1\r\nHost: test\r\nX-Forwarded-For: 192.0.2.3\r\nContent-Length: 2\r\nExpect: 100-continue\r\n\r\n";
+    let head = "POST /v1/2048/games HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: 192.0.2.3\r\nContent-Length: 2\r\nExpect: 100-continue\r\n\r\n";
     slow.write_all(head.as_bytes()).await.unwrap();
     assert!(slow.read(&mut [0; 64]).await.unwrap() > 0, "the server asks for the body");
     Reply::to(from("192.0.2.3", Method::GET, "/healthz")).await.problem(
@@ -210,7 +210,7 @@ async fn large_bodies_are_limited_for_each_client_and_for_all() {
         for _ in 0..held {
             let mut connection = TcpStream::connect(&server.address).await.unwrap();
             let head = format!(
-                "POST /v1/2048/replays HTTP/1.1\r\nHost: test\r\nContent-Length: {}\r\n\r\n",
+                "POST /v1/2048/replays HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n",
                 32 << 20
             );
             connection.write_all(head.as_bytes()).await.unwrap();

@@ -1,5 +1,6 @@
 //! Tests of the real binary, over real sockets. They are one program so that they link once.
 
+mod access;
 mod blocks;
 mod blocks_commands;
 mod both_games;

@@ -78,7 +78,7 @@ impl Serve {
         let listener = self.bind().await?;
         let address =
             listener.local_addr().map_err(|error| Failure::runtime("cannot listen", error))?;
-        let policy = Arc::new(self.security.policy(address.ip())?);
+        let policy = Arc::new(self.security.policy(&self.listen, address.ip())?);
         let node = self.node.start(&database, models, self.hosting(policy.is_public)).await?;
 
         let services = &node.services;

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 
 use super::Count;
 use crate::cli::Failure;
-use crate::http::{ApiKeys, Policy, Proxy, TrustedProxies};
+use crate::http::{AllowedHosts, ApiKeys, HostName, Policy, Proxy, TrustedProxies};
 use crate::live::{KeyedSemaphore, RateLimiter};
 
 const BODY_ROOM: usize = 256 << 20;
@@ -33,6 +33,9 @@ pub struct SecurityArgs {
         hide_env_values = true
     )]
     api_key: Vec<String>,
+    /// Answer to these host names, or with * to any, beside addresses and localhost [default: any if public, or else none]
+    #[arg(long, env = "TILEWRIGHT_ALLOWED_HOST", value_name = "NAME", value_delimiter = ',')]
+    allowed_host: Vec<HostName>,
     /// Believe the X-Forwarded-For of these addresses or ranges
     #[arg(long, env = "TILEWRIGHT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
     trusted_proxy: Vec<Proxy>,
@@ -68,10 +71,17 @@ pub struct SecurityArgs {
 }
 
 impl SecurityArgs {
-    pub fn policy(&self, address: IpAddr) -> Result<Policy, Failure> {
+    /// `listen` is the flag as it was written, and `address` what it came to.
+    pub fn policy(&self, listen: &str, address: IpAddr) -> Result<Policy, Failure> {
         let keys = ApiKeys::new(&self.api_key);
+        let is_public = self.public.unwrap_or(!address.to_canonical().is_loopback());
+        let mut hosts = self.allowed_host.clone();
+        // A public server trusts no request for where it seems to come from.
+        hosts.extend((is_public && hosts.is_empty()).then(HostName::any));
+        hosts.extend(listen.parse());
         Ok(Policy {
-            is_public: self.public.unwrap_or(!address.to_canonical().is_loopback()),
+            is_public,
+            hosts: AllowedHosts(hosts),
             keys: keys.map_err(|why| Failure::BadInput(format!("--api-key: {why}")))?,
             proxies: TrustedProxies(self.trusted_proxy.clone()),
             rations: RateLimiter::new(
@@ -115,7 +125,7 @@ mod tests {
             ("127.0.0.1", Some("--public"), true),
         ] {
             let Flags { security } = Flags::parse_from(["serve"].into_iter().chain(flag));
-            let policy = security.policy(address.parse().unwrap()).unwrap();
+            let policy = security.policy(address, address.parse().unwrap()).unwrap();
             assert_eq!(policy.is_public, is_public, "{address}");
         }
     }

@@ -39,6 +39,7 @@ pub async fn admit(
         .remove::<Arc<Peer>>()
         .ok_or_else(|| Problem::internal("a request has no peer"))?;
     peer.check()?;
+    policy.hosts.check(request.headers())?;
     let is_stranger = !policy.keys.check(request.headers())? && policy.is_public;
     let client = is_stranger.then(|| policy.proxies.client(peer.address, request.headers()));
     let quota =

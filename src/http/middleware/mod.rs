@@ -2,6 +2,7 @@
 
 pub mod cors;
 pub mod guard;
+pub mod hosts;
 pub mod keys;
 pub mod observation;
 pub mod policy;

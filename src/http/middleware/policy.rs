@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
+use super::hosts::AllowedHosts;
 use super::keys::ApiKeys;
 use super::proxies::TrustedProxies;
 use crate::live::{KeyedSemaphore, RateLimiter};
@@ -12,6 +13,7 @@ use crate::live::{KeyedSemaphore, RateLimiter};
 pub struct Policy {
     /// Whether clients are strangers. If not, nothing is rationed and nothing needs a key.
     pub is_public: bool,
+    pub hosts: AllowedHosts,
     pub keys: ApiKeys,
     pub proxies: TrustedProxies,
     pub rations: Arc<RateLimiter>,

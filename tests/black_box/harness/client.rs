@@ -147,7 +147,7 @@ impl Server {
     pub async fn endless_search(&self) -> TcpStream {
         let mut connection = TcpStream::connect(&self.address).await.unwrap();
         let target = format!("/v1/2048/best-move?board={MIDGAME}&depth=64");
-        let request = format!("GET {target} HTTP/1.1\r\nHost: test\r\n\r\n");
+        let request = format!("GET {target} HTTP/1.1\r\nHost: localhost\r\n\r\n");
         connection.write_all(request.as_bytes()).await.unwrap();
         connection
     }
