@@ -30,7 +30,7 @@ use self::middleware::{cors, guard, observation};
 use self::openapi::Document;
 use self::problem::{Code, Problem};
 use self::request::Games;
-use self::routes::{blocks, explorer, jobs, macroxue, page, per_game, probes};
+use self::routes::{blocks, explorer, jobs, macroxue, metrics, page, per_game, probes};
 pub use self::server::listener::serve;
 use crate::jobs::Jobs;
 
@@ -41,7 +41,7 @@ pub fn router(
     policy: Arc<Policy>,
 ) -> Router {
     let services = jobs.services.clone();
-    let sources = Arc::new((observation::start(&services), twenty48.clone(), blocks.clone()));
+    let sources = Arc::new((metrics::start(&services), twenty48.clone(), blocks.clone()));
     let mut document = Document::default();
     let api = Router::new()
         .merge(per_game::of_game(&mut document).with_state(twenty48.clone()))
@@ -52,7 +52,7 @@ pub fn router(
                 .with_state(blocks),
         )
         .merge(jobs::routes(&mut document).with_state(jobs))
-        .merge(observation::routes(&mut document).with_state(sources))
+        .merge(metrics::routes(&mut document).with_state(sources))
         .merge(probes::routes(&mut document).with_state(services));
     api.merge(explorer::routes(document.into_yaml()))
         .merge(page::routes())

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::json;
 
-use crate::harness::{Reply, Server};
+use crate::harness::{KEY, Reply, Server};
 
 #[tokio::test]
 async fn a_private_server_answers_only_to_its_own_names() {
@@ -31,5 +31,23 @@ async fn a_private_server_answers_only_to_its_own_names() {
         let server = Server::with(flags);
         let list = server.request(Method::GET, "/v1/2048/games").header("host", "games.example");
         assert_eq!(Reply::to(list).await.status, status, "{flags:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_key_that_is_set_is_required_and_public_metrics_need_one() {
+    Server::with(&["--public"]).get("/metrics").await.problem(403, "feature_disabled", "--api-key");
+    for flags in [&["--api-key", KEY][..], &["--api-key", KEY, "--public"]] {
+        let server = Server::with(flags);
+        for (method, path, status_with_key) in [
+            (Method::POST, "/v1/jobs", 422),
+            (Method::POST, "/v1/blocks/models", 400),
+            (Method::GET, "/metrics", 200),
+        ] {
+            let request = || server.request(method.clone(), path);
+            Reply::to(request()).await.problem(401, "missing_token", "X-API-Key");
+            assert_eq!(Reply::to(request().header("x-api-key", KEY)).await.status, status_with_key);
+        }
+        server.create(json!({})).await;
     }
 }

@@ -24,7 +24,7 @@ pub struct SecurityArgs {
     /// Limit each client's rates, and need a key for jobs [default: unless --listen is a loopback address]
     #[arg(long, env = "TILEWRIGHT_PUBLIC", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
     public: Option<bool>,
-    /// Lifts the rate limits, and allows jobs and uploads, for requests that have it as X-API-Key; may be repeated
+    /// Jobs, uploads and metrics then need it as X-API-Key, and it lifts the rate limits; may be repeated
     #[arg(
         long,
         env = "TILEWRIGHT_API_KEY",

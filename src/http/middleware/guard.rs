@@ -23,7 +23,7 @@ pub struct Caller {
     pub arrival: Instant,
     pub quota: ClientQuota,
     pub policy: Arc<Policy>,
-    is_stranger: bool,
+    has_key: bool,
     /// A socket keeps this, and so goes on counting as a connection.
     _peer: Arc<Peer>,
     /// A trusted proxy's connection counts as the client's whose request or socket it carries.
@@ -40,7 +40,8 @@ pub async fn admit(
         .ok_or_else(|| Problem::internal("a request has no peer"))?;
     peer.check()?;
     policy.hosts.check(request.headers())?;
-    let is_stranger = !policy.keys.check(request.headers())? && policy.is_public;
+    let has_key = policy.keys.check(request.headers())?;
+    let is_stranger = !has_key && policy.is_public;
     let client = is_stranger.then(|| policy.proxies.client(peer.address, request.headers()));
     let quota =
         client.map(|client| ClientQuota::of(client, policy.rations.clone())).unwrap_or_default();
@@ -58,7 +59,7 @@ pub async fn admit(
         arrival: Instant::now(),
         quota,
         policy,
-        is_stranger,
+        has_key,
         _peer: peer,
         _proxied: proxied,
     });
@@ -75,7 +76,7 @@ impl Caller {
     }
 }
 
-/// A caller who may start jobs and upload models, which fill cores and disks.
+/// A caller who may start jobs and upload models, which fill cores and disks, and read the metrics.
 pub struct Privileged;
 
 impl<S: Sync> FromRequestParts<S> for Privileged {
@@ -83,16 +84,17 @@ impl<S: Sync> FromRequestParts<S> for Privileged {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         cors::refuse_foreign(&parts.headers)?;
-        let Caller { is_stranger, policy, .. } = Caller::of(parts)?;
-        match (is_stranger, policy.keys.is_empty()) {
-            (false, _) => Ok(Self),
-            (true, false) => Err(Problem::new(
+        let Caller { has_key, policy, .. } = Caller::of(parts)?;
+        match (has_key, policy.keys.is_empty()) {
+            (true, _) => Ok(Self),
+            (false, true) if !policy.is_public => Ok(Self),
+            (false, false) => Err(Problem::new(
                 Code::MissingToken,
-                "on this server, jobs and uploads need an API key, as `X-API-Key`",
+                "on this server, jobs, uploads and metrics need an API key, as `X-API-Key`",
             )),
-            (true, true) => Err(Problem::new(
+            (false, true) => Err(Problem::new(
                 Code::FeatureDisabled,
-                "on a public server, jobs and uploads need an API key, and its operator has set no --api-key",
+                "on a public server, jobs, uploads and metrics need an API key, and its operator has set no --api-key",
             )),
         }
     }

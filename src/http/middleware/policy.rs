@@ -11,7 +11,7 @@ use super::proxies::TrustedProxies;
 use crate::live::{KeyedSemaphore, RateLimiter};
 
 pub struct Policy {
-    /// Whether clients are strangers. If not, nothing is rationed and nothing needs a key.
+    /// Whether clients are strangers. If not, they are not rationed, and need a key only if one is set.
     pub is_public: bool,
     pub hosts: AllowedHosts,
     pub keys: ApiKeys,

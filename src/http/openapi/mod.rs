@@ -64,7 +64,7 @@ impl Document {
             "components": {
                 "securitySchemes": {
                     "token": { "type": "http", "scheme": "bearer", "description": "The `token` from the creation of the game or the job." },
-                    "key": { "type": "apiKey", "in": "header", "name": "X-API-Key", "description": "On a public server it lifts the rate limits, and jobs and uploads need it." },
+                    "key": { "type": "apiKey", "in": "header", "name": "X-API-Key", "description": "Jobs, uploads and metrics need it on a server that has keys or is public. It also lifts the rate limits." },
                 },
                 "responses": {
                     "Problem": {

@@ -79,7 +79,7 @@ impl Operation {
         self.with("security", json!([{ "token": [] }]))
     }
 
-    /// On a public server.
+    /// On a server that has keys, or is public.
     pub fn needs_key(self) -> Self {
         self.with("security", json!([{ "key": [] }, {}]))
     }

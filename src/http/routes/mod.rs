@@ -6,6 +6,7 @@ pub mod games;
 pub mod jobs;
 pub mod lists;
 pub mod macroxue;
+pub mod metrics;
 pub mod models;
 pub mod page;
 pub mod per_game;
