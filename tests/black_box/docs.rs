@@ -68,9 +68,12 @@ async fn the_explorer_needs_no_other_host() {
     let settings =
         server.get("/docs/swagger-initializer.js").await.ok().to_string().replace(['\\', ' '], "");
     assert!(
-        settings.contains(r#""validatorUrl":"none""#) && settings.contains("../openapi.yaml"),
+        settings.contains(r#""validatorUrl":"none""#) && settings.contains("./openapi.yaml"),
         "{settings}"
     );
+    let document = server.get("/docs/openapi.yaml").await.ok();
+    let document: Value = yaml_serde::from_str(document.as_str().unwrap()).unwrap();
+    assert_eq!(document["servers"][0]["url"], "..");
 }
 
 #[tokio::test]

@@ -59,7 +59,6 @@ impl Document {
                                 do not know.",
                 "license": { "name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE") },
             },
-            "servers": [{ "url": "." }],
             "paths": self.paths,
             "components": {
                 "securitySchemes": {

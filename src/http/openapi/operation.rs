@@ -63,12 +63,13 @@ impl Operation {
         self.with("tags", json!([tag]))
     }
 
-    /// Makes the operation's id unique among the games, and files it under this one.
+    /// Makes the operation's id unique among the games, and files it under this one. Client
+    /// generators make a name of a tag, so it cannot start with a digit.
     pub fn of_game(self, name: &str, type_name: &str) -> Self {
         let id =
             format!("{}{type_name}", self.description["operationId"].as_str().unwrap_or_default());
         let path = format!("/v1/{name}{}", self.path);
-        Self { path, ..self }.with("operationId", id.into()).tag(name)
+        Self { path, ..self }.with("operationId", id.into()).tag(type_name)
     }
 
     pub fn describe(self, text: &str) -> Self {
@@ -118,11 +119,11 @@ impl Operation {
     }
 
     pub fn takes_file(self) -> Self {
-        self.with("requestBody", json!({ "content": { "application/octet-stream": {} } }))
+        self.with("requestBody", json!({ "content": { "application/octet-stream": file() } }))
     }
 
     pub fn answers_file(self) -> Self {
-        self.responds(200, json!({ "description": "The file.", "content": { "*/*": {} } }))
+        self.responds(200, json!({ "description": "The file.", "content": { "application/octet-stream": file() } }))
     }
 
     pub fn creates(self, status: u16, description: &str, schema: &Value) -> Self {
@@ -164,6 +165,10 @@ impl Operation {
         document.paths.entry(&self.path).or_insert(Value::Null)[method] = self.description;
         Router::new().route(&self.path, on(filter, handler))
     }
+}
+
+fn file() -> Value {
+    json!({ "schema": { "type": "string", "format": "binary" } })
 }
 
 /// A field's schema as it applies in a URL, which has no null.

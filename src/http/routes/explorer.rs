@@ -14,17 +14,23 @@ use crate::http::problem::Problem;
 use crate::http::unknown_route;
 
 pub fn routes(yaml: String) -> Router {
-    let yaml = Bytes::from(yaml);
-    // Addresses are relative, so that the explorer works under a proxy's prefix too.
+    // The explorer's copy has a relative address, so that it works under a proxy's prefix too.
+    // Client generators cannot read one.
+    let for_explorer = format!("{yaml}servers:\n- url: ..\n");
+    let serve = |yaml: String| {
+        let yaml = Bytes::from(yaml);
+        get(async move || ([(CONTENT_TYPE, "application/yaml")], yaml))
+    };
     Router::new()
-        .route("/openapi.yaml", get(async move || ([(CONTENT_TYPE, "application/yaml")], yaml)))
+        .route("/openapi.yaml", serve(yaml))
+        .route("/docs/openapi.yaml", serve(for_explorer))
         .route("/docs", get(async || Redirect::temporary("docs/")))
         .route("/docs/", get(file))
         .route("/docs/{file}", get(file))
 }
 
 async fn file(uri: Uri) -> Result<Response, Problem> {
-    let config = Config::new(["../openapi.yaml"])
+    let config = Config::new(["./openapi.yaml"])
         .use_base_layout()
         .validator_url("none")
         .try_it_out_enabled(true);

@@ -26,7 +26,7 @@ type Form = (HexBoard, BotChoice, BudgetFields);
 pub fn routes(document: &mut Document) -> Router<Games<Twenty48>> {
     let parameters = document.form::<Form>();
     Operation::get("/move", "moveLetter", "The best move as one letter")
-        .tag(Twenty48::NAME)
+        .tag(Twenty48::TYPE_NAME)
         .describe("For front ends of macroxue's 2048 AI.")
         .parameters(&parameters)
         .answers_text("`u`, `d`, `l` or `r`, or `g` if the game is over")
