@@ -6,8 +6,6 @@ info:
   license:
     name: MIT OR Apache-2.0
     identifier: MIT OR Apache-2.0
-servers:
-- url: .
 paths:
   /v1/2048/best-move:
     post:
@@ -31,7 +29,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
     get:
       operationId: bestMoveByUrlTwenty48
       summary: The same, with the fields in the URL
@@ -106,7 +104,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/best-moves:
     post:
       operationId: bestMovesTwenty48
@@ -129,7 +127,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/position:
     post:
       operationId: readPositionTwenty48
@@ -217,7 +215,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/bots:
     get:
       operationId: botsTwenty48
@@ -234,7 +232,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/games:
     post:
       operationId: createGameTwenty48
@@ -269,7 +267,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
     get:
       operationId: listGamesTwenty48
       summary: List games, newest first
@@ -309,7 +307,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/replays:
     post:
       operationId: importReplayTwenty48
@@ -344,7 +342,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/leaderboard:
     get:
       operationId: leaderboardTwenty48
@@ -378,7 +376,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/games/{id}:
     get:
       operationId: getGameTwenty48
@@ -402,7 +400,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
     patch:
       operationId: amendGameTwenty48
       summary: Hand a game to a bot, take it back, or rename its player
@@ -433,7 +431,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
     delete:
       operationId: deleteGameTwenty48
       summary: Delete a game, and stop its bot
@@ -454,7 +452,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/games/{id}/moves:
     post:
       operationId: moveTwenty48
@@ -486,7 +484,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/games/{id}/undo:
     post:
       operationId: undoTwenty48
@@ -518,7 +516,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/games/{id}/hint:
     get:
       operationId: hintTwenty48
@@ -583,7 +581,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/games/{id}/replay:
     get:
       operationId: getReplayTwenty48
@@ -607,7 +605,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/games/{id}/stream:
     get:
       operationId: streamGameTwenty48
@@ -640,7 +638,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/watch:
     get:
       operationId: watchHouseTwenty48
@@ -689,7 +687,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/models:
     post:
       operationId: uploadModelTwenty48
@@ -699,7 +697,10 @@ paths:
       - {}
       requestBody:
         content:
-          application/octet-stream: {}
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       responses:
         '201':
           description: The model's hash. The same file always has the same one.
@@ -717,7 +718,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /v1/2048/models/{hash}:
     get:
       operationId: getModelTwenty48
@@ -732,19 +733,22 @@ paths:
         '200':
           description: The file.
           content:
-            '*/*': {}
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - '2048'
+      - Twenty48
   /move:
     get:
       operationId: moveLetter
       summary: The best move as one letter
       tags:
-      - '2048'
+      - Twenty48
       description: For front ends of macroxue's 2048 AI.
       parameters:
       - name: board
@@ -827,7 +831,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
     get:
       operationId: bestMoveByUrlBlocks
       summary: The same, with the fields in the URL
@@ -941,7 +945,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/best-moves:
     post:
       operationId: bestMovesBlocks
@@ -964,7 +968,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/position:
     post:
       operationId: readPositionBlocks
@@ -1103,7 +1107,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/bots:
     get:
       operationId: botsBlocks
@@ -1120,7 +1124,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games:
     post:
       operationId: createGameBlocks
@@ -1155,7 +1159,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
     get:
       operationId: listGamesBlocks
       summary: List games, newest first
@@ -1195,7 +1199,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/replays:
     post:
       operationId: importReplayBlocks
@@ -1230,7 +1234,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/leaderboard:
     get:
       operationId: leaderboardBlocks
@@ -1264,7 +1268,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games/{id}:
     get:
       operationId: getGameBlocks
@@ -1288,7 +1292,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
     patch:
       operationId: amendGameBlocks
       summary: Hand a game to a bot, take it back, or rename its player
@@ -1319,7 +1323,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
     delete:
       operationId: deleteGameBlocks
       summary: Delete a game, and stop its bot
@@ -1340,7 +1344,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games/{id}/moves:
     post:
       operationId: moveBlocks
@@ -1372,7 +1376,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games/{id}/undo:
     post:
       operationId: undoBlocks
@@ -1404,7 +1408,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games/{id}/hint:
     get:
       operationId: hintBlocks
@@ -1469,7 +1473,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games/{id}/replay:
     get:
       operationId: getReplayBlocks
@@ -1493,7 +1497,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games/{id}/stream:
     get:
       operationId: streamGameBlocks
@@ -1526,7 +1530,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/watch:
     get:
       operationId: watchHouseBlocks
@@ -1575,7 +1579,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/models:
     post:
       operationId: uploadModelBlocks
@@ -1585,7 +1589,10 @@ paths:
       - {}
       requestBody:
         content:
-          application/octet-stream: {}
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       responses:
         '201':
           description: The model's hash. The same file always has the same one.
@@ -1603,7 +1610,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/models/{hash}:
     get:
       operationId: getModelBlocks
@@ -1618,13 +1625,16 @@ paths:
         '200':
           description: The file.
           content:
-            '*/*': {}
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/placements:
     post:
       operationId: placementsBlocks
@@ -1646,7 +1656,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/assist:
     post:
       operationId: assistBlocks
@@ -1668,7 +1678,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/games/{id}/assist:
     get:
       operationId: assistGameBlocks
@@ -1695,7 +1705,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/blocks/rules:
     get:
       operationId: rulesBlocks
@@ -1712,7 +1722,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       tags:
-      - blocks
+      - Blocks
   /v1/jobs:
     post:
       operationId: createJob
@@ -1866,7 +1876,10 @@ paths:
         '200':
           description: The file.
           content:
-            '*/*': {}
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1877,6 +1890,9 @@ paths:
       summary: Metrics for Prometheus
       tags:
       - probes
+      security:
+      - key: []
+      - {}
       responses:
         '200':
           description: The text format of Prometheus
@@ -1932,7 +1948,7 @@ components:
       type: apiKey
       in: header
       name: X-API-Key
-      description: On a public server it lifts the rate limits, and jobs and uploads need it.
+      description: Jobs, uploads and metrics need it on a server that has keys or is public. It also lifts the rate limits.
   responses:
     Problem:
       description: A problem, with a stable `code` and a `detail` that names the cause and the place.
