@@ -81,6 +81,7 @@ paths:
         required: false
         schema:
           type: integer
+          format: int64
           maximum: 1000000000000
           minimum: 1
         description: Score about this many positions, spent as the bot sees fit.
@@ -555,6 +556,7 @@ paths:
         required: false
         schema:
           type: integer
+          format: int64
           maximum: 1000000000000
           minimum: 1
         description: Score about this many positions, spent as the bot sees fit.
@@ -787,6 +789,7 @@ paths:
         required: false
         schema:
           type: integer
+          format: int64
           maximum: 1000000000000
           minimum: 1
         description: Score about this many positions, spent as the bot sees fit.
@@ -885,6 +888,7 @@ paths:
         required: false
         schema:
           type: integer
+          format: int64
           maximum: 4294967295
           minimum: 0
         description: How many placements in a row have cleared.
@@ -922,6 +926,7 @@ paths:
         required: false
         schema:
           type: integer
+          format: int64
           maximum: 1000000000000
           minimum: 1
         description: Score about this many positions, spent as the bot sees fit.
@@ -1008,6 +1013,7 @@ paths:
                 combo:
                   oneOf:
                   - type: integer
+                    format: int64
                     maximum: 4294967295
                     minimum: 0
                   - type: 'null'
@@ -1447,6 +1453,7 @@ paths:
         required: false
         schema:
           type: integer
+          format: int64
           maximum: 1000000000000
           minimum: 1
         description: Score about this many positions, spent as the bot sees fit.
@@ -1992,6 +1999,7 @@ components:
         rounds:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 0
           - type: 'null'
@@ -2040,6 +2048,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -2161,6 +2170,7 @@ components:
         combo:
           oneOf:
           - type: integer
+            format: int64
             maximum: 4294967295
             minimum: 0
           - type: 'null'
@@ -2207,6 +2217,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -2303,6 +2314,7 @@ components:
         combo:
           oneOf:
           - type: integer
+            format: int64
             maximum: 4294967295
             minimum: 0
           - type: 'null'
@@ -2322,7 +2334,7 @@ components:
         max_moves:
           oneOf:
           - type: integer
-            maximum: 18446744073709551615
+            format: int64
             minimum: 1
           - type: 'null'
           description: Stop each game after this many moves, or pieces.
@@ -2359,6 +2371,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -2373,7 +2386,7 @@ components:
         max_pieces:
           oneOf:
           - type: integer
-            maximum: 18446744073709551615
+            format: int64
             minimum: 1
           - type: 'null'
           description: Stop each game after this many moves, or pieces.
@@ -2504,6 +2517,7 @@ components:
         combo:
           oneOf:
           - type: integer
+            format: int64
             maximum: 4294967295
             minimum: 0
           - type: 'null'
@@ -2558,6 +2572,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -2934,6 +2949,7 @@ components:
         combo:
           oneOf:
           - type: integer
+            format: int64
             maximum: 4294967295
             minimum: 0
           - type: 'null'
@@ -2964,6 +2980,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -3078,6 +3095,7 @@ components:
         max_pieces:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -3190,6 +3208,7 @@ components:
         combo:
           oneOf:
           - type: integer
+            format: int64
             maximum: 4294967295
             minimum: 0
           - type: 'null'
@@ -3342,6 +3361,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -3376,6 +3396,7 @@ components:
         max_pieces:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -3396,6 +3417,7 @@ components:
         rounds:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 0
           - type: 'null'
@@ -3683,6 +3705,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -3804,6 +3827,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -3938,7 +3962,7 @@ components:
         max_moves:
           oneOf:
           - type: integer
-            maximum: 18446744073709551615
+            format: int64
             minimum: 1
           - type: 'null'
           description: Stop each game after this many moves, or pieces.
@@ -3975,6 +3999,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -3989,7 +4014,7 @@ components:
         max_pieces:
           oneOf:
           - type: integer
-            maximum: 18446744073709551615
+            format: int64
             minimum: 1
           - type: 'null'
           description: Stop each game after this many moves, or pieces.
@@ -4232,6 +4257,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'
@@ -4383,6 +4409,7 @@ components:
         nodes:
           oneOf:
           - type: integer
+            format: int64
             maximum: 1000000000000
             minimum: 1
           - type: 'null'

@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
-use utoipa::openapi::schema::{ObjectBuilder, Type};
+use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
 use utoipa::openapi::{RefOr, Schema};
 
 /// A whole number from `MIN` to `MAX`. Requests and flags outside the range are refused.
@@ -72,7 +72,10 @@ impl<const MIN: u64, const MAX: u64> de::Visitor<'_> for InRange<MIN, MAX> {
 impl<const MIN: u64, const MAX: u64> utoipa::PartialSchema for Bounded<MIN, MAX> {
     fn schema() -> RefOr<Schema> {
         let integer = ObjectBuilder::new().schema_type(Type::Integer);
-        integer.minimum(Some(MIN)).maximum(Some(MAX)).into()
+        // Generated clients take a plain integer for 32 bits, and fail on a bound above 63.
+        let format =
+            (MAX > i32::MAX as u64).then_some(SchemaFormat::KnownFormat(KnownFormat::Int64));
+        integer.format(format).minimum(Some(MIN)).maximum(i64::try_from(MAX).ok()).into()
     }
 }
 
