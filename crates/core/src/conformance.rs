@@ -1,8 +1,12 @@
 //! What storage, streams and replays rely on in every [`Game`]. Each game runs this in its tests.
 
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
+use super::TimeMs;
 use super::log::FIRST_MARKER;
 use super::{Bot, Budget, Depth, Entry, Game, Replay, SearchLimits, Seed, Timeline};
 
@@ -32,6 +36,7 @@ pub fn check<G: Game>(setup: impl Fn() -> G::Setup, models: &G::Models, moves: u
         // Not every bot plays under every set of rules.
         let Ok(bot) = G::Bot::choose(Some(info.name), &start, models) else { continue };
         assert!(info.name == "auto" || bot.info().name == info.name);
+        check_completeness(&bot, &start);
         let mut timeline = Timeline::new(start, seed);
         while timeline.move_count() < moves && !timeline.position().is_over() {
             check_move(&bot, &mut timeline);
@@ -40,6 +45,18 @@ pub fn check<G: Game>(setup: impl Fn() -> G::Setup, models: &G::Models, moves: u
         bots += 1;
     }
     bots
+}
+
+/// A time budget is meant to run out, but a search that something else cut short is incomplete.
+fn check_completeness<G: Game>(bot: &G::Bot, position: &G) {
+    let is_complete = |budget, limits| bot.analyze(position, budget, &limits).complete;
+    let (time, depth) = (Budget::Time(TimeMs::of::<1>()), Budget::Depth(Depth::of::<2>()));
+    let interrupted =
+        SearchLimits { interrupt: Some(&AtomicBool::new(true)), ..Default::default() };
+    assert_eq!(is_complete(time, interrupted), is_complete(depth, interrupted));
+    if is_complete(Budget::Depth(Depth::of::<1>()), interrupted) {
+        assert!(is_complete(time, SearchLimits::until(Some(Instant::now()))));
+    }
 }
 
 fn check_move<G: Game>(bot: &G::Bot, timeline: &mut Timeline<G>) {

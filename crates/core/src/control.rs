@@ -16,6 +16,11 @@ pub trait SearchControl {
     /// more urgent work runs.
     fn proceed(&self) -> bool;
 
+    /// Whether it said stop for a reason other than the budget's time, such as a cancellation.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+
     /// The most that one search may take, in a task that makes many.
     fn search_time(&self) -> Option<Duration> {
         None
@@ -44,8 +49,11 @@ impl SearchLimits<'_> {
 
 impl SearchControl for SearchLimits<'_> {
     fn proceed(&self) -> bool {
-        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
-            && self.interrupt.is_none_or(|flag| !flag.load(Ordering::Relaxed))
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline) && !self.is_interrupted()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
     fn with_help(&self, help: Help, own: &mut dyn FnMut()) {
@@ -85,5 +93,9 @@ impl SearchControl for OneSearch<'_> {
         let may_proceed = self.control.proceed();
         self.deadline.set(Some(Instant::now() + left));
         may_proceed
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.control.is_interrupted()
     }
 }

@@ -39,7 +39,7 @@ pub struct NodeLimiter<'a> {
     pub share: f64,
     next_poll: u64,
     node_cap: u64,
-    interrupted: bool,
+    was_stopped: bool,
 }
 
 impl<'a> NodeLimiter<'a> {
@@ -52,7 +52,7 @@ impl<'a> NodeLimiter<'a> {
             share: 1.0,
             next_poll: u64::MAX,
             node_cap: u64::MAX,
-            interrupted: false,
+            was_stopped: false,
         }
     }
 
@@ -67,8 +67,8 @@ impl<'a> NodeLimiter<'a> {
             return Err(Stopped);
         }
         self.next_poll = (self.stats.nodes + self.poll_interval).min(self.node_cap);
-        self.interrupted = !self.control.proceed();
-        if self.interrupted { Err(Stopped) } else { Ok(()) }
+        self.was_stopped = !self.control.proceed();
+        if self.was_stopped { Err(Stopped) } else { Ok(()) }
     }
 
     /// Searches to depth 2, 3 and so on until the budget is spent. `first` is the result at depth
@@ -108,7 +108,8 @@ impl<'a> NodeLimiter<'a> {
         if let (Budget::Depth(asked), 0) = (budget, cost) {
             depth = asked.get() as u8;
         }
-        let complete = !self.interrupted || budget.time().is_some();
+        let complete =
+            !self.was_stopped || (budget.time().is_some() && !self.control.is_interrupted());
         Deepest { result, depth, complete, stats: self.stats }
     }
 }

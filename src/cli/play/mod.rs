@@ -93,6 +93,10 @@ impl SearchControl for UntilKey {
     fn proceed(&self) -> bool {
         event::poll(Duration::ZERO).is_ok_and(|is_waiting| !is_waiting)
     }
+
+    fn is_interrupted(&self) -> bool {
+        !self.proceed()
+    }
 }
 
 fn is_quit(key: KeyEvent) -> bool {

@@ -132,6 +132,10 @@ impl SearchControl for Both<'_> {
     fn proceed(&self) -> bool {
         self.0.proceed() && self.1.proceed()
     }
+
+    fn is_interrupted(&self) -> bool {
+        self.0.is_interrupted() || self.1.is_interrupted()
+    }
 }
 
 #[cfg(test)]

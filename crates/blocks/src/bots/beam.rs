@@ -52,11 +52,12 @@ pub fn within(
             sweep(search, &mut limiter, &mut standing, width).is_ok()
         }
         None => {
+            let mut is_whole = true;
             for width in std::iter::successors(Some(NARROWEST), |width| Some(width * WIDENING))
                 .take_while(|&width| width <= WIDEST)
             {
                 let mut wider = fresh();
-                let is_whole = sweep(search, &mut limiter, &mut wider, |_, _| width).is_ok();
+                is_whole = sweep(search, &mut limiter, &mut wider, |_, _| width).is_ok();
                 if wider.depth >= standing.depth {
                     standing = wider;
                 }
@@ -64,7 +65,7 @@ pub fn within(
                     break;
                 }
             }
-            true
+            is_whole || !limiter.control.is_interrupted()
         }
     };
     Deepest { result: standing.values, depth: standing.depth, complete, stats: limiter.stats }
