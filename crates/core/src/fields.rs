@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect;
 use serde_json::{Map, Value};
 
-use super::{Invalid, quoted};
+use super::{Invalid, MAX_VALUES, limit_json_values, quoted};
 
 #[derive(Clone)]
 pub enum Fields {
@@ -21,13 +21,17 @@ impl Fields {
         if body.trim_ascii().is_empty() {
             return Ok(Self::Json(Map::new()));
         }
+        limit_json_values(body)?;
         let value: Value = serde_json::from_slice(body)
             .map_err(|error| Invalid::malformed(format!("not JSON: {error}")))?;
         value.try_into()
     }
 
     pub fn from_query(query: &str) -> Self {
-        Self::Query(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
+        // So many must include an unknown or a repeated field, which is refused.
+        Self::Query(
+            form_urlencoded::parse(query.as_bytes()).into_owned().take(MAX_VALUES).collect(),
+        )
     }
 
     /// The same text for the same JSON fields, in whatever order and spacing they came.

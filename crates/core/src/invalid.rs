@@ -1,7 +1,9 @@
 use std::fmt::Display;
 
+const TOO_LARGE: &str = " (too large)";
+
 /// Input that is refused, with the cause and the place in words.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{detail}")]
 pub struct Invalid {
     pub kind: InvalidKind,
@@ -20,24 +22,38 @@ pub enum InvalidKind {
 }
 
 impl Invalid {
+    fn new(kind: InvalidKind, detail: impl Into<String>) -> Self {
+        Self { kind, detail: detail.into() }
+    }
+
+    /// Input that passes a limit on size.
+    pub fn too_large(detail: impl Into<String>) -> Self {
+        Self::request(detail.into() + TOO_LARGE)
+    }
+
+    /// Whether it passed a limit on size.
+    pub fn is_too_large(&self) -> bool {
+        self.detail.ends_with(TOO_LARGE)
+    }
+
     pub fn malformed(detail: impl Into<String>) -> Self {
-        Self { kind: InvalidKind::Malformed, detail: detail.into() }
+        Self::new(InvalidKind::Malformed, detail)
     }
 
     pub fn board(detail: impl Into<String>) -> Self {
-        Self { kind: InvalidKind::Board, detail: detail.into() }
+        Self::new(InvalidKind::Board, detail)
     }
 
     pub fn field(detail: impl Into<String>) -> Self {
-        Self { kind: InvalidKind::Field, detail: detail.into() }
+        Self::new(InvalidKind::Field, detail)
     }
 
     pub fn rules(detail: impl Into<String>) -> Self {
-        Self { kind: InvalidKind::Rules, detail: detail.into() }
+        Self::new(InvalidKind::Rules, detail)
     }
 
     pub fn request(detail: impl Into<String>) -> Self {
-        Self { kind: InvalidKind::Request, detail: detail.into() }
+        Self::new(InvalidKind::Request, detail)
     }
 
     /// Names the part of the input in which the fault lies.

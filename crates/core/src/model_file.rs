@@ -69,7 +69,7 @@ impl ModelKind {
     /// Checks a first line, with its line end.
     pub fn check(self, header: &str) -> Result<(), Invalid> {
         let Self { name, version } = self;
-        let words: Vec<_> = header.trim_end().split(' ').collect();
+        let words: Vec<_> = header.trim_end().split(' ').take(4).collect();
         Err(Invalid::malformed(match words[..] {
             [MAGIC, ..] if !header.ends_with('\n') => "the file is cut short".into(),
             [MAGIC, kind, _] if kind != name => {

@@ -6,6 +6,8 @@ use super::{Rows, Token, square};
 
 /// Up to `h` for 131072, the largest tile of a 4×4 game. Later letters are slips, such as O for 0.
 const EXPONENT_DIGITS: u32 = 18;
+/// Past the 256 of the largest board, so that a near miss is told what is wrong with it.
+const MAX_DIGITS: usize = 1024;
 
 /// Refuses text that looks like either form, when no format was named.
 pub fn refuse_unlabelled(text: &str) -> Result<(), String> {
@@ -61,6 +63,9 @@ fn after_prefix(text: &str) -> Option<&str> {
 }
 
 fn digits(text: &str, radix: u32) -> Result<Vec<Token>, String> {
+    if text.len() > MAX_DIGITS {
+        return Err(format!("{} bytes of hex is more than any board needs", text.len()));
+    }
     let read = |(number, digit): (usize, char)| match digit.to_digit(radix) {
         Some(exponent) => Ok(Token::Number(exponent.into())),
         None => Err(format!("digit {number}: {digit:?} is not a hex digit")),

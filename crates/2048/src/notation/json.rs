@@ -1,24 +1,32 @@
 //! Boards as JSON: rows, a flat list, a saved game, or a string that holds any form.
 
 use serde_json::{Map, Value};
+use tilewright_core::limit_json_values;
 
 use super::{Format, Rows, Token, square, text};
 
+/// Each layer of quotes costs a pass over the text.
+const MAX_QUOTINGS: usize = 4;
+
+fn rows_in_string(written: &str, format: Format) -> Result<Rows, String> {
+    let mut written = written.trim_start_matches('\u{feff}').to_owned();
+    // Browsers' tools copy a saved game as a quoted string, escapes and all.
+    for _ in 0..MAX_QUOTINGS {
+        let Ok(inner) = serde_json::from_str::<String>(&written) else { break };
+        written = inner.trim_start_matches('\u{feff}').to_owned();
+    }
+    if !written.trim_start().starts_with(['[', '{']) {
+        return text::rows(&written);
+    }
+    limit_json_values(written.as_bytes()).map_err(|why| why.detail)?;
+    let inner = serde_json::from_str(&written)
+        .map_err(|error| format!("the board starts like JSON, but is not: {error}"))?;
+    rows(&inner, format)
+}
+
 pub fn rows(value: &Value, format: Format) -> Result<Rows, String> {
     match value {
-        Value::String(written) => {
-            let written = written.trim_start_matches('\u{feff}');
-            if !written.trim_start().starts_with(['[', '{']) {
-                // Browsers' tools copy a saved game as a quoted string, escapes and all.
-                return match serde_json::from_str(written) {
-                    Ok(inner @ Value::String(_)) => rows(&inner, format),
-                    _ => text::rows(written),
-                };
-            }
-            let inner = serde_json::from_str(written)
-                .map_err(|error| format!("the board starts like JSON, but is not: {error}"))?;
-            rows(&inner, format)
-        }
+        Value::String(written) => rows_in_string(written, format),
         Value::Array(items) if items.is_empty() => Ok(Vec::new()),
         Value::Array(items) if !items.iter().any(Value::is_array) => square(tokens(items)),
         Value::Array(items) => lists(items, "row").map(|row| row.map(tokens)).collect(),

@@ -182,6 +182,14 @@ fn a_refusal_names_the_cause_and_the_place() {
 }
 
 #[test]
+fn a_huge_board_is_refused_before_it_is_built() {
+    assert_refused(json!(vec![json!({ "": 0 }); 6000]).to_string(), None, "more than 10000 values");
+    assert_refused("1".repeat(2000), Some(Format::Hex), "more than any board needs");
+    let quoted = (0..8).fold("[[2,4],[0,0]]".to_owned(), |text, _| json!(text).to_string());
+    assert!(read(quoted, None).is_err());
+}
+
+#[test]
 fn a_first_row_with_a_slip_is_not_taken_for_a_title() {
     for first in [
         "2,x,0",

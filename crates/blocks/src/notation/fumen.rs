@@ -65,7 +65,7 @@ pub fn read(text: &str, rules: &Rules) -> Result<Picture, String> {
     )
 }
 
-struct Reader(std::vec::IntoIter<usize>);
+struct Reader(std::vec::IntoIter<u8>);
 
 impl Reader {
     fn new(data: &str) -> Result<Self, String> {
@@ -75,22 +75,29 @@ impl Reader {
             .filter(|mark| !"?\r\n".contains(*mark))
             .map(|mark| if mark == ' ' { '+' } else { mark });
         let digits = marks.map(|mark| {
-            DIGITS.find(mark).ok_or_else(|| format!("{mark:?} is not one of its characters"))
+            DIGITS
+                .find(mark)
+                .map(|digit| digit as u8)
+                .ok_or_else(|| format!("{mark:?} is not one of its characters"))
         });
         Ok(Self(digits.collect::<Result<Vec<_>, _>>()?.into_iter()))
     }
 
     /// A number of so many digits, lowest first.
     fn number(&mut self, digits: usize) -> Result<usize, String> {
-        (0..digits).map(|place| Ok(self.0.next().ok_or("it is cut short")? << (6 * place))).sum()
+        (0..digits)
+            .map(|place| Ok(usize::from(self.0.next().ok_or("it is cut short")?) << (6 * place)))
+            .sum()
     }
 
     fn first_field(mut self) -> Result<Vec<char>, String> {
-        let (changes, mut repeats) = self.changes()?;
+        let mut changes = Vec::new();
+        let mut repeats =
+            self.runs(|change, length| changes.resize(changes.len() + length, change))?;
         self.skip_page()?;
         while self.0.len() > 0 {
             repeats = match repeats {
-                0 => self.changes()?.1,
+                0 => self.runs(|_, _| {})?,
                 _ => repeats - 1,
             };
             self.skip_page()?;
@@ -104,18 +111,21 @@ impl Reader {
             .collect()
     }
 
-    /// A page's changes from the top left, and how many pages after it leave their field out.
-    fn changes(&mut self) -> Result<(Vec<usize>, usize), String> {
-        let mut changes = Vec::new();
-        while changes.len() < CELLS {
+    /// Shows `each` a page's runs of equal changes, from the top left. Gives how many pages after
+    /// it leave their field out.
+    fn runs(&mut self, mut each: impl FnMut(usize, usize)) -> Result<usize, String> {
+        let (mut cells, mut is_unchanged) = (0, true);
+        while cells < CELLS {
             let run = self.number(2)?;
-            changes.resize(changes.len() + run % CELLS + 1, run / CELLS);
+            let (change, length) = (run / CELLS, run % CELLS + 1);
+            each(change, length);
+            cells += length;
+            is_unchanged &= change == UNCHANGED;
         }
-        if changes.len() > CELLS {
+        if cells > CELLS {
             return Err("a page has too many cells".into());
         }
-        let repeats = if changes == [UNCHANGED; CELLS] { self.number(1)? } else { 0 };
-        Ok((changes, repeats))
+        if is_unchanged { self.number(1) } else { Ok(0) }
     }
 
     /// Passes over a page's piece, flags and comment.

@@ -7,7 +7,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tilewright_core::Invalid;
+use tilewright_core::{Invalid, limit_json_values};
 use utoipa::ToSchema;
 
 pub use self::picture::Picture;
@@ -15,6 +15,8 @@ use super::piece::PieceId;
 use super::rules::Rules;
 
 pub const LONGEST_QUEUE: usize = 32;
+/// The tallest field takes about a kilobyte.
+const MAX_TEXT_BYTES: usize = 16 << 10;
 
 /// A list of strings, top row first, with empty rows above left out: `.` is empty, and any letter
 /// or `#` is filled. One string will do, with rows parted by `/` or line ends; so will a fumen.
@@ -78,8 +80,14 @@ fn strings(
 ) -> Result<Vec<String>, String> {
     match written {
         Value::Null => Ok(Vec::new()),
-        Value::String(text) if text.trim_start().starts_with('[') => serde_json::from_str(text)
-            .map_err(|error| format!("not a JSON list of strings: {error}")),
+        Value::String(text) if text.trim_start().starts_with('[') => {
+            limit_json_values(text.as_bytes()).map_err(|why| why.detail)?;
+            serde_json::from_str(text)
+                .map_err(|error| format!("not a JSON list of strings: {error}"))
+        }
+        Value::String(text) if text.len() > MAX_TEXT_BYTES => {
+            Err(format!("{} bytes of text is more than any field or queue needs", text.len()))
+        }
         Value::String(text) => Ok(split(text)),
         Value::Array(items) => (1..)
             .zip(items)

@@ -12,14 +12,14 @@ fn a_field_is_read_in_each_of_its_forms() {
     let (rules, rows) = (rules(json!("modern")), ["T.........", "#LOZ..JSII"]);
     let read = |written: Value| WrittenField(written).read(&rules).map_err(|why| why.detail);
     let fumen = read(json!(rows)).unwrap().fumen().unwrap();
-    let connection = format!("https://example.org/?{}#english.js", fumen.replace('@', "%40"));
+    let link = format!("https://example.org/?{}#english.js", fumen.replace('@', "%40"));
     for written in [
         json!(["..........", rows[0], rows[1]]),
         json!(rows.join("/")),
         json!(rows.join("\r\n") + "\n"),
         json!(json!(rows).to_string()),
         json!(fumen),
-        json!(connection),
+        json!(link),
     ] {
         assert_eq!(read(written).unwrap().lines(), rows);
     }
@@ -34,6 +34,8 @@ fn a_field_is_read_in_each_of_its_forms() {
         (json!(fumen[..fumen.len() - 1]), "cut short"),
         (json!("v115@vh!AgH"), "'!' is not"),
         (json!("v115@"), "cut short"),
+        (json!("#/".repeat(20_000)), "more than any field"),
+        (json!(json!(vec![""; 20_000]).to_string()), "more than 10000 values"),
     ] {
         assert!(read(written).is_err_and(|why| why.contains(words)), "{words}");
     }

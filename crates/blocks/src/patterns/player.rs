@@ -106,14 +106,17 @@ impl Player {
 }
 
 fn read_line(line: &str) -> Result<Weighted, String> {
-    let [weight, rows] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+    let [weight, rows] = line.split_whitespace().take(3).collect::<Vec<_>>()[..] else {
         return Err("expected a weight and a pattern, such as `-40 #/.`".into());
     };
     let weight =
         weight.parse().ok().filter(|weight| (-HEAVIEST..=HEAVIEST).contains(weight)).ok_or_else(
             || format!("the weight {} is not a whole number within ±{HEAVIEST}", quoted(weight)),
         )?;
-    Ok(Weighted { rows: rows.split('/').map(String::from).collect::<Vec<_>>().try_into()?, weight })
+    Ok(Weighted {
+        rows: rows.split('/').take(SIDE + 1).map(String::from).collect::<Vec<_>>().try_into()?,
+        weight,
+    })
 }
 
 /// The patterns side by side, each under its weight.

@@ -67,3 +67,14 @@ fn a_rule_file_merges_over_its_preset() {
             .is_err_and(|why| why.detail.contains("line 2"))
     );
 }
+
+#[test]
+fn the_largest_rule_set_is_read_and_a_larger_document_is_not() {
+    let piece = |number| format!("{{ name = 'p{number}', shape = {:?} }}", ["#......."; 8]);
+    let toml = format!("pieces = [{}]", (0..64).map(piece).collect::<Vec<_>>().join(", "));
+    assert_eq!(WrittenRules::parse(&toml).unwrap().resolve().unwrap().pieces.len(), 64);
+    let list = json!(vec![0; 20_000]);
+    for text in [format!("pieces = {list}"), json!({ "pieces": list }).to_string()] {
+        assert!(WrittenRules::parse(&text).is_err_and(|why| why.is_too_large()));
+    }
+}

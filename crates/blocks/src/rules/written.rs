@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tilewright_core::{Invalid, quoted};
+use tilewright_core::{Invalid, limit_json_values, limit_values, quoted};
 use utoipa::ToSchema;
 
 use super::{RuleSet, Rules};
@@ -49,12 +49,23 @@ impl WrittenRules {
     pub fn parse(text: &str) -> Result<Self, Invalid> {
         let value = match text.trim_start().chars().next() {
             None => Err("it is empty".to_owned()),
-            Some('{') => serde_json::from_str(text).map_err(|error| format!("not JSON: {error}")),
-            Some(_) => toml::from_str(text).map_err(|error| {
-                let before =
-                    error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-                format!("not TOML: line {}: {}", before.matches('\n').count() + 1, error.message())
-            }),
+            Some('{') => {
+                limit_json_values(text.as_bytes())?;
+                serde_json::from_str(text).map_err(|error| format!("not JSON: {error}"))
+            }
+            Some(_) => {
+                // Every value follows one of these, and a dotted key makes a table at each dot.
+                limit_values(text.matches(['=', ',', '[', '.']))?;
+                toml::from_str(text).map_err(|error| {
+                    let before =
+                        error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+                    format!(
+                        "not TOML: line {}: {}",
+                        before.matches('\n').count() + 1,
+                        error.message()
+                    )
+                })
+            }
         };
         value.map(Self).map_err(Invalid::rules)
     }
