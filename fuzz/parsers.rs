@@ -1,7 +1,7 @@
 //! Each parser, with a first use of whatever it accepts.
 
 use serde_json::{Value, json};
-use tilewright_2048::learning::Model;
+use tilewright_2048::learning::Network;
 use tilewright_2048::{Format, Twenty48, WrittenBoard, picture};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
 use tilewright_core::{
@@ -53,9 +53,11 @@ pub fn models(input: &[u8]) {
     match input {
         [b'f', file @ ..] => {
             model::<Blocks>(file, json!({ "rules": "research" }));
-            let _ = Model::read(file);
+            let _ = Network::read(file, usize::MAX);
         }
-        [b'n', contents @ ..] => _ = Model::read(&wrapped("2048-network", contents)[..]),
+        [b'n', contents @ ..] => {
+            _ = Network::read(&wrapped("2048-network", contents)[..], usize::MAX)
+        }
         [b's', contents @ ..] => {
             model::<Twenty48>(&wrapped("2048-solution", contents), json!({ "size": 2 }));
         }

@@ -7,6 +7,8 @@ use super::{Invalid, quoted};
 
 const MAGIC: &str = "tilewright";
 const LONGEST_HEADER: u64 = 80;
+/// Bounds the decompressor's memory to 8 MiB. No release has written a window above 4 MiB.
+const MAX_WINDOW_LOG: u32 = 23;
 
 #[derive(Clone, Copy)]
 pub struct ModelKind {
@@ -34,7 +36,7 @@ impl ModelKind {
     }
 
     /// Reads a file of this kind. `body` must take all of it, and bound what it allocates: the
-    /// checksum comes last.
+    /// checksum comes last. It gives [`io::ErrorKind::OutOfMemory`] for a model that is too large.
     pub fn read<T>(
         self,
         file: impl Read,
@@ -49,6 +51,7 @@ impl ModelKind {
         self.check(&String::from_utf8_lossy(&header))?;
 
         let read = zstd::Decoder::with_buffer(file).and_then(|mut decoder| {
+            decoder.window_log_max(MAX_WINDOW_LOG)?;
             let value = body(&mut decoder)?;
             match decoder.read(&mut [0])? {
                 0 => Ok(value),
@@ -57,6 +60,9 @@ impl ModelKind {
         });
         read.map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => Invalid::malformed("the file is cut short"),
+            io::ErrorKind::OutOfMemory => {
+                Invalid::too_large("the model takes more memory than there is room for")
+            }
             _ => Invalid::malformed(format!("the file is damaged: {error}")),
         })
     }

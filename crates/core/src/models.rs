@@ -12,7 +12,11 @@ use super::{Bot, Game, Invalid, quoted};
 /// What has been loaded from files for one game's bots. The default has only what is built in.
 pub trait Models: Default + Send + Sync + 'static {
     /// Adds a file, and names the bot that it is for.
-    fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid>;
+    fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid> {
+        self.add_within(file, usize::MAX)
+    }
+    /// The same, but refuses a model of over `max_bytes` in memory before it has taken that much.
+    fn add_within(&mut self, file: impl Read, max_bytes: usize) -> Result<&'static str, Invalid>;
     fn bytes_in_memory(&self) -> usize;
 }
 
@@ -29,8 +33,13 @@ impl<G: Game> ModelSet<G> {
     }
 
     pub fn read(file: impl Read) -> Result<Self, Invalid> {
+        Self::read_within(file, usize::MAX)
+    }
+
+    /// The same, but refuses a model of over `max_bytes` in memory before it has taken that much.
+    pub fn read_within(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
         let mut models = G::Models::default();
-        let bot = Some(models.add(file)?);
+        let bot = Some(models.add_within(file, max_bytes)?);
         Ok(Self { models, bot })
     }
 

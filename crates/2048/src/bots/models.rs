@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tilewright_core::Invalid;
 
 use crate::exact::{self, CELLS_ON_DEMAND, Solution};
-use crate::learning::{Model, Network};
+use crate::learning::Network;
 use crate::{Rules, Twenty48};
 
 #[derive(Default)]
@@ -18,17 +18,17 @@ pub struct Models {
 
 impl tilewright_core::Models for Models {
     /// The file is from `train` or from `solve`.
-    fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid> {
+    fn add_within(&mut self, file: impl Read, max_bytes: usize) -> Result<&'static str, Invalid> {
         let mut file = BufReader::new(file);
         if Solution::KIND.begins(file.fill_buf().unwrap_or_default()) {
-            self.solutions.push(Solution::read(file)?.into());
+            self.solutions.push(Solution::read(file, max_bytes)?.into());
             return Ok("exact");
         }
-        let model = Model::read(file)?;
+        let network = Network::read(file, max_bytes)?;
         if self.network.is_some() {
             return Err(Invalid::request("only one network can be loaded, and this is a second"));
         }
-        self.network = Some(Network::new(&model).into());
+        self.network = Some(network.into());
         Ok("learned")
     }
 

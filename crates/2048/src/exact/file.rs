@@ -10,7 +10,8 @@ use super::solution::{Layer, Solution};
 /// The values hardly compress, so a higher level only takes longer.
 const ZSTD_LEVEL: i32 = 1;
 /// What reading may allocate. A 3×3 has about 1,000 layers and 31 million boards.
-const MOST_BOARDS: usize = 1 << 25;
+const MAX_BOARDS: usize = 1 << 25;
+const BYTES_PER_BOARD: usize = size_of::<(u64, f64)>();
 
 impl Solution {
     pub const KIND: ModelKind = ModelKind { name: "2048-solution", version: 1 };
@@ -32,7 +33,7 @@ impl Solution {
         })
     }
 
-    pub fn read(file: impl Read) -> Result<Self, Invalid> {
+    pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
         Self::KIND.read(file, |file| {
             let [rows, cols] = read_array(file)?;
             let shape = Shape::new(rows.into(), cols.into()).map_err(io::Error::other)?;
@@ -40,7 +41,8 @@ impl Solution {
             if !(0.0..=1.0).contains(&four_probability) {
                 return Err(io::Error::other("its odds of a 4 are not from 0 to 1"));
             }
-            let (count, mut room) = (u16::from_le_bytes(read_array(file)?), MOST_BOARDS);
+            let count = u16::from_le_bytes(read_array(file)?);
+            let mut room = MAX_BOARDS.min(max_bytes / BYTES_PER_BOARD);
             if u32::from(count) > 2 << (rows * cols + 1) {
                 return Err(io::Error::other("it has more layers than its board can reach"));
             }
@@ -53,22 +55,31 @@ impl Solution {
 
 fn read_layer(file: &mut dyn Read, room: &mut usize) -> io::Result<Layer> {
     let count = u32::from_le_bytes(read_array(file)?) as usize;
-    *room = room.checked_sub(count).ok_or_else(|| io::Error::other("it has too many boards"))?;
-    // Memory grows with what the file holds, not with what it claims.
-    let mut bytes = Vec::new();
-    if file.take(16 * count as u64).read_to_end(&mut bytes)? < 16 * count {
-        return Err(io::ErrorKind::UnexpectedEof.into());
-    }
-    let (gaps, values) = bytes.as_chunks().0.split_at(count);
+    *room = room.checked_sub(count).ok_or(io::ErrorKind::OutOfMemory)?;
     let mut last = 0_u64;
-    let next_board = |&gap| {
-        last = last.wrapping_add(u64::from_le_bytes(gap));
+    let boards = read_words(file, count, |gap| {
+        last = last.wrapping_add(gap);
         last
-    };
-    let boards: Vec<_> = gaps.iter().map(next_board).collect();
-    let values: Vec<_> = values.iter().copied().map(f64::from_le_bytes).collect();
-    if !boards.is_sorted() || !values.iter().all(|value| (0.0..f64::INFINITY).contains(value)) {
+    })?;
+    let values = read_words(file, count, f64::from_bits)?;
+    let is_score = |value| (0.0..f64::INFINITY).contains(value);
+    if !boards.is_sorted_by(|a, b| a < b) || !values.iter().all(is_score) {
         return Err(io::Error::other("its boards are out of order, or a value is no score"));
     }
     Ok(Layer { boards, values })
+}
+
+fn read_words<T>(
+    file: &mut dyn Read,
+    count: usize,
+    mut decode: impl FnMut(u64) -> T,
+) -> io::Result<Vec<T>> {
+    let (mut items, mut buffer) = (Vec::new(), [[0; 8]; 1024]);
+    items.try_reserve_exact(count)?;
+    while items.len() < count {
+        let words = &mut buffer[..(count - items.len()).min(1024)];
+        file.read_exact(words.as_flattened_mut())?;
+        items.extend(words.iter().map(|&word| decode(u64::from_le_bytes(word))));
+    }
+    Ok(items)
 }

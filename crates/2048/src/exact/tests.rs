@@ -77,7 +77,17 @@ fn a_solver_refuses_a_large_board_and_stops_when_told() {
 /// If this fails, mend the code and not the test.
 #[test]
 fn a_solution_of_version_1_means_the_same_in_every_release() {
-    assert_eq!(Solution::read(SOLUTION_V1).unwrap(), solved(rules(2, 2, 0.1), 1).solution);
+    assert_eq!(
+        Solution::read(SOLUTION_V1, usize::MAX).unwrap(),
+        solved(rules(2, 2, 0.1), 1).solution
+    );
+}
+
+#[test]
+fn a_solution_is_read_only_if_there_is_room_for_it() {
+    let bytes = Solution::read(SOLUTION_V1, usize::MAX).unwrap().bytes();
+    assert!(Solution::read(SOLUTION_V1, bytes).is_ok());
+    assert!(Solution::read(SOLUTION_V1, bytes - 1).is_err_and(|why| why.is_too_large()));
 }
 
 #[test]
@@ -85,7 +95,7 @@ fn a_file_keeps_a_solution_whole_and_refuses_nonsense() {
     let round_trip = |solution: &Solution| {
         let mut file = Vec::new();
         solution.write(&mut file).unwrap();
-        Solution::read(&file[..])
+        Solution::read(&file[..], usize::MAX)
     };
     let fresh = || solved(rules(3, 2, 0.3), 1).solution;
     assert_eq!(round_trip(&fresh()).unwrap(), fresh());

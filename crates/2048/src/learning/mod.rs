@@ -25,7 +25,6 @@ mod trainer;
 mod tuples;
 mod weights;
 
-pub use model::Model;
 pub use network::Network;
 pub use self_play::Played;
 pub use sprint::sprint;

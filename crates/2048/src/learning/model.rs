@@ -2,11 +2,12 @@
 //!
 //! `docs/learning.md` has the format. Like things lie together in it, so that they compress well.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 
 use tilewright_core::{Invalid, ModelKind, read_array};
 
-use super::tuples::ALL_WEIGHTS;
+use super::huge_array::HugeArray;
+use super::tuples::{ALL_WEIGHTS, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 
 const KIND: ModelKind = ModelKind { name: "2048-network", version: 1 };
 /// What a weight of 1 stands for. Coarser rounding hurts more than pruning does.
@@ -44,33 +45,77 @@ impl Model {
         }
         [gaps, low, high].iter().try_for_each(|stream| out.write_all(stream))
     }
+}
 
-    pub fn read(file: impl Read) -> Result<Self, Invalid> {
+/// Every weight of a model, at its place in memory.
+pub struct Unpacked {
+    pub long: HugeArray<i16>,
+    pub short: Vec<i16>,
+}
+
+impl Unpacked {
+    pub const BYTES: usize = size_of::<[i16; LONG_WEIGHTS]>();
+
+    /// Decodes in place. Beside the result it needs only a bit for each weight.
+    pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
         KIND.read(file, |file| {
-            let four_probability = f64::from_le_bytes(read_array(file)?);
-            let count = u32::from_le_bytes(read_array(file)?) as usize;
-            // No file is longer than this, whatever its count claims.
-            let mut body = Vec::new();
-            file.take(3 * ALL_WEIGHTS as u64 + 1).read_to_end(&mut body)?;
-            let weights = decode(&body, count)
-                .ok_or_else(|| io::Error::other("its weights do not fit the network"))?;
-            Ok(Self { four_probability, weights })
+            if Self::BYTES > max_bytes {
+                return Err(io::ErrorKind::OutOfMemory.into());
+            }
+            let _four_probability: [u8; 8] = read_array(file)?;
+            let count = u32::from_le_bytes(read_array(file)?);
+            let mut bytes = BufReader::new(file).bytes();
+            let mut next_byte = || bytes.next().unwrap_or_else(|| Err(misfit()));
+            let present = read_indices(count, &mut next_byte)?;
+
+            let mut weights =
+                Self { long: HugeArray::zeroed(LONG_WEIGHTS), short: vec![0; SHORT_WEIGHTS] };
+            weights.update(&present, |_| next_byte().map(i16::from))?;
+            weights.update(&present, |low| {
+                let zigzag = u16::from_le_bytes([low as u8, next_byte()?]);
+                Ok((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16))
+            })?;
+            if bytes.next().transpose()?.is_some() { Err(misfit()) } else { Ok(weights) }
         })
+    }
+
+    /// Replaces each weight whose index is in the set, in the order of the indices.
+    fn update(
+        &mut self,
+        indices: &[u64],
+        mut new: impl FnMut(i16) -> io::Result<i16>,
+    ) -> io::Result<()> {
+        let long = self.long.as_mut_slice();
+        for (first, mut bits) in (0..).step_by(64).zip(indices.iter().copied()) {
+            while bits != 0 {
+                let place = relocated(first + bits.trailing_zeros()) as usize;
+                let weight =
+                    long.get_mut(place).unwrap_or_else(|| &mut self.short[place - LONG_WEIGHTS]);
+                *weight = new(*weight)?;
+                bits &= bits - 1;
+            }
+        }
+        Ok(())
     }
 }
 
-fn decode(body: &[u8], count: usize) -> Option<Vec<(u32, i16)>> {
-    let (gaps, values) = body.split_at(body.len().checked_sub(count.checked_mul(2)?)?);
-    let mut values =
-        values.iter().zip(&values[count..]).map(|(&low, &high)| u16::from_le_bytes([low, high]));
-    let (mut weights, mut index) = (Vec::with_capacity(count), 0);
-    for &gap in gaps {
+/// The indices of the weights that the file holds, as a set of bits.
+fn read_indices(count: u32, mut next_byte: impl FnMut() -> io::Result<u8>) -> io::Result<Vec<u64>> {
+    let (mut present, mut index, mut left) = (vec![0_u64; ALL_WEIGHTS.div_ceil(64)], 0, count);
+    while left > 0 {
+        let gap = next_byte()?;
         index += usize::from(gap);
+        if index >= ALL_WEIGHTS {
+            return Err(misfit());
+        }
         if gap != u8::MAX {
-            let zigzag = values.next().filter(|_| index < ALL_WEIGHTS)?;
-            weights.push((index as u32, (zigzag >> 1) as i16 ^ -((zigzag & 1) as i16)));
-            index += 1;
+            present[index / 64] |= 1 << (index % 64);
+            (index, left) = (index + 1, left - 1);
         }
     }
-    (weights.len() == count).then_some(weights)
+    Ok(present)
+}
+
+fn misfit() -> io::Error {
+    io::Error::other("its weights do not fit the network")
 }

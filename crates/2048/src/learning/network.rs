@@ -1,20 +1,21 @@
 //! A model unpacked for play: 128 MiB of 16-bit weights, and 32 lookups a board.
 
 use std::hint::select_unpredictable;
+use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
-use tilewright_core::{NodeLimiter, SearchStats, Stopped};
+use tilewright_core::{Invalid, NodeLimiter, SearchStats, Stopped};
 
 use super::huge_array::HugeArray;
-use super::model::STEP;
+use super::model::{STEP, Unpacked};
 use super::pipeline::pipeline;
 use super::prefetch::prefetch;
 use super::slides::Slides;
 use super::tuples::{
-    LONG_SIZE, LONG_WEIGHTS, LongIndices, SHORT_SIZE, SHORT_TUPLES, SHORT_WEIGHTS, locate_long,
-    long_indices, relocated,
+    LONG_SIZE, LONG_WEIGHTS, LongIndices, SHORT_SIZE, SHORT_TUPLES, locate_long, long_indices,
+    relocated,
 };
-use super::{Model, effort, logistic};
+use super::{effort, logistic};
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::search::{Effort, Evaluator, Expander, Grid, Odds, Replies, Spawned};
@@ -26,37 +27,27 @@ const MOST_SPAWNS: usize = 2 * 16;
 pub struct Network(HugeArray<i16>);
 
 impl Network {
-    pub const BYTES: usize = size_of::<[i16; LONG_WEIGHTS]>();
+    pub const BYTES: usize = Unpacked::BYTES;
 
     /// The one that comes with the binary, unpacked on first use.
     pub fn built_in() -> Arc<Self> {
         static FILE: &[u8] = include_bytes!("../../assets/network.bin");
         static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Network::new(&Model::read(FILE).expect("the built-in model is whole")).into()
+            Network::read(FILE, usize::MAX).expect("the built-in model is whole").into()
         });
         NETWORK.clone()
     }
 
     /// Unpacks a model, and folds the short tuples into the long ones.
-    pub fn new(model: &Model) -> Self {
-        let (long, short) = model
-            .weights
-            .split_at(model.weights.partition_point(|&(index, _)| (index as usize) < LONG_WEIGHTS));
-        let mut short_tables = vec![0; SHORT_WEIGHTS];
-        short
-            .iter()
-            .for_each(|&(index, weight)| short_tables[index as usize - LONG_WEIGHTS] = weight);
-
-        let mut array = HugeArray::<i16>::zeroed(LONG_WEIGHTS);
-        let weights = array.as_mut_slice();
-        long.iter().for_each(|&(index, weight)| weights[relocated(index) as usize] = weight);
-        for (tuple, table) in SHORT_TUPLES.into_iter().zip(short_tables.as_chunks::<SHORT_SIZE>().0)
-        {
+    pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
+        let Unpacked { mut long, short } = Unpacked::read(file, max_bytes)?;
+        let weights = long.as_mut_slice();
+        for (tuple, table) in SHORT_TUPLES.into_iter().zip(short.as_chunks::<SHORT_SIZE>().0) {
             for (place, weight) in (0..).zip(&mut weights[tuple.host * LONG_SIZE..][..LONG_SIZE]) {
                 *weight = weight.saturating_add(table[tuple.within(relocated(place)) as usize]);
             }
         }
-        Self(array)
+        Ok(Self(long))
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use tilewright_core::Executor;
 
-use super::Model;
 use super::huge_array::HugeArray;
+use super::model::Model;
 use super::self_play::Player;
 use super::tuples::{ALL_WEIGHTS, AllIndices, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 use super::weights::Weights;

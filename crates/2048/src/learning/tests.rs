@@ -9,7 +9,7 @@ use tilewright_core::{
     ThreadExecutor,
 };
 
-use super::model::STEP;
+use super::model::{Model, STEP, Unpacked};
 use super::relative::Relative;
 use super::tuples::{
     ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, all_indices, locate_all, locate_long, relocated,
@@ -30,7 +30,7 @@ fn ranks(text: &str) -> String {
 
 fn network() -> &'static Network {
     static NETWORK: LazyLock<Network> =
-        LazyLock::new(|| Network::new(&Model::read(NETWORK_V1).unwrap()));
+        LazyLock::new(|| Network::read(NETWORK_V1, usize::MAX).unwrap());
     &NETWORK
 }
 
@@ -74,9 +74,20 @@ fn a_model_keeps_every_weight_and_refuses_one_outside_the_network() {
     let last = ALL_WEIGHTS as u32 - 1;
     let model = |weights| Model { four_probability: 0.3, weights };
     let extreme = model(vec![(0, i16::MIN), (1, -1), (257, 1), (512, 300), (last, i16::MAX)]);
-    assert_eq!(Model::read(&extreme.to_bytes()[..]).unwrap(), extreme);
-    let refusal = Model::read(&model(vec![(last + 1, 1)]).to_bytes()[..]).unwrap_err();
-    assert!(refusal.detail.contains("do not fit"), "{refusal}");
+    let read = |model: &Model, max_bytes| Unpacked::read(&model.to_bytes()[..], max_bytes);
+    let unpacked = read(&extreme, Unpacked::BYTES).unwrap();
+    assert!(extreme.weights.iter().all(|&(index, weight)| weight_at(&unpacked, index) == weight));
+    assert_eq!(weight_at(&unpacked, 2), 0);
+    assert!(
+        read(&model(vec![(last + 1, 1)]), usize::MAX)
+            .is_err_and(|why| why.detail.contains("do not fit"))
+    );
+    assert!(read(&extreme, Unpacked::BYTES - 1).is_err_and(|why| why.is_too_large()));
+}
+
+fn weight_at(Unpacked { long, short }: &Unpacked, index: u32) -> i16 {
+    let place = relocated(index) as usize;
+    *long.as_slice().get(place).unwrap_or_else(|| &short[place - LONG_WEIGHTS])
 }
 
 /// If this fails, mend the code and not the test.
@@ -172,11 +183,8 @@ fn a_sprint_is_the_same_game_even_past_65536() {
 
 #[test]
 fn the_network_is_its_models_weights_with_the_short_tuples_folded_in() {
-    let weights = Model::read(NETWORK_V1).unwrap().weights;
-    let weight = |index: u32| {
-        let found = weights.binary_search_by_key(&index, |&(index, _)| index);
-        found.map_or(0, |found| i32::from(weights[found].1))
-    };
+    let weights = Unpacked::read(NETWORK_V1, usize::MAX).unwrap();
+    let weight = |index| i32::from(weight_at(&weights, index));
     proptest!(seeded(2000), |(board in boards(4, 4, 17))| {
         let indices = all_indices((&board).into());
         let long = indices[..LONG_TUPLES].as_flattened().iter().map(|&place| relocated(place));

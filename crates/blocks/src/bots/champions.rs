@@ -42,9 +42,12 @@ impl Models {
 }
 
 impl tilewright_core::Models for Models {
-    fn add(&mut self, file: impl Read) -> Result<&'static str, Invalid> {
+    fn add_within(&mut self, file: impl Read, max_bytes: usize) -> Result<&'static str, Invalid> {
         let text = read_text(file).map_err(|error| Invalid::malformed(error.to_string()))?;
         let player = Player::read(&text)?;
+        if Appraiser::BYTES > max_bytes {
+            return Err(Invalid::too_large("the model takes more memory than there is room for"));
+        }
         match self.0.replace(Appraiser::new(&player).into()) {
             None => Ok("patterns"),
             Some(_) => Err(Invalid::request("only one player can be loaded, and this is a second")),
