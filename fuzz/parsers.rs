@@ -105,7 +105,7 @@ fn best_move<G: Game>(position: &G, model_set: &ModelSet<G>, bot: &str) -> Optio
     let bot = model_set.choose(Some(bot), position).ok()?;
     let analysis =
         bot.analyze(position, Budget::Depth(Bounded::of::<1>()), &SearchLimits::default());
-    serde_json::to_string(&position.describe(&analysis.choices)).unwrap();
+    serde_json::to_string(&position.describe(&analysis.choices, &SearchLimits::default())).unwrap();
     analysis.best_move()
 }
 

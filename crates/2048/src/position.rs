@@ -203,7 +203,7 @@ impl Game for Twenty48 {
         Some(self.board.legal_moves().collect())
     }
 
-    fn describe(&self, choices: &[Choice<Self>]) -> Vec<Ranked> {
+    fn describe(&self, choices: &[Choice<Self>], _: &dyn SearchControl) -> Vec<Ranked> {
         let ranked = |&Choice::<Self> { action, value }| {
             self.board.slide(action).map(|(board, gained)| Ranked { action, value, gained, board })
         };

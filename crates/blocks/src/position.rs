@@ -329,8 +329,8 @@ impl Game for Blocks {
         None
     }
 
-    fn describe(&self, choices: &[Choice<Self>]) -> Vec<Ranked> {
-        Ranked::all(&self.situation, choices)
+    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Ranked> {
+        Ranked::all(&self.situation, choices, control)
     }
 
     fn headline(best: &Ranked) -> Ranked {

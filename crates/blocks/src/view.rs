@@ -1,7 +1,7 @@
 //! Positions and placements as clients see them.
 
 use serde::Serialize;
-use tilewright_core::Choice;
+use tilewright_core::{Choice, Poller, SearchControl, SearchLimits};
 use utoipa::ToSchema;
 
 use super::Blocks;
@@ -13,6 +13,9 @@ use super::piece::{Piece, PieceId};
 use super::placements::{Key, Routes, Spin};
 use super::position::Played;
 use super::rules::{Points, RuleSet, Rules};
+
+/// In placements described.
+const POLL_INTERVAL: usize = 400;
 
 /// A position, in the fields that `best-move` takes.
 #[derive(Serialize, ToSchema)]
@@ -107,9 +110,14 @@ struct Guide<'a> {
 }
 
 impl<'a> Guide<'a> {
-    fn new(rules: &'a Rules, field: &'a Field, piece: PieceId) -> Self {
+    fn new(
+        rules: &'a Rules,
+        field: &'a Field,
+        piece: PieceId,
+        control: &dyn SearchControl,
+    ) -> Self {
         let piece = rules.piece(piece);
-        Self { field, piece, routes: Routes::new(rules, field, piece) }
+        Self { field, piece, routes: Routes::new(rules, field, piece, control) }
     }
 
     fn describe(&self, cells: Cells) -> Described {
@@ -138,9 +146,16 @@ impl Blocks {
 
     /// Those of the piece in hand.
     pub fn placements(&self) -> Placements {
+        self.placements_with(&SearchLimits::default())
+    }
+
+    /// The same. It always finishes, but `control` may pause it.
+    pub fn placements_with(&self, control: &dyn SearchControl) -> Placements {
         let Situation { rules, field, hand, .. } = &self.situation;
-        let guide = Guide::new(rules, field, hand.piece);
-        let placements = self.situation.placements(false).into_iter();
+        let guide = Guide::new(rules, field, hand.piece, control);
+        let poller = Poller::new(control, POLL_INTERVAL);
+        let placements =
+            self.situation.placements(false).into_iter().inspect(|_| _ = poller.add(1));
         let placements: Vec<_> =
             placements.map(|placement| guide.describe(placement.cells(guide.piece))).collect();
         Placements { over: placements.is_empty(), placements, fumen: self.picture.fumen() }
@@ -177,14 +192,17 @@ impl Ranked {
     pub fn all(
         Situation { rules, field, hand, .. }: &Situation,
         choices: &[Choice<Blocks>],
+        control: &dyn SearchControl,
     ) -> Vec<Self> {
-        let mut guides = [None, None];
+        let (mut guides, poller) = ([None, None], Poller::new(control, POLL_INTERVAL));
         let ranked = |&Choice::<Blocks> { action, value }| {
+            poller.add(1);
             let guide = guides[usize::from(action.use_hold)].get_or_insert_with(|| {
                 Guide::new(
                     rules,
                     field,
                     hand.piece_for(action.use_hold).expect("the move is legal"),
+                    control,
                 )
             });
             Self { placement: guide.describe(action.cells), use_hold: action.use_hold, value }

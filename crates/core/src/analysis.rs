@@ -115,7 +115,7 @@ impl<G: Game> Answer<G> {
         control: &dyn SearchControl,
     ) -> Self {
         let analysis = bot.analyze(position, budget, control);
-        let moves = position.describe(&analysis.choices);
+        let moves = position.describe(&analysis.choices, control);
         Self {
             best: moves.first().map(G::headline),
             search: SearchReport::new(bot, &analysis, since),

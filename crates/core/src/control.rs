@@ -99,3 +99,25 @@ impl SearchControl for OneSearch<'_> {
         self.control.is_interrupted()
     }
 }
+
+/// Consults a control after each so many units of work, where a unit is too small to ask every time.
+pub struct Poller<'a> {
+    control: &'a dyn SearchControl,
+    interval: usize,
+    work: Cell<usize>,
+}
+
+impl<'a> Poller<'a> {
+    /// `interval` should be about 100 µs of work.
+    pub fn new(control: &'a dyn SearchControl, interval: usize) -> Self {
+        Self { control, interval, work: Cell::new(0) }
+    }
+
+    /// Counts some work, and gives false if the control was then asked and said stop.
+    #[inline]
+    pub fn add(&self, work: usize) -> bool {
+        let total = self.work.get() + work;
+        self.work.set(if total < self.interval { total } else { 0 });
+        total < self.interval || self.control.proceed()
+    }
+}

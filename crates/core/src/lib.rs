@@ -35,7 +35,7 @@ use utoipa::ToSchema;
 pub use analysis::{Analysis, Answer, Bot, BotInfo, Choice, SearchReport};
 pub use bounded::Bounded;
 pub use budget::{Budget, BudgetFields, Depth, Nodes, TimeMs};
-pub use control::{Help, OneSearch, SearchControl, SearchLimits};
+pub use control::{Help, OneSearch, Poller, SearchControl, SearchLimits};
 pub use effort::{Effort, Progress, Rounds, Seconds};
 pub use executor::{Executor, ThreadExecutor};
 pub use fields::Fields;
@@ -135,7 +135,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The moves to name when one is refused, if they are few enough to list.
     fn listed_moves(&self) -> Option<Vec<Self::Move>>;
     /// Some of this position's legal moves, with all that clients are told of them.
-    fn describe(&self, choices: &[Choice<Self>]) -> Vec<Self::Ranked>;
+    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Self::Ranked>;
     fn headline(best: &Self::Ranked) -> Self::Best;
 
     /// Appends a step's stored form, whose first byte must be below [`log::FIRST_MARKER`].

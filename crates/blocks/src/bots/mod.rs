@@ -79,7 +79,7 @@ impl Bot {
     ) -> Analysis<Blocks> {
         match (self, self.weights(&situation.rules)) {
             (_, Some(weights)) => rank_by(weights, situation, budget, control),
-            (Self::Patterns(player), None) => sight::rank(player, situation),
+            (Self::Patterns(player), None) => sight::rank(player, situation, control),
             (_, None) => draw_lots(situation),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use tilewright_core::{Analysis, Choice, Game, Playout, SearchStats, Seed};
+use tilewright_core::{Analysis, Choice, Game, Playout, Poller, SearchControl, SearchStats, Seed};
 
 use super::LONGEST_SPRINT;
 use crate::Blocks;
@@ -11,12 +11,23 @@ use crate::options::Options;
 use crate::patterns::{Appraiser, Desk};
 use crate::step::Move;
 
-pub fn rank(player: &Appraiser, situation: &Situation) -> Analysis<Blocks> {
+/// In fields evaluated.
+const POLL_INTERVAL: usize = 256;
+
+pub fn rank(
+    player: &Appraiser,
+    situation: &Situation,
+    control: &dyn SearchControl,
+) -> Analysis<Blocks> {
     let (mut options, mut desk) = (Options::default(), Desk::default());
     if !situation.is_spawn_blocked() {
         options.list(situation);
     }
-    let appraisals = player.appraise(&situation.field.0, &options.fields, &mut desk);
+    let (mut appraisals, poller) = (Vec::new(), Poller::new(control, POLL_INTERVAL));
+    for fields in options.fields.chunks(POLL_INTERVAL) {
+        appraisals.extend_from_slice(player.appraise(&situation.field.0, fields, &mut desk));
+        poller.add(fields.len());
+    }
     let mut order: Vec<_> = (0..appraisals.len()).collect();
     order.sort_by_key(|&place| Reverse(appraisals[place]));
     let choice = |place: usize| {

@@ -204,8 +204,10 @@ fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
     let slot = game(
         json!({ "field": ["##........", "#...######", "##.#######"], "piece": "O", "hold": "T", "queue": "SZJLI" }),
     );
-    let best = &slot
-        .describe(&Bot::Features.analyze(&slot, depth(1), &SearchLimits::default()).choices)[0];
+    let best = &slot.describe(
+        &Bot::Features.analyze(&slot, depth(1), &SearchLimits::default()).choices,
+        &SearchLimits::default(),
+    )[0];
     assert_eq!(
         json!([json!(best)["spin"], json!(best)["lines"], json!(best)["use_hold"]]),
         json!(["full", 2, true])

@@ -4,6 +4,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use serde::Serialize;
+use tilewright_core::{Poller, SearchControl, SearchLimits};
 use utoipa::ToSchema;
 
 use super::{Corners, LAST_KICK, Placement, Spin};
@@ -11,6 +12,10 @@ use crate::cells::Cells;
 use crate::field::Field;
 use crate::piece::{Piece, Turn};
 use crate::rules::{Movement, Rules};
+
+/// Work is counted in cells tested. The rest of a key press costs about as much as this many.
+const WORK_PER_POSE: usize = 8;
+const POLL_INTERVAL: usize = 8_000;
 
 /// `down` is one cell. `drop` takes the piece as far down as it goes and locks it, and is always last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -42,17 +47,31 @@ impl Pose {
 pub struct Routes(pub HashMap<Cells, (Spin, Vec<Key>)>);
 
 impl Routes {
-    pub fn new(rules: &Rules, field: &Field, piece: &Piece) -> Self {
-        Self::search(rules, field, piece, None)
+    /// It always finishes, but `control` may pause it.
+    pub fn new(rules: &Rules, field: &Field, piece: &Piece, control: &dyn SearchControl) -> Self {
+        Self::search(rules, field, piece, None, control)
     }
 
     /// Only as far as one placement, which is most often a few keys away.
     pub fn to(rules: &Rules, field: &Field, piece: &Piece, placement: Placement) -> Self {
-        Self::search(rules, field, piece, Some((placement.cells(piece), placement.spin)))
+        Self::search(
+            rules,
+            field,
+            piece,
+            Some((placement.cells(piece), placement.spin)),
+            &SearchLimits::default(),
+        )
     }
 
-    fn search(rules: &Rules, field: &Field, piece: &Piece, goal: Option<(Cells, Spin)>) -> Self {
-        let mut mover = Mover { rules, field, piece, goal, routes: Self(HashMap::new()) };
+    fn search(
+        rules: &Rules,
+        field: &Field,
+        piece: &Piece,
+        goal: Option<(Cells, Spin)>,
+        control: &dyn SearchControl,
+    ) -> Self {
+        let poller = Poller::new(control, POLL_INTERVAL);
+        let mut mover = Mover { rules, field, piece, goal, poller, routes: Self(HashMap::new()) };
         let spawn = rules.spawn(piece);
         let spawn = Pose { facing: 0, x: spawn.x.into(), y: spawn.y.into() };
         match rules.set.movement {
@@ -69,6 +88,7 @@ struct Mover<'a> {
     field: &'a Field,
     piece: &'a Piece,
     goal: Option<(Cells, Spin)>,
+    poller: Poller<'a>,
     routes: Routes,
 }
 
@@ -84,6 +104,7 @@ impl Mover<'_> {
     }
 
     fn fits(&self, pose: Pose) -> bool {
+        self.poller.add(WORK_PER_POSE + self.piece.facings[0].cells.len());
         self.lies_within(pose, self.rules.ceiling()) && self.field.has_room_for(self.cells(pose))
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tilewright_core::conformance::seeded;
-use tilewright_core::{ThreadExecutor, with_best_instructions};
+use tilewright_core::{SearchControl, SearchLimits, ThreadExecutor, with_best_instructions};
 
 use super::*;
 use crate::Perft;
@@ -106,7 +106,7 @@ impl<'a> PlainMover<'a> {
 }
 
 fn check_keys(rules: &Rules, field: &Field, piece: &Piece) {
-    for (cells, (spin, keys)) in Routes::new(rules, field, piece).0 {
+    for (cells, (spin, keys)) in Routes::new(rules, field, piece, &SearchLimits::default()).0 {
         let expected = (cells.iter().map(|cell| cell.map(i32::from)).collect(), spin);
         assert_eq!(
             PlainMover::spawn(field, &piece.name).play(&keys),
@@ -172,10 +172,33 @@ fn perft_gives_the_published_counts() {
 #[test]
 fn a_dropped_piece_is_turned_and_then_shifted() {
     let rules = rules(json!("research"));
-    let routes =
-        Routes::new(&rules, &Field::empty(10), rules.piece(rules.piece_named("I").unwrap()));
+    let routes = Routes::new(
+        &rules,
+        &Field::empty(10),
+        rules.piece(rules.piece_named("I").unwrap()),
+        &SearchLimits::default(),
+    );
     let upright = Cells::from(vec![[7, 0], [7, 1], [7, 2], [7, 3]]);
     assert_eq!(routes.0[&upright].1, [Key::Cw, Key::Right, Key::Right, Key::Drop]);
+}
+
+#[test]
+fn a_long_search_for_keys_can_be_paused_and_ignores_a_stop() {
+    struct Refusals(std::cell::Cell<u32>);
+    impl SearchControl for Refusals {
+        fn proceed(&self) -> bool {
+            self.0.update(|count| count + 1);
+            false
+        }
+    }
+    let field =
+        [["#...#...#...#...", "................", "................", "................"]; 9];
+    let game = game(
+        json!({ "rules": { "width": 16, "height": 40 }, "field": field.as_flattened(), "piece": "T" }),
+    );
+    let refusals = Refusals(0.into());
+    assert_eq!(json!(game.placements_with(&refusals)), json!(game.placements()));
+    assert!(refusals.0.get() > 10);
 }
 
 proptest! {
@@ -184,7 +207,7 @@ proptest! {
     #[test]
     fn the_generator_finds_what_a_search_by_keys_does((rules, field) in rules_and_fields()) {
         for piece in &rules.pieces {
-            let (found, routes) = (all(&rules, &field, piece), Routes::new(&rules, &field, piece).0);
+            let (found, routes) = (all(&rules, &field, piece), Routes::new(&rules, &field, piece, &SearchLimits::default()).0);
             let as_list = |cells: Cells, spin| (cells.iter().collect::<Vec<_>>(), spin);
             prop_assert_eq!(
                 found.iter().map(|one| as_list(one.cells(piece), one.spin)).collect::<BTreeSet<_>>(),
