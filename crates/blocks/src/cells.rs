@@ -48,7 +48,11 @@ impl Cells {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        other.iter().any(|cell| self.distance_to(cell) == 0)
+        let [low, high] = if self.y <= other.y { [self, other] } else { [other, self] };
+        (usize::from(high.x)..).zip(high.columns).any(|(x, rows)| {
+            let column = x.checked_sub(low.x.into()).and_then(|x| low.columns.get(x));
+            column.is_some_and(|column| column.unbounded_shr((high.y - low.y).into()) & rows != 0)
+        })
     }
 }
 

@@ -315,8 +315,11 @@ fn offers_do_not_overlap_and_every_touch_gives_a_legal_move() {
         .collect();
     assert_eq!(offers.len(), 3);
     for (count, offer) in offers.iter().enumerate() {
-        let is_apart =
-            |cells: &&Cells| offers[..count].iter().all(|earlier| !earlier.overlaps(**cells));
+        let is_apart = |cells: &&Cells| {
+            offers[..count]
+                .iter()
+                .all(|earlier| earlier.iter().all(|cell| cells.distance_to(cell) > 0))
+        };
         assert_eq!(ranking.iter().find(is_apart), Some(offer));
     }
     for cell in (0..10).flat_map(|x| (0..40).map(move |y| [x, y])) {

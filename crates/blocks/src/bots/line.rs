@@ -121,7 +121,7 @@ impl Fork<'_> {
             let field = follow(rules, line, &branch).field;
             if rules.locks_out(placement.y) {
                 branch.value = LOST;
-            } else if rules.pieces.iter().any(|next| rules.blocks_spawn(&field, next)) {
+            } else if rules.blocks_any_spawn(&field) {
                 branch.value += THREAT;
             }
         }

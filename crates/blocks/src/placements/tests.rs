@@ -206,6 +206,7 @@ proptest! {
 
     #[test]
     fn the_generator_finds_what_a_search_by_keys_does((rules, field) in rules_and_fields()) {
+        prop_assert_eq!(rules.blocks_any_spawn(&field), rules.pieces.iter().any(|piece| rules.blocks_spawn(&field, piece)));
         for piece in &rules.pieces {
             let (found, routes) = (all(&rules, &field, piece), Routes::new(&rules, &field, piece, &SearchLimits::default()).0);
             let as_list = |cells: Cells, spin| (cells.iter().collect::<Vec<_>>(), spin);

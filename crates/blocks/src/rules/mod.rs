@@ -18,7 +18,7 @@ pub use self::pieces::WrittenPiece;
 pub use self::scoring::{Clear, Points, Scoring, Streak};
 pub use self::written::{WrittenRules, preset, presets};
 use super::cells::Cells;
-use super::field::Field;
+use super::field::{Field, WIDEST};
 use super::piece::{Piece, PieceId};
 
 /// The rows above the field that a piece can move in.
@@ -95,6 +95,8 @@ pub struct Rules {
     pub width: usize,
     pub height: usize,
     pub pieces: Vec<Piece>,
+    /// The cells that any piece spawns on, as a field has them.
+    spawn_zone: [u64; WIDEST],
 }
 
 impl Rules {
@@ -107,7 +109,7 @@ impl Rules {
             )));
         }
         set.scoring.check().map_err(|why| Invalid::rules(format!("scoring.{why}")))?;
-        let mut rules = Self { width, height, pieces: Vec::new(), set };
+        let mut rules = Self { width, height, pieces: Vec::new(), spawn_zone: [0; _], set };
         for (index, written) in rules.set.pieces.iter().enumerate() {
             let piece = written
                 .build(rules.set.movement == Movement::Srs)
@@ -115,6 +117,11 @@ impl Rules {
             rules
                 .pieces
                 .push(piece.map_err(|why| Invalid::rules(format!("pieces[{index}]: {why}")))?);
+        }
+        for piece in &rules.pieces {
+            for [x, y] in rules.spawn(piece).iter() {
+                rules.spawn_zone[usize::from(x)] |= 1 << y;
+            }
         }
         Ok(rules.into())
     }
@@ -181,6 +188,12 @@ impl Rules {
             .iter()
             .any(|column| column >> spawn.y != 0);
         is_near && self.has_spawns() && !field.has_room_for(spawn)
+    }
+
+    /// Whether any of the pieces could not come into play.
+    pub fn blocks_any_spawn(&self, field: &Field) -> bool {
+        self.has_spawns()
+            && field.0.iter().zip(self.spawn_zone).any(|(column, zone)| column & zone != 0)
     }
 
     /// Whether it matters where a piece comes into play.
