@@ -1,5 +1,8 @@
 //! What the server needs of a game, beyond its rules.
 
+mod packed_replay;
+
+pub use packed_replay::PackedReplay;
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 pub use tilewright_core::{Answer, ChanceSource, Entry, Fields, Timeline, Unresolved, read_log};

@@ -214,6 +214,10 @@ impl Game for Twenty48 {
         best.action
     }
 
+    fn heap_bytes(&self) -> usize {
+        size_of::<Played>()
+    }
+
     fn pack(step: Step, bytes: &mut Vec<u8>) {
         bytes.extend(step.to_bytes());
     }

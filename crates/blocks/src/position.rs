@@ -8,7 +8,7 @@ use tilewright_core::{
 use super::assist::AssistTerms;
 use super::bots::{Bot, Models};
 use super::cells::ones;
-use super::field::Field;
+use super::field::{Field, WIDEST};
 use super::hand::Situation;
 use super::notation::{Picture, WrittenField, WrittenQueue};
 use super::piece::PieceId;
@@ -335,6 +335,14 @@ impl Game for Blocks {
 
     fn headline(best: &Ranked) -> Ranked {
         best.clone()
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of::<Played>() + self.rules().height * WIDEST + self.situation.hand.queue.capacity()
+    }
+
+    fn shared_bytes(&self) -> usize {
+        self.rules().preset_name().map_or_else(|| self.rules().bytes_in_memory(), |_| 0)
     }
 
     fn pack(step: Step, bytes: &mut Vec<u8>) {

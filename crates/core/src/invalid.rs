@@ -56,6 +56,17 @@ impl Invalid {
         Self::new(InvalidKind::Request, detail)
     }
 
+    /// A value that serde refused.
+    pub(crate) fn unexpected(error: impl Display) -> Self {
+        // serde names Rust's types, which mean nothing to a client.
+        let whole =
+            |text: String, name| text.replace(name, "expected a whole number, not negative");
+        let cause = error.to_string().replace("expected f64", "expected a number");
+        let cause =
+            ["expected usize", "expected u64", "expected u8"].into_iter().fold(cause, whole);
+        Self::request(shortened(&cause, 300))
+    }
+
     /// Names the part of the input in which the fault lies.
     pub fn within(self, place: impl Display) -> Self {
         Self { detail: format!("{place}: {}", self.detail), ..self }
@@ -64,13 +75,7 @@ impl Invalid {
 
 impl<E: Display> From<serde_path_to_error::Error<E>> for Invalid {
     fn from(error: serde_path_to_error::Error<E>) -> Self {
-        // serde names Rust's types, which mean nothing to a client.
-        let whole =
-            |text: String, name| text.replace(name, "expected a whole number, not negative");
-        let cause = error.inner().to_string().replace("expected f64", "expected a number");
-        let cause =
-            ["expected usize", "expected u64", "expected u8"].into_iter().fold(cause, whole);
-        let invalid = Self::request(shortened(&cause, 300));
+        let invalid = Self::unexpected(error.inner());
         match error.path().iter().next() {
             Some(_) => invalid.within(shortened(&error.path().to_string(), 80)),
             None => invalid,

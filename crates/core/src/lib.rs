@@ -138,6 +138,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Self::Ranked>;
     fn headline(best: &Self::Ranked) -> Self::Best;
 
+    /// The heap that each copy of this position holds.
+    fn heap_bytes(&self) -> usize;
+    /// The heap that all the positions of this game share, and no other game is sure to.
+    fn shared_bytes(&self) -> usize {
+        0
+    }
+
     /// Appends a step's stored form, whose first byte must be below [`log::FIRST_MARKER`].
     fn pack(step: Self::Step, bytes: &mut Vec<u8>);
     /// The step at the front of `bytes`, and the bytes after it.

@@ -32,6 +32,7 @@ pub fn read_log<G: Game>(mut log: &[u8]) -> impl Iterator<Item = Result<Entry<G:
     })
 }
 
+#[derive(Clone)]
 pub struct Log<G> {
     bytes: Vec<u8>,
     /// Where each entry starts.
@@ -42,6 +43,10 @@ pub struct Log<G> {
 impl<G: Game> Log<G> {
     pub fn new() -> Self {
         Self { bytes: Vec::new(), starts: Vec::new(), game: PhantomData }
+    }
+
+    pub fn bytes_in_memory(&self) -> usize {
+        self.bytes.capacity() + self.starts.capacity() * size_of::<u32>()
     }
 
     pub fn len(&self) -> usize {
@@ -60,6 +65,11 @@ impl<G: Game> Log<G> {
     pub fn packed_from(&self, seq: u64) -> &[u8] {
         let start = usize::try_from(seq).ok().and_then(|seq| self.starts.get(seq));
         start.map_or(&[], |&start| &self.bytes[start as usize..])
+    }
+
+    pub fn packed_entry(&self, seq: usize) -> &[u8] {
+        let end = self.starts.get(seq + 1).map_or(self.bytes.len(), |&end| end as usize);
+        &self.bytes[self.starts[seq] as usize..end]
     }
 
     pub fn entries_from(&self, seq: u64) -> impl Iterator<Item = Entry<G::Step>> {

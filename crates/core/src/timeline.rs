@@ -3,28 +3,37 @@
 use std::sync::Arc;
 
 use super::log::{Entry, Log, read_log};
-use super::{Game, Illegal, Seed};
+use super::{
+    Game, Illegal, Invalid, Poller, Replay, SearchControl, SearchLimits, Seed, Unresolved,
+};
 
 /// An undo refolds from the last kept position, so it never costs more than this many steps.
 const CHECKPOINT_INTERVAL: usize = 1024;
+/// In steps applied. One takes microseconds on the largest boards and fields.
+const POLL_INTERVAL: usize = 32;
 
 /// Decides what chance does in one game.
 #[derive(Clone)]
 pub struct ChanceSource<G: Game> {
     seed: Seed,
     /// The steps of an imported replay, whose outcomes came from no seed of ours.
-    script: Arc<[G::Step]>,
+    script: Option<Arc<Log<G>>>,
 }
 
 impl<G: Game> ChanceSource<G> {
     pub fn new(seed: Seed) -> Self {
-        Self { seed, script: Arc::default() }
+        Self { seed, script: None }
     }
 
     /// Plays a move on a position with `move_count` moves behind it. The outcome depends on
     /// nothing else, so a move that is undone and made again meets the same chance.
     pub fn play(&self, game: &mut G, move_count: u64, action: G::Move) -> Result<G::Step, Illegal> {
-        match self.script.get(move_count as usize).and_then(|&step| G::again(step, action)) {
+        let scripted =
+            match self.script.as_ref().and_then(|log| log.entries_from(move_count).next()) {
+                Some(Entry::Step(step)) => G::again(step, action),
+                _ => None,
+            };
+        match scripted {
             Some(step) if game.apply(step).is_ok() => Ok(step),
             _ => game.play(action, &mut self.seed.for_move(move_count)),
         }
@@ -54,14 +63,56 @@ impl<G: Game> Timeline<G> {
 
     /// Folds a stored log, the first `imported` entries of which came from a replay.
     pub fn unpack(start: G, seed: Seed, log: &[u8], imported: u64) -> Result<Self, Illegal> {
-        let mut timeline = Self::new(start, seed);
+        Self::unpack_with(start, seed, log, imported, &SearchLimits::default())
+    }
+
+    /// The same. It always finishes, but `control` may pause it.
+    pub fn unpack_with(
+        start: G,
+        seed: Seed,
+        log: &[u8],
+        imported: u64,
+        control: &dyn SearchControl,
+    ) -> Result<Self, Illegal> {
+        let (mut timeline, poller) = (Self::new(start, seed), Poller::new(control, POLL_INTERVAL));
         for entry in read_log::<G>(log) {
-            timeline.append(entry?)?;
+            match entry? {
+                Entry::Undo => timeline.take_back(|| _ = poller.add(1))?,
+                entry => timeline.append(entry)?,
+            }
+            poller.add(1);
             if timeline.seq() == imported {
                 timeline.keep_as_script();
             }
         }
         Ok(timeline)
+    }
+
+    /// Checks a replay step by step. `seed` decides chance if the game is played on from there.
+    pub fn import(
+        replay: Replay<G, impl IntoIterator<Item = G::Step>>,
+        seed: Seed,
+        control: &dyn SearchControl,
+    ) -> Result<Self, Unresolved> {
+        let (mut timeline, poller) =
+            (Self::new(replay.start.clone(), seed), Poller::new(control, POLL_INTERVAL));
+        timeline.position = replay.verify(|step, after| {
+            if timeline.log_step(step) {
+                timeline.checkpoints.push(after.clone());
+            }
+            if poller.add(1) { Ok(()) } else { Err(Unresolved::OutOfTime) }
+        })?;
+        timeline.keep_as_script();
+        Ok(timeline)
+    }
+
+    /// An estimate of the heap that it holds, in constant time.
+    pub fn bytes_in_memory(&self) -> usize {
+        let script = self.chance_source.script.as_ref().map_or(0, |log| log.bytes_in_memory());
+        let positions = self.checkpoints.capacity() * size_of::<G>()
+            + (self.checkpoints.len() + 1) * self.position.heap_bytes();
+        let standing = self.standing.capacity() * size_of::<u32>();
+        self.log.bytes_in_memory() + script + standing + positions + self.position.shared_bytes()
     }
 
     /// The game as it stood at `seq`, folded afresh.
@@ -79,9 +130,9 @@ impl<G: Game> Timeline<G> {
         self.log.packed_from(seq).to_vec()
     }
 
-    /// Makes the standing steps the outcomes that the same moves meet again after an undo.
-    pub fn keep_as_script(&mut self) {
-        self.chance_source.script = self.steps().collect();
+    /// Makes the steps so far the outcomes that the same moves meet again after an undo.
+    fn keep_as_script(&mut self) {
+        self.chance_source.script = Some(self.log.clone().into());
     }
 
     pub fn play(&mut self, action: G::Move) -> Result<(), Illegal> {
@@ -98,7 +149,7 @@ impl<G: Game> Timeline<G> {
                 self.position.apply(step)?;
                 self.record_step(step);
             }
-            Entry::Undo => self.take_back()?,
+            Entry::Undo => self.take_back(|| {})?,
             Entry::Settings => self.note_settings(),
         }
         Ok(())
@@ -109,19 +160,25 @@ impl<G: Game> Timeline<G> {
     }
 
     fn record_step(&mut self, step: G::Step) {
-        self.standing.push(self.log.len() as u32);
-        self.log.push(Entry::Step(step));
-        if self.standing.len().is_multiple_of(CHECKPOINT_INTERVAL) {
+        if self.log_step(step) {
             self.checkpoints.push(self.position.clone());
         }
     }
 
-    fn take_back(&mut self) -> Result<(), Illegal> {
+    /// Gives whether a checkpoint is due.
+    fn log_step(&mut self, step: G::Step) -> bool {
+        self.standing.push(self.log.len() as u32);
+        self.log.push(Entry::Step(step));
+        self.standing.len().is_multiple_of(CHECKPOINT_INTERVAL)
+    }
+
+    fn take_back(&mut self, before_each_step: impl Fn()) -> Result<(), Illegal> {
         self.standing.pop().ok_or_else(|| Illegal("there is no move to undo".into()))?;
         let checkpoint = self.standing.len() / CHECKPOINT_INTERVAL;
         self.checkpoints.truncate(checkpoint + 1);
         let mut position = self.checkpoints[checkpoint].clone();
         self.steps_from(checkpoint * CHECKPOINT_INTERVAL)
+            .inspect(|_| before_each_step())
             .try_for_each(|step| position.apply(step))?;
         position.forget_last_move();
         self.position = position;
@@ -160,6 +217,16 @@ impl<G: Game> Timeline<G> {
         self.steps_from(0)
     }
 
+    /// Those steps in their stored form, end to end.
+    pub fn packed_steps(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.standing
+            .iter()
+            .for_each(|&seq| bytes.extend_from_slice(self.log.packed_entry(seq as usize)));
+        bytes.shrink_to_fit();
+        bytes
+    }
+
     fn steps_from(&self, move_count: usize) -> impl Iterator<Item = G::Step> {
         self.standing[move_count..].iter().map(|&seq| match self.accepted_at(seq.into()) {
             Some(Entry::Step(step)) => step,
@@ -173,5 +240,17 @@ impl<G: Game> Timeline<G> {
 
     pub fn chance_source(&self) -> &ChanceSource<G> {
         &self.chance_source
+    }
+}
+
+impl<G: Game> Replay<G> {
+    /// Checks a replay step by step. `seed` decides chance if the game is played on from there.
+    pub fn read(json: &[u8], seed: Seed) -> Result<Timeline<G>, Invalid> {
+        Timeline::import(Self::parse(json, u64::MAX)?, seed, &SearchLimits::default()).map_err(
+            |why| match why {
+                Unresolved::Invalid(invalid) => invalid,
+                Unresolved::OutOfTime => unreachable!("nothing stops it"),
+            },
+        )
     }
 }

@@ -216,6 +216,13 @@ impl Rules {
         if self.set.top_out == TopOut::Overflow { self.height } else { self.ceiling() }
     }
 
+    /// An estimate from above.
+    pub fn bytes_in_memory(&self) -> usize {
+        // A piece's cells and turns in each facing, and its drawing.
+        const HEAP_PER_PIECE: usize = 2 << 10;
+        size_of::<Self>() + self.pieces.len() * (size_of::<Piece>() + HEAP_PER_PIECE)
+    }
+
     /// The name of the preset that these rules equal.
     pub fn preset_name(&self) -> Option<&'static str> {
         presets().find(|(_, set)| **set == self.set).map(|(name, _)| name)

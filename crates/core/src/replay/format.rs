@@ -1,0 +1,106 @@
+//! What a replay holds, how it is written, and how it is checked against the rules.
+
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
+use utoipa::ToSchema;
+
+use crate::{Game, Invalid};
+
+pub(super) const VERSION: u64 = 1;
+
+/// The rules and first position of a game.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Opening<G: Game> {
+    pub rules: G::Rules,
+    pub start: G::Start,
+}
+
+/// How a replay ends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = ReplayResult)]
+pub struct Verdict {
+    pub score: u64,
+    pub move_count: u64,
+    pub over: bool,
+}
+
+impl Verdict {
+    /// That of a game which has come to `end`.
+    pub fn of(end: &impl Game, move_count: u64) -> Self {
+        Self { score: end.score(), move_count, over: end.is_over() }
+    }
+}
+
+/// A whole game. `Steps` is any collection, so that a long game can be kept packed.
+pub struct Replay<G: Game, Steps = Vec<<G as Game>::Step>> {
+    /// The first position.
+    pub start: G,
+    /// Each move with its outcome of chance.
+    pub steps: Steps,
+    /// A file may leave it out.
+    pub result: Option<Verdict>,
+    /// Why the step after these could not be read. An illegal step before it is the first fault, so
+    /// this waits for [`Replay::verify`].
+    pub(super) unreadable_step: Option<Invalid>,
+}
+
+impl<G: Game, Step> Replay<G, Vec<Step>> {
+    /// The game that `steps` take from `start` to `end`.
+    pub fn new(start: &G, steps: Vec<Step>, end: &G) -> Self {
+        let result = Verdict::of(end, steps.len() as u64);
+        Self::from_parts(start.clone(), steps, Some(result))
+    }
+}
+
+impl<G: Game, Steps> Replay<G, Steps> {
+    /// Nothing is checked.
+    pub fn from_parts(start: G, steps: Steps, result: Option<Verdict>) -> Self {
+        Self { start, steps, result, unreadable_step: None }
+    }
+
+    /// Plays the game through, and gives its end or its first fault. `observe` is shown each step
+    /// with the position after it, and may give up.
+    pub fn verify<E: From<Invalid>>(
+        self,
+        mut observe: impl FnMut(G::Step, &G) -> Result<(), E>,
+    ) -> Result<G, E>
+    where
+        Steps: IntoIterator<Item = G::Step>,
+    {
+        let (mut position, mut moves) = (self.start, 0);
+        let at = |fault: Invalid, index: u64| {
+            fault.within(format_args!("step {} (steps[{index}])", index + 1))
+        };
+        for step in self.steps {
+            position.apply(step).map_err(|why| at(Invalid::request(why.0), moves))?;
+            observe(step, &position)?;
+            moves += 1;
+        }
+        if let Some(fault) = self.unreadable_step {
+            return Err(at(fault, moves).into());
+        }
+        let actual @ Verdict { score, move_count, over } = Verdict::of(&position, moves);
+        if self.result.is_some_and(|claimed| claimed != actual) {
+            let actual =
+                format!("the steps give score {score}, move_count {move_count}, over {over}");
+            return Err(Invalid::request(actual).within("result").into());
+        }
+        Ok(position)
+    }
+}
+
+impl<G: Game, Steps: Serialize> Serialize for Replay<G, Steps> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Opening { rules, start } = self.start.opening();
+        let mut file = serializer.serialize_struct("Replay", 6)?;
+        file.serialize_field("version", &VERSION)?;
+        file.serialize_field("game", G::NAME)?;
+        file.serialize_field("rules", &rules)?;
+        file.serialize_field("start", &start)?;
+        file.serialize_field("steps", &self.steps)?;
+        file.serialize_field("result", &self.result)?;
+        file.end()
+    }
+}
