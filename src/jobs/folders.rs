@@ -9,45 +9,40 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 use uuid::Uuid;
 
-use super::Jobs;
+use crate::live::Services;
 
-const TIDY_INTERVAL: Duration = Duration::from_secs(600);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
 
-impl Jobs {
-    pub(super) fn folder_of(&self, id: Uuid) -> PathBuf {
-        self.folder.join(id.to_string())
+#[derive(Clone)]
+pub struct Folders(pub PathBuf);
+
+impl Folders {
+    pub fn of(&self, job: Uuid) -> PathBuf {
+        self.0.join(job.to_string())
     }
 
-    pub(super) async fn remove_folder(&self, id: Uuid) {
-        let folder = self.folder_of(id);
+    pub async fn remove(&self, job: Uuid) {
+        let folder = self.of(job);
         // Most jobs never make one.
         let _ = spawn_blocking(|| fs::remove_dir_all(folder)).await;
     }
 
     /// Removes those of jobs that have ended on another node, or just before a crash.
-    pub(super) async fn tidy_folders(self: Arc<Self>) {
+    pub async fn sweep(self, services: Arc<Services>) {
         loop {
-            let folder = self.folder.clone();
-            let ids = spawn_blocking(|| {
-                let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-                entries
-                    .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-                    .collect::<Vec<Uuid>>()
+            let root = self.0.clone();
+            let ids = spawn_blocking(|| -> Vec<Uuid> {
+                let entries = fs::read_dir(root).into_iter().flatten().flatten();
+                entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
             });
             for id in ids.await.unwrap_or_default() {
                 // Another database's jobs may share the folder, so one that is unknown stays.
-                if self
-                    .services
-                    .store
-                    .jobs
-                    .job(id)
-                    .await
-                    .is_ok_and(|job| job.is_some_and(|job| job.status.is_final()))
+                if matches!(services.store.jobs.job(id).await, Ok(Some(job)) if job.status.is_final())
                 {
-                    self.remove_folder(id).await;
+                    self.remove(id).await;
                 }
             }
-            sleep(TIDY_INTERVAL).await;
+            sleep(SWEEP_INTERVAL).await;
         }
     }
 }

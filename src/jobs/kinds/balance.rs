@@ -1,14 +1,14 @@
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use tilewright_blocks::WrittenRules;
 use tilewright_core::{Effort, Invalid};
 use tilewright_lab::balance::{Balance, MaxPieces, Terms};
 use utoipa::ToSchema;
 
-use super::{EffortFields, JobSpec, Seeding, Task};
 use crate::hosted::Fields;
-use crate::jobs::Jobs;
-use crate::jobs::context::{JobContext, joined};
+use crate::jobs::attempt::to_json;
+use crate::jobs::error::Failure;
+use crate::jobs::kind::{JobContext, JobKind};
+use crate::jobs::request::{EffortFields, JobSpec, Limits, Seeding};
 
 const PAGE: &str = "report.html";
 
@@ -25,32 +25,52 @@ pub struct BalanceFields {
 
 pub type Form = (JobSpec, BalanceFields, EffortFields, Seeding);
 
-pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
+pub struct BalanceJob(Terms, Effort);
+
+pub fn plan(limits: &Limits, fields: Fields) -> Result<BalanceJob, Invalid> {
     let (_, own, effort, Seeding { seed }) = fields.parse::<Form>()?;
     let terms = Terms::new(&own.rules, own.baseline.as_ref(), own.max_pieces, seed)?;
-    let effort = jobs.effort(effort)?;
-    Ok(Box::new(move |context| run(terms, effort, context)))
+    Ok(BalanceJob(terms, limits.effort(effort)?))
 }
 
-fn run(terms: Terms, effort: Effort, context: &JobContext) -> Result<Value, String> {
-    let mut test = context.saved()?.unwrap_or_else(|| Balance::new(terms));
-    let show = |test: &Balance, stage| {
-        context.show(effort.progress(test.spent()), json!({ "stage": stage }))
-    };
-    show(&test, "searching");
-    test.run(effort, &context.executor, |test| {
-        context.save(test);
-        show(test, "searching");
-    });
-    show(&test, "measuring");
-    let Ok(report) = test.report(&context.final_executor) else { return Ok(Value::Null) };
+#[derive(Serialize)]
+#[serde(tag = "stage", rename_all = "lowercase")]
+pub enum Stage {
+    Searching,
+    Measuring,
+}
 
-    context.add_part(PAGE, 0, report.to_html());
-    let mut files = vec![PAGE.to_owned()];
-    for (number, finding) in (1..).zip(&report.findings) {
-        let name = format!("replay-{number}.json");
-        context.add_part(&name, 0, json!(finding.replay).to_string());
-        files.push(name);
+#[derive(Serialize)]
+struct Output<Report> {
+    #[serde(flatten)]
+    report: Report,
+    files: Vec<String>,
+}
+
+impl JobKind for BalanceJob {
+    type Checkpoint = Balance;
+    type Item = ();
+    type Details = Stage;
+
+    fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
+        let Self(terms, effort) = self;
+        let mut test = context.checkpoint.take().unwrap_or_else(|| Balance::new(terms));
+        let show = |test: &Balance, stage| context.show(effort.progress(test.spent()), &stage);
+        show(&test, Stage::Searching);
+        test.run(effort, &context.executor, |test| {
+            context.save(test);
+            show(test, Stage::Searching);
+        });
+        show(&test, Stage::Measuring);
+        let Ok(report) = test.report(&context.final_executor) else { return Ok(None) };
+
+        context.add_part(PAGE, 0, report.to_html());
+        let mut files = vec![PAGE.to_owned()];
+        for (number, finding) in (1..).zip(&report.findings) {
+            let name = format!("replay-{number}.json");
+            context.add_part(&name, 0, to_json(&finding.replay));
+            files.push(name);
+        }
+        Ok(Some(Output { report, files }))
     }
-    Ok(joined(&report, json!({ "files": files })))
 }

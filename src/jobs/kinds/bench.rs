@@ -2,22 +2,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tilewright_core::{Bounded, BudgetFields, Executor, Game, Invalid};
 use tilewright_lab::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
 use utoipa::ToSchema;
 
-use super::{JobSpec, Seeding, Task};
 use crate::hosted::{Fields, HostedGame};
-use crate::jobs::Error;
-use crate::jobs::context::{JobContext, joined};
-use crate::jobs::ranges::Split;
-use crate::live::{BotChoice, Games};
+use crate::jobs::error::{Error, Failure};
+use crate::jobs::kind::{JobContext, JobKind};
+use crate::jobs::request::{JobSpec, Seeding};
+use crate::jobs::split::Split;
+use crate::live::{BotChoice, Games, LoadedBot};
 
 const UNIT: &str = "games";
 const REPLAYS: &str = "replays.jsonl";
-const MOST_REPLAY_BYTES: usize = 128 << 20;
-const MOST_POSITIONS: u64 = 50_000;
+const MAX_REPLAY_BYTES: usize = 128 << 20;
+const MAX_POSITIONS: u64 = 50_000;
 
 #[derive(Deserialize, ToSchema)]
 pub struct BenchFields {
@@ -38,15 +37,22 @@ pub type Form<G> = (JobSpec, <G as Game>::Setup, BenchFields, Seeding, BotChoice
 
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
-struct Item<G: Subject> {
+pub struct Item<G: Subject> {
     played: Played<G>,
     replay_bytes: usize,
+}
+
+pub struct BenchJob<G: Subject + HostedGame> {
+    bench: Bench<G>,
+    /// The start of its first game.
+    sample: G,
+    _model_in_use: LoadedBot<G>,
 }
 
 pub async fn plan<G: Subject + HostedGame>(
     games: &Arc<Games<G>>,
     fields: Fields,
-) -> Result<(Task, Split), Error> {
+) -> Result<BenchJob<G>, Error> {
     let (_, setup, own, Seeding { seed }, choice, budget) = fields.parse::<Form<G>>()?;
     let sample = start::<G>(&setup, seed)?;
     let recording = match (own.replays, own.positions) {
@@ -62,7 +68,7 @@ pub async fn plan<G: Subject + HostedGame>(
     let longest = match recording {
         Recording::Nothing => None,
         Recording::Replays => Some(limits.bot_moves),
-        Recording::Positions => Some(limits.bot_moves.min(MOST_POSITIONS)),
+        Recording::Positions => Some(limits.bot_moves.min(MAX_POSITIONS)),
     };
     let max_moves = own.max_moves.map(Bounded::get).or(sample.default_move_limit()).or(longest);
     if let Some((asked, most)) = max_moves.zip(longest).filter(|(asked, most)| asked > most) {
@@ -80,35 +86,50 @@ pub async fn plan<G: Subject + HostedGame>(
         max_moves,
         recording,
     };
-    let split = Split { count: bench.seeds.count, unit: UNIT, most_bytes: MOST_REPLAY_BYTES };
-    let task: Task = Box::new(move |context| {
-        let _in_use = chosen;
-        run(&bench, &sample, context)
-    });
-    Ok((task, split))
+    Ok(BenchJob { bench, sample, _model_in_use: chosen })
 }
 
-fn run<G: Subject>(bench: &Bench<G>, sample: &G, context: &JobContext) -> Result<Value, String> {
-    let kept = context.kept_items::<Item<G>>()?;
-    let bytes = AtomicUsize::new(kept.values().map(|item| item.replay_bytes).sum());
-    let items = context.complete(kept, (bench.seeds.count, UNIT), |number, control| {
-        let (played, replay) = bench.play(bench.seeds.first + number, control)?;
-        let replay_bytes = replay.as_ref().map_or(0, String::len);
-        (bytes.fetch_add(replay_bytes, Ordering::Relaxed) + replay_bytes <= MOST_REPLAY_BYTES)
-            .then_some(())?;
-        replay.into_iter().for_each(|replay| context.add_part(REPLAYS, number, replay + "\n"));
-        Some(Item { played, replay_bytes })
-    });
-    if bytes.into_inner() > MOST_REPLAY_BYTES {
-        let (most, games) = (MOST_REPLAY_BYTES >> 20, items.len());
-        return Err(format!("its replays passed {most} MiB after {games} games; ask for fewer"));
+#[derive(Serialize)]
+struct Output<Report> {
+    #[serde(flatten)]
+    report: Report,
+    files: &'static [&'static str],
+}
+
+impl<G: Subject + HostedGame> JobKind for BenchJob<G> {
+    type Checkpoint = ();
+    type Item = Item<G>;
+    type Details = ();
+
+    fn split(&self) -> Option<Split> {
+        Some(Split { count: self.bench.seeds.count, unit: UNIT, max_bytes: MAX_REPLAY_BYTES })
     }
-    let run = Run {
-        threads: context.threads(),
-        seconds: context.seconds(),
-        interrupted: context.executor.is_cancelled(),
-    };
-    let files = Vec::from_iter(Some(REPLAYS).filter(|_| bench.recording != Recording::Nothing));
-    let report = bench.report(sample, items.into_iter().map(|item| item.played).collect(), run);
-    Ok(report.map_or(Value::Null, |report| joined(&report, json!({ "files": files }))))
+
+    fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
+        let (bench, attempt) = (&self.bench, Arc::clone(&context));
+        let Seeds { first, count } = bench.seeds;
+        let numbers = attempt.range.clone().unwrap_or(0..count as i64).map(|number| number as u64);
+        let bytes = AtomicUsize::new(context.items.values().map(|item| item.replay_bytes).sum());
+        context.make_items(numbers, (count, UNIT), |number, control| {
+            let (played, replay) = bench.play(first + number, control)?;
+            let replay_bytes = replay.as_ref().map_or(0, String::len);
+            if bytes.fetch_add(replay_bytes, Ordering::Relaxed) + replay_bytes > MAX_REPLAY_BYTES {
+                return None;
+            }
+            replay.into_iter().for_each(|replay| attempt.add_part(REPLAYS, number, replay + "\n"));
+            Some(Item { played, replay_bytes })
+        });
+        if bytes.into_inner() > MAX_REPLAY_BYTES {
+            let (mebibytes, games) = (MAX_REPLAY_BYTES >> 20, context.items.len());
+            return Err(Failure::ReplaysTooLarge { mebibytes, games });
+        }
+        let run = Run {
+            threads: attempt.cluster_threads.get().copied().unwrap_or(attempt.executor.size()),
+            seconds: attempt.seconds(),
+            interrupted: attempt.executor.is_cancelled(),
+        };
+        let games = context.items.into_values().map(|item| item.played).collect();
+        let files: &[_] = if bench.recording == Recording::Nothing { &[] } else { &[REPLAYS] };
+        Ok(bench.report(&self.sample, games, run).map(|report| Output { report, files }))
+    }
 }

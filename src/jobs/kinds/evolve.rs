@@ -1,17 +1,16 @@
 use std::convert::Infallible;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tilewright_blocks::patterns::Recipe;
+use serde::{Deserialize, Serialize};
+use tilewright_blocks::patterns::{Player, Recipe};
 use tilewright_blocks::{Blocks, WrittenRules};
-use tilewright_core::{Effort, Executor, Game, Invalid};
-use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms};
+use tilewright_core::{Effort, Executor, Game, Invalid, ModelHash};
+use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Report, Terms, Trial};
 use utoipa::ToSchema;
 
-use super::{EffortFields, JobSpec, Seeding, Task};
 use crate::hosted::Fields;
-use crate::jobs::Jobs;
-use crate::jobs::context::{JobContext, joined};
+use crate::jobs::error::Failure;
+use crate::jobs::kind::{JobContext, JobKind};
+use crate::jobs::request::{EffortFields, JobSpec, Limits, Seeding};
 
 const PLAYER: &str = "player.txt";
 
@@ -30,37 +29,66 @@ pub struct EvolveFields {
 
 pub type Form = (JobSpec, EvolveFields, EffortFields, Seeding);
 
-pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
+pub struct EvolveJob(Terms, Effort);
+
+pub fn plan(limits: &Limits, fields: Fields) -> Result<EvolveJob, Invalid> {
     let (_, own, effort, Seeding { seed }) = fields.parse::<Form>()?;
     let rules = own.rules.resolve().map_err(|error| error.within("rules"))?;
     let breeding = (own.recipe.unwrap_or_default(), own.max_patterns);
-    let (terms, effort) =
-        (Terms::new(&rules.set, own.max_pieces, breeding, seed), jobs.effort(effort)?);
-    Ok(Box::new(move |context| run(terms, effort, context)))
+    Ok(EvolveJob(Terms::new(&rules.set, own.max_pieces, breeding, seed), limits.effort(effort)?))
 }
 
-fn run(terms: Terms, effort: Effort, context: &JobContext) -> Result<Value, String> {
-    let mut evolution = context.saved()?.unwrap_or_else(|| Evolution::new(terms));
-    // The champion is stored at each trial, so that clients can watch it play as it learns.
-    let (mut trials, mut shown) = (usize::MAX, Value::Null);
-    let mut show = |evolution: &Evolution| {
-        if std::mem::replace(&mut trials, evolution.curve().len()) != evolution.curve().len() {
-            let champion = evolution.champion();
-            let model = context.add_model(Blocks::NAME, champion.to_file());
-            shown = json!({ "model": model, "patterns": champion, "curve": evolution.curve() });
-        }
-        context.show(effort.progress(evolution.spent()), shown.clone());
-    };
-    show(&evolution);
-    let Ok(()) = evolution.run(effort, &context.executor, |evolution| {
-        context.save(evolution);
-        show(evolution);
-        Ok::<_, Infallible>(())
-    });
+#[derive(Serialize)]
+pub struct Champion {
+    model: ModelHash,
+    patterns: Player,
+    curve: Vec<Trial>,
+}
 
-    let player = evolution.champion().to_file();
-    context.add_part(PLAYER, 0, player.clone());
-    let (model, executor) = (context.add_model(Blocks::NAME, player), &context.executor);
-    let own = json!({ "threads": executor.size(), "interrupted": executor.is_cancelled(), "model": model, "files": [PLAYER] });
-    Ok(joined(&evolution.report(), own))
+#[derive(Serialize)]
+struct Output {
+    #[serde(flatten)]
+    report: Report,
+    threads: usize,
+    interrupted: bool,
+    model: ModelHash,
+    files: [&'static str; 1],
+}
+
+impl JobKind for EvolveJob {
+    type Checkpoint = Evolution;
+    type Item = ();
+    type Details = Champion;
+
+    fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
+        let Self(terms, effort) = self;
+        let mut evolution = context.checkpoint.take().unwrap_or_else(|| Evolution::new(terms));
+        // The champion is stored at each trial, so that clients can watch it play as it learns.
+        let store_champion = |evolution: &Evolution| {
+            let patterns = evolution.champion();
+            let model = context.add_model(Blocks::NAME, patterns.to_file());
+            Champion { model, patterns, curve: evolution.curve().to_vec() }
+        };
+        let (mut champion, executor) = (store_champion(&evolution), &context.executor);
+        context.show(effort.progress(evolution.spent()), &champion);
+        let Ok(()) = evolution.run(effort, executor, |evolution| {
+            context.save(evolution);
+            if evolution.curve().len() != champion.curve.len() {
+                champion = store_champion(evolution);
+            }
+            context.show(effort.progress(evolution.spent()), &champion);
+            Ok::<_, Infallible>(())
+        });
+
+        let Champion { model, patterns, .. } = store_champion(&evolution);
+        context.add_part(PLAYER, 0, patterns.to_file());
+        let (threads, interrupted) = (executor.size(), executor.is_cancelled());
+        Ok(Some(Output {
+            report: evolution.report(),
+            threads,
+            interrupted,
+            model,
+            files: [PLAYER],
+        }))
+    }
 }

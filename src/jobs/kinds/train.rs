@@ -3,18 +3,17 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use tilewright_2048::Twenty48;
 use tilewright_2048::learning::Trainer;
-use tilewright_core::{Bounded, Executor, Game, Invalid, Progress};
-use tilewright_lab::train::{DEFAULT_BYTES, Training, checked_odds};
+use tilewright_core::{Bounded, Executor, Game, Invalid, ModelHash, Progress};
+use tilewright_lab::train::{DEFAULT_BYTES, Point, Report, Training, checked_odds};
 use utoipa::ToSchema;
 
-use super::{JobSpec, Seeding, Task};
 use crate::hosted::Fields;
-use crate::jobs::Jobs;
-use crate::jobs::context::{JobContext, joined};
+use crate::jobs::error::Failure;
+use crate::jobs::kind::{JobContext, JobKind};
+use crate::jobs::request::{JobSpec, Limits, Seeding};
 
 const MODEL: &str = "model.bin";
 const CHECKPOINT: &str = "checkpoint";
@@ -36,61 +35,82 @@ pub struct TrainFields {
 
 pub type Form = (JobSpec, TrainFields, Seeding);
 
-pub fn plan(jobs: &Jobs, fields: Fields) -> Result<Task, Invalid> {
-    let (_, own, Seeding { seed }) = fields.parse::<Form>()?;
-    jobs.allow_seconds(own.seconds.get())?;
-    let (odds, planned) =
-        (checked_odds(own.four_probability)?, Duration::from_secs(own.seconds.get()));
-    let max_bytes = own.max_bytes.map_or(DEFAULT_BYTES.get(), Bounded::get) as usize;
-    Ok(Box::new(move |context| run(odds, (planned, seed), max_bytes, context)))
+pub struct TrainJob {
+    four_probability: f64,
+    planned: Duration,
+    seed: u64,
+    max_bytes: usize,
 }
 
-fn run(
-    odds: f64,
-    (planned, seed): (Duration, u64),
-    max_bytes: usize,
-    context: &JobContext,
-) -> Result<Value, String> {
-    // The file stays on its machine. Without it, or if the job has gone further elsewhere, it starts again.
-    let saved = context.saved::<Training>()?.and_then(|training| {
-        let trainer = Trainer::read_checkpoint(File::open(context.folder.join(CHECKPOINT)).ok()?);
-        Some((trainer.ok().filter(|trainer| trainer.played.moves >= training.moves)?, training))
-    });
-    let (mut trainer, mut training) = saved.unwrap_or_else(|| {
-        context.start_again();
-        (Trainer::new(odds), Training::default())
-    });
-    let interval = (planned / CHECKPOINTS).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
-    let (mut last_saved, executor) = (training.time, &context.executor);
-    let show = |training: &Training, stage| {
-        let progress = Progress {
-            done: training.time.min(planned).as_secs(),
+pub fn plan(limits: &Limits, fields: Fields) -> Result<TrainJob, Invalid> {
+    let (_, own, Seeding { seed }) = fields.parse::<Form>()?;
+    limits.allow_seconds(own.seconds.get())?;
+    Ok(TrainJob {
+        four_probability: checked_odds(own.four_probability)?,
+        planned: Duration::from_secs(own.seconds.get()),
+        seed,
+        max_bytes: own.max_bytes.map_or(DEFAULT_BYTES.get(), Bounded::get) as usize,
+    })
+}
+
+#[derive(Serialize)]
+#[serde(tag = "stage", rename_all = "lowercase")]
+pub enum Stage {
+    Training { curve: Vec<Point> },
+    Packing { curve: Vec<Point> },
+}
+
+#[derive(Serialize)]
+struct Output {
+    #[serde(flatten)]
+    report: Report,
+    model: ModelHash,
+    files: [&'static str; 1],
+}
+
+impl JobKind for TrainJob {
+    type Checkpoint = Training;
+    type Item = ();
+    type Details = Stage;
+
+    fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
+        let Self { four_probability, planned, seed, max_bytes } = self;
+        // The file stays on its machine. Without it, or if the job has gone further elsewhere, it starts again.
+        let saved = context.checkpoint.take().and_then(|training| {
+            let trainer =
+                Trainer::read_checkpoint(File::open(context.folder.join(CHECKPOINT)).ok()?);
+            Some((trainer.ok().filter(|trainer| trainer.played.moves >= training.moves)?, training))
+        });
+        let (mut trainer, mut training) = saved.unwrap_or_else(|| {
+            context.forget_earlier_seconds();
+            (Trainer::new(four_probability), Training::default())
+        });
+        let interval = (planned / CHECKPOINTS).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
+        let (mut last_saved, executor) = (training.time, &context.executor);
+        let progress = |time: Duration| Progress {
+            done: time.min(planned).as_secs(),
             total: planned.as_secs(),
             unit: "seconds",
         };
-        context.show(progress, json!({ "stage": stage, "curve": training.curve }));
-    };
-    while !training.is_over(planned, executor) {
-        if training.time >= last_saved + interval {
-            write_checkpoint(&mut trainer, &context.folder)
-                .map_err(|error| format!("cannot write its checkpoint: {error}"))?;
-            context.save(&training);
-            last_saved = training.time;
+        while !training.is_over(planned, executor) {
+            if training.time >= last_saved + interval {
+                write_checkpoint(&mut trainer, &context.folder)?;
+                context.save(&training);
+                last_saved = training.time;
+            }
+            context
+                .show(progress(training.time), &Stage::Training { curve: training.curve.clone() });
+            training.stretch(&mut trainer, (planned, seed), executor);
         }
-        show(&training, "training");
-        training.stretch(&mut trainer, (planned, seed), executor);
+        if trainer.played.moves == 0 || context.final_executor.is_cancelled() {
+            return Ok(None);
+        }
+        context.show(progress(training.time), &Stage::Packing { curve: training.curve.clone() });
+        let file = trainer.pack(max_bytes, &context.final_executor);
+        let report = training.report(&trainer, executor, &file);
+        context.add_part(MODEL, 0, file.clone());
+        Ok(Some(Output { report, model: context.add_model(Twenty48::NAME, file), files: [MODEL] }))
     }
-    if trainer.played.moves == 0 || context.final_executor.is_cancelled() {
-        return Ok(Value::Null);
-    }
-    show(&training, "packing");
-    let file = trainer.pack(max_bytes, &context.final_executor);
-    let report = training.report(&trainer, executor, &file);
-    context.add_part(MODEL, 0, file.clone());
-    Ok(joined(
-        &report,
-        json!({ "model": context.add_model(Twenty48::NAME, file), "files": [MODEL] }),
-    ))
 }
 
 /// The draft has a fixed name, so that one which a crash leaves is replaced by the next.

@@ -6,18 +6,17 @@ use sqlx::FromRow;
 use uuid::Uuid;
 
 use super::JobStore;
-use crate::store::jobs::queue;
-use crate::store::{Error, JobQueue, JobRun, JobTask, Part};
+use super::queue::{self, JobQueue, JobTask};
+use super::states::{JobNews, JobRun};
+use crate::store::Error;
 
-/// The migration describes each column.
+/// An attempt at a range.
 #[derive(FromRow)]
 pub struct RangeRun {
-    pub job: Uuid,
-    pub start: i64,
+    /// Its job, with the range's own counts of attempts.
+    #[sqlx(flatten)]
+    pub job: JobRun,
     pub stop: i64,
-    pub run: i64,
-    /// The job's.
-    pub request: String,
 }
 
 /// Of all the ranges of one job.
@@ -32,7 +31,7 @@ pub struct RangeTotals {
 }
 
 impl JobStore {
-    /// Queues the ranges, unless an earlier run has, or a later run has taken over.
+    /// Queues the ranges, unless an earlier attempt has, or a later attempt has taken over.
     pub async fn split_job(&self, job: &JobRun, ranges: &[Range<i64>]) -> Result<(), Error> {
         let insert = "INSERT INTO job_ranges (job, start, stop)
                       SELECT id, unnest($3), unnest($4) FROM job_states WHERE id = $1 AND run = $2
@@ -63,30 +62,32 @@ impl JobStore {
         self.writers.get().await?.sql(sql).bind(job.id).bind(job.run).run().await.map(drop)
     }
 
-    /// Takes a range over from any earlier run; nothing if it or its job has ended.
+    /// Takes a range over from any earlier attempt; nothing if it or its job has ended.
     pub async fn start_range(&self, job: Uuid, start: i64) -> Result<Option<RangeRun>, Error> {
         let sql = "UPDATE job_ranges SET run = job_ranges.run + 1 FROM job_states
                    WHERE job = $1 AND start = $2 AND NOT is_over AND id = job AND status = 'running'
-                   RETURNING job, start, stop, job_ranges.run, request";
+                   RETURNING id, job_ranges.run, job_ranges.run AS unsaved_starts, request, 0::float8 AS seconds,
+                       NULL::bytea AS checkpoint, stop";
         self.writers.get().await?.sql(sql).bind(job).bind(start).optional().await
     }
 
-    /// Gives false, and saves nothing, if a later run has taken over or the range is not wanted any more.
+    /// Gives false, and saves nothing, if a later attempt has taken over or the range is not wanted any more.
     pub async fn save_range(
         &self,
-        range: &RangeRun,
-        (parts, done): (&[Part], usize),
+        (job, start): (&JobRun, i64),
+        update: &JobNews,
         is_over: bool,
     ) -> Result<bool, Error> {
-        let update = "UPDATE job_ranges SET done = $4, bytes = bytes + $5, is_over = $6 FROM job_states
-                      WHERE job = $1 AND start = $2 AND job_ranges.run = $3 AND id = job AND status = 'running'";
-        let bytes: usize = parts.iter().map(|part| part.content.len()).sum();
+        let sql = "UPDATE job_ranges SET done = coalesce($4, done), bytes = bytes + $5, is_over = $6
+                   FROM job_states
+                   WHERE job = $1 AND start = $2 AND job_ranges.run = $3 AND id = job AND status = 'running'";
+        let bytes: usize = update.parts.iter().map(|part| part.content.len()).sum();
         let mut connection = self.writers.get().await?.patient().begin().await?;
-        let update = connection.sql(update).bind(range.job).bind(range.start).bind(range.run);
-        let is_wanted = update.bind(done as i64).bind(bytes as i64).bind(is_over).run().await? > 0;
+        let sql = connection.sql(sql).bind(job.id).bind(start).bind(job.run).bind(update.done);
+        let is_wanted = sql.bind(bytes as i64).bind(is_over).run().await? > 0;
         if is_wanted {
-            for part in parts {
-                part.insert(&mut connection, range.job).await?;
+            for part in &update.parts {
+                part.insert(&mut connection, job.id).await?;
             }
         }
         connection.commit().await.map(|()| is_wanted)

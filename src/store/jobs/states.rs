@@ -7,9 +7,9 @@ use uuid::Uuid;
 
 use super::JobStore;
 pub use super::files::Part;
+use super::queue::{self, JobQueue, JobTask};
 use crate::store::db::connection::DbConnection;
-use crate::store::jobs::queue;
-use crate::store::{Error, JobQueue, JobTask, StoredModel};
+use crate::store::{Error, StoredModel};
 
 /// The key of the advisory lock under which a job is admitted.
 const ADMISSION_LOCK: i64 = i64::from_be_bytes(*b"tilejobs");
@@ -48,8 +48,10 @@ pub struct StoredJob {
 #[derive(FromRow)]
 pub struct JobRun {
     pub id: Uuid,
+    /// The number of this attempt. The database refuses writes from an older one.
     pub run: i64,
-    pub fruitless_runs: i64,
+    /// This start, and the others since it last saved anything.
+    pub unsaved_starts: i64,
     pub request: String,
     pub seconds: f64,
     pub checkpoint: Option<Vec<u8>>,
@@ -59,11 +61,19 @@ pub struct JobRun {
 #[derive(Default)]
 pub struct JobNews {
     pub progress: Option<String>,
+    /// The `done` of that progress.
+    pub done: Option<i64>,
     pub checkpoint: Option<Vec<u8>>,
     pub parts: Vec<Part>,
     pub models: Vec<StoredModel>,
-    /// Whether its ranges have saved something.
-    pub has_advanced: bool,
+    pub have_ranges_advanced: bool,
+}
+
+impl JobNews {
+    /// Whether it has any of the job's work, and not just its progress.
+    pub fn has_work(&self) -> bool {
+        self.checkpoint.is_some() || !self.parts.is_empty() || self.have_ranges_advanced
+    }
 }
 
 pub struct JobEnd {
@@ -101,7 +111,7 @@ pub struct NewJob<'a> {
 
 impl JobStore {
     /// Stores and queues a job, unless that many are unfinished. One of that id is left as it is.
-    pub async fn add_job(&self, job: NewJob<'_>, most_unfinished: i64) -> Result<(), Error> {
+    pub async fn add_job(&self, job: NewJob<'_>, max_unfinished: i64) -> Result<(), Error> {
         let insert = "INSERT INTO job_states (id, created_ms, request, status) SELECT $1, $2, $3, 'queued'
                       WHERE (SELECT count(*) FROM job_states WHERE status IN ('queued', 'running')) < $4
                       ON CONFLICT DO NOTHING";
@@ -111,7 +121,7 @@ impl JobStore {
             connection.sql("SELECT pg_advisory_xact_lock($1)").bind(ADMISSION_LOCK).run().await?;
         }
         let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
-        if insert.bind(most_unfinished).run().await? > 0 {
+        if insert.bind(max_unfinished).run().await? > 0 {
             for part in job.parts {
                 part.insert(&mut connection, job.id).await?;
             }
@@ -140,46 +150,44 @@ impl JobStore {
         let sql = "UPDATE job_states
                    SET is_cancelling = TRUE, status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
                    WHERE id = $1";
-        let tidy = "DELETE FROM job_chunks WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
+        let delete = "DELETE FROM job_chunks WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
         let mut connection = self.writers.get().await?.begin().await?;
-        for sql in [sql, tidy] {
+        for sql in [sql, delete] {
             connection.sql(sql).bind(id).run().await?;
         }
         connection.commit().await
     }
 
-    /// Takes a job over from any earlier run; nothing if it has ended.
+    /// Takes a job over from any earlier attempt; nothing if it has ended.
     pub async fn start_job(&self, id: Uuid) -> Result<Option<JobRun>, Error> {
         let sql = "UPDATE job_states SET status = 'running', run = run + 1, fruitless_runs = fruitless_runs + 1
                    WHERE id = $1 AND status IN ('queued', 'running')
-                   RETURNING id, run, fruitless_runs, request, seconds, checkpoint";
+                   RETURNING id, run, fruitless_runs AS unsaved_starts, request, seconds, checkpoint";
         self.writers.get().await?.sql(sql).bind(id).optional().await
     }
 
-    /// Saves a run's news, and with `end` ends the job. Gives whether it has been asked to end; or
-    /// nothing, and saves nothing, if a later run has taken over.
+    /// Saves what an attempt has made, and with `end` ends the job. Gives whether it has been asked to end; or
+    /// nothing, and saves nothing, if a later attempt has taken over.
     pub async fn save_job(
         &self,
         (job, seconds): (&JobRun, f64),
-        news: &JobNews,
+        update: &JobNews,
         end: Option<&JobEnd>,
     ) -> Result<Option<bool>, Error> {
-        let update = "UPDATE job_states
+        let sql = "UPDATE job_states
                       SET seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
                           fruitless_runs = CASE WHEN $4 THEN 0 ELSE fruitless_runs END
                       WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
-        let has_saved = news.checkpoint.is_some() || !news.parts.is_empty() || news.has_advanced;
         let mut connection = self.writers.get().await?.patient().begin().await?;
-        let update =
-            connection.sql(update).bind(seconds).bind(&news.progress).bind(&news.checkpoint);
-        let update = update.bind(has_saved).bind(job.id).bind(job.run);
-        let Some((is_cancelling,)) = update.optional().await? else {
+        let sql = connection.sql(sql).bind(seconds).bind(&update.progress).bind(&update.checkpoint);
+        let sql = sql.bind(update.has_work()).bind(job.id).bind(job.run);
+        let Some((is_cancelling,)) = sql.optional().await? else {
             return connection.commit().await.map(|()| None);
         };
-        for part in &news.parts {
+        for part in &update.parts {
             part.insert(&mut connection, job.id).await?;
         }
-        for model in &news.models {
+        for model in &update.models {
             model.insert(&mut connection).await?;
         }
         if let Some(end) = end {

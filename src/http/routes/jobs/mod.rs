@@ -25,7 +25,7 @@ use crate::http::problem::{Code, Problem};
 use crate::http::request::{Input, bearer_token, idempotency};
 use crate::http::stream;
 use crate::jobs::Jobs;
-use crate::jobs::kinds::{BalanceForm, BenchForm, EvolveForm, ReviewForm, TrainForm};
+use crate::jobs::kinds::{balance, bench, evolve, review, train};
 use crate::store::{Part, StoredJob};
 
 /// A report holds its user's rules, so it may run nothing and fetch nothing.
@@ -84,12 +84,12 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
 
 fn requests(document: &mut Document) -> Value {
     let kinds = [
-        ("Twenty48BenchJob", "bench", json!(["2048"]), document.form::<BenchForm<Twenty48>>()),
-        ("BlocksBenchJob", "bench", json!(["blocks"]), document.form::<BenchForm<Blocks>>()),
-        ("TrainJob", "train", json!(["2048"]), document.form::<TrainForm>()),
-        ("EvolveJob", "evolve", json!(["blocks"]), document.form::<EvolveForm>()),
-        ("BalanceJob", "balance", json!(["blocks"]), document.form::<BalanceForm>()),
-        ("ReviewJob", "review", json!(["2048", "blocks"]), document.form::<ReviewForm>()),
+        ("Twenty48BenchJob", "bench", json!(["2048"]), document.form::<bench::Form<Twenty48>>()),
+        ("BlocksBenchJob", "bench", json!(["blocks"]), document.form::<bench::Form<Blocks>>()),
+        ("TrainJob", "train", json!(["2048"]), document.form::<train::Form>()),
+        ("EvolveJob", "evolve", json!(["blocks"]), document.form::<evolve::Form>()),
+        ("BalanceJob", "balance", json!(["blocks"]), document.form::<balance::Form>()),
+        ("ReviewJob", "review", json!(["2048", "blocks"]), document.form::<review::Form>()),
     ];
     let kinds = kinds.map(|(name, kind, games, mut form)| {
         let fields = &mut form["properties"];

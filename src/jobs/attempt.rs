@@ -1,0 +1,138 @@
+//! One attempt at a job, or at a range of its items. The job's thread leaves what it makes here,
+//! and the runner saves it.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde::Serialize;
+use tilewright_core::{ModelHash, Progress};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use super::request::JobSpec;
+use crate::live::Services;
+use crate::pool::JobExecutor;
+use crate::store::{JobNews, JobRun, Part, StoredModel};
+
+/// How often what an attempt has made is saved, and a cancellation noticed.
+pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
+
+pub struct Attempt {
+    pub services: Arc<Services>,
+    /// The job as it stood when this attempt started.
+    pub job: JobRun,
+    /// The numbers of the items to make, if this is not the job's own attempt.
+    pub range: Option<Range<i64>>,
+    /// The request's `threads`.
+    pub max_threads: Option<usize>,
+    pub executor: JobExecutor,
+    /// Still works after a cancellation, to make a result of what there is.
+    pub final_executor: JobExecutor,
+    /// Fires when `executor` is cancelled.
+    pub cancelled: CancellationToken,
+    /// The workers of all the nodes that made items, if the job was split.
+    pub cluster_threads: OnceLock<usize>,
+    /// For a checkpoint that is too large for the database. It is removed when the job ends.
+    pub folder: PathBuf,
+    pub unsaved: Mutex<JobNews>,
+    /// The seconds of earlier attempts, and when this one's work began.
+    clock: Mutex<(f64, Option<Instant>)>,
+}
+
+impl Attempt {
+    pub fn new(
+        services: Arc<Services>,
+        job: JobRun,
+        range: Option<Range<i64>>,
+        folder: PathBuf,
+    ) -> Self {
+        let max_threads = serde_json::from_str(&job.request).ok().and_then(JobSpec::threads);
+        let workers = if range.is_some() { 1 } else { services.pool.workers() };
+        let threads = max_threads.map_or(workers, |most| most.min(workers));
+        let executor = || services.pool.executor(threads, services.limits.search_time);
+        Self {
+            executor: executor(),
+            final_executor: executor(),
+            cancelled: CancellationToken::new(),
+            cluster_threads: OnceLock::new(),
+            unsaved: Mutex::default(),
+            clock: Mutex::new((job.seconds, None)),
+            services,
+            job,
+            range,
+            max_threads,
+            folder,
+        }
+    }
+
+    /// Asks the job to end with what it has.
+    pub fn cancel(&self) {
+        self.executor.cancel();
+        self.cancelled.cancel();
+    }
+
+    /// Asks the job to return with no result.
+    pub fn abort(&self) {
+        self.final_executor.cancel();
+        self.cancel();
+    }
+
+    pub fn start_clock(&self) {
+        self.clock.lock().1 = Some(Instant::now());
+    }
+
+    /// Work that was lost does not count towards the job's limit.
+    pub fn forget_earlier_seconds(&self) {
+        self.clock.lock().0 = 0.0;
+    }
+
+    /// Spent running, in all attempts.
+    pub fn seconds(&self) -> f64 {
+        let (earlier, start) = *self.clock.lock();
+        earlier + start.map_or(0.0, |start| start.elapsed().as_secs_f64())
+    }
+
+    pub fn set_progress(&self, progress: Progress, details: &impl Serialize) {
+        #[derive(Serialize)]
+        struct Detailed<T> {
+            #[serde(flatten)]
+            progress: Progress,
+            #[serde(flatten)]
+            details: T,
+        }
+        let json = to_json(&Detailed { progress, details });
+        let mut unsaved = self.unsaved.lock();
+        (unsaved.progress, unsaved.done) = (Some(json), Some(progress.done as i64));
+    }
+
+    pub fn add_part(&self, name: &str, number: u64, content: impl Into<Vec<u8>>) {
+        let part = Part { name: name.into(), number: number as i64, content: content.into() };
+        self.unsaved.lock().parts.push(part);
+    }
+
+    pub fn add_model(&self, game: &'static str, file: impl Into<Vec<u8>>) -> ModelHash {
+        let model = StoredModel::new(game, file.into());
+        let hash = model.hash;
+        self.unsaved.lock().models.push(model);
+        hash
+    }
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("what a job makes is plain data")
+}
+
+/// Tries for as long as the database is away.
+pub async fn retry<T, E: Display, F: Future<Output = Result<T, E>>>(query: impl Fn() -> F) -> T {
+    loop {
+        match query().await {
+            Ok(outcome) => return outcome,
+            Err(error) => tracing::warn!(%error, "a job was held up, and will try again"),
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
+}

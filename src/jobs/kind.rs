@@ -1,0 +1,119 @@
+//! What a kind of job must provide, and what it gets to work with.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use futures_util::TryStreamExt;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tilewright_core::{Progress, SearchControl, for_each_seed};
+
+use super::attempt::{Attempt, retry, to_json};
+use super::error::Failure;
+use super::split::Split;
+use crate::store::Part;
+
+/// A checked request. The JSON of each of its types is a stored format.
+pub trait JobKind: Sized + Send + 'static {
+    /// The state that a later attempt goes on from.
+    type Checkpoint: Serialize + DeserializeOwned + Send;
+    /// One of many independent pieces of work, each of which is saved once.
+    type Item: Serialize + DeserializeOwned + Send;
+    /// What it adds to `progress`.
+    type Details: Serialize;
+
+    /// Present if any node can make its items.
+    fn split(&self) -> Option<Split> {
+        None
+    }
+
+    /// Runs on a thread of its own. Gives its `result`, unless it was cancelled with nothing to show.
+    fn run(self, context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure>;
+}
+
+/// An attempt, with what the earlier ones saved.
+pub struct JobContext<K: JobKind> {
+    attempt: Arc<Attempt>,
+    pub checkpoint: Option<K::Checkpoint>,
+    pub items: BTreeMap<u64, K::Item>,
+}
+
+impl<K: JobKind> Deref for JobContext<K> {
+    type Target = Arc<Attempt>;
+
+    fn deref(&self) -> &Arc<Attempt> {
+        &self.attempt
+    }
+}
+
+impl<K: JobKind> JobContext<K> {
+    pub fn show(&self, progress: Progress, details: &K::Details) {
+        self.set_progress(progress, details);
+    }
+
+    pub fn save(&self, checkpoint: &K::Checkpoint) {
+        let json = to_json(checkpoint);
+        self.unsaved.lock().checkpoint = Some(json.into());
+    }
+
+    /// Makes and saves those of these items that are missing, out of `total` that the job has.
+    pub fn make_items(
+        &mut self,
+        numbers: impl Iterator<Item = u64>,
+        (total, unit): (u64, &'static str),
+        make: impl Fn(u64, &dyn SearchControl) -> Option<K::Item> + Sync,
+    ) {
+        let Self { attempt, items, .. } = self;
+        let missing: Vec<_> = numbers.filter(|number| !items.contains_key(number)).collect();
+        let show =
+            |done: usize| attempt.set_progress(Progress { done: done as u64, total, unit }, &());
+        show(items.len());
+        let make = |place: u64, control: &dyn SearchControl| {
+            let number = missing[place as usize];
+            make(number, control).map(|item| (number, item))
+        };
+        let Ok(()) =
+            for_each_seed(0, missing.len() as u64, &attempt.executor, make, |(number, item)| {
+                attempt.add_part(Part::ITEMS, number, to_json(&item));
+                items.insert(number, item);
+                show(items.len());
+                Ok::<_, Infallible>(())
+            });
+    }
+}
+
+/// The last part of the result's JSON, if there is a result.
+pub type Outcome = Result<Option<Vec<u8>>, Failure>;
+
+/// Runs a job from where its earlier attempts left it.
+pub async fn execute<K: JobKind>(job: K, attempt: Arc<Attempt>) -> Outcome {
+    let services = attempt.services.clone();
+    attempt.start_clock();
+    if let Some(split) =
+        job.split().filter(|_| services.store.cluster().is_some() && attempt.range.is_none())
+    {
+        split.run(&attempt).await;
+    }
+    let numbers = attempt.range.clone().unwrap_or(0..i64::MAX);
+    let items = retry(|| {
+        let items = services.store.jobs.read_items(attempt.job.id, numbers.clone());
+        items
+            .map_ok(|(number, json)| {
+                serde_json::from_slice(&json).map(|item| (number as u64, item))
+            })
+            .try_collect::<Vec<_>>()
+    });
+    let context = JobContext {
+        items: items.await.into_iter().collect::<Result<_, _>>()?,
+        checkpoint: attempt.job.checkpoint.as_deref().map(serde_json::from_slice).transpose()?,
+        attempt: attempt.clone(),
+    };
+    let work = move || {
+        // The result of one range is of no use.
+        let output = job.run(context)?.filter(|_| attempt.range.is_none());
+        Ok(output.map(|output| to_json(&output).into()))
+    };
+    services.pool.lead(work).await?
+}
