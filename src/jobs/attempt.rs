@@ -4,6 +4,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -39,6 +40,7 @@ pub struct Attempt {
     /// For a checkpoint that is too large for the database. It is removed when the job ends.
     pub folder: PathBuf,
     pub unsaved: Mutex<JobNews>,
+    is_suspended: AtomicBool,
     /// The seconds of earlier attempts, and when this one's work began.
     clock: Mutex<(f64, Option<Instant>)>,
 }
@@ -60,6 +62,7 @@ impl Attempt {
             cancelled: CancellationToken::new(),
             cluster_threads: OnceLock::new(),
             unsaved: Mutex::default(),
+            is_suspended: AtomicBool::new(false),
             clock: Mutex::new((job.seconds, None)),
             services,
             job,
@@ -79,6 +82,16 @@ impl Attempt {
     pub fn abort(&self) {
         self.final_executor.cancel();
         self.cancel();
+    }
+
+    /// Asks the job to save a checkpoint and return, for a later attempt to go on.
+    pub fn suspend(&self) {
+        self.is_suspended.store(true, Ordering::SeqCst);
+        self.abort();
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        self.is_suspended.load(Ordering::SeqCst)
     }
 
     pub fn start_clock(&self) {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use futures_util::TryStreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tilewright_core::{Progress, SearchControl, for_each_seed};
+use tilewright_core::{Executor, Progress, SearchControl, for_each_seed};
 
 use super::attempt::{Attempt, retry, to_json};
 use super::error::Failure;
@@ -96,6 +96,9 @@ pub async fn execute<K: JobKind>(job: K, attempt: Arc<Attempt>) -> Outcome {
     {
         split.run(&attempt).await;
     }
+    if attempt.is_suspended() {
+        return Ok(None);
+    }
     let numbers = attempt.range.clone().unwrap_or(0..i64::MAX);
     let items = retry(|| {
         let items = services.store.jobs.read_items(attempt.job.id, numbers.clone());
@@ -111,8 +114,8 @@ pub async fn execute<K: JobKind>(job: K, attempt: Arc<Attempt>) -> Outcome {
         attempt: attempt.clone(),
     };
     let work = move || {
-        // The result of one range is of no use.
-        let output = job.run(context)?.filter(|_| attempt.range.is_none());
+        let is_wanted = || attempt.range.is_none() && !attempt.final_executor.is_cancelled();
+        let output = job.run(context)?.filter(|_| is_wanted());
         Ok(output.map(|output| to_json(&output).into()))
     };
     services.pool.lead(work).await?

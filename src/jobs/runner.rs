@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::{FutureExt, TryStreamExt};
 use tilewright_core::Executor;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::attempt::{Attempt, SAVE_INTERVAL, retry};
@@ -44,16 +44,9 @@ impl Drop for AbortOnDrop {
 
 impl Runner {
     pub async fn serve(self: Arc<Self>, queue: JobQueue, concurrency: usize) {
-        let runner = self.clone();
-        let run = move |task| runner.clone().run(task).boxed();
-        loop {
-            if let Err(error) =
-                self.services.store.jobs.work_on((queue, concurrency), run.clone()).await
-            {
-                tracing::warn!(%error, "the job queue failed, and will be opened again");
-            }
-            sleep(Duration::from_secs(1)).await;
-        }
+        let services = self.services.clone();
+        let run = Arc::new(move |task| self.clone().run(task).boxed());
+        services.store.jobs.consume(queue, concurrency, &services.shutdown, run).await;
     }
 
     async fn run(self: Arc<Self>, task: JobTask) -> Result<(), Superseded> {
@@ -123,10 +116,18 @@ impl Runner {
                     attempt.cancel();
                 }
             }
+            if self.services.shutdown.is_cancelled() {
+                attempt.suspend();
+            }
             if let Ok(outcome) = timeout(SAVE_INTERVAL, &mut work).await {
                 break outcome;
             }
         };
+        let mut update = std::mem::take(&mut *attempt.unsaved.lock());
+        if attempt.is_suspended() {
+            update.is_suspended = true;
+            return self.save(attempt, &update, None).await.and(Err(Superseded));
+        }
         let (status, result, error) = match outcome {
             Err(failure) => (JobStatus::Failed, None, Some(failure)),
             Ok(result) if attempt.executor.is_cancelled() => {
@@ -135,7 +136,6 @@ impl Runner {
             Ok(result) => (JobStatus::Done, result, None),
         };
         let end = JobEnd { status, result, error: error.map(|error| error.to_string()) };
-        let update = std::mem::take(&mut *attempt.unsaved.lock());
         self.save(attempt, &update, Some(&end)).await.map(drop)
     }
 

@@ -42,8 +42,9 @@ impl Jobs {
         services.until_shutdown(folders.clone().sweep(services.clone()));
         let planner = Planner { twenty48, blocks, limits };
         let runner = Arc::new(Runner { services: services.clone(), planner, folders });
-        let serve =
-            |queue, concurrency| services.until_shutdown(runner.clone().serve(queue, concurrency));
+        let serve = |queue, concurrency| {
+            drop(services.tasks.spawn(runner.clone().serve(queue, concurrency)))
+        };
         serve(JobQueue::Long, limits.at_once);
         serve(JobQueue::Reviews, limits.at_once);
         if services.store.cluster().is_some() {

@@ -42,6 +42,10 @@ impl Split {
             totals = retry(|| store.range_totals(job.id)).await;
             attempt.unsaved.lock().have_ranges_advanced |= totals.done > done;
         }
+        // Other nodes go on with the ranges.
+        if attempt.is_suspended() {
+            return;
+        }
         retry(|| store.end_ranges(job)).await;
         if totals.started > 0 {
             let _ = attempt.cluster_threads.set(totals.workers.clamp(1, pieces as i64) as usize);

@@ -4,6 +4,7 @@ use std::fs;
 
 use reqwest::Method;
 use serde_json::{Value, json};
+use sqlx::{Connection, SqliteConnection};
 
 use crate::commands::{json_of, run};
 use crate::harness::{Job, Reply, Server};
@@ -96,6 +97,46 @@ async fn training_resumes_from_its_file_and_gives_a_model() {
         server.best_move(with_model).await.ok()["moves"],
         server.best_move(query).await.ok()["moves"]
     );
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_shutdown_saves_training_that_had_no_checkpoint_yet() {
+    let mut server = Server::with(&["--workers", "2"]);
+    let job = server
+        .submit(
+            json!({ "kind": "train", "game": "2048", "seconds": 20_000, "max_bytes": 1_000_000 }),
+        )
+        .await;
+    server.job_when(&job, |job| job["progress"]["stage"] == "training").await;
+    server.until_searches(2).await;
+    server.shut_down();
+    let path = server.database();
+    let mut database = SqliteConnection::connect(path.to_str().unwrap()).await.unwrap();
+    let stored = sqlx::query_as("SELECT status, checkpoint FROM job_states");
+    let (status, checkpoint): (String, Vec<u8>) = stored.fetch_one(&mut database).await.unwrap();
+    let moves = serde_json::from_slice::<Value>(&checkpoint).unwrap()["moves"].as_u64();
+    assert!(status == "running" && moves > Some(0));
+
+    // Had it started again, it would have no model to give.
+    server.crash_and_restart();
+    assert!(server.cancel(&job).await["result"]["total_moves"].as_u64() >= moves);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn shutdowns_do_not_count_as_crashes() {
+    let mut server = Server::start();
+    // Its one game never ends, so it saves nothing.
+    let fields = json!({ "kind": "bench", "game": "2048", "size": 8, "depth": 64, "games": 1 });
+    let job = server.submit(fields).await;
+    for _ in 0..12 {
+        server.until_searches(1).await;
+        server.shut_down();
+        server.crash_and_restart();
+    }
+    assert_eq!(server.get(&job.path).await.ok()["status"], "running");
+    assert_eq!(server.cancel(&job).await["status"], "cancelled");
 }
 
 #[tokio::test]

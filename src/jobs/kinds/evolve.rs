@@ -80,6 +80,9 @@ impl JobKind for EvolveJob {
             Ok::<_, Infallible>(())
         });
 
+        if context.final_executor.is_cancelled() {
+            return Ok(None);
+        }
         let Champion { model, patterns, .. } = store_champion(&evolution);
         context.add_part(PLAYER, 0, patterns.to_file());
         let (threads, interrupted) = (executor.size(), executor.is_cancelled());

@@ -102,11 +102,19 @@ impl JobKind for TrainJob {
                 .show(progress(training.time), &Stage::Training { curve: training.curve.clone() });
             training.stretch(&mut trainer, (planned, seed), executor);
         }
-        if trainer.played.moves == 0 || context.final_executor.is_cancelled() {
+        let mut file = Vec::new();
+        if trainer.played.moves > 0 && !context.final_executor.is_cancelled() {
+            context
+                .show(progress(training.time), &Stage::Packing { curve: training.curve.clone() });
+            file = trainer.pack(max_bytes, &context.final_executor);
+        }
+        if context.is_suspended() && training.time > last_saved {
+            write_checkpoint(&mut trainer, &context.folder)?;
+            context.save(&training);
+        }
+        if file.is_empty() || context.final_executor.is_cancelled() {
             return Ok(None);
         }
-        context.show(progress(training.time), &Stage::Packing { curve: training.curve.clone() });
-        let file = trainer.pack(max_bytes, &context.final_executor);
         let report = training.report(&trainer, executor, &file);
         context.add_part(MODEL, 0, file.clone());
         Ok(Some(Output { report, model: context.add_model(Twenty48::NAME, file), files: [MODEL] }))

@@ -4,6 +4,7 @@ mod files;
 pub mod queue;
 pub mod ranges;
 pub mod states;
+mod worker;
 
 use std::sync::Arc;
 

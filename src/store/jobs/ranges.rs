@@ -64,9 +64,9 @@ impl JobStore {
 
     /// Takes a range over from any earlier attempt; nothing if it or its job has ended.
     pub async fn start_range(&self, job: Uuid, start: i64) -> Result<Option<RangeRun>, Error> {
-        let sql = "UPDATE job_ranges SET run = job_ranges.run + 1 FROM job_states
+        let sql = "UPDATE job_ranges SET run = job_ranges.run + 1, unsaved_starts = unsaved_starts + 1 FROM job_states
                    WHERE job = $1 AND start = $2 AND NOT is_over AND id = job AND status = 'running'
-                   RETURNING id, job_ranges.run, job_ranges.run AS unsaved_starts, request, 0::float8 AS seconds,
+                   RETURNING id, job_ranges.run, unsaved_starts, request, 0::float8 AS seconds,
                        NULL::bytea AS checkpoint, stop";
         self.writers.get().await?.sql(sql).bind(job).bind(start).optional().await
     }
@@ -78,13 +78,15 @@ impl JobStore {
         update: &JobNews,
         is_over: bool,
     ) -> Result<bool, Error> {
-        let sql = "UPDATE job_ranges SET done = coalesce($4, done), bytes = bytes + $5, is_over = $6
+        let sql = "UPDATE job_ranges SET done = coalesce($4, done), bytes = bytes + $5, is_over = $6,
+                       unsaved_starts = CASE WHEN $7 THEN 0 ELSE greatest(unsaved_starts - $8::int, 0) END
                    FROM job_states
                    WHERE job = $1 AND start = $2 AND job_ranges.run = $3 AND id = job AND status = 'running'";
         let bytes: usize = update.parts.iter().map(|part| part.content.len()).sum();
         let mut connection = self.writers.get().await?.patient().begin().await?;
         let sql = connection.sql(sql).bind(job.id).bind(start).bind(job.run).bind(update.done);
-        let is_wanted = sql.bind(bytes as i64).bind(is_over).run().await? > 0;
+        let sql = sql.bind(bytes as i64).bind(is_over).bind(update.has_work());
+        let is_wanted = sql.bind(update.is_suspended).run().await? > 0;
         if is_wanted {
             for part in &update.parts {
                 part.insert(&mut connection, job.id).await?;

@@ -50,7 +50,7 @@ pub struct JobRun {
     pub id: Uuid,
     /// The number of this attempt. The database refuses writes from an older one.
     pub run: i64,
-    /// This start, and the others since it last saved anything.
+    /// This start, and the others since it last saved anything that no shutdown ended.
     pub unsaved_starts: i64,
     pub request: String,
     pub seconds: f64,
@@ -67,6 +67,8 @@ pub struct JobNews {
     pub parts: Vec<Part>,
     pub models: Vec<StoredModel>,
     pub have_ranges_advanced: bool,
+    /// Whether this is the attempt's last save before a shutdown, which is not counted as a crash.
+    pub is_suspended: bool,
 }
 
 impl JobNews {
@@ -176,11 +178,12 @@ impl JobStore {
     ) -> Result<Option<bool>, Error> {
         let sql = "UPDATE job_states
                       SET seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
-                          fruitless_runs = CASE WHEN $4 THEN 0 ELSE fruitless_runs END
+                          fruitless_runs = CASE WHEN $4 THEN 0 WHEN $7 AND fruitless_runs > 0 THEN fruitless_runs - 1
+                              ELSE fruitless_runs END
                       WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
         let mut connection = self.writers.get().await?.patient().begin().await?;
         let sql = connection.sql(sql).bind(seconds).bind(&update.progress).bind(&update.checkpoint);
-        let sql = sql.bind(update.has_work()).bind(job.id).bind(job.run);
+        let sql = sql.bind(update.has_work()).bind(job.id).bind(job.run).bind(update.is_suspended);
         let Some((is_cancelling,)) = sql.optional().await? else {
             return connection.commit().await.map(|()| None);
         };

@@ -156,3 +156,20 @@ async fn a_node_whose_clock_is_an_hour_off_starts_a_job_and_holds_it_by_the_data
         assert!(is_current.fetch_one(&mut database.connect().await).await.unwrap());
     }
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_that_shuts_down_hands_back_its_job_and_its_range_and_another_finishes_them() {
+    let database = Postgres::fresh();
+    let mut node = Server::on(&database.url(), &ONE_WORKER);
+    let job = node.submit(bench()).await;
+    node.job_when(&job, |job| job["progress"]["done"].as_u64() >= Some(1)).await;
+    until_running(&node, 1).await;
+    node.shut_down();
+    let state = "SELECT status, (SELECT sum(unsaved_starts) FROM job_ranges WHERE NOT is_over) = 0,
+                     (SELECT bool_or(status = 'Pending') FROM apalis.jobs WHERE job_type = 'long')
+                 FROM job_states";
+    let state = sqlx::query_as(state).fetch_one(&mut database.connect().await).await;
+    assert_eq!(state.ok(), Some(("running".to_owned(), true, true)));
+    assert_eq!(Server::on(&database.url(), &ONE_WORKER).result(&job).await["games"], 24);
+}

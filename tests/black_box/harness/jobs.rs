@@ -9,6 +9,13 @@ pub struct Job {
 }
 
 impl Server {
+    /// Sends SIGTERM, and waits for a clean exit.
+    #[cfg(unix)]
+    pub fn shut_down(&mut self) {
+        super::signal(&self.process, "TERM");
+        assert!(self.process.wait().unwrap().success());
+    }
+
     pub async fn submit(&self, fields: Value) -> Job {
         let Reply { status, headers, body } = self.post("/v1/jobs", fields).await;
         assert_eq!(status, 202, "{body}");
