@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use futures_util::{FutureExt, TryStreamExt};
 use tilewright_core::Executor;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
+use uuid::Uuid;
 
 use super::attempt::{Attempt, SAVE_INTERVAL, retry};
 use super::error::{Error, Failure};
@@ -22,6 +23,8 @@ use crate::store::{
 
 /// A job whose model has no room in memory looks again this often.
 const REPLAN_INTERVAL: Duration = Duration::from_secs(5);
+/// A job that has saved nothing for this long is taken to have no node, if it is being cancelled.
+const ABANDONED_AFTER: Duration = Duration::from_secs(2);
 /// A job that asks for all the `seconds` allowed needs some more, for checkpoints and its result.
 const OVERTIME: f64 = 1.25;
 /// A job may itself be what kills the server, by the memory that it takes.
@@ -49,8 +52,25 @@ impl Runner {
         services.store.jobs.consume(queue, concurrency, &services.shutdown, run).await;
     }
 
+    /// Sees a cancelled job to its end. If its node has gone, its task may wait in the queue for
+    /// hours, so this node makes its result out of turn.
+    pub async fn end_if_abandoned(self: Arc<Self>, id: Uuid) {
+        let (Services { store, shutdown, .. }, mut earlier) = (&*self.services, None);
+        while let Ok(saves @ Some(_)) = store.jobs.saves(id).await {
+            if std::mem::replace(&mut earlier, saves) == saves {
+                let _ = self.clone().run(JobTask::Job(id)).await;
+            }
+            if shutdown.run_until_cancelled(sleep(ABANDONED_AFTER)).await.is_none() {
+                return;
+            }
+        }
+    }
+
     async fn run(self: Arc<Self>, task: JobTask) -> Result<(), Superseded> {
         let Some(attempt) = retry(|| self.start(task)).await else { return Ok(()) };
+        if attempt.job.is_cancelling {
+            attempt.cancel();
+        }
         let _abort = AbortOnDrop(attempt.clone());
         // A task of its own, since it may hold a connection that a save is waiting for.
         let work = AbortOnDropHandle::new(tokio::spawn(self.clone().work(attempt.clone())));

@@ -84,6 +84,7 @@ impl Jobs {
     /// Gives the job once it has ended, or as it stands if that takes long. One that had ended is unchanged.
     pub async fn cancel(&self, id: Uuid) -> Result<StoredJob, Error> {
         self.services.store.jobs.cancel_job(id).await?;
+        self.services.tasks.spawn(self.runner.clone().end_if_abandoned(id));
         let start = Instant::now();
         loop {
             let job = self.read(id).await?;

@@ -28,7 +28,9 @@ impl Split {
         let pieces = count.min(attempt.max_threads.map_or(MAX_RANGES, |threads| threads as u64));
         let edge = |piece| (count * piece / pieces) as i64;
         let ranges: Vec<_> = (0..pieces).map(|piece| edge(piece)..edge(piece + 1)).collect();
-        retry(|| store.split_job(job, &ranges)).await;
+        if !attempt.executor.is_cancelled() {
+            retry(|| store.split_job(job, &ranges)).await;
+        }
 
         let (mut totals, since) = (retry(|| store.range_totals(job.id)).await, Instant::now());
         while totals.unfinished > 0

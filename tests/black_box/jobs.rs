@@ -181,6 +181,33 @@ async fn a_cancelled_job_keeps_its_best_and_lets_the_next_start() {
 }
 
 #[tokio::test]
+async fn a_job_that_a_crash_left_waiting_for_its_turn_is_cancelled_with_its_best() {
+    let mut server = Server::with(&["--jobs-at-once", "2"]);
+    let jobs = [server.submit(endless()).await, server.submit(endless()).await];
+    for job in &jobs {
+        server.job_when(job, has_done(1)).await;
+    }
+    server.crash_and_restart_with(&["--jobs-at-once", "1"]);
+    // The first has the only place, and keeps it.
+    let ended = server.cancel(&jobs[1]).await;
+    assert_eq!(
+        json!([ended["status"], ended["result"]["files"]]),
+        json!(["cancelled", ["player.txt"]])
+    );
+    assert_eq!(server.get(&jobs[0].path).await.ok()["status"], "running");
+}
+
+#[tokio::test]
+async fn a_waiting_job_that_could_no_longer_run_is_cancelled_and_not_failed() {
+    let mut server = Server::with(&["--jobs-at-once", "2"]);
+    server.submit(endless()).await;
+    let job = server.submit(json!({ "kind": "evolve", "game": "blocks", "seconds": 2000 })).await;
+    server.job_when(&job, |job| job["status"] == "running").await;
+    server.crash_and_restart_with(&["--jobs-at-once", "1", "--max-job-seconds", "1000"]);
+    assert_eq!(server.cancel(&job).await["status"], "cancelled");
+}
+
+#[tokio::test]
 async fn the_server_ends_a_job_that_outlasts_its_limit() {
     let server = Server::with(&["--max-job-seconds", "1"]);
     let job =

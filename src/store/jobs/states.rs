@@ -53,6 +53,7 @@ pub struct JobRun {
     /// This start, and the others since it last saved anything that no shutdown ended.
     pub unsaved_starts: i64,
     pub request: String,
+    pub is_cancelling: bool,
     pub seconds: f64,
     pub checkpoint: Option<Vec<u8>>,
 }
@@ -79,6 +80,7 @@ impl JobNews {
 }
 
 pub struct JobEnd {
+    /// A job that a client has cancelled ends as cancelled, whatever this is.
     pub status: JobStatus,
     /// The last part of its file [`Part::RESULT`]. A job with no result keeps no files.
     pub result: Option<Vec<u8>>,
@@ -88,7 +90,8 @@ pub struct JobEnd {
 impl JobEnd {
     async fn apply(&self, connection: &mut DbConnection, job: Uuid) -> Result<(), Error> {
         let update =
-            "UPDATE job_states SET status = $2, error = $3, checkpoint = NULL WHERE id = $1";
+            "UPDATE job_states SET status = CASE WHEN is_cancelling THEN 'cancelled' ELSE $2 END,
+                          error = $3, checkpoint = NULL WHERE id = $1";
         connection.sql(update).bind(job).bind(self.status).bind(&self.error).run().await?;
         let delete = "DELETE FROM job_chunks WHERE job = $1 AND (name IN ($2, $3) OR $4)";
         let delete = connection.sql(delete).bind(job).bind(Part::INPUT).bind(Part::ITEMS);
@@ -151,7 +154,7 @@ impl JobStore {
     pub async fn cancel_job(&self, id: Uuid) -> Result<(), Error> {
         let sql = "UPDATE job_states
                    SET is_cancelling = TRUE, status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
-                   WHERE id = $1";
+                   WHERE id = $1 AND status IN ('queued', 'running')";
         let delete = "DELETE FROM job_chunks WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
         let mut connection = self.writers.get().await?.begin().await?;
         for sql in [sql, delete] {
@@ -160,11 +163,17 @@ impl JobStore {
         connection.commit().await
     }
 
+    /// A number that rises for as long as some node runs the job; nothing unless its status is running.
+    pub async fn saves(&self, id: Uuid) -> Result<Option<i64>, Error> {
+        let sql = "SELECT run + saves FROM job_states WHERE id = $1 AND status = 'running'";
+        Ok(self.readers.get().await?.sql(sql).bind(id).optional().await?.map(|(count,)| count))
+    }
+
     /// Takes a job over from any earlier attempt; nothing if it has ended.
     pub async fn start_job(&self, id: Uuid) -> Result<Option<JobRun>, Error> {
         let sql = "UPDATE job_states SET status = 'running', run = run + 1, fruitless_runs = fruitless_runs + 1
                    WHERE id = $1 AND status IN ('queued', 'running')
-                   RETURNING id, run, fruitless_runs AS unsaved_starts, request, seconds, checkpoint";
+                   RETURNING id, run, fruitless_runs AS unsaved_starts, is_cancelling, request, seconds, checkpoint";
         self.writers.get().await?.sql(sql).bind(id).optional().await
     }
 
@@ -177,7 +186,7 @@ impl JobStore {
         end: Option<&JobEnd>,
     ) -> Result<Option<bool>, Error> {
         let sql = "UPDATE job_states
-                      SET seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
+                      SET saves = saves + 1, seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
                           fruitless_runs = CASE WHEN $4 THEN 0 WHEN $7 AND fruitless_runs > 0 THEN fruitless_runs - 1
                               ELSE fruitless_runs END
                       WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
