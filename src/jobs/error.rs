@@ -46,6 +46,8 @@ pub enum Failure {
     Crashed(i64),
     #[error("it reached this server's limit of {0} s")]
     TimeLimit(u64),
+    #[error("the server's database reached its limit, --max-storage-mb")]
+    StorageFull,
     #[error("its replays passed {mebibytes} MiB after {games} games; ask for fewer")]
     ReplaysTooLarge { mebibytes: usize, games: usize },
     #[error("its checkpoint is damaged: {0}")]

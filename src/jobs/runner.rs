@@ -131,7 +131,7 @@ impl Runner {
             let update = std::mem::take(&mut *attempt.unsaved.lock());
             let is_cancelling = self.save(attempt, &update, None).await?;
             if !attempt.executor.is_cancelled() {
-                why_cancelled = self.limit_reached(attempt).filter(|_| !is_cancelling);
+                why_cancelled = self.limit_reached(attempt, &update).filter(|_| !is_cancelling);
                 if is_cancelling || why_cancelled.is_some() {
                     attempt.cancel();
                 }
@@ -159,7 +159,15 @@ impl Runner {
         self.save(attempt, &update, Some(&end)).await.map(drop)
     }
 
-    fn limit_reached(&self, attempt: &Attempt) -> Option<Failure> {
+    fn limit_reached(&self, attempt: &Attempt, saved: &JobNews) -> Option<Failure> {
+        // A job that is just starting would at least add its result.
+        let is_growing = !saved.parts.is_empty()
+            || !saved.models.is_empty()
+            || saved.have_ranges_advanced
+            || attempt.seconds() < SAVE_INTERVAL.as_secs_f64();
+        if is_growing && self.services.store.fullness() >= 1.0 {
+            return Some(Failure::StorageFull);
+        }
         let seconds = self.planner.limits.seconds;
         (attempt.seconds() > OVERTIME * seconds as f64).then_some(Failure::TimeLimit(seconds))
     }

@@ -219,6 +219,18 @@ async fn the_server_ends_a_job_that_outlasts_its_limit() {
 }
 
 #[tokio::test]
+async fn the_server_ends_a_job_that_fills_its_database_and_keeps_what_it_made() {
+    let server = Server::with(&["--max-storage-mb", "1"]);
+    let fields = json!({ "kind": "bench", "game": "2048", "bot": "random", "games": 100_000, "replays": true });
+    let job = server.submit(fields).await;
+    let ended = server.job_when(&job, |job| job["result"].is_object()).await;
+    assert_eq!(ended["status"], "cancelled");
+    assert!(ended["error"].as_str().unwrap().contains("--max-storage-mb"));
+    let replays = String::from_utf8(server.file(&job, "replays.jsonl").await).unwrap();
+    assert_eq!(ended["result"]["games"], replays.lines().count());
+}
+
+#[tokio::test]
 async fn the_servers_time_limit_ends_each_search_of_a_job() {
     let server = Server::with(&["--max-search-ms", "20"]);
     let fields =
