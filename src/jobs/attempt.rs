@@ -2,6 +2,7 @@
 //! and the runner saves it.
 
 use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::Serialize;
-use tilewright_core::{ModelHash, Progress};
+use tilewright_core::{Executor, ModelHash, Progress};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
@@ -21,6 +22,8 @@ use crate::store::{JobNews, JobRun, Part, StoredModel};
 
 /// How often what an attempt has made is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
+/// A job that is writing its result waits while this many parts are unsaved.
+const MAX_UNSAVED_PARTS: usize = 16;
 
 pub struct Attempt {
     pub services: Arc<Services>,
@@ -132,6 +135,38 @@ impl Attempt {
         let hash = model.hash;
         self.unsaved.lock().models.push(model);
         hash
+    }
+
+    /// Adds the JSON in parts, and gives the last, which is saved with the job's end. Gives nothing
+    /// if the attempt is aborted first.
+    pub fn write_result(&self, result: &impl Serialize) -> Option<Vec<u8>> {
+        let mut writer =
+            BufWriter::with_capacity(Part::CHUNK_BYTES, ResultWriter { attempt: self, parts: 0 });
+        let written = serde_json::to_writer(&mut writer, result);
+        written.ok().and(writer.into_parts().1.ok())
+    }
+}
+
+struct ResultWriter<'a> {
+    attempt: &'a Attempt,
+    parts: u64,
+}
+
+impl Write for ResultWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        while !self.attempt.final_executor.is_cancelled() {
+            if self.attempt.unsaved.lock().parts.len() < MAX_UNSAVED_PARTS {
+                self.attempt.add_part(Part::RESULT, self.parts, bytes);
+                self.parts += 1;
+                return Ok(bytes.len());
+            }
+            std::thread::sleep(SAVE_INTERVAL / 4);
+        }
+        Err(io::Error::other("the attempt was aborted"))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

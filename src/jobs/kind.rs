@@ -8,7 +8,7 @@ use std::sync::Arc;
 use futures_util::TryStreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tilewright_core::{Executor, Progress, SearchControl, for_each_seed};
+use tilewright_core::{Progress, SearchControl, for_each_seed};
 
 use super::attempt::{Attempt, retry, to_json};
 use super::error::Failure;
@@ -114,9 +114,9 @@ pub async fn execute<K: JobKind>(job: K, attempt: Arc<Attempt>) -> Outcome {
         attempt: attempt.clone(),
     };
     let work = move || {
-        let is_wanted = || attempt.range.is_none() && !attempt.final_executor.is_cancelled();
-        let output = job.run(context)?.filter(|_| is_wanted());
-        Ok(output.map(|output| to_json(&output).into()))
+        // The result of one range is of no use.
+        let output = job.run(context)?.filter(|_| attempt.range.is_none());
+        Ok(output.and_then(|output| attempt.write_result(&output)))
     };
     services.pool.lead(work).await?
 }

@@ -83,6 +83,39 @@ async fn load_schema_1(database: &Postgres) -> PgConnection {
     connection
 }
 
+/// A review then kept its game as a replay, and each judged move with its position.
+#[tokio::test]
+async fn a_review_that_was_half_done_under_schema_4_finishes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.db");
+    fs::write(&path, include_bytes!("../data/schema-4.db")).unwrap();
+    let mut connection = SqliteConnection::connect(path.to_str().unwrap()).await.unwrap();
+    let request =
+        json!({ "kind": "review", "game": "2048", "game_id": uuid::Uuid::nil(), "depth": 1 });
+    let convert = "UPDATE job_states SET request = $1, checkpoint = NULL WHERE request LIKE '%evolve%' RETURNING id";
+    let convert = sqlx::query_scalar(convert).bind(request.to_string());
+    let id: uuid::Uuid = convert.fetch_one(&mut connection).await.unwrap();
+    let replay: Value = serde_json::from_str(include_str!("../data/replay-v1.json")).unwrap();
+    let judged = json!({
+        "number": 1, "position": { "board": replay["start"]["board"] }, "move": replay["steps"][0]["move"],
+        "best": "up", "value": 1.5, "best_value": 4.0, "cost": 2.5, "stake": null,
+    });
+    for (name, content) in [(".input", &replay), (".items", &judged)] {
+        let insert =
+            sqlx::query("INSERT INTO job_files VALUES ($1, $2, 0, $3)").bind(id).bind(name);
+        insert.bind(content.to_string().into_bytes()).execute(&mut connection).await.unwrap();
+    }
+    connection.close().await.unwrap();
+
+    let job = Job { path: format!("/v1/jobs/{id}"), token: String::new() };
+    let review = Server::in_folder(folder, &[]).result(&job).await;
+    assert_keeps(&review["moves"][0], &judged, "the move that was judged");
+    let moves = |list: &Value| {
+        list.as_array().unwrap().iter().map(|own| own["move"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(moves(&review["moves"]), moves(&replay["steps"]));
+}
+
 /// Makes the result, the two replays and the models of a fixture larger than a chunk.
 macro_rules! enlarge {
     ($connection:expr) => {{

@@ -2,9 +2,12 @@
 //!
 //! Each bot has a unit of its own, so costs are measured against the game's own stakes.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use tilewright_core::{Analysis, Choice, Sample};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
+use tilewright_core::{Analysis, Choice, Sample, Timeline};
 
 use super::bench::Subject;
 
@@ -12,16 +15,22 @@ use super::bench::Subject;
 const SCALE_QUANTILE: f64 = 0.75;
 const BLUNDER: f64 = 0.5;
 
+/// Each move of a game: its number from 1, the position before it, and its step.
+pub fn turns<G: Subject>(game: &Timeline<G>) -> impl Iterator<Item = (u64, G, G::Step)> {
+    let mut position = game.start().clone();
+    (1..).zip(game.steps()).map(move |(number, step)| {
+        let before = position.clone();
+        position.apply(step).expect("a timeline's steps are legal");
+        (number, before, step)
+    })
+}
+
 /// One move, as the bot sees it. Its JSON is a job's checkpoint.
 #[derive(Serialize, Deserialize)]
 pub struct Judged {
-    /// From 1.
-    number: u64,
-    /// Before the move, in the fields that `best-move` takes.
-    position: Value,
     #[serde(rename = "move")]
-    played: Value,
-    best: Value,
+    played: Box<RawValue>,
+    best: Box<RawValue>,
     value: f64,
     best_value: f64,
     cost: f64,
@@ -30,20 +39,15 @@ pub struct Judged {
 }
 
 impl Judged {
-    pub fn new<G: Subject>(
-        number: u64,
-        before: &G,
-        step: G::Step,
-        analysis: &Analysis<G>,
-    ) -> Option<Self> {
+    /// Gives nothing if the analysis lacks the move that was played.
+    pub fn new<G: Subject>(step: G::Step, analysis: &Analysis<G>) -> Option<Self> {
         let (best, others) = analysis.choices.split_first()?;
         let is_played = |choice: &&Choice<G>| G::again(step, choice.action).is_some();
         let played = analysis.choices.iter().find(is_played)?;
+        let advised = if played.value == best.value { played } else { best };
         Some(Self {
-            number,
-            position: before.position(),
-            played: json!(played.action),
-            best: json!(if played.value == best.value { played.action } else { best.action }),
+            played: to_raw_value(&played.action).ok()?,
+            best: to_raw_value(&advised.action).ok()?,
             value: played.value,
             best_value: best.value,
             cost: best.value - played.value,
@@ -52,19 +56,32 @@ impl Judged {
                 .map(|middle| best.value - middle.value),
         })
     }
-}
 
-#[derive(Serialize)]
-struct Rated {
-    #[serde(flatten)]
-    judged: Judged,
     /// The cost as a share of the scale, at most 1.
-    loss: f64,
-    blunder: bool,
+    fn loss(&self, scale: f64) -> f64 {
+        if self.cost > 0.0 { (self.cost / scale).min(1.0) } else { 0.0 }
+    }
+}
+
+/// Its JSON has each move's position, which is worked out as it is written and never kept.
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Review<G: Subject> {
+    #[serde(flatten)]
+    summary: Summary,
+    moves: Moves<G>,
+}
+
+impl<G: Subject> Review<G> {
+    /// `judged` has any of the game's moves, by their numbers.
+    pub fn of(game: Timeline<G>, judged: BTreeMap<u64, Judged>) -> Self {
+        let summary = Summary::of(&judged);
+        Self { moves: Moves { game, judged, scale: summary.scale }, summary }
+    }
 }
 
 #[derive(Serialize)]
-pub struct Review {
+struct Summary {
     /// 100 less the mean loss in percent, over the moves that had an alternative; null if none had.
     accuracy: Option<f64>,
     /// The share of those moves that were a best one.
@@ -72,33 +89,53 @@ pub struct Review {
     scale: f64,
     /// The moves' numbers.
     blunders: Vec<u64>,
-    moves: Vec<Rated>,
 }
 
-impl Review {
-    pub fn of(moves: Vec<Judged>) -> Self {
+impl Summary {
+    fn of(moves: &BTreeMap<u64, Judged>) -> Self {
         let mut stakes: Vec<_> =
-            moves.iter().filter_map(|own| own.stake).filter(|&stake| stake > 0.0).collect();
+            moves.values().filter_map(|own| own.stake).filter(|&stake| stake > 0.0).collect();
         stakes.sort_by(f64::total_cmp);
         let scale =
             stakes.get((SCALE_QUANTILE * stakes.len() as f64) as usize).map_or(0.0, |stake| *stake);
-        let rate = |judged: Judged| {
-            let loss = if judged.cost > 0.0 { (judged.cost / scale).min(1.0) } else { 0.0 };
-            Rated { judged, loss, blunder: loss >= BLUNDER }
-        };
-        let moves: Vec<_> = moves.into_iter().map(rate).collect();
-        let mean = |of: fn(&Rated) -> f64| {
-            let chosen: Vec<_> =
-                moves.iter().filter(|own| own.judged.stake.is_some()).map(of).collect();
+        let mean = |of: &dyn Fn(&Judged) -> f64| {
+            let chosen: Vec<_> = moves.values().filter(|own| own.stake.is_some()).map(of).collect();
             Sample::of(&chosen).map(|sample| sample.mean)
         };
+        let blunders = moves.iter().filter(|(_, own)| own.loss(scale) >= BLUNDER);
         Self {
-            accuracy: mean(|own| 100.0 * (1.0 - own.loss)),
-            agreement: mean(|own| f64::from(own.judged.cost == 0.0)),
+            accuracy: mean(&|own| 100.0 * (1.0 - own.loss(scale))),
+            agreement: mean(&|own| f64::from(own.cost == 0.0)),
             scale,
-            blunders: moves.iter().filter(|own| own.blunder).map(|own| own.judged.number).collect(),
-            moves,
+            blunders: blunders.map(|(&number, _)| number).collect(),
         }
+    }
+}
+
+struct Moves<G: Subject> {
+    game: Timeline<G>,
+    judged: BTreeMap<u64, Judged>,
+    scale: f64,
+}
+
+#[derive(Serialize)]
+struct RatedMove<'a> {
+    number: u64,
+    /// Before the move, in the fields that `best-move` takes.
+    position: Value,
+    #[serde(flatten)]
+    judged: &'a Judged,
+    loss: f64,
+    blunder: bool,
+}
+
+impl<G: Subject> Serialize for Moves<G> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(turns(&self.game).filter_map(|(number, before, _)| {
+            let judged = self.judged.get(&number)?;
+            let (position, loss) = (before.position(), judged.loss(self.scale));
+            Some(RatedMove { number, position, judged, loss, blunder: loss >= BLUNDER })
+        }))
     }
 }
 
@@ -106,18 +143,16 @@ impl Review {
 mod tests {
     use super::*;
 
-    fn review(moves: &[(f64, Option<f64>)]) -> Review {
-        let judged = |(number, &(cost, stake)): (u64, &(f64, _))| Judged {
-            number,
-            position: Value::Null,
-            played: Value::Null,
-            best: Value::Null,
+    fn review(moves: &[(f64, Option<f64>)]) -> Summary {
+        let judged = |&(cost, stake): &(f64, _)| Judged {
+            played: Box::default(),
+            best: Box::default(),
             value: -cost,
             best_value: 0.0,
             cost,
             stake,
         };
-        Review::of((1..).zip(moves).map(judged).collect())
+        Summary::of(&(1..).zip(moves.iter().map(judged)).collect())
     }
 
     #[test]
@@ -126,7 +161,7 @@ mod tests {
             let moves = [(0.0, 1.0), (1.0, 2.0), (2.0, 3.0), (1e6, 4.0), (0.0, 1e6)];
             let mut moves = moves.map(|(cost, stake)| (cost * unit, Some(stake * unit))).to_vec();
             moves.push((0.0, None));
-            let Review { accuracy, agreement, scale, blunders, .. } = review(&moves);
+            let Summary { accuracy, agreement, scale, blunders } = review(&moves);
             assert_eq!((accuracy, agreement, scale), (Some(65.0), Some(0.4), 4.0 * unit));
             assert_eq!(blunders, [3, 4]);
         }

@@ -1,14 +1,16 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tilewright_core::{Bot, Bounded, Budget, BudgetFields, Invalid, OneSearch, Replay, Seed};
+use tilewright_core::{
+    Bot, Bounded, Budget, BudgetFields, Executor, Invalid, OneSearch, SearchLimits, Seed,
+};
 use tilewright_lab::bench::Subject;
-use tilewright_lab::review::{Judged, Review};
+use tilewright_lab::review::{Judged, Review, turns};
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::hosted::{Fields, HostedGame, Timeline};
+use crate::hosted::{Fields, HostedGame, PackedReplay, Timeline};
 use crate::jobs::error::{Error, Failure};
 use crate::jobs::kind::{JobContext, JobKind};
 use crate::jobs::request::JobSpec;
@@ -16,6 +18,8 @@ use crate::live::{self, BotChoice, Games, LoadedBot};
 
 /// The result holds every move with its position.
 const MAX_MOVES: usize = 50_000;
+/// Only this many positions are in memory at once.
+const BATCH: usize = 1024;
 
 #[derive(Deserialize, ToSchema)]
 pub struct ReviewFields {
@@ -36,37 +40,37 @@ pub struct ReviewJob<G: HostedGame> {
     budget: Budget,
 }
 
-/// Gives the game's replay too, since the game may be undone or deleted before the job has run.
+/// Gives the job's input too, since the game may be undone or deleted before the job has run.
 pub async fn plan<G: Subject + HostedGame>(
     games: &Arc<Games<G>>,
     fields: Fields,
-    replay: Option<Vec<u8>>,
+    input: Option<Vec<u8>>,
 ) -> Result<(ReviewJob<G>, Vec<u8>), Error> {
     let (_, ReviewFields { game_id, first_move }, choice, budget) = fields.parse::<Form>()?;
     let budget = games.services.limits.budget(budget)?;
-    let replay = match replay {
-        Some(replay) => replay,
+    let input = match input {
+        Some(input) => input,
         None => games.replay_json(game_id).await?,
     };
-    let read = spawn_blocking(move || {
-        Replay::<G>::read(&replay, Seed::from(0)).map(|game| (game, replay))
-    });
-    let (game, replay) = read.await.map_err(live::Error::from)??;
+    let game =
+        spawn_blocking(move || read_input::<G>(&input)).await.map_err(live::Error::from)??;
     let skipped =
         moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.move_count() as usize)?;
     let bot = games.choose(&choice, game.start()).await?;
-    Ok((ReviewJob { game_id, game, skipped, bot, budget }, replay))
+    let input = write_input(&game);
+    Ok((ReviewJob { game_id, game, skipped, bot, budget }, input))
 }
 
 #[derive(Serialize)]
-struct Output {
+#[serde(bound = "")]
+struct Output<G: Subject> {
     game_id: Uuid,
     bot: &'static str,
     unit: &'static str,
     budget: BudgetFields,
     files: [&'static str; 0],
     #[serde(flatten)]
-    review: Review,
+    review: Review<G>,
 }
 
 impl<G: Subject + HostedGame> JobKind for ReviewJob<G> {
@@ -76,15 +80,24 @@ impl<G: Subject + HostedGame> JobKind for ReviewJob<G> {
 
     fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
         let Self { game_id, game, skipped, bot, budget } = self;
-        let turns = turns(&game, skipped);
-        let total = turns.len() as u64;
-        context.make_items(0..total, (total, "moves"), |place, control| {
-            let (before, step) = &turns[place as usize];
-            let analysis = bot.analyze(before, budget, &OneSearch::new(budget, control));
-            let number = 1 + skipped as u64 + place;
-            Judged::new(number, before, *step, &analysis).filter(|_| control.proceed())
-        });
-        let (info, review) = (bot.info(), Review::of(context.items.into_values().collect()));
+        // An item's number is its move's place among those that are reviewed.
+        let (first_move, total) = (1 + skipped as u64, game.move_count() - skipped as u64);
+        let mut turns = turns(&game).skip(skipped);
+        for start in (0..=total).step_by(BATCH) {
+            let batch: Vec<_> = turns.by_ref().take(BATCH).collect();
+            let places = start..start + batch.len() as u64;
+            context.make_items(places, (total, "moves"), |place, control| {
+                let (_, before, step) = &batch[(place - start) as usize];
+                let analysis = bot.analyze(before, budget, &OneSearch::new(budget, control));
+                Judged::new(*step, &analysis).filter(|_| control.proceed())
+            });
+            if context.executor.is_cancelled() {
+                break;
+            }
+        }
+        drop(turns);
+        let judged = context.items.into_iter().map(|(place, judged)| (first_move + place, judged));
+        let (info, review) = (bot.info(), Review::of(game, judged.collect()));
         Ok(Some(Output {
             game_id,
             bot: info.name,
@@ -107,12 +120,21 @@ fn moves_to_skip(first_move: usize, moves: usize) -> Result<usize, Invalid> {
     )))
 }
 
-/// Each position, with the step that was taken from it.
-fn turns<G: HostedGame>(game: &Timeline<G>, skipped: usize) -> Vec<(G, G::Step)> {
-    let (mut position, mut turns) = (game.start().clone(), Vec::new());
-    for (number, step) in game.steps().enumerate() {
-        turns.extend((number >= skipped).then(|| (position.clone(), step)));
-        position.apply(step).expect("the replay was checked");
-    }
-    turns
+/// A job's input is the replay of the game's start, a newline, and its packed steps.
+fn write_input<G: HostedGame>(game: &Timeline<G>) -> Vec<u8> {
+    let start = PackedReplay::of(&Timeline::new(game.start().clone(), game.seed()));
+    start.into_json_chunks().flatten().chain([b'\n']).chain(game.packed_steps()).collect()
+}
+
+/// The first release stored the whole replay, on one line.
+fn read_input<G: HostedGame>(input: &[u8]) -> Result<Timeline<G>, live::Error> {
+    let mut lines = input.splitn(2, |&byte| byte == b'\n');
+    let game = play_through(PackedReplay::<G>::parse(lines.next().unwrap_or_default(), u64::MAX)?)?;
+    let Some(steps) = lines.next() else { return Ok(game) };
+    let damaged = |_| Invalid::malformed("the game that it kept is damaged").into();
+    Timeline::unpack(game.start().clone(), game.seed(), steps, 0).map_err(damaged)
+}
+
+fn play_through<G: HostedGame>(replay: PackedReplay<G>) -> Result<Timeline<G>, live::Error> {
+    Ok(replay.check(Seed::from(0), &SearchLimits::default())?)
 }

@@ -4,6 +4,8 @@ mod files;
 pub mod queue;
 pub mod ranges;
 pub mod states;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::sync::Arc;

@@ -174,7 +174,14 @@ impl JobStore {
         let sql = "UPDATE job_states SET status = 'running', run = run + 1, fruitless_runs = fruitless_runs + 1
                    WHERE id = $1 AND status IN ('queued', 'running')
                    RETURNING id, run, fruitless_runs AS unsaved_starts, is_cancelling, request, seconds, checkpoint";
-        self.writers.get().await?.sql(sql).bind(id).optional().await
+        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let job: Option<JobRun> = connection.sql(sql).bind(id).optional().await?;
+        // An earlier attempt may have written some of a result.
+        if job.is_some() {
+            let delete = connection.sql("DELETE FROM job_chunks WHERE job = $1 AND name = $2");
+            delete.bind(id).bind(Part::RESULT).run().await?;
+        }
+        connection.commit().await.map(|()| job)
     }
 
     /// Saves what an attempt has made, and with `end` ends the job. Gives whether it has been asked to end; or
