@@ -50,7 +50,8 @@ fn claim(path: &Path) -> io::Result<File> {
         fs::create_dir_all(folder)?;
     }
     let mut private = OpenOptions::new();
-    private.create(true).append(true);
+    // Windows cannot lock a file that is open only for appending.
+    private.read(true).write(true).create(true).truncate(false);
     // It holds seeds and the tokens' secret. SQLite gives its side files the same mode.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
