@@ -65,11 +65,11 @@ pub struct Store {
 impl Store {
     /// Creates or migrates the tables as needed, for a node with that many workers.
     ///
-    /// Commits always outlive a crash of the process. SQLite's outlive a power cut too with `fsync`.
+    /// Commits always outlive a crash of the process. With `fsync` they outlive a power cut too.
     pub async fn open(location: &Location, fsync: bool, workers: usize) -> Result<Self, Error> {
         match location {
             Location::Sqlite(path) => Self::open_sqlite(path, fsync).await,
-            Location::Postgres(options) => Self::open_postgres(options, workers).await,
+            Location::Postgres(options) => Self::open_postgres(options, fsync, workers).await,
         }
     }
 

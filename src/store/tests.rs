@@ -260,3 +260,35 @@ async fn only_the_latest_run_of_a_job_may_save(location: &Location) {
     assert_eq!(store.jobs.job(id).await.unwrap().unwrap().status, JobStatus::Done);
     assert!(start().await.is_none());
 }
+
+/// What a query for one value gives on each pool that writes.
+async fn setting(store: &Store, sql: &'static str) -> [String; 2] {
+    let read =
+        async |pool: &DbPool| pool.get().await.unwrap().sql(sql).one::<(_,)>().await.unwrap().0;
+    [read(&store.writers).await, read(&store.groups).await]
+}
+
+#[tokio::test]
+async fn sqlite_syncs_each_commit_even_after_the_queue_is_set_up() {
+    let levels = "SELECT concat(synchronous, fullfsync, checkpoint_fullfsync)
+                  FROM pragma_synchronous, pragma_fullfsync, pragma_checkpoint_fullfsync";
+    for (fsync, expected) in [(true, "211"), (false, "101")] {
+        let folder = TempDir::new().unwrap();
+        let location = Location::Sqlite(folder.path().join("new/folders/games.db"));
+        let store = Store::open(&location, fsync, 1).await.unwrap();
+        assert_eq!(setting(&store, levels).await, [expected; 2]);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn postgres_syncs_each_commit_whatever_its_default() {
+    for (default, fsync, expected) in
+        [("off", true, "on"), ("remote_apply", true, "remote_apply"), ("off", false, "off")]
+    {
+        let database = Postgres::fresh();
+        database.set_default("synchronous_commit", default).await;
+        let store = Store::open(&database.url().parse().unwrap(), fsync, 1).await.unwrap();
+        assert_eq!(setting(&store, "SHOW synchronous_commit").await, [expected; 2]);
+    }
+}

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Args;
 use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Args};
 use jiff::Timestamp;
 use tilewright_core::Bounded;
 
@@ -45,8 +45,8 @@ pub fn data_folder() -> Option<PathBuf> {
 pub struct DatabaseArgs {
     #[command(flatten)]
     location: LocationArgs,
-    /// Make SQLite wait for the disk at each commit, as PostgreSQL does, so that answered moves outlive a power cut too
-    #[arg(long, env = "TILEWRIGHT_FSYNC", value_parser = BoolishValueParser::new())]
+    /// Wait for the disk at each commit, so that answered moves outlive a power cut
+    #[arg(long, env = "TILEWRIGHT_FSYNC", value_name = "BOOL", num_args = 0..=1, default_value = "true", default_missing_value = "true", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     fsync: bool,
     /// Delete games, jobs and models after this many days, but for the leaderboards'; 0 is never [default: 90 if public, or else 0]
     #[arg(long, env = "TILEWRIGHT_KEEP_DAYS", value_name = "N")]
@@ -88,5 +88,28 @@ async fn expire_after(services: Arc<Services>, days: u64) {
             Err(error) => tracing::warn!(%error, "old games could not be deleted this time"),
         }
         tokio::time::sleep(EXPIRY_INTERVAL).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        database: DatabaseArgs,
+    }
+
+    fn parse(flag: Option<&str>) -> DatabaseArgs {
+        Flags::parse_from(["serve"].into_iter().chain(flag)).database
+    }
+
+    #[test]
+    fn commits_wait_for_the_disk_unless_told_not_to() {
+        let flags = [None, Some("--fsync"), Some("--fsync=1"), Some("--fsync=false")];
+        assert_eq!(flags.map(|flag| parse(flag).fsync), [true, true, true, false]);
     }
 }

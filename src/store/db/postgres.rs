@@ -6,7 +6,7 @@ use std::time::Duration;
 use apalis_postgres::PostgresStorage;
 use parking_lot::Mutex;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor, PgPool};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool, query_scalar};
 use tokio::sync::watch;
 
 use super::connection::{DbPool, within};
@@ -20,8 +20,21 @@ const GROUPS: u32 = 3;
 /// A connection that has been idle this long is tested before use: the database may have restarted.
 const TRUSTED_FOR: Duration = Duration::from_millis(250);
 
+/// A node that is frozen or cut off must not keep its locks. Compare-and-set needs this isolation.
+const SESSION_SETTINGS: &str = "
+    SET idle_in_transaction_session_timeout = '10s';
+    SET default_transaction_isolation = 'read committed'";
+
+/// Every level but `off` waits for the disk, so the operator's choice among them stands.
+const SYNCHRONOUS_COMMIT: &str = "
+    SELECT set_config('synchronous_commit', coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), FALSE)";
+
 impl Store {
-    pub async fn open_postgres(options: &PgConnectOptions, workers: usize) -> Result<Self, Error> {
+    pub async fn open_postgres(
+        options: &PgConnectOptions,
+        fsync: bool,
+        workers: usize,
+    ) -> Result<Self, Error> {
         let name = options.get_application_name().unwrap_or("tilewright").to_owned();
         let options = options.clone().application_name(&name);
         // Not from a pool, which would report any failure to connect as a timeout.
@@ -29,12 +42,21 @@ impl Store {
         // Each takes a lock, so nodes may start together.
         sqlx::migrate!("migrations/postgres").run(&mut first).await?;
         PostgresStorage::migrations().run(&mut first).await?;
+        let syncs = query_scalar("SELECT current_setting('fsync')::boolean");
+        if fsync && !syncs.fetch_one(&mut first).await? {
+            tracing::warn!(
+                "PostgreSQL runs with fsync = off, so a power cut may lose or damage games"
+            );
+        }
         first.close().await?;
 
         let arrivals = watch::Sender::default();
         let heartbeat = Heartbeat::new(options.clone(), workers, arrivals.clone());
         let [readers, writers, groups] = [READERS, WRITERS, GROUPS].map(|size| {
-            let current = Mutex::new((pool(&options, size), heartbeat.is_up.subscribe()));
+            let current = Mutex::new((
+                pool_options(size, fsync).connect_lazy_with(options.clone()),
+                heartbeat.is_up.subscribe(),
+            ));
             DbPool::Postgres(Arc::new(RenewedPool(current)))
         });
         let cluster = Cluster::join(heartbeat, groups.clone()).await?;
@@ -51,13 +73,17 @@ impl RenewedPool {
         let (own, is_up) = &mut *self.0.lock();
         let is_up = is_up.borrow_and_update();
         if is_up.has_changed() {
-            *own = pool(&own.connect_options(), own.options().get_max_connections());
+            *own = own.options().clone().connect_lazy_with((*own.connect_options()).clone());
         }
         is_up.then(|| own.clone()).ok_or_else(|| Error::new("the database is not answering"))
     }
 }
 
 pub fn pool(options: &PgConnectOptions, size: u32) -> PgPool {
+    pool_options(size, true).connect_lazy_with(options.clone())
+}
+
+fn pool_options(size: u32, fsync: bool) -> PgPoolOptions {
     PgPoolOptions::new()
         .max_connections(size)
         .acquire_timeout(PATIENCE)
@@ -67,11 +93,13 @@ pub fn pool(options: &PgConnectOptions, size: u32) -> PgPool {
                 Ok(use_so_far.idle_for < TRUSTED_FOR || connection.ping().await.is_ok())
             })
         })
-        .after_connect(|connection, _| {
-            // A node that is frozen or cut off must not keep its locks. Compare-and-set needs this isolation.
-            let settings = "SET idle_in_transaction_session_timeout = '10s';
-                            SET default_transaction_isolation = 'read committed'";
-            Box::pin(async move { connection.execute(settings).await.map(drop) })
+        .after_connect(move |connection, _| {
+            Box::pin(async move {
+                connection.execute(SESSION_SETTINGS).await?;
+                if fsync {
+                    connection.execute(SYNCHRONOUS_COMMIT).await?;
+                }
+                Ok(())
+            })
         })
-        .connect_lazy_with(options.clone())
 }

@@ -17,6 +17,9 @@ impl Store {
             .filename(path)
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(if fsync { SqliteSynchronous::Full } else { SqliteSynchronous::Normal })
+            // On macOS, a plain fsync leaves the data in the drive's cache.
+            .pragma("fullfsync", if fsync { "ON" } else { "OFF" })
+            .pragma("checkpoint_fullfsync", "ON")
             .foreign_keys(true)
             .statement_cache_capacity(200)
             .busy_timeout(PATIENCE);
@@ -55,10 +58,15 @@ fn claim(path: &Path) -> io::Result<File> {
     // It holds seeds and the tokens' secret. SQLite gives its side files the same mode.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-    private.open(path)?;
+    let is_new = private.open(path)?.metadata()?.len() == 0;
+    let path = fs::canonicalize(path)?;
+    if is_new {
+        // Its folders may be new too. Like SQLite, go on where a folder cannot be synced.
+        path.ancestors().for_each(|entry| _ = sync_folder_of(entry));
+    }
 
     // A file of its own, since SQLite locks the database itself.
-    let lock = private.open(fs::canonicalize(path)?.with_added_extension("lock"))?;
+    let lock = private.open(path.with_added_extension("lock"))?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => {

@@ -19,6 +19,13 @@ impl Postgres {
         self.options.to_url_lossy().into()
     }
 
+    /// Changes a setting for the sessions that start from now on.
+    pub async fn set_default(&self, setting: &str, value: &str) {
+        let name = self.options.get_database().unwrap();
+        let alter = AssertSqlSafe(format!("ALTER DATABASE {name} SET {setting} = '{value}'"));
+        server().connect().await.unwrap().execute(alter).await.unwrap();
+    }
+
     pub async fn connect(&self) -> PgConnection {
         self.options.connect().await.unwrap()
     }
