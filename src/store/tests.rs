@@ -2,11 +2,14 @@
 #[allow(dead_code, reason = "the black-box tests use the rest")]
 mod postgres;
 
+use std::sync::atomic::{AtomicI64, Ordering};
+
 use futures_util::future::join_all;
 use tempfile::TempDir;
 use uuid::Uuid;
 
 use self::postgres::Postgres;
+use super::db::connection::{Connection, DbConnection};
 use super::*;
 
 macro_rules! on_each_database {
@@ -31,6 +34,7 @@ macro_rules! on_each_database {
 }
 
 on_each_database! {
+    no_read_works_harder_for_games_that_it_does_not_give,
     a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game,
     of_two_writes_at_one_revision_one_loses_and_the_rest_of_its_group_commits,
     an_idempotency_key_is_taken_until_it_lapses,
@@ -291,4 +295,90 @@ async fn postgres_syncs_each_commit_whatever_its_default() {
         let store = Store::open(&database.url().parse().unwrap(), fsync, 1).await.unwrap();
         assert_eq!(setting(&store, "SHOW synchronous_commit").await, [expected; 2]);
     }
+}
+
+/// Counts the work of a store's reads: SQLite's instructions, or the rows and index entries that PostgreSQL reads.
+struct WorkMeter<'a> {
+    store: &'a Store,
+    instructions: Arc<AtomicI64>,
+    /// Held so that every read takes the one connection that is left.
+    _others: Vec<DbConnection>,
+}
+
+impl<'a> WorkMeter<'a> {
+    async fn on(store: &'a Store) -> Self {
+        let others = join_all((1..READERS).map(async |_| store.readers.get().await.unwrap())).await;
+        let instructions = Arc::new(AtomicI64::new(0));
+        if let Connection::Sqlite(own) = &mut store.readers.get().await.unwrap().connection {
+            let count = instructions.clone();
+            let count = move || count.fetch_add(1, Ordering::Relaxed) >= 0;
+            own.lock_handle().await.unwrap().set_progress_handler(1, count);
+        }
+        Self { store, instructions, _others: others }
+    }
+
+    async fn total(&self) -> i64 {
+        if self.store.cluster().is_none() {
+            return self.instructions.load(Ordering::Relaxed);
+        }
+        let mut connection = self.store.readers.get().await.unwrap();
+        connection.sql("SELECT pg_stat_force_next_flush()").run().await.unwrap();
+        let read = "SELECT CAST(seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname = 'games') AS bigint)
+                    FROM pg_stat_user_tables WHERE relname = 'games'";
+        connection.sql(read).one::<(i64,)>().await.unwrap().0
+    }
+
+    /// Often enough for PostgreSQL to try a generic plan.
+    async fn most_for<T>(&self, read: impl AsyncFn() -> Result<T, Error>) -> i64 {
+        let mut most = 0;
+        for _ in 0..8 {
+            let before = self.total().await;
+            read().await.unwrap();
+            most = most.max(self.total().await - before);
+        }
+        most
+    }
+}
+
+async fn no_read_works_harder_for_games_that_it_does_not_give(location: &Location) {
+    const EACH: i64 = 5000;
+    let store = open(location).await;
+    let mut connection = store.writers.get().await.unwrap().patient();
+    let id = connection.pick("randomblob(16)", "gen_random_uuid()");
+    // In this order, each list has to get past newer games that are not on it.
+    for kind in [
+        "'old', NULL, NULL, FALSE",
+        "'test', NULL, '4x4', FALSE",
+        "'test', NULL, NULL, TRUE",
+        "'test', NULL, '4x4', TRUE",
+        "'test', 'bot', '4x4', TRUE",
+    ] {
+        let insert = sqlx::AssertSqlSafe(format!(
+            "WITH RECURSIVE counts (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counts WHERE n < {EACH})
+             INSERT INTO games (game, bot, preset, is_over, id, score, seed, created_ms, opening, imported,
+                                revision, seq, updated_ms, is_assisted, move_count, state)
+             SELECT {kind}, {id}, n, $1, 9, '', 0, 0, 1, 9, FALSE, 1, '' FROM counts"
+        ));
+        connection.sql(insert).bind(vec![0_u8]).run().await.unwrap();
+    }
+    // PostgreSQL does this by itself before long, and SQLite never does.
+    if store.cluster().is_some() {
+        connection.sql("ANALYZE games").run().await.unwrap();
+    }
+    drop(connection);
+
+    let (meter, games) = (WorkMeter::on(&store).await, &store.games);
+    let list = async |game, is_over| {
+        meter.most_for(async || games.list(game, is_over, i64::MAX, 10).await).await
+    };
+    let work = [
+        ("leaderboard", meter.most_for(async || games.leaderboard("test", None, 10).await).await),
+        ("list", list("old", None).await),
+        ("live list", list("test", Some(false)).await),
+        ("finished list", list("old", Some(true)).await),
+        ("bot games", meter.most_for(async || games.unfinished_bot_games("test").await).await),
+        ("house game", meter.most_for(async || games.house_game("test", "channel").await).await),
+    ];
+    assert!(work[0].1 > 0, "the meter counts");
+    assert!(work.iter().all(|&(_, work)| work < EACH / 2), "{work:?}");
 }
