@@ -24,6 +24,7 @@ pub use self::cluster::node::{Changes, Cluster};
 use self::db::connection::DbPool;
 pub use self::db::error::Error;
 pub use self::db::location::Location;
+pub use self::expiry::Expiry;
 use self::games::GameStore;
 pub use self::games::commits::GameCommit;
 pub use self::games::records::{

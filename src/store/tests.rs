@@ -34,6 +34,7 @@ macro_rules! on_each_database {
 }
 
 on_each_database! {
+    a_game_is_unplayed_only_if_its_log_holds_nothing_but_settings,
     no_read_works_harder_for_games_that_it_does_not_give,
     a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game,
     of_two_writes_at_one_revision_one_loses_and_the_rest_of_its_group_commits,
@@ -211,8 +212,8 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
     }
     store.jobs.cancel_job(cancelled).await.unwrap();
 
-    assert_eq!(store.expire(0).await.unwrap(), [0, 0, 0]);
-    assert_eq!(store.expire(later).await.unwrap(), [2, 1, 1]);
+    assert_eq!(store.expire(Expiry::Everything, 0).await.unwrap(), [0, 0, 0]);
+    assert_eq!(store.expire(Expiry::Everything, later).await.unwrap(), [2, 1, 1]);
     for gone in [0, 102] {
         assert!(load(&store, games[gone].origin.id).await.is_none());
     }
@@ -377,8 +378,27 @@ async fn no_read_works_harder_for_games_that_it_does_not_give(location: &Locatio
         ("live list", list("test", Some(false)).await),
         ("finished list", list("old", Some(true)).await),
         ("bot games", meter.most_for(async || games.unfinished_bot_games("test").await).await),
+        ("expiry", meter.most_for(async || store.expire(Expiry::Everything, 9).await).await),
+        (
+            "default expiry",
+            meter.most_for(async || store.expire(Expiry::UnplayedGames, 99).await).await,
+        ),
         ("house game", meter.most_for(async || games.house_game("test", "channel").await).await),
     ];
     assert!(work[0].1 > 0, "the meter counts");
     assert!(work.iter().all(|&(_, work)| work < EACH / 2), "{work:?}");
+}
+
+async fn a_game_is_unplayed_only_if_its_log_holds_nothing_but_settings(location: &Location) {
+    let store = open(location).await;
+    let with_log = |log: &[u8]| StoredGame { log: log.into(), ..game() };
+    let recent = StoredGame { head: Head { updated_ms: 5, ..Head::default() }, ..game() };
+    let kept = [with_log(&[0xf1, 0, 0xf0, 0xf1]), with_log(&[0x1f, 0x1f]), recent];
+    let unplayed: Vec<_> = (0..510).map(|place| with_log(&[0xf1; 2][..place % 3])).collect();
+    join_all(kept.iter().chain(&unplayed).map(|game| create(&store, game, None))).await;
+
+    assert_eq!(store.expire(Expiry::UnplayedGames, 5).await.unwrap(), [510, 0, 0]);
+    for game in kept {
+        assert_eq!(load(&store, game.origin.id).await, Some(game));
+    }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Executor};
 
-use crate::harness::{Reply, Server, race};
+use crate::harness::{Reply, Server, eventually, race};
 
 #[tokio::test]
 async fn an_answered_move_survives_kill_9_under_load() {
@@ -125,5 +125,31 @@ async fn with_a_full_disk_moves_are_refused_and_the_server_recovers_by_itself() 
     limit_files(None);
     for _ in 0..2 {
         assert_eq!(server.play(&game, fields.clone()).await.ok()["seq"], 4);
+    }
+}
+
+#[tokio::test]
+async fn by_default_a_public_server_deletes_only_old_games_that_nobody_played() {
+    let mut server = Server::start();
+    let create = async || server.create(json!({})).await;
+    let (played, undone, renamed, untouched) =
+        (create().await, create().await, create().await, create().await);
+    server.play_on(&played, 1).await;
+    server.play_on(&undone, 1).await;
+    server.undo(&undone, json!({})).await.ok();
+    server.amend(&renamed, json!({ "player": "someone" })).await.ok();
+    server.kill();
+    let mut database =
+        SqliteConnectOptions::new().filename(server.database()).connect().await.unwrap();
+    database.execute("UPDATE games SET created_ms = 0, updated_ms = 0").await.unwrap();
+
+    server.crash_and_restart_with(&["--public"]);
+    eventually("the newest game expires", async || {
+        let games = sqlx::query("SELECT 1 FROM games WHERE number = 4");
+        games.fetch_all(&mut database).await.unwrap().is_empty().then_some(())
+    })
+    .await;
+    for (game, status) in [(played, 200), (undone, 200), (renamed, 404), (untouched, 404)] {
+        assert_eq!(server.get(&game.path).await.status, status);
     }
 }

@@ -11,9 +11,9 @@ use tilewright_core::Bounded;
 
 use crate::cli::Failure;
 use crate::live::Services;
-use crate::store::{Location, Store};
+use crate::store::{Expiry, Location, Store};
 
-const PUBLIC_KEEP_DAYS: u64 = 90;
+const UNPLAYED_GAME_DAYS: u64 = 7;
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(3600);
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
@@ -48,7 +48,7 @@ pub struct DatabaseArgs {
     /// Wait for the disk at each commit, so that answered moves outlive a power cut
     #[arg(long, env = "TILEWRIGHT_FSYNC", value_name = "BOOL", num_args = 0..=1, default_value = "true", default_missing_value = "true", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     fsync: bool,
-    /// Delete games, jobs and models after this many days, but for the leaderboards'; 0 is never [default: 90 if public, or else 0]
+    /// Delete games, jobs and models after this many days, but for the leaderboards'; 0 is never [default: only games without a move, after 7 days, and only if public]
     #[arg(long, env = "TILEWRIGHT_KEEP_DAYS", value_name = "N")]
     keep_days: Option<Bounded<0, 100_000>>,
     /// The most that the database may hold, in MiB; 0 is no limit
@@ -71,18 +71,27 @@ impl DatabaseArgs {
     }
 
     pub fn start_upkeep(&self, services: &Arc<Services>, is_public: bool) {
-        let by_default = Some(PUBLIC_KEEP_DAYS).filter(|_| is_public);
-        if let Some(days @ 1..) = self.keep_days.map(Bounded::get).or(by_default) {
-            services.until_shutdown(expire_after(services.clone(), days));
+        if let Some((expiry, days)) = self.expiry(is_public) {
+            services.until_shutdown(expire_after(services.clone(), expiry, days));
+        }
+    }
+
+    /// What is deleted, and after how many days.
+    fn expiry(&self, is_public: bool) -> Option<(Expiry, u64)> {
+        match self.keep_days.map(Bounded::get) {
+            Some(0) => None,
+            Some(days) => Some((Expiry::Everything, days)),
+            None => is_public.then_some((Expiry::UnplayedGames, UNPLAYED_GAME_DAYS)),
         }
     }
 }
 
 /// With SQLite, a game that is in memory may still be read for a while, but its next change finds it gone.
-async fn expire_after(services: Arc<Services>, days: u64) {
+async fn expire_after(services: Arc<Services>, expiry: Expiry, days: u64) {
+    tracing::info!(?expiry, days, "old data will be deleted");
     loop {
         let before_ms = Timestamp::now().as_millisecond() - days as i64 * DAY_MS;
-        match services.store.expire(before_ms).await {
+        match services.store.expire(expiry, before_ms).await {
             Ok([0, 0, 0]) => {}
             Ok([games, jobs, models]) => tracing::info!(games, jobs, models, "expired"),
             Err(error) => tracing::warn!(%error, "old games could not be deleted this time"),
@@ -105,6 +114,18 @@ mod tests {
 
     fn parse(flag: Option<&str>) -> DatabaseArgs {
         Flags::parse_from(["serve"].into_iter().chain(flag)).database
+    }
+
+    #[test]
+    fn only_the_operator_makes_played_games_expire() {
+        for (flag, is_public, expiry) in [
+            (None, false, None),
+            (None, true, Some((Expiry::UnplayedGames, 7))),
+            (Some("--keep-days=0"), true, None),
+            (Some("--keep-days=30"), false, Some((Expiry::Everything, 30))),
+        ] {
+            assert_eq!(parse(flag).expiry(is_public), expiry, "{flag:?}");
+        }
     }
 
     #[test]
