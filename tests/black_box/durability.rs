@@ -1,13 +1,17 @@
 //! What outlives a crash, an eviction and a failing SQLite file.
 
 use std::fs;
+use std::path::Path;
+use std::process::Output;
 
+use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::json;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Executor};
+use tempfile::TempDir;
 
-use crate::harness::{Reply, Server, eventually, race};
+use crate::harness::{Reply, Server, eventually, race, tilewright};
 
 #[tokio::test]
 async fn an_answered_move_survives_kill_9_under_load() {
@@ -152,4 +156,62 @@ async fn by_default_a_public_server_deletes_only_old_games_that_nobody_played() 
     for (game, status) in [(played, 200), (undone, 200), (renamed, 404), (untouched, 404)] {
         assert_eq!(server.get(&game.path).await.status, status);
     }
+}
+
+fn back_up(database: &Path, copy: &Path) -> Output {
+    let url = format!("sqlite://{}", database.display());
+    tilewright().arg("backup").arg(copy).args(["--database", &url]).output().unwrap()
+}
+
+#[tokio::test]
+async fn a_backup_taken_under_load_restores_every_move_answered_before_it() {
+    let (server, folder) = (Server::start(), TempDir::new().unwrap());
+    let busy = json!({ "size": 16, "bot": "random", "pace_ms": 0 });
+    let bots = join_all([(); 4].map(|()| server.create(busy.clone()))).await;
+    let game = server.create(json!({})).await;
+    let copy = folder.path().join("games.db");
+    assert!(back_up(&server.database(), &copy).status.success());
+    let state = server.play_on(&game, 20).await;
+    let before = join_all(bots.iter().map(|bot| server.state(bot))).await;
+    assert!(back_up(&server.database(), &copy).status.success(), "it replaces an older copy");
+    server.state_when(&bots[0], |state| state["seq"] != before[0]["seq"]).await;
+    drop(server);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&copy.metadata().unwrap()) & 0o777, 0o600);
+
+    let restored = Server::in_folder(folder, &[]);
+    assert_eq!(restored.state(&game).await, state);
+    assert_eq!(restored.play_on(&game, 1).await["seq"], 21, "its token still works");
+    for (bot, before) in bots.iter().zip(before) {
+        assert!(restored.state(bot).await["seq"].as_u64() >= before["seq"].as_u64());
+    }
+}
+
+#[tokio::test]
+async fn a_backup_neither_harms_nor_makes_a_database() {
+    let (server, other, folder) = (Server::start(), Server::start(), TempDir::new().unwrap());
+    let (live, file) = (server.database(), |name| folder.path().join(name));
+    fs::write(file("old.db"), include_bytes!("../data/schema-1.db")).unwrap();
+    fs::write(file("empty.db"), "").unwrap();
+    for (database, copy, words) in [
+        (&live, live.clone(), "own files"),
+        (&live, live.with_extension("db-wal"), "own files"),
+        (&live, other.database(), "another database"),
+        (&live, folder.path().into(), "plain file"),
+        (&file("missing.db"), file("copy.db"), "missing.db"),
+        (&file("empty.db"), file("copy.db"), "not a Tilewright database"),
+    ] {
+        let Output { status, stderr, .. } = back_up(database, &copy);
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert!(status.code() == Some(4) && stderr.contains(words), "{stderr}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "nothing was left behind");
+
+    assert!(back_up(&file("old.db"), &file("copy.db")).status.success());
+    assert!(fs::read(file("old.db")).unwrap() == include_bytes!("../data/schema-1.db"));
+
+    let postgres = ["backup", "copy.db", "--database", "postgres://127.0.0.1/games"];
+    let Output { status, stderr, .. } = tilewright().args(postgres).output().unwrap();
+    assert!(status.code() == Some(2) && String::from_utf8(stderr).unwrap().contains("pg_dump"));
 }
