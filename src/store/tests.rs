@@ -34,6 +34,7 @@ macro_rules! on_each_database {
 }
 
 on_each_database! {
+    deleted_games_free_their_share_of_the_storage_limit,
     a_game_is_unplayed_only_if_its_log_holds_nothing_but_settings,
     no_read_works_harder_for_games_that_it_does_not_give,
     a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game,
@@ -401,4 +402,23 @@ async fn a_game_is_unplayed_only_if_its_log_holds_nothing_but_settings(location:
     for game in kept {
         assert_eq!(load(&store, game.origin.id).await, Some(game));
     }
+}
+
+async fn deleted_games_free_their_share_of_the_storage_limit(location: &Location) {
+    let mut store = open(location).await;
+    // PostgreSQL would compress anything regular.
+    let log = (0..1 << 16).flat_map(|_| Uuid::new_v4().into_bytes()).collect();
+    let game = StoredGame { log, ..game() };
+    create(&store, &game, None).await;
+    assert_eq!(store.fullness(), 0.0, "there is no limit");
+
+    store.limit_storage(2 << 20).await;
+    assert!((0.5..0.7).contains(&store.fullness()), "{}", store.fullness());
+    store.games.delete(game.origin.id).await.unwrap();
+    let freed = async {
+        while store.fullness() > 0.2 {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(120), freed).await.unwrap();
 }
