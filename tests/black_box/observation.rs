@@ -90,7 +90,7 @@ fn no_secret_of_a_database_url_is_logged() {
     let hangs_up = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = hangs_up.local_addr().unwrap();
     std::thread::spawn(move || hangs_up.accept().map(drop));
-    let url = format!("postgres://me:hidden@{address}/games?sslpassword=hidden");
+    let url = format!("postgres://me:hidden@{address}/games?password=hidden");
     let output =
         tilewright().env("RUST_LOG", "trace").args(["worker", "--database", &url]).output();
     let log = String::from_utf8(output.unwrap().stderr).unwrap();

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use sqlx::postgres::PgConnectOptions;
 
+use super::postgres_url;
+
 pub enum Location {
     Sqlite(PathBuf),
     Postgres(Box<PgConnectOptions>),
@@ -20,10 +22,9 @@ impl FromStr for Location {
             Some(("sqlite", path)) if !["", ":memory:"].contains(&path) && !path.contains('?') => {
                 Ok(Self::Sqlite(path.into()))
             }
-            Some(("postgres" | "postgresql", _)) => match url.parse::<PgConnectOptions>() {
-                Ok(options) => Ok(Self::Postgres(options.into())),
-                Err(error) => Err(format!("this is no PostgreSQL URL: {error}")),
-            },
+            Some(("postgres" | "postgresql", _)) => {
+                Ok(Self::Postgres(postgres_url::parse(url)?.into()))
+            }
             _ => Err("write sqlite://PATH, with no options, or postgres://USER@HOST/NAME".into()),
         }
     }

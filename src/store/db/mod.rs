@@ -5,4 +5,5 @@ pub mod connection;
 pub mod error;
 pub mod location;
 pub mod postgres;
+mod postgres_url;
 pub mod sqlite;

@@ -1,6 +1,7 @@
 //! Several nodes on one PostgreSQL. `.ci/with-postgres cargo test -- --ignored` runs these.
 
 mod bots;
+mod connections;
 mod games;
 mod jobs;
 mod outages;
