@@ -422,3 +422,17 @@ async fn deleted_games_free_their_share_of_the_storage_limit(location: &Location
     };
     tokio::time::timeout(Duration::from_secs(120), freed).await.unwrap();
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn only_a_slow_statement_has_the_long_timeout() {
+    let database = Postgres::fresh();
+    let store = open(&database.url().parse().unwrap()).await;
+    let timeout = async |mut connection: DbConnection| {
+        connection.sql("SHOW statement_timeout").one::<(String,)>().await.unwrap().0
+    };
+    assert_eq!(timeout(store.writers.get().await.unwrap().patient()).await, "115s");
+    for connection in [store.writers.get().await.unwrap(), store.writers.get().await.unwrap()] {
+        assert_eq!(timeout(connection).await, "4500ms");
+    }
+}

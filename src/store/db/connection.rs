@@ -1,6 +1,7 @@
 //! A connection to either database, so that a statement which both understand is written once.
 //! sqlx's own `Any` driver has no ids, and could not share a transaction with the job queue.
 
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,16 +10,18 @@ use sqlx::pool::PoolConnection;
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{
-    Arguments, Encode, FromRow, Postgres, SqlSafeStr, SqlStr, Sqlite, SqlitePool, Type,
+    Arguments, Encode, Executor, FromRow, Postgres, SqlSafeStr, SqlStr, Sqlite, SqlitePool, Type,
     query_as_with, query_with,
 };
 use tokio::time::timeout;
 
-use super::postgres::RenewedPool;
+use super::postgres::{RenewedPool, USUAL_TIMEOUT};
 use crate::store::{Error, PATIENCE};
 
 /// For a statement that carries a file, or reads a whole table.
 const LONG_PATIENCE: Duration = Duration::from_secs(120);
+/// The server's own limit is a little shorter than the client's. A lock is waited for no longer than usual.
+const LENGTHEN_TIMEOUT: &str = "SET statement_timeout = '115s'";
 
 #[derive(Clone)]
 pub enum DbPool {
@@ -96,6 +99,29 @@ impl DbConnection {
         self.is_in_transaction = false;
         Ok(())
     }
+
+    /// Gives how long to wait for the statement.
+    async fn start_statement(&mut self) -> Result<Duration, Error> {
+        if self.has_failed {
+            return Err(Error::new("an earlier statement failed on this connection"));
+        }
+        if let (Connection::Postgres(own), LONG_PATIENCE) = (&mut self.connection, self.patience) {
+            // If the caller is cancelled, the pool must not get the connection back like this.
+            self.has_failed = true;
+            timed(PATIENCE, own.execute(LENGTHEN_TIMEOUT)).await?;
+        }
+        Ok(self.patience)
+    }
+
+    async fn end_statement<T>(&mut self, outcome: sqlx::Result<T>) -> Result<T, Error> {
+        self.has_failed = true;
+        let value = outcome?;
+        if let (Connection::Postgres(own), LONG_PATIENCE) = (&mut self.connection, self.patience) {
+            timed(PATIENCE, own.execute(USUAL_TIMEOUT)).await?;
+        }
+        self.has_failed = false;
+        Ok(value)
+    }
 }
 
 impl Drop for DbConnection {
@@ -150,33 +176,30 @@ impl Statement<'_> {
     pub async fn run(self) -> Result<u64, Error> {
         let Self { connection, sql, values } = self;
         let Values { sqlite, postgres } = values.map_err(Error::new)?;
+        let timeout = connection.start_statement().await?;
         let changed = match &mut connection.connection {
             Connection::Sqlite(own) => {
-                let done = query_with(sql, sqlite).execute(&mut **own).await;
-                done.map(|done| done.rows_affected()).map_err(Error::from)
+                query_with(sql, sqlite).execute(&mut **own).await.map(|done| done.rows_affected())
             }
             Connection::Postgres(own) => {
-                let done =
-                    within(connection.patience, query_with(sql, postgres).execute(&mut **own));
+                let done = timed(timeout, query_with(sql, postgres).execute(&mut **own));
                 done.await.map(|done| done.rows_affected())
             }
         };
-        changed.inspect_err(|_| connection.has_failed = true)
+        connection.end_statement(changed).await
     }
 
     pub async fn all<T: Record>(self) -> Result<Vec<T>, Error> {
         let Self { connection, sql, values } = self;
         let Values { sqlite, postgres } = values.map_err(Error::new)?;
+        let timeout = connection.start_statement().await?;
         let rows = match &mut connection.connection {
-            Connection::Sqlite(own) => {
-                query_as_with(sql, sqlite).fetch_all(&mut **own).await.map_err(Error::from)
-            }
+            Connection::Sqlite(own) => query_as_with(sql, sqlite).fetch_all(&mut **own).await,
             Connection::Postgres(own) => {
-                within(connection.patience, query_as_with(sql, postgres).fetch_all(&mut **own))
-                    .await
+                timed(timeout, query_as_with(sql, postgres).fetch_all(&mut **own)).await
             }
         };
-        rows.inspect_err(|_| connection.has_failed = true)
+        connection.end_statement(rows).await
     }
 
     pub async fn optional<T: Record>(self) -> Result<Option<T>, Error> {
@@ -189,10 +212,15 @@ impl Statement<'_> {
 }
 
 /// A network can fall silent without closing anything.
+async fn timed<T>(limit: Duration, work: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    let late = |_| io::Error::new(io::ErrorKind::TimedOut, format!("no answer within {limit:?}"));
+    timeout(limit, work).await.map_err(late)?
+}
+
+/// The same, for work that does not go through a [`Statement`].
 pub async fn within<T, E: ToString>(
-    patience: Duration,
+    limit: Duration,
     work: impl Future<Output = Result<T, E>>,
 ) -> Result<T, Error> {
-    let late = |_| Error::new(format!("the database did not answer within {patience:?}"));
-    timeout(patience, work).await.map_err(late)?.map_err(Error::new)
+    timed(limit, async { Ok(work.await) }).await?.map_err(Error::new)
 }

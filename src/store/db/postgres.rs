@@ -20,10 +20,15 @@ const GROUPS: u32 = 3;
 /// A connection that has been idle this long is tested before use: the database may have restarted.
 const TRUSTED_FOR: Duration = Duration::from_millis(250);
 
-/// A node that is frozen or cut off must not keep its locks. Compare-and-set needs this isolation.
+/// The server gives up on a statement before the client does: a backend that waits for a lock does not
+/// notice that its client has left. A node that is frozen or cut off must not keep its locks.
+/// Compare-and-set needs this isolation.
 const SESSION_SETTINGS: &str = "
+    SET lock_timeout = '3s';
     SET idle_in_transaction_session_timeout = '10s';
     SET default_transaction_isolation = 'read committed'";
+
+pub const USUAL_TIMEOUT: &str = "SET statement_timeout = '4500ms'";
 
 /// Every level but `off` waits for the disk, so the operator's choice among them stands.
 const SYNCHRONOUS_COMMIT: &str = "
@@ -39,7 +44,7 @@ impl Store {
         let options = options.clone().application_name(&name);
         // Not from a pool, which would report any failure to connect as a timeout.
         let mut first = within(PATIENCE, options.connect()).await?;
-        // Each takes a lock, so nodes may start together.
+        // Each takes a lock, so nodes may start together. This connection has no timeouts.
         sqlx::migrate!("migrations/postgres").run(&mut first).await?;
         PostgresStorage::migrations().run(&mut first).await?;
         let syncs = query_scalar("SELECT current_setting('fsync')::boolean");
@@ -96,6 +101,7 @@ fn pool_options(size: u32, fsync: bool) -> PgPoolOptions {
         .after_connect(move |connection, _| {
             Box::pin(async move {
                 connection.execute(SESSION_SETTINGS).await?;
+                connection.execute(USUAL_TIMEOUT).await?;
                 if fsync {
                     connection.execute(SYNCHRONOUS_COMMIT).await?;
                 }

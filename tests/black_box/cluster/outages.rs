@@ -1,4 +1,6 @@
+use futures_util::future::join_all;
 use serde_json::json;
+use sqlx::{Executor, query_scalar};
 
 use crate::harness::{Line, MIDGAME, Postgres, Relay, Server, eventually};
 
@@ -68,4 +70,44 @@ async fn a_bot_starts_though_the_commit_that_seated_it_was_never_answered() {
     });
     refused.problem(503, "store_unavailable", "");
     other.state_when(&game, |state| state["move_count"].as_u64() > Some(20)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn behind_a_held_lock_changes_are_refused_and_no_backend_is_left_waiting() {
+    let database = Postgres::fresh();
+    let mut node = Server::on(&database.url(), &[]);
+    let game = node.create(json!({})).await;
+    let (mut holder, mut observer) = (database.connect().await, database.connect().await);
+    let mut waiting = async || -> i64 {
+        let count = "SELECT count(*) FROM pg_stat_activity
+                     WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        query_scalar(count).fetch_one(&mut observer).await.unwrap()
+    };
+    let fields = json!({ "move": game.first_state["legal_moves"][0], "seq": 0 });
+    let lock = "BEGIN; LOCK TABLE games";
+
+    holder.execute(lock).await.unwrap();
+    for _ in 0..2 {
+        let lists = join_all([(); 4].map(|()| node.get("/v1/2048/games")));
+        let (lists, moved, made, best) = tokio::join!(
+            lists,
+            node.play(&game, fields.clone()),
+            node.post("/v1/2048/games", json!({})),
+            node.best_move(json!({ "board": MIDGAME })),
+        );
+        for reply in lists.into_iter().chain([moved, made]) {
+            reply.problem(503, "store_unavailable", "");
+        }
+        best.ok();
+    }
+    let left = waiting().await;
+    assert!(left <= 4, "{left} are waiting, more than the node's own polling explains");
+    holder.execute("COMMIT").await.unwrap();
+    assert_eq!(node.play(&game, fields).await.ok()["seq"], 1);
+
+    holder.execute(lock).await.unwrap();
+    eventually("the node's polling waits", async || (waiting().await > 0).then_some(())).await;
+    node.kill();
+    eventually("its backends give up", async || (waiting().await == 0).then_some(())).await;
 }
