@@ -41,7 +41,8 @@ impl Store {
         workers: usize,
     ) -> Result<Self, Error> {
         let name = options.get_application_name().unwrap_or("tilewright").to_owned();
-        let options = options.clone().application_name(&name);
+        // PgBouncer refuses `extra_float_digits`, which has no effect on binary results.
+        let options = options.clone().application_name(&name).extra_float_digits(None);
         // Not from a pool, which would report any failure to connect as a timeout.
         let mut first = within(PATIENCE, options.connect()).await?;
         // Each takes a lock, so nodes may start together. This connection has no timeouts.
