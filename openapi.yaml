@@ -1931,7 +1931,7 @@ paths:
   /readyz:
     get:
       operationId: readiness
-      summary: Whether the database answers, and how busy the workers are
+      summary: Whether the database can be read and written, and how busy the workers are
       tags:
       - probes
       responses:

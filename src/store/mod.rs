@@ -5,6 +5,7 @@ mod cluster;
 mod db;
 mod expiry;
 mod games;
+mod health;
 mod jobs;
 mod models;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use self::games::records::{
     BotGame, Claim, Creation, Head, Leader, LogPlace, Origin, StoredGame, Table,
 };
 pub use self::games::writes::Written;
+use self::health::HealthCheck;
 use self::jobs::JobStore;
 pub use self::jobs::queue::{JobQueue, JobTask, Superseded};
 pub use self::jobs::ranges::RangeRun;
@@ -55,6 +57,7 @@ pub struct Store {
     pub games: GameStore,
     pub jobs: JobStore,
     pub models: ModelStore,
+    pub health: HealthCheck,
     readers: DbPool,
     writers: DbPool,
     /// For group commits. In SQLite it is the one writer.
@@ -92,6 +95,7 @@ impl Store {
                 arrivals,
             },
             models: ModelStore { readers: readers.clone(), writers: writers.clone() },
+            health: HealthCheck::new([readers.clone(), writers.clone(), groups.clone()]),
             readers,
             writers,
             groups,

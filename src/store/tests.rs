@@ -436,3 +436,13 @@ async fn only_a_slow_statement_has_the_long_timeout() {
         assert_eq!(timeout(connection).await, "4500ms");
     }
 }
+
+#[tokio::test]
+async fn a_flood_of_health_checks_writes_once() {
+    let folder = TempDir::new().unwrap();
+    let store = open(&Location::Sqlite(folder.path().join("games.db"))).await;
+    let log_size = || folder.path().join("games.db-wal").metadata().unwrap().len();
+    let before = log_size();
+    assert_eq!(join_all([(); 500].map(|()| store.health.is_healthy())).await, [true; 500]);
+    assert_eq!((log_size() - before) / 4096, 1);
+}

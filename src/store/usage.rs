@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::db::connection::{DbConnection, DbPool};
+use super::db::connection::{Connection, DbConnection, DbPool};
 use super::db::error::Error;
 
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -76,9 +76,9 @@ impl Meter {
 
     async fn measure(&mut self) -> Result<i64, Error> {
         let mut connection = self.pool.get().await?;
-        match self.pool {
-            DbPool::Sqlite(_) => Ok(connection.sql(SQLITE_USED_BYTES).one::<(i64,)>().await?.0),
-            DbPool::Postgres(_) => self.measure_postgres(connection).await,
+        match connection.connection {
+            Connection::Sqlite(_) => Ok(connection.sql(SQLITE_USED_BYTES).one::<(i64,)>().await?.0),
+            Connection::Postgres(_) => self.measure_postgres(connection).await,
         }
     }
 

@@ -1,6 +1,7 @@
 //! What outlives a crash, an eviction and a failing SQLite file.
 
 use std::fs;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 use std::process::Output;
 
@@ -105,6 +106,36 @@ async fn a_failed_commit_is_neither_answered_nor_broadcast_and_its_retry_applies
     assert_eq!([&socket.expect("move").await, &server.play(&game, fields).await.ok()], [&state; 2]);
 }
 
+async fn until_readiness(server: &Server, status: u16) {
+    let has_it = async || (server.get("/readyz").await.status == status).then_some(());
+    eventually("its readiness changes", has_it).await;
+}
+
+#[tokio::test]
+async fn a_server_that_has_met_damage_is_not_ready_until_the_file_is_mended() {
+    let server = Server::start();
+    server.create(json!({})).await;
+    let mut database =
+        SqliteConnectOptions::new().filename(server.database()).connect().await.unwrap();
+    database.execute("PRAGMA wal_checkpoint(TRUNCATE)").await.unwrap();
+    // Only lists read this index.
+    let place = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'games_by_status'";
+    let place: u64 = sqlx::query_scalar(place).fetch_one(&mut database).await.unwrap();
+    let page_type = fs::read(server.database()).unwrap()[place as usize];
+    let overwrite = |byte| {
+        let mut file = fs::File::options().write(true).open(server.database()).unwrap();
+        file.seek(SeekFrom::Start(place)).and_then(|_| file.write_all(&[byte])).unwrap();
+    };
+
+    overwrite(0xff);
+    server.get("/v1/2048/games?status=live").await.problem(503, "store_unavailable", "");
+    server.get("/readyz").await.problem(503, "store_unavailable", "log says why");
+    server.get("/healthz").await.ok();
+    overwrite(page_type);
+    until_readiness(&server, 200).await;
+    server.get("/v1/2048/games?status=live").await.ok();
+}
+
 /// A limit on the size of files fails writes as a full disk does, and needs no privilege.
 #[cfg(target_os = "linux")]
 #[tokio::test]
@@ -126,7 +157,9 @@ async fn with_a_full_disk_moves_are_refused_and_the_server_recovers_by_itself() 
         assert_eq!(server.state(&game).await, state);
         server.best_move(json!({ "board": "2,2/0,0" })).await.ok();
     }
+    server.get("/readyz").await.problem(503, "store_unavailable", "log says why");
     limit_files(None);
+    until_readiness(&server, 200).await;
     for _ in 0..2 {
         assert_eq!(server.play(&game, fields.clone()).await.ok()["seq"], 4);
     }

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use crate::http::json::Json;
 use crate::http::openapi::{Document, Operation};
-use crate::http::problem::Problem;
+use crate::http::problem::{Code, Problem};
 use crate::live::Services;
 use crate::pool::Load;
 
@@ -39,7 +39,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Services>> {
     let able = Operation::get(
         "/readyz",
         "readiness",
-        "Whether the database answers, and how busy the workers are",
+        "Whether the database can be read and written, and how busy the workers are",
     )
     .tag("probes")
     .answers(&readiness)
@@ -48,7 +48,10 @@ pub fn routes(document: &mut Document) -> Router<Arc<Services>> {
 }
 
 async fn ready(State(services): State<Arc<Services>>) -> Result<Json<Readiness>, Problem> {
-    services.store.games.ping().await?;
+    if !services.store.health.is_healthy().await {
+        let detail = "the database cannot be read or written; the server's log says why";
+        return Err(Problem::new(Code::StoreUnavailable, detail));
+    }
     let Load { running, waiting, .. } = services.pool.load();
     Ok(Json(Readiness { status: "ready", workers: services.pool.workers(), running, waiting }))
 }

@@ -3,6 +3,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use sqlx::error::BoxDynError;
@@ -15,6 +16,7 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
+use super::error::is_damage;
 use super::postgres::{RenewedPool, USUAL_TIMEOUT};
 use crate::store::{Error, PATIENCE};
 
@@ -24,29 +26,41 @@ const LONG_PATIENCE: Duration = Duration::from_secs(120);
 const LENGTHEN_TIMEOUT: &str = "SET statement_timeout = '115s'";
 
 #[derive(Clone)]
-pub enum DbPool {
+pub enum Pool {
     Sqlite(SqlitePool),
     Postgres(Arc<RenewedPool>),
 }
 
+#[derive(Clone)]
+pub struct DbPool {
+    pool: Pool,
+    /// Set when a statement finds the database corrupt.
+    pub has_seen_damage: Arc<AtomicBool>,
+}
+
 impl DbPool {
+    pub fn new(pool: Pool) -> Self {
+        Self { pool, has_seen_damage: Arc::default() }
+    }
+
     pub async fn get(&self) -> Result<DbConnection, Error> {
-        let connection = match self {
-            Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
-            Self::Postgres(pool) => Connection::Postgres(pool.current()?.acquire().await?),
+        let connection = match &self.pool {
+            Pool::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
+            Pool::Postgres(pool) => Connection::Postgres(pool.current()?.acquire().await?),
         };
         Ok(DbConnection {
             connection,
             patience: PATIENCE,
             has_failed: false,
             is_in_transaction: false,
+            has_seen_damage: self.has_seen_damage.clone(),
         })
     }
 
     pub async fn close(&self) {
-        match self {
-            Self::Sqlite(pool) => pool.close().await,
-            Self::Postgres(pool) => {
+        match &self.pool {
+            Pool::Sqlite(pool) => pool.close().await,
+            Pool::Postgres(pool) => {
                 if let Ok(pool) = pool.current() {
                     pool.close().await;
                 }
@@ -66,6 +80,7 @@ pub struct DbConnection {
     patience: Duration,
     has_failed: bool,
     is_in_transaction: bool,
+    has_seen_damage: Arc<AtomicBool>,
 }
 
 impl DbConnection {
@@ -115,7 +130,9 @@ impl DbConnection {
 
     async fn end_statement<T>(&mut self, outcome: sqlx::Result<T>) -> Result<T, Error> {
         self.has_failed = true;
-        let value = outcome?;
+        let value = outcome.inspect_err(|error| {
+            self.has_seen_damage.fetch_or(is_damage(error), Ordering::Relaxed);
+        })?;
         if let (Connection::Postgres(own), LONG_PATIENCE) = (&mut self.connection, self.patience) {
             timed(PATIENCE, own.execute(USUAL_TIMEOUT)).await?;
         }

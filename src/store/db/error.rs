@@ -1,4 +1,5 @@
 use sqlx::migrate::MigrateError;
+use sqlx::sqlite::SqliteError;
 
 /// The database failed. Whether a write took effect is unknown.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -31,5 +32,21 @@ impl From<MigrateError> for Error {
             }
             other => Self::new(other),
         }
+    }
+}
+
+/// Whether the database says that its data is corrupt.
+pub fn is_damage(error: &sqlx::Error) -> bool {
+    const SQLITE_CORRUPT: u32 = 11;
+    const SQLITE_NOTADB: u32 = 26;
+    let Some(error) = error.as_database_error() else { return false };
+    let code = error.code().unwrap_or_default();
+    match error.try_downcast_ref::<SqliteError>() {
+        // The higher bytes refine the code.
+        Some(_) => code
+            .parse()
+            .is_ok_and(|code: u32| matches!(code & 0xff, SQLITE_CORRUPT | SQLITE_NOTADB)),
+        // PostgreSQL's data_corrupted and index_corrupted.
+        None => matches!(&*code, "XX001" | "XX002"),
     }
 }

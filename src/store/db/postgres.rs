@@ -9,7 +9,7 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, Executor, PgPool, query_scalar};
 use tokio::sync::watch;
 
-use super::connection::{DbPool, within};
+use super::connection::{DbPool, Pool, within};
 use crate::store::cluster::heartbeat::Heartbeat;
 use crate::store::cluster::node::Cluster;
 use crate::store::{Error, PATIENCE, READERS, Store, Tenancy};
@@ -63,7 +63,7 @@ impl Store {
                 pool_options(size, fsync).connect_lazy_with(options.clone()),
                 heartbeat.is_up.subscribe(),
             ));
-            DbPool::Postgres(Arc::new(RenewedPool(current)))
+            DbPool::new(Pool::Postgres(Arc::new(RenewedPool(current))))
         });
         let cluster = Cluster::join(heartbeat, groups.clone()).await?;
         Ok(Self::new([readers, writers, groups], Tenancy::Shared(cluster), arrivals))

@@ -7,7 +7,7 @@ use std::path::Path;
 use apalis_sqlite::SqliteStorage;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
-use super::connection::DbPool;
+use super::connection::{DbPool, Pool};
 use crate::store::{Error, PATIENCE, READERS, Store, Tenancy};
 
 impl Store {
@@ -39,9 +39,9 @@ impl Store {
         queue_migrations.dangerous_set_table_name("_queue_migrations");
         queue_migrations.run(&writer).await?;
 
-        let readers = DbPool::Sqlite(pool(READERS).connect_with(options).await?);
+        let readers = DbPool::new(Pool::Sqlite(pool(READERS).connect_with(options).await?));
         let tenancy = Tenancy::Sole { writer: writer.clone(), _lock: lock };
-        let writers = DbPool::Sqlite(writer);
+        let writers = DbPool::new(Pool::Sqlite(writer));
         Ok(Self::new([readers, writers.clone(), writers], tenancy, Default::default()))
     }
 }

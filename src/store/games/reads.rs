@@ -16,11 +16,6 @@ struct Loaded {
 }
 
 impl GameStore {
-    /// Fails if the database cannot be read.
-    pub async fn ping(&self) -> Result<(), Error> {
-        self.readers.get().await?.sql("SELECT 1 FROM games LIMIT 1").run().await.map(drop)
-    }
-
     /// A game, with the part of its log that comes after `known`.
     pub async fn load(
         &self,

@@ -111,3 +111,18 @@ async fn behind_a_held_lock_changes_are_refused_and_no_backend_is_left_waiting()
     node.kill();
     eventually("its backends give up", async || (waiting().await == 0).then_some(())).await;
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_is_not_ready_while_its_database_refuses_writes() {
+    let database = Postgres::fresh();
+    let (node, mut operator) = (Server::on(&database.url(), &[]), database.connect().await);
+    let reconnect = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                     WHERE datname = current_database() AND application_name = 'tilewright'";
+    for (is_read_only, status) in [("off", 200), ("on", 503), ("off", 200)] {
+        database.set_default("default_transaction_read_only", is_read_only).await;
+        operator.execute(reconnect).await.unwrap();
+        let has_it = async || (node.get("/readyz").await.status == status).then_some(());
+        eventually("its readiness follows", has_it).await;
+    }
+}
