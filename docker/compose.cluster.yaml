@@ -1,6 +1,7 @@
 # Two nodes on PostgreSQL behind nginx:
 #   POSTGRES_PASSWORD=… docker compose --file docker/compose.cluster.yaml up
 # Add `--scale worker=N` for nodes that only run jobs.
+# Behind another proxy, set TLS_TERMINATOR to its address as nginx sees it, or all users are one client.
 name: tilewright-cluster
 
 x-node: &node
@@ -8,7 +9,7 @@ x-node: &node
   environment:
     TILEWRIGHT_DATABASE: postgres://tilewright@postgres/tilewright
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose a password for the database}
-    TILEWRIGHT_TRUSTED_PROXY: 172.28.48.10
+    TILEWRIGHT_TRUSTED_PROXY: 172.28.48.10${TLS_TERMINATOR:+,${TLS_TERMINATOR}}
     # Passed on if it is set. Without it, jobs and uploads are refused.
     TILEWRIGHT_API_KEY:
   depends_on:

@@ -70,9 +70,13 @@ async fn nginx_keeps_a_game_on_one_node_and_goes_round_a_dead_one() {
     for _ in 0..10 {
         assert_eq!(client.play_on(&game, 1).await, socket.expect("move").await);
     }
-    let entries = r#"tilewright_log_entries_total{game="2048"}"#;
-    let counts = [nodes[0].metric(entries).await, nodes[1].metric(entries).await];
-    let home = counts.iter().position(|&count| count == 10).expect("one node had every move");
+    let had_every_move = async |node: &Server| {
+        let metrics =
+            Reply::to(node.request(Method::GET, "/metrics").header("x-api-key", KEY)).await;
+        metrics.ok().as_str().unwrap().contains("tilewright_log_entries_total{game=\"2048\"} 10\n")
+    };
+    let home = usize::from(had_every_move(&nodes[1]).await);
+    assert!(had_every_move(&nodes[home]).await);
 
     let from_the_page = client
         .request(Method::POST, "/v1/jobs")
@@ -95,4 +99,29 @@ async fn nginx_keeps_a_game_on_one_node_and_goes_round_a_dead_one() {
     let refused = client.get(&game.path).await;
     assert_eq!(refused.headers["retry-after"], "1");
     refused.problem(503, "store_unavailable", "no node");
+}
+
+/// Only Linux has more loopback addresses than one without being asked.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+#[ignore = "needs PostgreSQL and nginx"]
+async fn behind_nginx_a_terminator_is_believed_about_its_clients_and_a_client_is_not() {
+    let (terminator, stranger) = ([127, 0, 0, 2], [127, 0, 0, 3]);
+    let proxies = "--trusted-proxy=127.0.0.1,127.0.0.2";
+    let (nodes, _database) = cluster(&["--public", proxies, "--max-client-bot-games=1"]);
+    let nginx = Nginx::before(&nodes).await;
+    // Each node keeps its own count, so of three games for one client at least one is refused.
+    let start_games = async |peer: [u8; 4]| {
+        let http =
+            reqwest::Client::builder().no_proxy().local_address(std::net::IpAddr::from(peer));
+        let (http, mut statuses) = (http.build().unwrap(), Vec::new());
+        for client in ["192.0.2.1", "192.0.2.2", "192.0.2.3"] {
+            let create = http.post(format!("http://{}/v1/2048/games", nginx.address));
+            let create = create.json(&json!({ "size": 8, "bot": "random", "pace_ms": 1000 }));
+            statuses.push(Reply::to(create.header("x-forwarded-for", client)).await.status);
+        }
+        statuses
+    };
+    assert_eq!(start_games(terminator).await, [201; 3]);
+    assert!(start_games(stranger).await.contains(&429));
 }
