@@ -35,8 +35,8 @@ const WRITE_IN_POSTGRES: &[&str] = &[
 const SCAN_IN_SQLITE: &str = "PRAGMA quick_check(1)";
 const SCAN_IN_POSTGRES: &str = "
     SELECT 'ok', (SELECT max(seq) FROM games), (SELECT max(length(entries)) FROM log_pages),
-           (SELECT max(created_ms) FROM job_states), (SELECT max(length(content)) FROM job_files),
-           (SELECT max(created_ms) FROM models)";
+           (SELECT max(created_ms) FROM job_states), (SELECT max(length(content)) FROM job_chunks),
+           (SELECT max(length(content)) FROM model_chunks)";
 
 #[derive(Clone, Copy)]
 struct Verdict {

@@ -23,10 +23,9 @@ const POSTGRES_LIVE_BYTES: &str = "
     SELECT coalesce(sum(bytes), 0) FROM (
         SELECT 700 + pg_column_size(opening) + pg_column_size(state) FROM games
         UNION ALL SELECT 100 + pg_column_size(entries) FROM log_pages
-        UNION ALL SELECT 300 + pg_column_size(request) + coalesce(pg_column_size(checkpoint), 0)
-            + coalesce(pg_column_size(result), 0) FROM job_states
-        UNION ALL SELECT 150 + pg_column_size(content) FROM job_files
-        UNION ALL SELECT 200 + pg_column_size(content) FROM models
+        UNION ALL SELECT 500 + pg_column_size(request) + coalesce(pg_column_size(checkpoint), 0) FROM job_states
+        UNION ALL SELECT 150 + pg_column_size(content) FROM job_chunks
+        UNION ALL SELECT 200 + pg_column_size(content) FROM model_chunks
     ) AS sizes (bytes)";
 
 /// Measures in the background for as long as it lives.
