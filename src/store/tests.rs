@@ -34,6 +34,7 @@ macro_rules! on_each_database {
 }
 
 on_each_database! {
+    a_list_has_one_kind_and_status_newest_first,
     deleted_games_free_their_share_of_the_storage_limit,
     a_game_is_unplayed_only_if_its_log_holds_nothing_but_settings,
     no_read_works_harder_for_games_that_it_does_not_give,
@@ -370,14 +371,16 @@ async fn no_read_works_harder_for_games_that_it_does_not_give(location: &Locatio
     drop(connection);
 
     let (meter, games) = (WorkMeter::on(&store).await, &store.games);
-    let list = async |game, is_over| {
-        meter.most_for(async || games.list(game, is_over, i64::MAX, 10).await).await
+    let list = async |game, is_over, before| {
+        meter.most_for(async || games.list(game, is_over, before, 10).await).await
     };
     let work = [
         ("leaderboard", meter.most_for(async || games.leaderboard("test", None, 10).await).await),
-        ("list", list("old", None).await),
-        ("live list", list("test", Some(false)).await),
-        ("finished list", list("old", Some(true)).await),
+        ("list", list("old", None, i64::MAX).await),
+        ("live list", list("test", Some(false), i64::MAX).await),
+        ("finished list", list("old", Some(true), i64::MAX).await),
+        ("last page", list("test", None, EACH + 5).await),
+        ("last finished page", list("test", Some(true), 2 * EACH + 5).await),
         ("bot games", meter.most_for(async || games.unfinished_bot_games("test").await).await),
         ("expiry", meter.most_for(async || store.expire(Expiry::Everything, 9).await).await),
         (
@@ -445,4 +448,24 @@ async fn a_flood_of_health_checks_writes_once() {
     let before = log_size();
     assert_eq!(join_all([(); 500].map(|()| store.health.is_healthy())).await, [true; 500]);
     assert_eq!((log_size() - before) / 4096, 1);
+}
+
+async fn a_list_has_one_kind_and_status_newest_first(location: &Location) {
+    let store = open(location).await;
+    for kind in ["a", "test", "test", "z"] {
+        for is_over in [false, true] {
+            let mut game = game();
+            (game.origin.game, game.head.is_over) = (kind.into(), is_over);
+            create(&store, &game, None).await;
+        }
+    }
+    for (is_over, before, numbers) in [
+        (None, i64::MAX, &[6, 5, 4, 3][..]),
+        (None, 5, &[4, 3]),
+        (Some(false), i64::MAX, &[5, 3]),
+        (Some(true), 6, &[4]),
+    ] {
+        let page = store.games.list("test", is_over, before, 10).await.unwrap();
+        assert_eq!(page.iter().map(|row| row.0).collect::<Vec<_>>(), numbers);
+    }
 }

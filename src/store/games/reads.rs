@@ -59,12 +59,22 @@ impl GameStore {
         before: i64,
         limit: i64,
     ) -> Result<Vec<(i64, String)>, Error> {
+        let mut connection = self.readers.get().await?;
         let status = is_over.map(|is_over| format!("AND is_over = {is_over}")).unwrap_or_default();
-        let sql = AssertSqlSafe(format!(
-            "SELECT number, state FROM games WHERE game = $1 {status} AND number < $2
-             ORDER BY number DESC LIMIT $3"
-        ));
-        self.readers.get().await?.sql(sql).bind(game).bind(before).bind(limit).all().await
+        let in_sqlite = format!("game = $1 {status} AND number < $2 ORDER BY number DESC");
+        // Given that, PostgreSQL may walk all games by number. These orders are those of one index each.
+        let in_postgres = match is_over {
+            None => {
+                "game >= $1 AND (game, number) < ($1, $2) ORDER BY game DESC, number DESC".into()
+            }
+            Some(is_over) => format!(
+                "game = $1 AND is_over >= {is_over} AND (is_over, number) < ({is_over}, $2)
+                 ORDER BY is_over DESC, number DESC"
+            ),
+        };
+        let page = connection.pick(in_sqlite, in_postgres);
+        let sql = AssertSqlSafe(format!("SELECT number, state FROM games WHERE {page} LIMIT $3"));
+        connection.sql(sql).bind(game).bind(before).bind(limit).all().await
     }
 
     /// The unfinished games of bots other than the house's that no other node drives, with their drivers.
