@@ -1,4 +1,4 @@
-//! One connection that renews a node's lease, hears the other nodes, and knows if the database is up.
+//! One connection that renews a node's lease, receives the other nodes' notifications, and knows if the database is up.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -13,12 +13,12 @@ use tokio::time::{Instant, sleep, timeout_at};
 use uuid::Uuid;
 use uuid::fmt::Simple;
 
-use crate::store::db::connection::within;
+use crate::store::db::error::Error;
 use crate::store::db::postgres;
-use crate::store::{Error, PATIENCE};
+use crate::store::db::timeouts::{PATIENCE, timed};
 
 pub const INTERVAL: Duration = Duration::from_secs(2);
-/// A node that misses this many is taken for dead.
+/// A node that misses this many is considered dead.
 pub const MISSED_BEATS: u32 = 5;
 const RETRY_AFTER: Duration = Duration::from_millis(250);
 
@@ -34,7 +34,7 @@ pub struct Heartbeat {
     pub node: Uuid,
     pub options: PgConnectOptions,
     pub is_up: watch::Sender<bool>,
-    /// Of the games whose changes this node wants to hear of.
+    /// By game, for each game that this node follows.
     pub followers: Mutex<HashMap<Uuid, watch::Sender<()>>>,
     workers: usize,
     arrivals: watch::Sender<()>,
@@ -53,10 +53,10 @@ impl Heartbeat {
             listener.listen_all([GAMES_CHANNEL, QUEUE_CHANNEL]).await?;
             self.renew(&mut listener).await.map(|()| listener)
         };
-        within(PATIENCE, connecting).await
+        Ok(timed(PATIENCE, connecting).await?)
     }
 
-    pub async fn keep_up(self: Arc<Self>, mut listener: PgListener) {
+    pub async fn run(self: Arc<Self>, mut listener: PgListener) {
         loop {
             let Err(error) = self.beat(listener).await;
             self.is_up.send_replace(false);
@@ -72,18 +72,18 @@ impl Heartbeat {
         }
     }
 
-    /// It listens first, so that after an outage the others have time to renew before it judges them.
+    /// It listens first, so that after an outage the others have time to renew before it deletes their leases.
     async fn beat(&self, mut listener: PgListener) -> Result<Infallible, Error> {
         loop {
             let due = Instant::now() + INTERVAL;
             while Instant::now() < due
-                && let Ok(heard) = timeout_at(due, listener.try_recv()).await
+                && let Ok(received) = timeout_at(due, listener.try_recv()).await
             {
-                self.hear(&heard?.ok_or_else(|| Error::new("the connection was closed"))?);
+                self.dispatch(&received?.ok_or_else(|| Error::new("the connection was closed"))?);
             }
-            within(PATIENCE, self.renew(&mut listener)).await?;
+            timed(PATIENCE, self.renew(&mut listener)).await?;
             let lapsed = query("DELETE FROM nodes WHERE seen < now() - $1");
-            within(PATIENCE, lapsed.bind(MISSED_BEATS * INTERVAL).execute(&mut listener)).await?;
+            timed(PATIENCE, lapsed.bind(MISSED_BEATS * INTERVAL).execute(&mut listener)).await?;
             self.followers.lock().retain(|_, follower| !follower.is_closed());
         }
     }
@@ -95,7 +95,7 @@ impl Heartbeat {
         query(renew).bind(self.node).bind(self.workers as i64).execute(listener).await.map(drop)
     }
 
-    fn hear(&self, notification: &PgNotification) {
+    fn dispatch(&self, notification: &PgNotification) {
         if notification.channel() == QUEUE_CHANNEL {
             return self.arrivals.send_replace(());
         }

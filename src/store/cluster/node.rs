@@ -1,4 +1,4 @@
-//! A node's place among the others that share its database.
+//! This node's membership of the cluster.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,16 +10,16 @@ use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
 use super::heartbeat::Heartbeat;
-use crate::store::Error;
 use crate::store::db::batches::Batches;
 use crate::store::db::connection::DbPool;
+use crate::store::db::error::Error;
 
-/// Notifications are lost while a listener reconnects, so a follower also looks this often.
+/// Notifications are lost while a listener reconnects, so a follower also polls this often.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Cluster {
     pub heartbeat: Arc<Heartbeat>,
-    beating: AbortOnDropHandle<()>,
+    heartbeat_task: AbortOnDropHandle<()>,
     revisions: Batches<Uuid, Option<i64>>,
 }
 
@@ -36,7 +36,7 @@ impl Cluster {
     pub async fn join(heartbeat: Heartbeat, pool: DbPool) -> Result<Self, Error> {
         let (listener, heartbeat) = (heartbeat.connect().await?, Arc::new(heartbeat));
         Ok(Self {
-            beating: AbortOnDropHandle::new(tokio::spawn(heartbeat.clone().keep_up(listener))),
+            heartbeat_task: AbortOnDropHandle::new(tokio::spawn(heartbeat.clone().run(listener))),
             heartbeat,
             revisions: Batches::start(move |ids| revisions(pool.clone(), ids)),
         })
@@ -44,12 +44,12 @@ impl Cluster {
 
     /// Gives up the lease, so that the others need not wait for it to lapse.
     pub async fn leave(&self, writers: &DbPool) -> Result<(), Error> {
-        self.beating.abort();
+        self.heartbeat_task.abort();
         let (mut connection, node) = (writers.get().await?, self.heartbeat.node);
         connection.sql("DELETE FROM nodes WHERE id = $1").bind(node).run().await.map(drop)
     }
 
-    /// Nothing if there is no such game.
+    /// A game's stored revision, if there is such a game.
     pub async fn revision(&self, id: Uuid) -> Result<Option<i64>, Error> {
         self.revisions.ask(id).await
     }

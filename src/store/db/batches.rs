@@ -1,10 +1,10 @@
-//! Group commit, and group reading: one task serves, and each turn takes all that queued up behind the last.
+//! Group commit, and grouped reads. One task serves requests in batches, each of all that queued up during the last.
 
 use tokio::sync::{mpsc, oneshot};
 
-use crate::store::Error;
+use super::error::Error;
 
-/// So many ids fit in one of PostgreSQL's notifications.
+/// This many ids fit in one of PostgreSQL's notifications.
 const LARGEST_GROUP: usize = 192;
 
 type Reply<Out> = oneshot::Sender<Result<Out, Error>>;
@@ -13,17 +13,17 @@ pub struct Batches<In, Out>(mpsc::Sender<(In, Reply<Out>)>);
 
 impl<In: Send + 'static, Out: Send + 'static> Batches<In, Out> {
     /// `serve` gives an outcome for each of a group, in order.
-    pub fn start<Turn: Future<Output = Result<Vec<Out>, Error>> + Send>(
-        serve: impl Fn(Vec<In>) -> Turn + Send + 'static,
+    pub fn start<Batch: Future<Output = Result<Vec<Out>, Error>> + Send>(
+        serve: impl Fn(Vec<In>) -> Batch + Send + 'static,
     ) -> Self {
         let (queue, mut requests) = mpsc::channel::<(In, Reply<Out>)>(LARGEST_GROUP);
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while requests.recv_many(&mut waiting, LARGEST_GROUP).await > 0 {
                 let (group, replies): (_, Vec<_>) = waiting.drain(..).unzip();
-                let turn = serve(group);
-                // No receiver means that nobody is left to tell.
-                match turn.await {
+                let batch = serve(group);
+                // A send fails only if its caller has left.
+                match batch.await {
                     Ok(all) => {
                         replies.into_iter().zip(all).for_each(|(to, own)| _ = to.send(Ok(own)))
                     }

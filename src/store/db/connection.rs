@@ -1,29 +1,15 @@
-//! A connection to either database, so that a statement which both understand is written once.
-//! sqlx's own `Any` driver has no ids, and could not share a transaction with the job queue.
+//! A pool of either database, and a connection from it.
 
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use sqlx::error::BoxDynError;
 use sqlx::pool::PoolConnection;
-use sqlx::postgres::{PgArguments, PgRow};
-use sqlx::sqlite::{SqliteArguments, SqliteRow};
-use sqlx::{
-    Arguments, Encode, Executor, FromRow, Postgres, SqlSafeStr, SqlStr, Sqlite, SqlitePool, Type,
-    query_as_with, query_with,
-};
-use tokio::time::timeout;
+use sqlx::{Executor, Postgres, Sqlite, SqlitePool};
 
-use super::error::is_damage;
-use super::postgres::{RenewedPool, USUAL_TIMEOUT};
-use crate::store::{Error, PATIENCE};
-
-/// For a statement that carries a file, or reads a whole table.
-const LONG_PATIENCE: Duration = Duration::from_secs(120);
-/// The server's own limit is a little shorter than the client's. A lock is waited for no longer than usual.
-const LENGTHEN_TIMEOUT: &str = "SET statement_timeout = '115s'";
+use super::error::{Error, is_damage};
+use super::postgres::RenewedPool;
+use super::timeouts::{LONG_TIMEOUT, PATIENCE, SET_LONG_TIMEOUT, SET_TIMEOUT, timed};
 
 #[derive(Clone)]
 pub enum Pool {
@@ -50,7 +36,7 @@ impl DbPool {
         };
         Ok(DbConnection {
             connection,
-            patience: PATIENCE,
+            timeout: PATIENCE,
             has_failed: false,
             is_in_transaction: false,
             has_seen_damage: self.has_seen_damage.clone(),
@@ -77,15 +63,16 @@ pub enum Connection {
 /// One that has failed, or is dropped in a transaction, is closed: nothing is known of its state.
 pub struct DbConnection {
     pub connection: Connection,
-    patience: Duration,
+    timeout: Duration,
     has_failed: bool,
-    is_in_transaction: bool,
+    pub(super) is_in_transaction: bool,
     has_seen_damage: Arc<AtomicBool>,
 }
 
 impl DbConnection {
+    /// Gives each of its statements the long timeout.
     pub fn patient(mut self) -> Self {
-        self.patience = LONG_PATIENCE;
+        self.timeout = LONG_TIMEOUT;
         self
     }
 
@@ -97,44 +84,26 @@ impl DbConnection {
         }
     }
 
-    pub fn sql(&mut self, sql: impl SqlSafeStr) -> Statement<'_> {
-        Statement { connection: self, sql: sql.into_sql_str(), values: Ok(Values::default()) }
-    }
-
-    pub async fn begin(mut self) -> Result<Self, Error> {
-        self.is_in_transaction = true;
-        // In SQLite, a transaction that began as a read could not wait for another process's lock.
-        let begin = self.pick("BEGIN IMMEDIATE", "BEGIN");
-        self.sql(begin).run().await?;
-        Ok(self)
-    }
-
-    pub async fn commit(mut self) -> Result<(), Error> {
-        self.sql("COMMIT").run().await?;
-        self.is_in_transaction = false;
-        Ok(())
-    }
-
     /// Gives how long to wait for the statement.
-    async fn start_statement(&mut self) -> Result<Duration, Error> {
+    pub(super) async fn start_statement(&mut self) -> Result<Duration, Error> {
         if self.has_failed {
             return Err(Error::new("an earlier statement failed on this connection"));
         }
-        if let (Connection::Postgres(own), LONG_PATIENCE) = (&mut self.connection, self.patience) {
+        if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout) {
             // If the caller is cancelled, the pool must not get the connection back like this.
             self.has_failed = true;
-            timed(PATIENCE, own.execute(LENGTHEN_TIMEOUT)).await?;
+            timed(PATIENCE, own.execute(SET_LONG_TIMEOUT)).await?;
         }
-        Ok(self.patience)
+        Ok(self.timeout)
     }
 
-    async fn end_statement<T>(&mut self, outcome: sqlx::Result<T>) -> Result<T, Error> {
+    pub(super) async fn end_statement<T>(&mut self, outcome: sqlx::Result<T>) -> Result<T, Error> {
         self.has_failed = true;
         let value = outcome.inspect_err(|error| {
             self.has_seen_damage.fetch_or(is_damage(error), Ordering::Relaxed);
         })?;
-        if let (Connection::Postgres(own), LONG_PATIENCE) = (&mut self.connection, self.patience) {
-            timed(PATIENCE, own.execute(USUAL_TIMEOUT)).await?;
+        if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout) {
+            timed(PATIENCE, own.execute(SET_TIMEOUT)).await?;
         }
         self.has_failed = false;
         Ok(value)
@@ -151,90 +120,7 @@ impl Drop for DbConnection {
     }
 }
 
-/// Only those of the link's database are filled.
-#[derive(Default)]
-struct Values {
-    sqlite: SqliteArguments,
-    postgres: PgArguments,
-}
-
-pub trait Record:
-    for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin
-{
-}
-impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Record for T {}
-
-#[must_use]
-pub struct Statement<'a> {
-    connection: &'a mut DbConnection,
-    sql: SqlStr,
-    values: Result<Values, BoxDynError>,
-}
-
-impl Statement<'_> {
-    pub fn bind<'v, T>(mut self, value: T) -> Self
-    where
-        T: Encode<'v, Sqlite> + Type<Sqlite> + Encode<'v, Postgres> + Type<Postgres>,
-    {
-        if let Connection::Postgres(_) = self.connection.connection {
-            return self.bind_postgres(value);
-        }
-        self.values = self.values.and_then(|mut all| all.sqlite.add(value).map(|()| all));
-        self
-    }
-
-    /// For a value that only PostgreSQL has, such as an array.
-    pub fn bind_postgres<'v>(mut self, value: impl Encode<'v, Postgres> + Type<Postgres>) -> Self {
-        self.values = self.values.and_then(|mut all| all.postgres.add(value).map(|()| all));
-        self
-    }
-
-    /// Gives how many rows it changed.
-    pub async fn run(self) -> Result<u64, Error> {
-        let Self { connection, sql, values } = self;
-        let Values { sqlite, postgres } = values.map_err(Error::new)?;
-        let timeout = connection.start_statement().await?;
-        let changed = match &mut connection.connection {
-            Connection::Sqlite(own) => {
-                query_with(sql, sqlite).execute(&mut **own).await.map(|done| done.rows_affected())
-            }
-            Connection::Postgres(own) => {
-                let done = timed(timeout, query_with(sql, postgres).execute(&mut **own));
-                done.await.map(|done| done.rows_affected())
-            }
-        };
-        connection.end_statement(changed).await
-    }
-
-    pub async fn all<T: Record>(self) -> Result<Vec<T>, Error> {
-        let Self { connection, sql, values } = self;
-        let Values { sqlite, postgres } = values.map_err(Error::new)?;
-        let timeout = connection.start_statement().await?;
-        let rows = match &mut connection.connection {
-            Connection::Sqlite(own) => query_as_with(sql, sqlite).fetch_all(&mut **own).await,
-            Connection::Postgres(own) => {
-                timed(timeout, query_as_with(sql, postgres).fetch_all(&mut **own)).await
-            }
-        };
-        connection.end_statement(rows).await
-    }
-
-    pub async fn optional<T: Record>(self) -> Result<Option<T>, Error> {
-        Ok(self.all().await?.pop())
-    }
-
-    pub async fn one<T: Record>(self) -> Result<T, Error> {
-        self.optional().await?.ok_or_else(|| sqlx::Error::RowNotFound.into())
-    }
-}
-
-/// A network can fall silent without closing anything.
-async fn timed<T>(limit: Duration, work: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
-    let late = |_| io::Error::new(io::ErrorKind::TimedOut, format!("no answer within {limit:?}"));
-    timeout(limit, work).await.map_err(late)?
-}
-
-/// The same, for work that does not go through a [`Statement`].
+/// Limits the time of work that a library does on a connection.
 pub async fn within<T, E: ToString>(
     limit: Duration,
     work: impl Future<Output = Result<T, E>>,

@@ -1,54 +1,48 @@
-//! Opening a SQLite file.
+//! A SQLite file: its settings, its migrations and its lock.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
 use std::path::Path;
 
 use apalis_sqlite::SqliteStorage;
+use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
-use super::connection::{DbPool, Pool};
-use crate::store::{Error, PATIENCE, READERS, Store, Tenancy};
+use super::error::Error;
+use super::timeouts::PATIENCE;
 
-impl Store {
-    pub async fn open_sqlite(path: &Path, fsync: bool) -> Result<Self, Error> {
-        let lock = claim(path).map_err(Error::new)?;
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(if fsync { SqliteSynchronous::Full } else { SqliteSynchronous::Normal })
-            // On macOS, a plain fsync leaves the data in the drive's cache.
-            .pragma("fullfsync", if fsync { "ON" } else { "OFF" })
-            .pragma("checkpoint_fullfsync", "ON")
-            .foreign_keys(true)
-            .statement_cache_capacity(200)
-            .busy_timeout(PATIENCE);
-        // Readers stay open, since on a full disk none could be opened afresh.
-        let pool = |size| {
-            SqlitePoolOptions::new()
-                .max_connections(size)
-                .idle_timeout(None)
-                .max_lifetime(None)
-                .acquire_timeout(PATIENCE)
-                .test_before_acquire(false)
-        };
-        let writer = pool(1).connect_with(options.clone()).await?;
-        sqlx::migrate!("migrations/sqlite").run(&writer).await?;
-        // `SqliteStorage::setup` would turn `synchronous` off, and record its migrations among ours.
-        let mut queue_migrations = SqliteStorage::migrations();
-        queue_migrations.dangerous_set_table_name("_queue_migrations");
-        queue_migrations.run(&writer).await?;
+pub async fn pool(path: &Path, size: u32, fsync: bool) -> Result<SqlitePool, Error> {
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(if fsync { SqliteSynchronous::Full } else { SqliteSynchronous::Normal })
+        // On macOS, a plain fsync leaves the data in the drive's cache.
+        .pragma("fullfsync", if fsync { "ON" } else { "OFF" })
+        .pragma("checkpoint_fullfsync", "ON")
+        .foreign_keys(true)
+        .statement_cache_capacity(200)
+        .busy_timeout(PATIENCE);
+    // Connections stay open, since on a full disk no new one could be opened.
+    let pool = SqlitePoolOptions::new()
+        .max_connections(size)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .acquire_timeout(PATIENCE)
+        .test_before_acquire(false);
+    Ok(pool.connect_with(options).await?)
+}
 
-        let readers = DbPool::new(Pool::Sqlite(pool(READERS).connect_with(options).await?));
-        let tenancy = Tenancy::Sole { writer: writer.clone(), _lock: lock };
-        let writers = DbPool::new(Pool::Sqlite(writer));
-        Ok(Self::new([readers, writers.clone(), writers], tenancy, Default::default()))
-    }
+pub async fn migrate(writer: &SqlitePool) -> Result<(), Error> {
+    sqlx::migrate!("migrations/sqlite").run(writer).await?;
+    // `SqliteStorage::setup` would turn `synchronous` off, and record its migrations among ours.
+    let mut queue_migrations = SqliteStorage::migrations();
+    queue_migrations.dangerous_set_table_name("_queue_migrations");
+    Ok(queue_migrations.run(writer).await?)
 }
 
 /// Makes the file if need be, and gives a lock that keeps other servers out while it is open.
-/// A server trusts its memory of a file's games, so two would each serve the other's stale.
-fn claim(path: &Path) -> io::Result<File> {
+/// A server caches the file's games, so a second one would serve stale copies.
+pub fn create_and_lock(path: &Path) -> io::Result<File> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }

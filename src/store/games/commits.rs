@@ -5,31 +5,16 @@ use std::collections::HashSet;
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
-use super::GameStore;
-use super::writes::{HEAD_COLUMNS, Written};
+use super::head::HEAD_COLUMNS;
+use super::records::{GameCommit, Written};
 use crate::store::cluster::heartbeat::{GAMES_CHANNEL, payload};
 use crate::store::db::connection::{DbConnection, DbPool};
-use crate::store::{Error, Head, LogPlace};
+use crate::store::db::error::Error;
 
 /// Each count of rows is a statement of its own for SQLite to prepare and keep.
 const ROWS_AT_ONCE: usize = 32;
 
-/// Appends to the log and replaces the head, if the stored head is one revision before it.
-pub struct GameCommit {
-    pub id: Uuid,
-    pub from: LogPlace,
-    pub entries: Vec<u8>,
-    pub head: Head,
-}
-
-impl GameStore {
-    /// Commits in one transaction with any others that are waiting.
-    pub async fn advance(&self, advance: GameCommit) -> Result<Written, Error> {
-        self.advances.ask(advance).await
-    }
-}
-
-pub async fn commit(
+pub async fn commit_all(
     writers: DbPool,
     node: Option<Uuid>,
     group: Vec<GameCommit>,
@@ -38,12 +23,12 @@ pub async fn commit(
     let mut seen = HashSet::new();
     let firsts: Vec<_> = group.iter().filter(|own| seen.insert(own.id)).collect();
     let mut connection = writers.get().await?;
-    let advanced = match node {
+    let updated = match node {
         Some(node) => in_postgres(&mut connection, node, &firsts).await?,
         None => in_sqlite(&mut connection, &firsts).await?,
     };
-    let mut advanced: HashSet<_> = advanced.into_iter().map(|(id,)| id).collect();
-    Ok(group.iter().map(|own| Written::done_if(advanced.remove(&own.id))).collect())
+    let mut updated: HashSet<_> = updated.into_iter().map(|(id,)| id).collect();
+    Ok(group.iter().map(|own| Written::done_if(updated.remove(&own.id))).collect())
 }
 
 const IS_NEXT: &str = "id = changes.game_id AND games.revision = changes.revision - 1";
@@ -59,12 +44,12 @@ fn placeholders(rows: usize, columns: usize) -> String {
 }
 
 /// Each call waits for SQLite's thread and then for tokio's, so a small group's whole transaction is one.
-/// A call that fails closes the link, which rolls it back.
+/// A call that fails closes the connection, which rolls it back.
 async fn in_sqlite(
     connection: &mut DbConnection,
     rows: &[&GameCommit],
 ) -> Result<Vec<(Uuid,)>, Error> {
-    let (mut advanced, last) = (Vec::new(), rows.len().div_ceil(ROWS_AT_ONCE) - 1);
+    let (mut updated, last) = (Vec::new(), rows.len().div_ceil(ROWS_AT_ONCE) - 1);
     for (place, rows) in rows.chunks(ROWS_AT_ONCE).enumerate() {
         let mut call = connection.sql(AssertSqlSafe(format!(
             "{begin}
@@ -86,9 +71,9 @@ async fn in_sqlite(
                 call.bind(row.id).bind(row.head.revision).bind(row.from.page()).bind(&row.entries);
         }
         let call = rows.iter().fold(call, |call, row| call.bind_head(&row.head).bind(row.id));
-        advanced.extend(call.all::<(Uuid,)>().await?);
+        updated.extend(call.all::<(Uuid,)>().await?);
     }
-    Ok(advanced)
+    Ok(updated)
 }
 
 /// Every node locks its rows in order of id, so two groups never deadlock.
@@ -102,11 +87,11 @@ async fn in_postgres(
          changes AS (
              SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
              AS changes (game_id, page, entries, {})),
-         advanced AS ({} AND id = ANY(ARRAY(SELECT id FROM locked)) RETURNING id, number, page, entries),
+         updated AS ({} AND id = ANY(ARRAY(SELECT id FROM locked)) RETURNING id, number, page, entries),
          appended AS (
-             INSERT INTO log_pages (game, page, entries) SELECT number, page, entries FROM advanced WHERE entries <> ''
+             INSERT INTO log_pages (game, page, entries) SELECT number, page, entries FROM updated WHERE entries <> ''
              ON CONFLICT (game, page) DO UPDATE SET entries = log_pages.entries || excluded.entries)
-         SELECT id FROM advanced, pg_notify('{GAMES_CHANNEL}', $17)",
+         SELECT id FROM updated, pg_notify('{GAMES_CHANNEL}', $17)",
         HEAD_COLUMNS.join(", "),
         update(),
     );

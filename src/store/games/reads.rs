@@ -1,11 +1,12 @@
-//! The questions that can be asked of stored games.
+//! Loading and listing games.
 
 use sqlx::{AssertSqlSafe, FromRow};
 use uuid::Uuid;
 
-use super::GameStore;
+use super::records::{BotGame, Claim, Creation, LogPlace, StoredGame};
+use super::store::GameStore;
 use crate::store::db::connection::DbConnection;
-use crate::store::{BotGame, Claim, Creation, Error, LogPlace, StoredGame, Table};
+use crate::store::db::error::Error;
 
 #[derive(FromRow)]
 struct Loaded {
@@ -42,13 +43,13 @@ impl GameStore {
         }))
     }
 
-    pub async fn creation(&self, claim: &Claim) -> Result<Option<Creation>, Error> {
+    pub async fn creation(&self, key: &Claim) -> Result<Option<Creation>, Error> {
         let sql = "SELECT games.id, creations.request_hash = $1 AS is_same_request
                    FROM creations JOIN games ON games.number = creations.game
                    WHERE creations.key_hash = $2 AND creations.created_ms >= $3";
         let mut connection = self.readers.get().await?;
-        let found = connection.sql(sql).bind(&claim.request_hash[..]).bind(&claim.key_hash[..]);
-        found.bind(claim.oldest_ms).optional().await
+        let found = connection.sql(sql).bind(&key.request_hash[..]).bind(&key.key_hash[..]);
+        found.bind(key.oldest_ms).optional().await
     }
 
     /// The numbers and states of the games numbered below `before`, newest first.
@@ -80,8 +81,10 @@ impl GameStore {
     /// The unfinished games of bots other than the house's that no other node drives, with their drivers.
     pub async fn games_to_drive(&self, game: &str) -> Result<Vec<(Uuid, Option<Uuid>)>, Error> {
         let mut connection = self.readers.get().await?;
-        let sql =
-            format!("SELECT id, driver FROM games WHERE {} AND house IS NULL", ours(&connection));
+        let sql = format!(
+            "SELECT id, driver FROM games WHERE {} AND house IS NULL",
+            drivable_here(&connection)
+        );
         connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).all().await
     }
 
@@ -90,7 +93,7 @@ impl GameStore {
         let mut connection = self.readers.get().await?;
         let sql = format!(
             "SELECT id, driver, bot_terms FROM games WHERE {} AND house IS NULL",
-            ours(&connection)
+            drivable_here(&connection)
         );
         connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).all().await
     }
@@ -104,62 +107,14 @@ impl GameStore {
         let mut connection = self.readers.get().await?;
         let sql = format!(
             "SELECT id, driver FROM games WHERE {} AND house = $3 LIMIT 1",
-            ours(&connection)
+            drivable_here(&connection)
         );
         connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).bind(channel).optional().await
     }
-
-    /// The best finished, ranked games: a table for each preset and bot, with people first,
-    /// and then their assisted play.
-    pub async fn leaderboard(
-        &self,
-        game: &str,
-        preset: Option<&str>,
-        limit: i64,
-    ) -> Result<Vec<Table>, Error> {
-        let mut connection = self.readers.get().await?;
-        let games = connection.pick("games INDEXED BY games_by_rank", "games");
-        let ranked = format!("FROM {games} WHERE game = $1 AND preset IS NOT NULL AND is_over");
-        // SELECT DISTINCT would read every ranked game. This steps through the index from one name to the next.
-        let candidates = AssertSqlSafe(format!(
-            "WITH RECURSIVE presets (name) AS (
-                 SELECT (SELECT preset {ranked} ORDER BY preset LIMIT 1)
-                 UNION ALL
-                 SELECT (SELECT preset {ranked} AND preset > name ORDER BY preset LIMIT 1)
-                 FROM presets WHERE name IS NOT NULL),
-             bots (name, bot_name) AS (
-                 SELECT name, (SELECT bot {ranked} AND preset = name AND bot IS NOT NULL ORDER BY bot LIMIT 1)
-                 FROM presets
-                 UNION ALL
-                 SELECT name, (SELECT bot {ranked} AND preset = name AND bot > bot_name ORDER BY bot LIMIT 1)
-                 FROM bots WHERE bot_name IS NOT NULL)
-             SELECT name AS preset, bot_name AS bot, is_assisted
-             FROM bots, (SELECT FALSE AS is_assisted UNION ALL SELECT TRUE) AS kinds
-             WHERE name IS NOT NULL ORDER BY name, bot_name NULLS FIRST, is_assisted"
-        ));
-        let mut tables: Vec<Table> = connection.sql(candidates).bind(game).all().await?;
-        // Not in SQL: a client's text may hold a NUL, which PostgreSQL's cannot.
-        tables.retain(|table| preset.is_none_or(|preset| preset == table.preset));
-        for table in &mut tables {
-            let bot = if table.bot.is_some() { "bot = $5" } else { "bot IS NULL" };
-            // PostgreSQL sees that the index gives this order only if a null `bot` is part of it.
-            let leaders = connection.sql(AssertSqlSafe(format!(
-                "SELECT id, player, score, move_count, created_ms
-                 {ranked} AND preset = $2 AND {bot} AND is_assisted = $3
-                 ORDER BY bot, is_assisted, final_score DESC, number LIMIT $4"
-            )));
-            let leaders =
-                leaders.bind(game).bind(&table.preset).bind(table.is_assisted).bind(limit);
-            table.leaders =
-                table.bot.iter().fold(leaders, |leaders, bot| leaders.bind(bot)).all().await?;
-        }
-        tables.retain(|table| !table.leaders.is_empty());
-        Ok(tables)
-    }
 }
 
-/// Bots' games of kind `$1` whose driver is node `$2`, or has gone, as any other of a SQLite file has.
-fn ours(connection: &DbConnection) -> String {
+/// Unfinished bot games of kind `$1` whose driver is node `$2` or has gone. In SQLite there is no other node.
+fn drivable_here(connection: &DbConnection) -> String {
     let has_gone =
         connection.pick("TRUE", "NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.id = driver)");
     format!("game = $1 AND bot IS NOT NULL AND NOT is_over AND (driver = $2 OR {has_gone})")

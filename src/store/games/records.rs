@@ -99,3 +99,25 @@ pub struct Leader {
     pub move_count: i64,
     pub created_ms: i64,
 }
+
+/// Appends to the log and replaces the head, if the stored head is one revision before it.
+pub struct GameCommit {
+    pub id: Uuid,
+    pub from: LogPlace,
+    pub entries: Vec<u8>,
+    pub head: Head,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Written {
+    Done,
+    /// Another write came first: the key is taken, the head has moved or the game is gone.
+    /// Nothing was changed, and the rest of the group is unharmed.
+    Forestalled,
+}
+
+impl Written {
+    pub fn done_if(is_done: bool) -> Self {
+        if is_done { Self::Done } else { Self::Forestalled }
+    }
+}

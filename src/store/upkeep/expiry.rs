@@ -1,12 +1,14 @@
-//! Deleting what is old. `docs/operating.md` states the rule.
+//! Deleting what is old.
 
 use std::collections::{HashMap, HashSet};
 
 use sqlx::{AssertSqlSafe, Encode, Postgres, Sqlite, Type};
 use uuid::Uuid;
 
-use super::db::connection::Record;
-use super::{Error, Store};
+use crate::store::db::error::Error;
+use crate::store::db::pools::Db;
+use crate::store::db::statement::Record;
+use crate::store::games::store::GameStore;
 
 /// The most keys that a sweep holds at once.
 const BATCH: usize = 500;
@@ -48,35 +50,46 @@ const OLD_MODELS_IN_POSTGRES: &str = r#"
         SELECT opening FROM games UNION ALL SELECT bot_terms FROM games UNION ALL SELECT request FROM job_states
     ) AS documents (json)"#;
 
-impl Store {
-    /// Gives how many games, jobs and models were deleted. Models come last, since a game or a job
-    /// that is deleted may have been the last to name one.
-    ///
-    /// Rows are deleted one at a time and only if still old, so that moves are committed in between,
-    /// and nodes that sweep together never deadlock.
-    pub async fn expire(&self, expiry: Expiry, before_ms: i64) -> Result<[u64; 3], Error> {
-        let (unplayed, old_models) = self.readers.get().await?.pick(
+/// One pass over the database. It deletes rows one at a time and only if they are still old, so that
+/// moves are committed in between, and nodes that sweep together never deadlock.
+pub struct Sweep<'a> {
+    pub db: &'a Db,
+    pub games: &'a GameStore,
+    pub before_ms: i64,
+}
+
+impl Sweep<'_> {
+    /// Models come last, since a game or a job that is deleted may have been the last to name one.
+    pub async fn run(&self, expiry: Expiry) -> Result<[u64; 3], Error> {
+        let (unplayed, old_models) = self.db.readers.get().await?.pick(
             (UNPLAYED_IN_SQLITE, OLD_MODELS_IN_SQLITE),
             (UNPLAYED_IN_POSTGRES, OLD_MODELS_IN_POSTGRES),
         );
         if expiry == Expiry::UnplayedGames {
-            return Ok([self.sweep_games(unplayed, before_ms).await?, 0, 0]);
+            return Ok([self.delete_games(unplayed).await?, 0, 0]);
         }
-        let games = self.sweep_games(MADE_EARLY, before_ms).await?;
-        let jobs = self.sweep::<Uuid>(OLD_JOBS, ["job_states", "id"], before_ms).await?;
+        let games = self.delete_games(MADE_EARLY).await?;
+        let jobs = self.delete_rows::<Uuid>(OLD_JOBS, ["job_states", "id"]).await?;
         // Finding which models are in use reads every game, so it waits until one is old.
         let any = "SELECT game FROM models WHERE created_ms < $1 LIMIT 1";
-        let any =
-            self.readers.get().await?.sql(any).bind(before_ms).optional::<(String,)>().await?;
+        let any = self
+            .db
+            .readers
+            .get()
+            .await?
+            .sql(any)
+            .bind(self.before_ms)
+            .optional::<(String,)>()
+            .await?;
         let models = match any {
-            Some(_) => self.sweep::<Vec<u8>>(old_models, ["models", "hash"], before_ms).await?,
+            Some(_) => self.delete_rows::<Vec<u8>>(old_models, ["models", "hash"]).await?,
             None => 0,
         };
         Ok([games, jobs, models])
     }
 
     /// Deletes the old games that meet `condition`, except those on a leaderboard.
-    async fn sweep_games(&self, condition: &str, before_ms: i64) -> Result<u64, Error> {
+    async fn delete_games(&self, condition: &str) -> Result<u64, Error> {
         let (mut leaders, mut after, mut count) = (HashMap::new(), 0_i64, 0);
         loop {
             let find = AssertSqlSafe(format!(
@@ -84,12 +97,13 @@ impl Store {
                  ORDER BY number LIMIT {BATCH}"
             ));
             let old: Vec<(i64, Uuid, String)> = self
+                .db
                 .readers
                 .get()
                 .await?
                 .patient()
                 .sql(find)
-                .bind(before_ms)
+                .bind(self.before_ms)
                 .bind(after)
                 .all()
                 .await?;
@@ -99,8 +113,8 @@ impl Store {
                 }
                 if !leaders[game].contains(id) {
                     let delete = "DELETE FROM games WHERE number = $1 AND updated_ms < $2";
-                    let mut connection = self.writers.get().await?;
-                    count += connection.sql(delete).bind(number).bind(before_ms).run().await?;
+                    let mut connection = self.db.writers.get().await?;
+                    count += connection.sql(delete).bind(number).bind(self.before_ms).run().await?;
                 }
                 after = *number;
             }
@@ -116,12 +130,7 @@ impl Store {
     }
 
     /// Deletes the rows of `table` whose keys `find` gives.
-    async fn sweep<Key>(
-        &self,
-        find: &str,
-        [table, key]: [&str; 2],
-        before_ms: i64,
-    ) -> Result<u64, Error>
+    async fn delete_rows<Key>(&self, find: &str, [table, key]: [&str; 2]) -> Result<u64, Error>
     where
         (Key,): Record,
         Key: Encode<'static, Sqlite> + Type<Sqlite> + Encode<'static, Postgres> + Type<Postgres>,
@@ -129,14 +138,15 @@ impl Store {
         let mut count = 0;
         loop {
             let find = AssertSqlSafe(format!("{find} LIMIT {BATCH}"));
-            let old = self.readers.get().await?.patient().sql(find).bind(before_ms).all().await?;
+            let old =
+                self.db.readers.get().await?.patient().sql(find).bind(self.before_ms).all().await?;
             let is_last = old.len() < BATCH;
             for (own,) in old {
                 let delete = AssertSqlSafe(format!(
                     "DELETE FROM {table} WHERE {key} = $1 AND created_ms < $2"
                 ));
-                let mut connection = self.writers.get().await?.patient();
-                count += connection.sql(delete).bind::<Key>(own).bind(before_ms).run().await?;
+                let mut connection = self.db.writers.get().await?.patient();
+                count += connection.sql(delete).bind::<Key>(own).bind(self.before_ms).run().await?;
             }
             if is_last {
                 return Ok(count);

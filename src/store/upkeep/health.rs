@@ -8,9 +8,10 @@ use futures_util::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::PATIENCE;
-use super::db::connection::DbPool;
-use super::db::error::Error;
+use crate::store::db::connection::DbPool;
+use crate::store::db::error::Error;
+use crate::store::db::pools::Db;
+use crate::store::db::timeouts::PATIENCE;
 
 const VALID_FOR: Duration = Duration::from_secs(1);
 /// After a scan that found damage, the next waits this many times as long as it took.
@@ -46,14 +47,13 @@ struct Verdict {
 
 /// Checks only when asked, and at most once a second however many ask.
 pub struct HealthCheck {
-    /// Readers, writers and group commits.
-    pools: [DbPool; 3],
+    db: Db,
     latest: Mutex<Option<Shared<BoxFuture<'static, Option<Verdict>>>>>,
 }
 
 impl HealthCheck {
-    pub fn new(pools: [DbPool; 3]) -> Self {
-        Self { pools, latest: Mutex::default() }
+    pub fn new(db: Db) -> Self {
+        Self { db, latest: Mutex::default() }
     }
 
     /// The reason for a no is in the log.
@@ -69,14 +69,14 @@ impl HealthCheck {
             None => false,
         });
         // A task, so that it goes on when the client that asked leaves.
-        let start = || tokio::spawn(check(self.pools.clone())).map(Result::ok).boxed().shared();
+        let start = || tokio::spawn(check(self.db.clone())).map(Result::ok).boxed().shared();
         latest.get_or_insert_with(start).clone()
     }
 }
 
 /// Damage that any statement has met counts until a scan of the whole database finds none.
-async fn check(pools: [DbPool; 3]) -> Verdict {
-    let [readers, _, groups] = &pools;
+async fn check(db: Db) -> Verdict {
+    let (Db { readers, groups, .. }, pools) = (&db, db.pools());
     let (mut outcome, mut valid_for) = (read_and_write(readers, groups).await, VALID_FOR);
     if outcome.is_ok() && pools.iter().any(|pool| pool.has_seen_damage.load(Ordering::Relaxed)) {
         let start = Instant::now();

@@ -6,8 +6,8 @@ use std::path::{self, Path, PathBuf};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, query};
 
-use super::db::error::Error;
-use super::db::sqlite::sync_folder_of;
+use crate::store::db::error::Error;
+use crate::store::db::sqlite::sync_folder_of;
 
 /// Writes a snapshot of `database` to `copy`, whole or not at all, for its owner alone to read.
 pub async fn back_up(database: &Path, copy: &Path) -> Result<(), Error> {

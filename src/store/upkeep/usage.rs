@@ -7,8 +7,8 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::db::connection::{Connection, DbConnection, DbPool};
-use super::db::error::Error;
+use crate::store::db::connection::{Connection, DbConnection, DbPool};
+use crate::store::db::error::Error;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 /// After a scan of PostgreSQL's tables, the next waits this many times as long as it took.
