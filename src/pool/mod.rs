@@ -1,30 +1,32 @@
 //! The threads that search.
 //!
 //! Only `workers` tasks run at a time, but a task that has started keeps its own thread. At each
-//! check with its supervisor, it gives way to any waiting task of a better rank and sleeps until
+//! check with its control, it gives way to any waiting task of a better rank and sleeps until
 //! its turn comes again. So a quick query waits at most a millisecond for each slow one, and no search
 //! has to be restarted or written as a state machine. A long query may borrow idle workers as helpers,
 //! which give way to everything.
 
+mod control;
 mod executor;
 mod rank;
 mod scheduler;
 #[cfg(test)]
 mod tests;
-mod turn;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use tilewright_core::SearchControl;
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout_at;
 
+use self::control::TaskControl;
 pub use self::executor::JobExecutor;
-pub use self::rank::Terms;
+pub use self::rank::TaskKind;
 pub use self::scheduler::Load;
-use self::scheduler::Scheduler;
+use self::scheduler::{Scheduler, lower_thread_priority};
 
 /// Self-play with no more work than this never waits outside the pool.
 pub const BRIEF_WORK: Duration = Duration::from_millis(20);
@@ -42,8 +44,8 @@ pub enum Error {
 pub struct Pool {
     scheduler: Arc<Scheduler>,
     workers: usize,
-    query_places: Arc<Semaphore>,
-    self_play_places: Arc<Semaphore>,
+    query_slots: Arc<Semaphore>,
+    self_play_slots: Arc<Semaphore>,
 }
 
 impl Pool {
@@ -52,8 +54,8 @@ impl Pool {
         Self {
             scheduler: Scheduler::new(workers),
             workers,
-            query_places: Arc::new(Semaphore::new(max_queries)),
-            self_play_places: Arc::new(Semaphore::new(workers * SELF_PLAY_TASKS_PER_WORKER)),
+            query_slots: Arc::new(Semaphore::new(max_queries)),
+            self_play_slots: Arc::new(Semaphore::new(workers * SELF_PLAY_TASKS_PER_WORKER)),
         }
     }
 
@@ -65,29 +67,51 @@ impl Pool {
         self.scheduler.load()
     }
 
+    pub fn executor(&self, size: usize, search_time: Duration) -> JobExecutor {
+        JobExecutor::new(self.scheduler.clone(), size, search_time)
+    }
+
+    /// Runs `work` on a new thread that holds no worker, and so should leave its computing to an executor.
+    /// Dropping the future does not stop it.
+    pub async fn lead<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let (sender, receiver) = oneshot::channel();
+        // A thread that the system refuses drops the sender.
+        let _ = thread::Builder::new().name("job".into()).spawn(move || {
+            lower_thread_priority();
+            let _ = sender.send(catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::Panicked));
+        });
+        receiver.await.map_err(|_| Error::Overloaded)?
+    }
+
     /// Runs `work` on a worker. Dropping the future cancels it.
     pub async fn run<T: Send + 'static>(
         &self,
-        terms: Terms,
+        kind: TaskKind,
         work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
     ) -> Result<T, Error> {
-        let place = match terms {
-            Terms::Query { .. } => {
-                Some(self.query_places.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?)
+        let slot = match kind {
+            TaskKind::Query { .. } => {
+                Some(self.query_slots.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?)
             }
-            Terms::SelfPlay { work_limit } if work_limit <= BRIEF_WORK => None,
-            _ => self.self_play_places.clone().acquire_owned().await.ok(),
+            TaskKind::SelfPlay { work_limit } if work_limit <= BRIEF_WORK => None,
+            _ => self.self_play_slots.clone().acquire_owned().await.ok(),
         };
         let (sender, mut receiver) = oneshot::channel();
-        let mut submission = self.scheduler.submit(terms, move |control| {
-            let result = catch_unwind(AssertUnwindSafe(|| work(control)));
-            drop(place);
+        let scheduler = self.scheduler.clone();
+        let mut submission = self.scheduler.submit(kind, move |rank, signal| {
+            let control = TaskControl::new(&scheduler, kind, rank, signal);
+            let result = catch_unwind(AssertUnwindSafe(|| work(&control)));
+            drop(slot);
             // No receiver means that the client has gone.
             let _ = sender.send(result.map_err(|_| Error::Panicked));
+            control.has_worker()
         });
         // Work is dropped unrun only if the system would not start a thread for it.
         let unrun = |_| Error::Overloaded;
-        if let Terms::Query { deadline } = terms {
+        if let TaskKind::Query { deadline } = kind {
             match timeout_at(deadline.into(), &mut receiver).await {
                 Ok(result) => return result.map_err(unrun)?,
                 Err(_) => submission.hurry(),

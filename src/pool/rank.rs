@@ -9,7 +9,7 @@ const URGENT_WITHIN: Duration = Duration::from_millis(100);
 
 /// A task's priority, and what ends it.
 #[derive(Clone, Copy, Debug)]
-pub enum Terms {
+pub enum TaskKind {
     /// A client is waiting, so the clock on the wall counts.
     Query { deadline: Instant },
     /// Runs only when no query wants the worker. Time spent waiting does not count, so a busy
@@ -25,18 +25,18 @@ pub struct Rank {
     priority: u8,
     level: u32,
     due: Instant,
-    ticket: u64,
+    arrival: u64,
 }
 
 impl Rank {
-    pub fn new(terms: Terms, ticket: u64) -> Self {
+    pub fn new(kind: TaskKind, arrival: u64) -> Self {
         let in_order = Instant::now() + URGENT_WITHIN;
-        let (priority, due) = match terms {
-            Terms::Query { deadline } => (1, deadline.min(in_order)),
-            Terms::SelfPlay { .. } => (2, in_order),
-            Terms::Job { .. } => (3, in_order),
+        let (priority, due) = match kind {
+            TaskKind::Query { deadline } => (1, deadline.min(in_order)),
+            TaskKind::SelfPlay { .. } => (2, in_order),
+            TaskKind::Job { .. } => (3, in_order),
         };
-        Self { priority, level: 0, due, ticket }
+        Self { priority, level: 0, due, arrival }
     }
 
     /// Behind the others of its priority that are waiting now.
@@ -50,8 +50,8 @@ impl Rank {
     }
 
     /// Behind every task, since a helper only takes a worker that would be idle.
-    pub fn for_helper(self, ticket: u64) -> Self {
-        Self { priority: u8::MAX, ticket, ..self }
+    pub fn for_helper(self, arrival: u64) -> Self {
+        Self { priority: u8::MAX, arrival, ..self }
     }
 
     pub fn is_helper(self) -> bool {

@@ -7,13 +7,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use tilewright_core::SearchControl;
 
-use super::rank::{Rank, Terms};
-use super::turn::Turn;
+use super::rank::{Rank, TaskKind};
 
 /// A thread with nothing to do for this long ends, and frees its transposition table.
-const IDLE_LIFE: Duration = Duration::from_secs(30);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Load {
@@ -42,10 +40,10 @@ impl Signal {
     }
 }
 
-type Work = Box<dyn FnOnce(&dyn SearchControl) + Send>;
+/// Gives whether it still holds its worker.
+type Work = Box<dyn FnOnce(Rank, Arc<Signal>) -> bool + Send>;
 
 struct Task {
-    terms: Terms,
     rank: Rank,
     signal: Arc<Signal>,
     work: Work,
@@ -67,7 +65,7 @@ struct Queue {
     idle_threads: usize,
     /// Whether one of them holds the queue, and so will take a task without being woken.
     has_taker: bool,
-    tickets: u64,
+    arrivals: u64,
 }
 
 impl Queue {
@@ -137,7 +135,7 @@ impl Scheduler {
     pub fn load(&self) -> Load {
         let queue = self.queue.lock();
         let paused_helpers = queue.waiting.keys().rev().take_while(|rank| rank.is_helper()).count();
-        // One that was dismissed while paused is counted for a moment longer.
+        // One that was cancelled while paused is counted for a moment longer.
         let helping = (queue.helpers - paused_helpers).min(queue.running);
         Load {
             running: queue.running - helping,
@@ -148,28 +146,26 @@ impl Scheduler {
 
     pub fn submit(
         self: &Arc<Self>,
-        terms: Terms,
-        work: impl FnOnce(&dyn SearchControl) + Send + 'static,
+        kind: TaskKind,
+        work: impl FnOnce(Rank, Arc<Signal>) -> bool + Send + 'static,
     ) -> Submission<'_> {
         let (signal, work) = (Arc::<Signal>::default(), Box::new(work));
         let mut queue = self.queue.lock();
-        queue.tickets += 1;
-        let rank = Rank::new(terms, queue.tickets);
-        queue
-            .waiting
-            .insert(rank, Waiter::Fresh(Task { terms, rank, signal: signal.clone(), work }));
+        queue.arrivals += 1;
+        let rank = Rank::new(kind, queue.arrivals);
+        queue.waiting.insert(rank, Waiter::Fresh(Task { rank, signal: signal.clone(), work }));
         self.dispatch(&mut queue);
         Submission { scheduler: self, rank, signal }
     }
 
     /// Claims every idle worker to help the task of this rank.
-    pub fn enlist(&self, rank: Rank) -> Helpers<'_> {
+    pub fn claim_helpers(&self, rank: Rank) -> Helpers<'_> {
         let mut queue = self.queue.lock();
         let places = (queue.running..self.workers).map(|_| {
             queue.running += 1;
             queue.helpers += 1;
-            queue.tickets += 1;
-            (rank.for_helper(queue.tickets), Arc::default())
+            queue.arrivals += 1;
+            (rank.for_helper(queue.arrivals), Arc::default())
         });
         Helpers { scheduler: self, places: places.collect() }
     }
@@ -200,10 +196,10 @@ impl Scheduler {
 
     /// Waits for a worker for the calling thread, which must hand it to [`Scheduler::return_worker`].
     /// Gives its rank, or nothing if it was cancelled first.
-    pub fn claim_worker(self: &Arc<Self>, terms: Terms, signal: &Arc<Signal>) -> Option<Rank> {
+    pub fn claim_worker(self: &Arc<Self>, kind: TaskKind, signal: &Arc<Signal>) -> Option<Rank> {
         let mut queue = self.queue.lock();
-        queue.tickets += 1;
-        let rank = Rank::new(terms, queue.tickets);
+        queue.arrivals += 1;
+        let rank = Rank::new(kind, queue.arrivals);
         (!signal.is_cancelled() && self.wait_for_worker(queue, rank, signal, None)).then_some(rank)
     }
 
@@ -268,19 +264,18 @@ impl Scheduler {
     }
 
     fn serve(self: Arc<Self>) {
-        step_behind_the_network_threads();
+        lower_thread_priority();
         let mut queue = self.queue.lock();
         loop {
-            if let Some(Task { terms, rank, signal, work }) = queue.ready.pop_front() {
+            if let Some(Task { rank, signal, work }) = queue.ready.pop_front() {
                 queue.idle_threads -= 1;
-                let turn = Turn::new(&self, terms, rank, signal);
-                MutexGuard::unlocked(&mut queue, || work(&turn));
+                let has_worker = MutexGuard::unlocked(&mut queue, || work(rank, signal));
                 queue.idle_threads += 1;
-                queue.running -= usize::from(turn.has_worker());
+                queue.running -= usize::from(has_worker);
                 queue.has_taker = true;
                 self.dispatch(&mut queue);
                 queue.has_taker = false;
-            } else if self.work_is_ready.wait_for(&mut queue, IDLE_LIFE).timed_out()
+            } else if self.work_is_ready.wait_for(&mut queue, IDLE_TIMEOUT).timed_out()
                 && queue.ready.is_empty()
             {
                 queue.idle_threads -= 1;
@@ -291,7 +286,7 @@ impl Scheduler {
 }
 
 /// Lets probes and moves take a core from a search at once. Only Linux has a niceness per thread.
-pub fn step_behind_the_network_threads() {
+pub fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     {
         use rustix::process::{getpid, getpriority_process, setpriority_process};

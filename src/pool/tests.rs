@@ -10,12 +10,12 @@ use super::*;
 
 const FOREVER: Duration = Duration::from_secs(3600);
 
-fn query() -> Terms {
-    Terms::Query { deadline: Instant::now() + FOREVER }
+fn query() -> TaskKind {
+    TaskKind::Query { deadline: Instant::now() + FOREVER }
 }
 
-fn self_play() -> Terms {
-    Terms::SelfPlay { work_limit: FOREVER }
+fn self_play() -> TaskKind {
+    TaskKind::SelfPlay { work_limit: FOREVER }
 }
 
 fn spin(control: &dyn SearchControl) {
@@ -26,11 +26,11 @@ fn spin(control: &dyn SearchControl) {
 
 fn start(
     pool: &Arc<Pool>,
-    terms: Terms,
+    kind: TaskKind,
     work: impl FnOnce(&dyn SearchControl) + Send + 'static,
 ) -> JoinHandle<Result<(), Error>> {
     let pool = pool.clone();
-    tokio::spawn(async move { pool.run(terms, work).await })
+    tokio::spawn(async move { pool.run(kind, work).await })
 }
 
 async fn soon<T>(future: impl Future<Output = T>) -> T {
@@ -61,7 +61,7 @@ async fn hold_the_worker(pool: &Arc<Pool>) -> std::sync::mpsc::Sender<()> {
 #[tokio::test]
 async fn a_quick_query_overtakes_slow_queries_and_self_play() {
     let pool = Arc::new(Pool::new(1, 10));
-    let slow = [query(), query(), self_play()].map(|terms| start(&pool, terms, spin));
+    let slow = [query(), query(), self_play()].map(|kind| start(&pool, kind, spin));
     until_load(&pool, 1, 2).await;
     assert_eq!(soon(pool.run(query(), |_| 7)).await, Ok(7));
     assert!(slow.iter().all(|task| !task.is_finished()));
@@ -73,14 +73,14 @@ async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
     let release = hold_the_worker(&pool).await;
 
     let (note, order) = std::sync::mpsc::channel();
-    let urgent = Terms::Query { deadline: Instant::now() };
-    for (index, (name, terms)) in
+    let urgent = TaskKind::Query { deadline: Instant::now() };
+    for (index, (name, kind)) in
         [("bot", self_play()), ("first", query()), ("second", query()), ("urgent", urgent)]
             .into_iter()
             .enumerate()
     {
         let note = note.clone();
-        start(&pool, terms, move |_| note.send(name).unwrap());
+        start(&pool, kind, move |_| note.send(name).unwrap());
         until_load(&pool, 1, index + 1).await;
     }
     release.send(()).unwrap();
@@ -98,7 +98,7 @@ async fn a_query_that_is_still_waiting_at_its_deadline_goes_first() {
     until_load(&pool, 1, 1).await;
 
     let deadline = Instant::now() + Duration::from_millis(200);
-    start(&pool, Terms::Query { deadline }, move |_| note.send("overdue").unwrap());
+    start(&pool, TaskKind::Query { deadline }, move |_| note.send("overdue").unwrap());
     until_load(&pool, 1, 2).await;
     tokio::time::sleep_until((deadline + Duration::from_millis(5)).into()).await;
     tokio::task::yield_now().await;
@@ -112,12 +112,12 @@ async fn a_paused_query_wakes_at_its_deadline_without_a_worker() {
     let pool = Arc::new(Pool::new(1, 10));
     let (go, started) = (Arc::new(std::sync::Barrier::new(2)), oneshot::channel());
     let deadline = Instant::now() + Duration::from_millis(500);
-    let timed = start(&pool, Terms::Query { deadline }, move |control| {
+    let timed = start(&pool, TaskKind::Query { deadline }, move |control| {
         started.0.send(()).unwrap();
         spin(control);
     });
     started.1.await.unwrap();
-    // This task never asks its supervisor, so it never gives the worker back.
+    // This task never asks its control, so it never gives the worker back.
     let held = go.clone();
     start(&pool, query(), move |_| _ = held.wait());
     assert_eq!(soon(timed).await.unwrap(), Ok(()));
@@ -149,14 +149,14 @@ async fn dropping_a_task_frees_it_whether_running_paused_or_unstarted() {
 #[tokio::test]
 async fn self_play_ends_at_its_limit_of_work() {
     let (pool, work_limit, start) = (Pool::new(1, 1), Duration::from_millis(20), Instant::now());
-    assert_eq!(soon(pool.run(Terms::SelfPlay { work_limit }, spin)).await, Ok(()));
+    assert_eq!(soon(pool.run(TaskKind::SelfPlay { work_limit }, spin)).await, Ok(()));
     assert!(start.elapsed() >= work_limit);
 }
 
 #[tokio::test]
 async fn a_full_queue_refuses_queries_until_a_place_is_free() {
     let pool = Arc::new(Pool::new(1, 2));
-    let [first, _second] = [query(), query()].map(|terms| start(&pool, terms, spin));
+    let [first, _second] = [query(), query()].map(|kind| start(&pool, kind, spin));
     until_load(&pool, 1, 1).await;
     assert_eq!(pool.run(query(), |_| ()).await, Err(Error::Overloaded));
     first.abort();
@@ -200,16 +200,18 @@ async fn idle_workers_help_a_query_until_other_work_wants_them() {
 #[tokio::test]
 async fn a_panic_beside_helpers_frees_every_worker() {
     let pool = Arc::new(Pool::new(2, 10));
-    let in_query = pool.run(query(), |turn| turn.with_help(&spin, &mut || panic!("on purpose")));
+    let in_query =
+        pool.run(query(), |control| control.with_help(&spin, &mut || panic!("on purpose")));
     assert_eq!(soon(in_query).await, Err(Error::Panicked));
     until_load(&pool, 0, 0).await;
-    let in_helper = pool.run(query(), |turn| turn.with_help(&|_| panic!("on purpose"), &mut || {}));
+    let in_helper =
+        pool.run(query(), |control| control.with_help(&|_| panic!("on purpose"), &mut || {}));
     assert_eq!(soon(in_helper).await, Err(Error::Panicked));
     until_load(&pool, 0, 0).await;
 }
 
 #[tokio::test]
-async fn jobs_take_turns_behind_all_other_work_until_they_are_dismissed() {
+async fn jobs_take_turns_behind_all_other_work_until_they_are_cancelled() {
     let pool = Arc::new(Pool::new(1, 8));
     let (executors, (started, mut starts)) = (
         [pool.executor(1, FOREVER), pool.executor(1, FOREVER)],

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use crate::hosted::{ChanceSource, Entry, HostedGame};
 use crate::live::session::{BotAssignment, BotStart, Committer, Draft, Session};
 use crate::live::{Error, LoadedBot};
-use crate::pool::{BRIEF_WORK, Terms};
+use crate::pool::{BRIEF_WORK, TaskKind};
 
 /// A bot going flat out commits a run of moves when it reaches either of these.
 const LONGEST_RUN: u64 = 256;
@@ -132,8 +132,13 @@ impl<G: HostedGame> BotRunner<G> {
             let started = Instant::now();
             (run.play(limits.bot_moves, is_trial, control), started.elapsed())
         };
-        let (steps, took) =
-            self.committer.sessions.services.pool.run(Terms::SelfPlay { work_limit }, play).await?;
+        let (steps, took) = self
+            .committer
+            .sessions
+            .services
+            .pool
+            .run(TaskKind::SelfPlay { work_limit }, play)
+            .await?;
         pacing.is_slow = took >= BRIEF_WORK && (!is_trial || steps.is_empty());
         if is_trial && pacing.is_slow {
             return Ok(true);

@@ -12,7 +12,7 @@ use tilewright_core::SearchControl;
 
 use super::keyed_semaphore::{KeyedPermit, KeyedSemaphore};
 use crate::live::Error;
-use crate::pool::{Pool, Terms};
+use crate::pool::{Pool, TaskKind};
 
 /// A client that has been quiet may spend this many seconds' worth at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
@@ -152,6 +152,6 @@ impl ClientQuota {
             let metered = Metered { control, quota, paid_until, is_spent: Cell::new(false) };
             (work(&metered), metered.is_spent.get().then_some(Error::RateLimited(SEARCH_TIME)))
         };
-        Ok(pool.run(Terms::Query { deadline }, work).await?)
+        Ok(pool.run(TaskKind::Query { deadline }, work).await?)
     }
 }

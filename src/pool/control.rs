@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 use tilewright_core::{Help, SearchControl};
 
-use super::rank::{Rank, Terms};
+use super::rank::{Rank, TaskKind};
 use super::scheduler::{Scheduler, Signal};
 
 /// How long a job keeps a worker while another job waits.
 const JOB_SLICE: Duration = Duration::from_millis(5);
 
-pub struct Turn<'a> {
+pub struct TaskControl<'a> {
     scheduler: &'a Arc<Scheduler>,
-    terms: Terms,
+    kind: TaskKind,
     rank: Cell<Rank>,
     signal: Arc<Signal>,
     /// Time spent holding a worker, up to `counted_until`.
@@ -24,16 +24,16 @@ pub struct Turn<'a> {
     has_worker: Cell<bool>,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> TaskControl<'a> {
     pub fn new(
         scheduler: &'a Arc<Scheduler>,
-        terms: Terms,
+        kind: TaskKind,
         rank: Rank,
         signal: Arc<Signal>,
     ) -> Self {
         let (work, counted_until) = (Cell::default(), Cell::new(Instant::now()));
         let rank = Cell::new(rank);
-        Self { scheduler, terms, rank, signal, work, counted_until, has_worker: Cell::new(true) }
+        Self { scheduler, kind, rank, signal, work, counted_until, has_worker: Cell::new(true) }
     }
 
     pub fn has_worker(&self) -> bool {
@@ -41,7 +41,7 @@ impl<'a> Turn<'a> {
     }
 
     fn rank_after(&self, work: Duration) -> Rank {
-        let Terms::Job { .. } = self.terms else { return self.rank.get().after(work) };
+        let TaskKind::Job { .. } = self.kind else { return self.rank.get().after(work) };
         if work >= JOB_SLICE {
             self.work.set(Duration::ZERO);
             self.rank.set(self.rank.get().requeued());
@@ -50,15 +50,15 @@ impl<'a> Turn<'a> {
     }
 }
 
-impl SearchControl for Turn<'_> {
+impl SearchControl for TaskControl<'_> {
     fn proceed(&self) -> bool {
         let now = Instant::now();
         let work = self.work.get() + (now - self.counted_until.replace(now));
         self.work.set(work);
-        let (is_spent, deadline) = match self.terms {
-            Terms::Query { deadline } => (now >= deadline, Some(deadline)),
-            Terms::SelfPlay { work_limit } => (work >= work_limit, None),
-            Terms::Job { .. } => (false, None),
+        let (is_spent, deadline) = match self.kind {
+            TaskKind::Query { deadline } => (now >= deadline, Some(deadline)),
+            TaskKind::SelfPlay { work_limit } => (work >= work_limit, None),
+            TaskKind::Job { .. } => (false, None),
         };
         if is_spent || self.signal.is_cancelled() || !self.has_worker() {
             return false;
@@ -69,18 +69,18 @@ impl SearchControl for Turn<'_> {
     }
 
     fn search_time(&self) -> Option<Duration> {
-        if let Terms::Job { search_time } = self.terms { Some(search_time) } else { None }
+        if let TaskKind::Job { search_time } = self.kind { Some(search_time) } else { None }
     }
 
     /// Only a query gets help: a bot game's budget is in one worker's time.
     fn with_help(&self, help: Help, own: &mut dyn FnMut()) {
-        let (scheduler, terms @ Terms::Query { .. }) = (self.scheduler, self.terms) else {
+        let (scheduler, kind @ TaskKind::Query { .. }) = (self.scheduler, self.kind) else {
             return own();
         };
         thread::scope(|scope| {
-            let helpers = scheduler.enlist(self.rank.get());
+            let helpers = scheduler.claim_helpers(self.rank.get());
             for (rank, signal) in helpers.places.iter().cloned() {
-                let helper = Helper(Turn::new(scheduler, terms, rank, signal));
+                let helper = Helper(TaskControl::new(scheduler, kind, rank, signal));
                 // The work gets done without a thread that the system refuses.
                 let _ = thread::Builder::new()
                     .name("search".into())
@@ -92,7 +92,7 @@ impl SearchControl for Turn<'_> {
 }
 
 /// Hands its worker back however it ends.
-struct Helper<'a>(Turn<'a>);
+struct Helper<'a>(TaskControl<'a>);
 
 impl Helper<'_> {
     fn run(self, help: Help) {
