@@ -40,6 +40,17 @@ impl<'a> TaskControl<'a> {
         self.has_worker.get()
     }
 
+    fn give_way(&self, work: Duration, deadline: Option<Instant>) {
+        let rank = self.rank_after(work);
+        let resumed = self.scheduler.give_way(rank, &self.signal, deadline);
+        if let Some(promoted) = resumed.filter(|&own| own != rank) {
+            self.rank.set(promoted);
+            self.work.set(Duration::ZERO);
+        }
+        self.has_worker.set(resumed.is_some());
+        self.counted_until.set(Instant::now());
+    }
+
     fn rank_after(&self, work: Duration) -> Rank {
         let TaskKind::Job { .. } = self.kind else { return self.rank.get().after(work) };
         if work >= JOB_SLICE {
@@ -63,8 +74,7 @@ impl SearchControl for TaskControl<'_> {
         if is_spent || self.signal.is_cancelled() || !self.has_worker() {
             return false;
         }
-        self.has_worker.set(self.scheduler.give_way(self.rank_after(work), &self.signal, deadline));
-        self.counted_until.set(Instant::now());
+        self.give_way(work, deadline);
         self.has_worker()
     }
 

@@ -7,6 +7,17 @@ const FIRST_SLICE: Duration = Duration::from_millis(1);
 /// Within a level, tasks go in order of arrival, unless a deadline is nearer than this.
 const URGENT_WITHIN: Duration = Duration::from_millis(100);
 
+/// A job that has waited for a worker this long is promoted for one turn, so that it cannot starve.
+pub const LONGEST_JOB_WAIT: Duration = Duration::from_millis(35);
+/// A promoted job goes ahead of the queries that have had this much work.
+const QUICK_WORK: Duration = Duration::from_millis(4);
+
+const OVERDUE: u8 = 0;
+const QUERY: u8 = 1;
+const SELF_PLAY: u8 = 2;
+const JOB: u8 = 3;
+const HELPER: u8 = 4;
+
 /// A task's priority, and what ends it.
 #[derive(Clone, Copy, Debug)]
 pub enum TaskKind {
@@ -15,7 +26,7 @@ pub enum TaskKind {
     /// Runs only when no query wants the worker. Time spent waiting does not count, so a busy
     /// server makes its bots slower but no weaker.
     SelfPlay { work_limit: Duration },
-    /// Runs only when nothing else wants the worker. Jobs take turns.
+    /// Jobs take turns on what the others leave, and on a small share that they cannot take.
     Job { search_time: Duration },
 }
 
@@ -32,30 +43,36 @@ impl Rank {
     pub fn new(kind: TaskKind, arrival: u64) -> Self {
         let in_order = Instant::now() + URGENT_WITHIN;
         let (priority, due) = match kind {
-            TaskKind::Query { deadline } => (1, deadline.min(in_order)),
-            TaskKind::SelfPlay { .. } => (2, in_order),
-            TaskKind::Job { .. } => (3, in_order),
+            TaskKind::Query { deadline } => (QUERY, deadline.min(in_order)),
+            TaskKind::SelfPlay { .. } => (SELF_PLAY, in_order),
+            TaskKind::Job { .. } => (JOB, in_order),
         };
         Self { priority, level: 0, due, arrival }
     }
 
-    /// Behind the others of its priority that are waiting now.
+    /// Behind the other jobs that are waiting now.
     pub fn requeued(self) -> Self {
-        Self { due: Instant::now() + URGENT_WITHIN, ..self }
+        Self { priority: JOB, level: 0, due: Instant::now() + URGENT_WITHIN, ..self }
+    }
+
+    /// The rank of a job that has waited too long; nothing for any other task.
+    pub fn promoted(self) -> Option<Self> {
+        let ahead = Self { priority: QUERY, due: self.due - URGENT_WITHIN, ..self };
+        (self.priority == JOB).then(|| ahead.after(QUICK_WORK))
     }
 
     /// Ahead of every task that still has time.
     pub fn overdue(self) -> Self {
-        Self { priority: 0, ..self }
+        Self { priority: OVERDUE, ..self }
     }
 
     /// Behind every task, since a helper only takes a worker that would be idle.
     pub fn for_helper(self, arrival: u64) -> Self {
-        Self { priority: u8::MAX, arrival, ..self }
+        Self { priority: HELPER, arrival, ..self }
     }
 
     pub fn is_helper(self) -> bool {
-        self.priority == u8::MAX
+        self.priority == HELPER
     }
 
     pub fn after(self, work: Duration) -> Self {

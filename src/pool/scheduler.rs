@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::rank::{Rank, TaskKind};
+use super::rank::{LONGEST_JOB_WAIT, Rank, TaskKind};
 
 /// A thread with nothing to do for this long ends, and frees its transposition table.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -179,16 +179,16 @@ impl Scheduler {
     }
 
     /// Lends a running task's worker to any task of a better rank, and waits to get one back.
-    /// Gives false if the task was cancelled or reached its deadline first, and so has no worker.
+    /// Gives its rank from then on, or nothing if it was cancelled or reached its deadline first, and so has no worker.
     pub fn give_way(
         self: &Arc<Self>,
         rank: Rank,
         signal: &Arc<Signal>,
         deadline: Option<Instant>,
-    ) -> bool {
+    ) -> Option<Rank> {
         let mut queue = self.queue.lock();
         if queue.waiting.first_key_value().is_none_or(|(first, _)| *first > rank) {
-            return true;
+            return Some(rank);
         }
         queue.running -= 1;
         self.wait_for_worker(queue, rank, signal, deadline)
@@ -200,7 +200,7 @@ impl Scheduler {
         let mut queue = self.queue.lock();
         queue.arrivals += 1;
         let rank = Rank::new(kind, queue.arrivals);
-        (!signal.is_cancelled() && self.wait_for_worker(queue, rank, signal, None)).then_some(rank)
+        (!signal.is_cancelled()).then(|| self.wait_for_worker(queue, rank, signal, None))?
     }
 
     pub fn return_worker(self: &Arc<Self>) {
@@ -216,24 +216,29 @@ impl Scheduler {
     fn wait_for_worker(
         self: &Arc<Self>,
         mut queue: MutexGuard<Queue>,
-        rank: Rank,
+        mut rank: Rank,
         signal: &Arc<Signal>,
         deadline: Option<Instant>,
-    ) -> bool {
+    ) -> Option<Rank> {
         queue.waiting.insert(rank, Waiter::Paused(signal.clone()));
         self.dispatch(&mut queue);
+        let mut promotion = rank.promoted().map(|rank| (rank, Instant::now() + LONGEST_JOB_WAIT));
         while queue.waiting.contains_key(&rank) {
-            if signal.is_cancelled() || deadline.is_some_and(|deadline| deadline <= Instant::now())
-            {
+            let now = Instant::now();
+            if signal.is_cancelled() || deadline.is_some_and(|deadline| deadline <= now) {
                 queue.waiting.remove(&rank);
-                return false;
+                return None;
             }
-            match deadline {
-                Some(deadline) => _ = signal.wake.wait_until(&mut queue, deadline),
+            if let Some((promoted, _)) = promotion.take_if(|(_, due)| *due <= now) {
+                queue.waiting.remove(&std::mem::replace(&mut rank, promoted));
+                queue.waiting.insert(rank, Waiter::Paused(signal.clone()));
+            }
+            match deadline.or(promotion.map(|(_, due)| due)) {
+                Some(until) => _ = signal.wake.wait_until(&mut queue, until),
                 None => signal.wake.wait(&mut queue),
             }
         }
-        true
+        Some(rank)
     }
 
     fn dispatch(self: &Arc<Self>, queue: &mut Queue) {

@@ -241,3 +241,23 @@ async fn jobs_take_turns_behind_all_other_work_until_they_are_cancelled() {
     release.send(()).unwrap();
     until_load(&pool, 0, 0).await;
 }
+
+#[tokio::test]
+async fn a_job_gets_turns_beside_endless_queries_and_bots() {
+    let pool = Arc::new(Pool::new(1, 8));
+    let _endless = [query(), self_play()].map(|kind| start(&pool, kind, spin));
+    until_load(&pool, 1, 1).await;
+    let executor = pool.executor(1, FOREVER);
+    let job = tokio::task::spawn_blocking(move || {
+        // Several turns' worth.
+        let mut polls = 200;
+        executor.work(&mut |control| {
+            while polls > 0 && control.proceed() {
+                std::thread::sleep(Duration::from_micros(100));
+                polls -= 1;
+            }
+        });
+        polls
+    });
+    assert_eq!(soon(job).await.unwrap(), 0);
+}
