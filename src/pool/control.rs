@@ -12,6 +12,8 @@ use super::scheduler::{Scheduler, Signal};
 
 /// How long a job keeps a worker while another job waits.
 const JOB_SLICE: Duration = Duration::from_millis(5);
+/// A task that has been told to stop may take this long to answer. After that it gives way again.
+const GRACE: Duration = Duration::from_millis(1);
 
 pub struct TaskControl<'a> {
     scheduler: &'a Arc<Scheduler>,
@@ -22,6 +24,8 @@ pub struct TaskControl<'a> {
     work: Cell<Duration>,
     counted_until: Cell<Instant>,
     has_worker: Cell<bool>,
+    /// The work that it had done when it was told to stop.
+    stopped_at: Cell<Option<Duration>>,
 }
 
 impl<'a> TaskControl<'a> {
@@ -33,7 +37,16 @@ impl<'a> TaskControl<'a> {
     ) -> Self {
         let (work, counted_until) = (Cell::default(), Cell::new(Instant::now()));
         let rank = Cell::new(rank);
-        Self { scheduler, kind, rank, signal, work, counted_until, has_worker: Cell::new(true) }
+        Self {
+            scheduler,
+            kind,
+            rank,
+            signal,
+            work,
+            counted_until,
+            has_worker: Cell::new(true),
+            stopped_at: Cell::default(),
+        }
     }
 
     pub fn has_worker(&self) -> bool {
@@ -42,7 +55,10 @@ impl<'a> TaskControl<'a> {
 
     fn give_way(&self, work: Duration, deadline: Option<Instant>) {
         let rank = self.rank_after(work);
-        let resumed = self.scheduler.give_way(rank, &self.signal, deadline);
+        let resumed = match self.has_worker() {
+            true => self.scheduler.give_way(rank, &self.signal, deadline),
+            false => self.scheduler.reclaim_worker(rank, &self.signal),
+        };
         if let Some(promoted) = resumed.filter(|&own| own != rank) {
             self.rank.set(promoted);
             self.work.set(Duration::ZERO);
@@ -71,11 +87,16 @@ impl SearchControl for TaskControl<'_> {
             TaskKind::SelfPlay { work_limit } => (work >= work_limit, None),
             TaskKind::Job { .. } => (false, None),
         };
-        if is_spent || self.signal.is_cancelled() || !self.has_worker() {
-            return false;
+        let is_stopped = is_spent || self.signal.is_cancelled();
+        match self.stopped_at.get() {
+            None if !is_stopped => self.give_way(work, deadline),
+            Some(stopped_at) if work >= stopped_at + GRACE => self.give_way(work, None),
+            _ => {}
         }
-        self.give_way(work, deadline);
-        self.has_worker()
+        if self.stopped_at.get().is_none() && (is_stopped || !self.has_worker()) {
+            self.stopped_at.set(Some(work));
+        }
+        self.stopped_at.get().is_none()
     }
 
     fn search_time(&self) -> Option<Duration> {

@@ -77,6 +77,9 @@ impl Rank {
 
     pub fn after(self, work: Duration) -> Self {
         let slices = work.as_micros() / FIRST_SLICE.as_micros();
-        Self { level: slices.checked_ilog2().map_or(0, |doublings| doublings / 2 + 1), ..self }
+        let level = slices.checked_ilog2().map_or(0, |doublings| doublings / 2 + 1);
+        // Being overdue earns only the first slice.
+        let priority = if level > 0 { self.priority.max(QUERY) } else { self.priority };
+        Self { priority, level, ..self }
     }
 }

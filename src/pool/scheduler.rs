@@ -203,6 +203,11 @@ impl Scheduler {
         (!signal.is_cancelled()).then(|| self.wait_for_worker(queue, rank, signal, None))?
     }
 
+    /// Waits for a worker for a task that has lost its own.
+    pub fn reclaim_worker(self: &Arc<Self>, rank: Rank, signal: &Arc<Signal>) -> Option<Rank> {
+        self.wait_for_worker(self.queue.lock(), rank, signal, None)
+    }
+
     pub fn return_worker(self: &Arc<Self>) {
         let mut queue = self.queue.lock();
         queue.running -= 1;

@@ -11,7 +11,11 @@ use super::*;
 const FOREVER: Duration = Duration::from_secs(3600);
 
 fn query() -> TaskKind {
-    TaskKind::Query { deadline: Instant::now() + FOREVER }
+    query_until(Instant::now() + FOREVER)
+}
+
+fn query_until(deadline: Instant) -> TaskKind {
+    TaskKind::Query { deadline }
 }
 
 fn self_play() -> TaskKind {
@@ -73,7 +77,7 @@ async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
     let release = hold_the_worker(&pool).await;
 
     let (note, order) = std::sync::mpsc::channel();
-    let urgent = TaskKind::Query { deadline: Instant::now() };
+    let urgent = query_until(Instant::now());
     for (index, (name, kind)) in
         [("bot", self_play()), ("first", query()), ("second", query()), ("urgent", urgent)]
             .into_iter()
@@ -98,7 +102,7 @@ async fn a_query_that_is_still_waiting_at_its_deadline_goes_first() {
     until_load(&pool, 1, 1).await;
 
     let deadline = Instant::now() + Duration::from_millis(200);
-    start(&pool, TaskKind::Query { deadline }, move |_| note.send("overdue").unwrap());
+    start(&pool, query_until(deadline), move |_| note.send("overdue").unwrap());
     until_load(&pool, 1, 2).await;
     tokio::time::sleep_until((deadline + Duration::from_millis(5)).into()).await;
     tokio::task::yield_now().await;
@@ -112,7 +116,7 @@ async fn a_paused_query_wakes_at_its_deadline_without_a_worker() {
     let pool = Arc::new(Pool::new(1, 10));
     let (go, started) = (Arc::new(std::sync::Barrier::new(2)), oneshot::channel());
     let deadline = Instant::now() + Duration::from_millis(500);
-    let timed = start(&pool, TaskKind::Query { deadline }, move |control| {
+    let timed = start(&pool, query_until(deadline), move |control| {
         started.0.send(()).unwrap();
         spin(control);
     });
@@ -260,4 +264,19 @@ async fn a_job_gets_turns_beside_endless_queries_and_bots() {
         polls
     });
     assert_eq!(soon(job).await.unwrap(), 0);
+}
+
+#[tokio::test]
+async fn work_that_goes_on_past_its_deadline_still_gives_way() {
+    let pool = Arc::new(Pool::new(1, 8));
+    let (release, gate) = std::sync::mpsc::channel::<()>();
+    start(&pool, query_until(Instant::now()), move |control| {
+        while gate.recv_timeout(Duration::from_micros(100)).is_err() {
+            assert!(!control.proceed());
+        }
+    });
+    until_load(&pool, 1, 0).await;
+    assert_eq!(soon(pool.run(query(), |_| 7)).await, Ok(7));
+    release.send(()).unwrap();
+    until_load(&pool, 0, 0).await;
 }
