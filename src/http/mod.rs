@@ -53,7 +53,7 @@ pub fn router(
         )
         .merge(jobs::routes(&mut document).with_state(jobs))
         .merge(metrics::routes(&mut document).with_state(sources))
-        .merge(probes::routes(&mut document).with_state(services));
+        .merge(probes::routes(&mut document).with_state(services.clone()));
     api.merge(explorer::routes(document.into_yaml()))
         .merge(page::routes())
         .fallback(unknown_route)
@@ -63,7 +63,7 @@ pub fn router(
             origins.layer(),
             CatchPanicLayer::custom(after_panic),
             map_request_with_state(origins, cors::refuse_unlisted),
-            map_request_with_state(policy, guard::admit),
+            map_request_with_state((policy, services.clone()), guard::admit),
         ))
 }
 

@@ -130,7 +130,6 @@ impl IntoResponse for Problem {
         let status = self.code.status();
         let usual = match status {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
-            // No ration is less than one a second, so a second earns at least one more request.
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
                 Some([(RETRY_AFTER, "1")])
             }
@@ -196,7 +195,11 @@ impl From<live::Error> for Problem {
             live::Error::WrongToken => Code::WrongToken,
             live::Error::AssistDisabled => Code::FeatureDisabled,
             live::Error::IdempotencyConflict => Code::IdempotencyConflict,
-            live::Error::RateLimited(_) => Code::RateLimited,
+            live::Error::RateLimited { wait, .. } => {
+                let seconds = (wait.as_secs_f64().ceil() as u64).max(1);
+                return Self::new(Code::RateLimited, error.to_string())
+                    .with_header(RETRY_AFTER, seconds);
+            }
             live::Error::Overloaded(_) => Code::Overloaded,
         };
         Self::new(code, error.to_string())

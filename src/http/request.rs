@@ -15,7 +15,7 @@ use uuid::Uuid;
 use super::problem::{Code, Problem};
 use crate::hosted::{Fields, HostedGame};
 use crate::http::middleware::guard::Caller;
-use crate::live::{self, Idempotency, KeyedPermit};
+use crate::live::{self, Idempotency};
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
 
@@ -84,7 +84,7 @@ fn content(parts: &Parts, body: &Bytes) -> Result<Bytes, Problem> {
 #[derive(Default)]
 struct Received {
     bytes: BytesMut,
-    room: Option<(OwnedSemaphorePermit, Option<KeyedPermit>)>,
+    room: Vec<(OwnedSemaphorePermit, Option<OwnedSemaphorePermit>)>,
 }
 
 impl Received {
@@ -92,14 +92,8 @@ impl Received {
         let more = caller.policy.body_room.clone().try_acquire_many_owned(bytes as u32);
         let more = more
             .map_err(|_| Problem::new(Code::Overloaded, "too many large bodies are being sent"))?;
-        let (_, clients_own) = match &mut self.room {
-            Some(room) => {
-                room.0.merge(more);
-                room
-            }
-            none => none.insert((more, caller.quota.hold_body()?)),
-        };
-        Ok(clients_own.iter_mut().try_for_each(|held| held.add(bytes))?)
+        self.room.push((more, caller.quota.hold_buffer(bytes as u32)?));
+        Ok(())
     }
 }
 

@@ -102,7 +102,10 @@ impl<G: HostedGame> Creator<G> {
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        quota.take_search_ms(replay.len() / REPLAY_BYTES_PER_MS)?;
+        quota.check_search()?;
+        quota.charge_search(std::time::Duration::from_millis(
+            (replay.len() / REPLAY_BYTES_PER_MS) as u64,
+        ));
         let timeline =
             tokio::task::spawn_blocking(move || Replay::read(&replay, Seed::random())).await??;
         self.store(Session::new(timeline), idempotency, quota).await

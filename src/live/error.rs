@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use serde_json::Value;
 use tilewright_core::Invalid;
 
@@ -21,8 +23,8 @@ pub enum Error {
     Conflict(Box<Conflict>),
     #[error("this Idempotency-Key was used for a different request")]
     IdempotencyConflict,
-    #[error("you have used your share of {0} for now")]
-    RateLimited(&'static str),
+    #[error("you have used your share of {what} for now")]
+    RateLimited { what: &'static str, wait: Duration },
     #[error("{0}")]
     Overloaded(String),
     #[error(transparent)]

@@ -19,7 +19,7 @@ pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::games::Games;
 pub use self::models::{BotChoice, LoadedBot, Uploaded};
 pub use self::play::Amendment;
-pub use self::quota::{ClientQuota, KeyedPermit, KeyedSemaphore, RateLimiter};
+pub use self::quota::{ClientLimits, ClientQuota, RateLimiter};
 pub use self::services::{Limits, Services};
 pub use self::session::{
     AssignmentFields, Common, Feed, Frames, MaxFps, Outcome, PaceMs, State, now_ms, timestamp,

@@ -1,5 +1,6 @@
 //! What the games of every kind share.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::error::Error;
-use super::quota::{ClientQuota, KeyedPermit};
+use super::quota::{ClientQuota, RateLimiter};
 use super::tokens::Tokens;
 use crate::pool::Pool;
 use crate::store::Store;
@@ -44,13 +45,14 @@ impl Limits {
 /// Counts a bot game against the server's limit, and against its client's.
 pub struct BotPermit {
     _of_server: OwnedSemaphorePermit,
-    _of_client: Option<KeyedPermit>,
+    _of_client: Option<OwnedSemaphorePermit>,
 }
 
 pub struct Services {
     pub store: Store,
     pub pool: Pool,
     pub tokens: Tokens,
+    pub clients: Arc<RateLimiter>,
     pub limits: Limits,
     pub offers_assist: bool,
     /// One permit for each bot game that may run.
@@ -61,6 +63,10 @@ pub struct Services {
 }
 
 impl Services {
+    pub fn quota_of(&self, address: IpAddr) -> ClientQuota {
+        self.clients.quota(Some(self.tokens.client_id(address)))
+    }
+
     pub fn bot_games(&self) -> usize {
         self.limits.bot_games - self.bot_places.available_permits()
     }

@@ -1,8 +1,11 @@
+use std::net::IpAddr;
+
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use tilewright_core::Seed;
 use uuid::Uuid;
 
+use super::quota::ClientId;
 use crate::store::{self, Store};
 
 /// A token is the HMAC of an id under a stored secret, so no token is ever stored.
@@ -16,6 +19,18 @@ impl Tokens {
 
     pub fn issue(&self, id: Uuid) -> String {
         hex::encode(self.0.clone().chain_update(id).finalize().into_bytes())
+    }
+
+    /// It is the same on every node and after a restart, and tells nothing of the address.
+    pub fn client_id(&self, address: IpAddr) -> ClientId {
+        let octets = match address {
+            IpAddr::V4(address) => address.to_ipv6_mapped().octets(),
+            IpAddr::V6(address) => address.octets(),
+        };
+        // The prefix keeps it from being any game's token.
+        let tag =
+            self.0.clone().chain_update("client").chain_update(octets).finalize().into_bytes();
+        ClientId(u64::from_le_bytes(std::array::from_fn(|place| tag[place])))
     }
 
     pub fn is_valid(&self, id: Uuid, token: &str) -> bool {

@@ -83,8 +83,8 @@ impl SearchControl for TaskControl<'_> {
         let work = self.work.get() + (now - self.counted_until.replace(now));
         self.work.set(work);
         let (is_spent, deadline) = match self.kind {
-            TaskKind::Query { deadline } => (now >= deadline, Some(deadline)),
-            TaskKind::SelfPlay { work_limit } => (work >= work_limit, None),
+            TaskKind::Query { deadline, .. } => (now >= deadline, Some(deadline)),
+            TaskKind::SelfPlay { work_limit, .. } => (work >= work_limit, None),
             TaskKind::Job { .. } => (false, None),
         };
         let is_stopped = is_spent || self.signal.is_cancelled();
@@ -97,6 +97,10 @@ impl SearchControl for TaskControl<'_> {
             self.stopped_at.set(Some(work));
         }
         self.stopped_at.get().is_none()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.signal.is_cancelled()
     }
 
     fn search_time(&self) -> Option<Duration> {

@@ -96,7 +96,7 @@ impl Pool {
             TaskKind::Query { .. } => {
                 Some(self.query_slots.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?)
             }
-            TaskKind::SelfPlay { work_limit } if work_limit <= BRIEF_WORK => None,
+            TaskKind::SelfPlay { work_limit, .. } if work_limit <= BRIEF_WORK => None,
             _ => self.self_play_slots.clone().acquire_owned().await.ok(),
         };
         let (sender, mut receiver) = oneshot::channel();
@@ -111,7 +111,7 @@ impl Pool {
         });
         // Work is dropped unrun only if the system would not start a thread for it.
         let unrun = |_| Error::Overloaded;
-        if let TaskKind::Query { deadline } = kind {
+        if let TaskKind::Query { deadline, .. } = kind {
             match timeout_at(deadline.into(), &mut receiver).await {
                 Ok(result) => return result.map_err(unrun)?,
                 Err(_) => submission.hurry(),

@@ -18,14 +18,14 @@ const SELF_PLAY: u8 = 2;
 const JOB: u8 = 3;
 const HELPER: u8 = 4;
 
-/// A task's priority, and what ends it.
+/// A task's priority, and what ends it. A `penalty` is work that it is ranked as having had already.
 #[derive(Clone, Copy, Debug)]
 pub enum TaskKind {
     /// A client is waiting, so the clock on the wall counts.
-    Query { deadline: Instant },
+    Query { deadline: Instant, penalty: Duration },
     /// Runs only when no query wants the worker. Time spent waiting does not count, so a busy
     /// server makes its bots slower but no weaker.
-    SelfPlay { work_limit: Duration },
+    SelfPlay { work_limit: Duration, penalty: Duration },
     /// Jobs take turns on what the others leave, and on a small share that they cannot take.
     Job { search_time: Duration },
 }
@@ -37,17 +37,18 @@ pub struct Rank {
     level: u32,
     due: Instant,
     arrival: u64,
+    penalty: Duration,
 }
 
 impl Rank {
     pub fn new(kind: TaskKind, arrival: u64) -> Self {
         let in_order = Instant::now() + URGENT_WITHIN;
-        let (priority, due) = match kind {
-            TaskKind::Query { deadline } => (QUERY, deadline.min(in_order)),
-            TaskKind::SelfPlay { .. } => (SELF_PLAY, in_order),
-            TaskKind::Job { .. } => (JOB, in_order),
+        let (priority, due, penalty) = match kind {
+            TaskKind::Query { deadline, penalty } => (QUERY, deadline.min(in_order), penalty),
+            TaskKind::SelfPlay { penalty, .. } => (SELF_PLAY, in_order, penalty),
+            TaskKind::Job { .. } => (JOB, in_order, Duration::ZERO),
         };
-        Self { priority, level: 0, due, arrival }
+        Self { priority, level: 0, due, arrival, penalty }.after(Duration::ZERO)
     }
 
     /// Behind the other jobs that are waiting now.
@@ -63,7 +64,7 @@ impl Rank {
 
     /// Ahead of every task that still has time.
     pub fn overdue(self) -> Self {
-        Self { priority: OVERDUE, ..self }
+        Self { priority: OVERDUE, ..self }.after(Duration::ZERO)
     }
 
     /// Behind every task, since a helper only takes a worker that would be idle.
@@ -76,7 +77,7 @@ impl Rank {
     }
 
     pub fn after(self, work: Duration) -> Self {
-        let slices = work.as_micros() / FIRST_SLICE.as_micros();
+        let slices = (self.penalty + work).as_micros() / FIRST_SLICE.as_micros();
         let level = slices.checked_ilog2().map_or(0, |doublings| doublings / 2 + 1);
         // Being overdue earns only the first slice.
         let priority = if level > 0 { self.priority.max(QUERY) } else { self.priority };

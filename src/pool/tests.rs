@@ -15,11 +15,11 @@ fn query() -> TaskKind {
 }
 
 fn query_until(deadline: Instant) -> TaskKind {
-    TaskKind::Query { deadline }
+    TaskKind::Query { deadline, penalty: Duration::ZERO }
 }
 
 fn self_play() -> TaskKind {
-    TaskKind::SelfPlay { work_limit: FOREVER }
+    TaskKind::SelfPlay { work_limit: FOREVER, penalty: Duration::ZERO }
 }
 
 fn spin(control: &dyn SearchControl) {
@@ -77,11 +77,17 @@ async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
     let release = hold_the_worker(&pool).await;
 
     let (note, order) = std::sync::mpsc::channel();
+    let heavy = TaskKind::Query { deadline: Instant::now(), penalty: Duration::from_millis(4) };
     let urgent = query_until(Instant::now());
-    for (index, (name, kind)) in
-        [("bot", self_play()), ("first", query()), ("second", query()), ("urgent", urgent)]
-            .into_iter()
-            .enumerate()
+    for (index, (name, kind)) in [
+        ("bot", self_play()),
+        ("heavy", heavy),
+        ("first", query()),
+        ("second", query()),
+        ("urgent", urgent),
+    ]
+    .into_iter()
+    .enumerate()
     {
         let note = note.clone();
         start(&pool, kind, move |_| note.send(name).unwrap());
@@ -89,7 +95,7 @@ async fn waiting_tasks_start_by_priority_then_deadline_then_arrival() {
     }
     release.send(()).unwrap();
     until_load(&pool, 0, 0).await;
-    assert_eq!(order.try_iter().collect::<Vec<_>>(), ["urgent", "first", "second", "bot"]);
+    assert_eq!(order.try_iter().collect::<Vec<_>>(), ["urgent", "first", "second", "heavy", "bot"]);
 }
 
 #[tokio::test]
@@ -153,7 +159,10 @@ async fn dropping_a_task_frees_it_whether_running_paused_or_unstarted() {
 #[tokio::test]
 async fn self_play_ends_at_its_limit_of_work() {
     let (pool, work_limit, start) = (Pool::new(1, 1), Duration::from_millis(20), Instant::now());
-    assert_eq!(soon(pool.run(TaskKind::SelfPlay { work_limit }, spin)).await, Ok(()));
+    assert_eq!(
+        soon(pool.run(TaskKind::SelfPlay { work_limit, penalty: Duration::ZERO }, spin)).await,
+        Ok(())
+    );
     assert!(start.elapsed() >= work_limit);
 }
 

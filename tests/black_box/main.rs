@@ -9,6 +9,7 @@ mod breeding;
 #[cfg(unix)]
 mod cluster;
 mod commands;
+mod costs;
 mod docs;
 mod durability;
 mod errors;

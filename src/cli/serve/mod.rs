@@ -84,7 +84,7 @@ impl Serve {
         let services = &node.services;
         services.until_shutdown(node.games.0.adopter.clone().run());
         services.until_shutdown(node.games.1.adopter.clone().run());
-        services.until_shutdown(policy.rations.clone().forget_quiet_clients());
+        services.until_shutdown(services.clients.clone().forget_idle_clients());
         let origins = Origins::new(self.cors_origin.clone());
         let router = http::router(node.games.clone(), node.jobs.clone(), origins, policy.clone());
 
@@ -97,6 +97,7 @@ impl Serve {
     fn hosting(&self, is_public: bool) -> Hosting {
         Hosting {
             is_public,
+            client_limits: self.security.client_limits(),
             offers_assist: !self.no_assist,
             searches: self.max_searches.get() as usize,
             games_in_memory: self.max_games_in_memory.get() as usize,

@@ -19,7 +19,7 @@ use super::{Count, system};
 use crate::cli::flags::{Threads, thread_count};
 use crate::cli::{Failure, files, interrupt};
 use crate::jobs::{self, Jobs};
-use crate::live::{Games, Limits, Services, Tokens};
+use crate::live::{ClientLimits, Games, Limits, RateLimiter, Services, Tokens};
 use crate::pool::Pool;
 use crate::store::Location;
 
@@ -60,6 +60,7 @@ pub struct NodeSettings {
 #[derive(Default)]
 pub struct Hosting {
     pub is_public: bool,
+    pub client_limits: ClientLimits,
     pub offers_assist: bool,
     pub searches: usize,
     pub games_in_memory: usize,
@@ -101,6 +102,7 @@ impl NodeSettings {
             tokens: Tokens::load(&store).await.map_err(unopened)?,
             store,
             pool: Pool::new(workers, hosting.searches),
+            clients: Arc::new(RateLimiter::new(hosting.client_limits)),
             limits: Limits {
                 search_time: Duration::from_millis(self.max_search_ms.get()),
                 games_in_memory: hosting.games_in_memory,

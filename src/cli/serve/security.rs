@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 use super::Count;
 use crate::cli::Failure;
 use crate::http::{AllowedHosts, ApiKeys, HostName, Policy, Proxy, TrustedProxies};
-use crate::live::{KeyedSemaphore, RateLimiter};
+use crate::live::ClientLimits;
 
 const BODY_ROOM: usize = 256 << 20;
 
@@ -71,6 +71,15 @@ pub struct SecurityArgs {
 }
 
 impl SecurityArgs {
+    pub fn client_limits(&self) -> ClientLimits {
+        ClientLimits {
+            requests_per_second: self.move_rate.get(),
+            search_ms_per_second: self.search_rate.get(),
+            connections: self.max_client_connections.get() as usize,
+            bot_games: self.max_client_bot_games.get() as usize,
+        }
+    }
+
     /// `listen` is the flag as it was written, and `address` what it came to.
     pub fn policy(&self, listen: &str, address: IpAddr) -> Result<Policy, Failure> {
         let keys = ApiKeys::new(&self.api_key);
@@ -84,16 +93,7 @@ impl SecurityArgs {
             hosts: AllowedHosts(hosts),
             keys: keys.map_err(|why| Failure::BadInput(format!("--api-key: {why}")))?,
             proxies: TrustedProxies(self.trusted_proxy.clone()),
-            rations: RateLimiter::new(
-                self.move_rate.get() as u32,
-                self.search_rate.get() as u32,
-                self.max_client_bot_games.get() as usize,
-            ),
             max_connections: self.max_connections.get() as usize,
-            client_connections: KeyedSemaphore::new(
-                self.max_client_connections.get() as usize,
-                "connections",
-            ),
             header_timeout: Duration::from_millis(self.header_timeout_ms.get()),
             idle_timeout: Duration::from_millis(self.idle_timeout_ms.get()),
             body_timeout: Duration::from_millis(self.body_timeout_ms.get()),

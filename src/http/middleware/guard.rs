@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::cors;
 use super::policy::Policy;
 use super::proxies::subscriber;
 use crate::http::problem::{Code, Problem};
 use crate::http::server::peer::Peer;
-use crate::live::{ClientQuota, KeyedPermit};
+use crate::live::{ClientQuota, Services};
 
 /// The last words of the routes that are charged search time. The API's others are charged a move.
 const SEARCHES: [&str; 7] =
@@ -27,11 +28,11 @@ pub struct Caller {
     /// A socket keeps this, and so goes on counting as a connection.
     _peer: Arc<Peer>,
     /// A trusted proxy's connection counts as the client's whose request or socket it carries.
-    _proxied: Option<Arc<KeyedPermit>>,
+    _proxied: Option<Arc<OwnedSemaphorePermit>>,
 }
 
 pub async fn admit(
-    State(policy): State<Arc<Policy>>,
+    State((policy, services)): State<(Arc<Policy>, Arc<Services>)>,
     mut request: Request,
 ) -> Result<Request, Problem> {
     let peer = request
@@ -43,17 +44,14 @@ pub async fn admit(
     let has_key = policy.keys.check(request.headers())?;
     let is_stranger = !has_key && policy.is_public;
     let client = is_stranger.then(|| policy.proxies.client(peer.address, request.headers()));
-    let quota =
-        client.map(|client| ClientQuota::of(client, policy.rations.clone())).unwrap_or_default();
+    let quota = client.map(|client| services.quota_of(client)).unwrap_or_default();
     let proxied = client.filter(|&client| client != subscriber(peer.address));
-    let proxied = proxied
-        .map(|client| policy.client_connections.take(client, 1).map(Arc::new))
-        .transpose()?;
+    let proxied = proxied.map_or(Ok(None), |_| quota.hold_connection())?.map(Arc::new);
     let path = request.uri().path();
     if path.rsplit('/').next().is_some_and(|word| SEARCHES.contains(&word)) {
         quota.take_search()?;
     } else if path.starts_with("/v1/") {
-        quota.take_move()?;
+        quota.take_request()?;
     }
     request.extensions_mut().insert(Caller {
         arrival: Instant::now(),

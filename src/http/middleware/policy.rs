@@ -8,7 +8,6 @@ use tokio::sync::Semaphore;
 use super::hosts::AllowedHosts;
 use super::keys::ApiKeys;
 use super::proxies::TrustedProxies;
-use crate::live::{KeyedSemaphore, RateLimiter};
 
 pub struct Policy {
     /// Whether clients are strangers. If not, they are not rationed, and need a key only if one is set.
@@ -16,9 +15,7 @@ pub struct Policy {
     pub hosts: AllowedHosts,
     pub keys: ApiKeys,
     pub proxies: TrustedProxies,
-    pub rations: Arc<RateLimiter>,
     pub max_connections: usize,
-    pub client_connections: Arc<KeyedSemaphore>,
     /// From the first byte of a request's headers to the last.
     pub header_timeout: Duration,
     /// For a connection to send a request's headers, or to take some of an answer.

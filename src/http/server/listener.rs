@@ -32,7 +32,9 @@ pub async fn serve(listener: TcpListener, router: Router, policy: &Policy, servi
     while let Some(accepted) = shutdown.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((socket, from)) => {
-                let Some(peer) = Peer::new(from.ip().to_canonical(), policy, &counts_of_all) else {
+                let Some(peer) =
+                    Peer::new(from.ip().to_canonical(), (policy, services), &counts_of_all)
+                else {
                     continue;
                 };
                 services.tasks.spawn(serve_connection(

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use metrics::gauge;
 use parking_lot::Mutex;
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::http::middleware::policy::Policy;
 use crate::http::middleware::proxies::subscriber;
 use crate::http::problem::{Code, Problem};
-use crate::live::KeyedPermit;
+use crate::live::Services;
 
 /// So many connections beyond the limits are told why, if they ask at once. Any more are dropped.
 const MOST_REFUSALS: usize = 256;
@@ -32,18 +33,18 @@ pub struct Peer {
     pub address: IpAddr,
     admission: Admission,
     counts_of_all: Arc<Mutex<ConnectionCounts>>,
-    _clients_own: Option<KeyedPermit>,
+    _clients_own: Option<OwnedSemaphorePermit>,
 }
 
 impl Peer {
     pub fn new(
         address: IpAddr,
-        policy: &Policy,
+        (policy, services): (&Policy, &Services),
         counts_of_all: &Arc<Mutex<ConnectionCounts>>,
     ) -> Option<Self> {
         let is_limited = policy.is_public && !policy.proxies.contains(address);
-        let held =
-            is_limited.then(|| policy.client_connections.take(subscriber(address), 1)).transpose();
+        let quota = is_limited.then(|| services.quota_of(subscriber(address))).unwrap_or_default();
+        let held = quota.hold_connection();
         let mut counts = counts_of_all.lock();
         let (admission, _clients_own) = match held {
             _ if counts.admitted >= policy.max_connections => (Admission::ServerIsFull, None),

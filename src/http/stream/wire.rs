@@ -60,7 +60,7 @@ impl Wire {
         let Event::Heard(message) = event else { return self.beat().await.map(|()| None) };
         self.unanswered_pings = 0;
         match message {
-            Some(Ok(Message::Text(text))) => match self.caller.quota.take_move() {
+            Some(Ok(Message::Text(text))) => match self.caller.quota.take_request() {
                 Ok(()) => Ok(Some(text)),
                 Err(refusal) => self.refuse(refusal.into()).await.map(|()| None),
             },

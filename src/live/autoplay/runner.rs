@@ -137,7 +137,7 @@ impl<G: HostedGame> BotRunner<G> {
             .sessions
             .services
             .pool
-            .run(TaskKind::SelfPlay { work_limit }, play)
+            .run(TaskKind::SelfPlay { work_limit, penalty: Duration::ZERO }, play)
             .await?;
         pacing.is_slow = took >= BRIEF_WORK && (!is_trial || steps.is_empty());
         if is_trial && pacing.is_slow {

@@ -1,157 +1,127 @@
-//! What one client may ask of a public server: so many requests and so much search time a second,
-//! and so many bot games and bytes of bodies at once.
+//! One client's rates, and what it may hold at once.
 
-use std::cell::Cell;
-use std::net::IpAddr;
-use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use governor::{DefaultKeyedRateLimiter, Quota};
-use tilewright_core::SearchControl;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::keyed_semaphore::{KeyedPermit, KeyedSemaphore};
+use super::token_bucket::TokenBucket;
 use crate::live::Error;
-use crate::pool::{Pool, TaskKind};
 
-/// A client that has been quiet may spend this many seconds' worth at once.
-const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
-const MILLISECOND: Duration = Duration::from_millis(1);
+/// A client that has been quiet may spend this long's worth of a rate at once.
+pub const BURST: Duration = Duration::from_secs(10);
+/// Each holds a thread and a table while it is paused.
+pub const SEARCHES_AT_ONCE: usize = 16;
+const BUFFER_BYTES: usize = 64 << 20;
 
-const SEARCH_TIME: &str = "search time";
-/// Two of the largest.
-const BODY_BYTES: usize = 64 << 20;
+/// Stands for a client's address, which is never stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ClientId(pub u64);
 
-/// A rate for each client, with its burst. With none, there is no limit.
-struct Ration(Option<(DefaultKeyedRateLimiter<IpAddr>, NonZeroU32)>);
+/// A rate of 0 is no limit.
+#[derive(Clone, Copy, Default)]
+pub struct ClientLimits {
+    pub requests_per_second: u64,
+    pub search_ms_per_second: u64,
+    pub connections: usize,
+    pub bot_games: usize,
+}
 
-impl Ration {
-    fn new(per_second: u32) -> Self {
-        Self(NonZeroU32::new(per_second).map(|rate| {
-            let burst = rate.saturating_mul(BURST_SECONDS);
-            (DefaultKeyedRateLimiter::keyed(Quota::per_second(rate).allow_burst(burst)), burst)
-        }))
-    }
+pub struct Client {
+    id: ClientId,
+    requests: TokenBucket,
+    pub search_ms: TokenBucket,
+    connections: Arc<Semaphore>,
+    bot_games: Arc<Semaphore>,
+    buffer_bytes: Arc<Semaphore>,
+    pub searches: Arc<Semaphore>,
+}
 
-    /// Nothing costs more than half a burst, so that a client who waits can pay for anything.
-    fn take(&self, client: IpAddr, amount: usize, what: &'static str) -> Result<(), Error> {
-        let Some((limiter, burst)) = &self.0 else { return Ok(()) };
-        let amount = NonZeroU32::new(amount.min(burst.get() as usize / 2) as u32);
-        match amount.map(|amount| limiter.check_key_n(&client, amount)) {
-            None | Some(Ok(Ok(()))) => Ok(()),
-            Some(_) => Err(Error::RateLimited(what)),
+impl Client {
+    pub fn new(id: ClientId, limits: &ClientLimits) -> Self {
+        let permits = |count| Arc::new(Semaphore::new(count));
+        Self {
+            id,
+            requests: TokenBucket::new(limits.requests_per_second as f64, BURST),
+            search_ms: TokenBucket::new(limits.search_ms_per_second as f64, BURST),
+            connections: permits(limits.connections),
+            bot_games: permits(limits.bot_games),
+            buffer_bytes: permits(BUFFER_BYTES),
+            searches: permits(SEARCHES_AT_ONCE),
         }
     }
-}
 
-pub struct RateLimiter {
-    moves: Ration,
-    search_ms: Ration,
-    bot_games: Arc<KeyedSemaphore>,
-    body_bytes: Arc<KeyedSemaphore>,
-}
-
-impl RateLimiter {
-    /// A rate of 0 is no limit.
-    pub fn new(moves_per_second: u32, search_ms_per_second: u32, bot_games: usize) -> Arc<Self> {
-        Arc::new(Self {
-            moves: Ration::new(moves_per_second),
-            search_ms: Ration::new(search_ms_per_second),
-            bot_games: KeyedSemaphore::new(bot_games, "bot games"),
-            body_bytes: KeyedSemaphore::new(BODY_BYTES, "room for large bodies"),
-        })
-    }
-
-    pub async fn forget_quiet_clients(self: Arc<Self>) {
-        loop {
-            tokio::time::sleep(Duration::from_secs(BURST_SECONDS.get().into())).await;
-            [&self.moves.0, &self.search_ms.0]
-                .into_iter()
-                .flatten()
-                .for_each(|(own, _)| own.retain_recent());
-        }
+    /// Whether it holds nothing and owes nothing, and so is the same as a new one.
+    pub fn is_idle(&self) -> bool {
+        let semaphores = [&self.connections, &self.bot_games, &self.buffer_bytes, &self.searches];
+        let buckets = [&self.requests, &self.search_ms];
+        semaphores.iter().all(|own| Arc::strong_count(own) == 1)
+            && buckets.iter().all(|own| own.until_filled(1.0).is_zero())
     }
 }
+
+/// Something that a client holds, if that is counted.
+type Permit = Option<OwnedSemaphorePermit>;
 
 /// One client's share. The default has no limit.
 #[derive(Clone, Default)]
-pub struct ClientQuota(Option<(Arc<RateLimiter>, IpAddr)>);
+pub struct ClientQuota(pub(super) Option<Arc<Client>>);
 
 impl ClientQuota {
-    pub fn of(client: IpAddr, rations: Arc<RateLimiter>) -> Self {
-        Self(Some((rations, client)))
+    /// Nothing if the client is not limited.
+    pub fn client(&self) -> Option<ClientId> {
+        self.0.as_ref().map(|client| client.id)
     }
 
-    pub fn take_move(&self) -> Result<(), Error> {
-        self.0.iter().try_for_each(|(rations, client)| {
-            rations.moves.take(*client, 1, "moves and other requests")
-        })
+    pub fn take_request(&self) -> Result<(), Error> {
+        self.take(|client| &client.requests, 1.0, "moves and other requests")
     }
 
-    /// Takes one millisecond, which is also the least that a search costs.
+    /// Takes one millisecond, which is the least that a search costs.
     pub fn take_search(&self) -> Result<(), Error> {
-        self.take_search_ms(1)
+        self.take(|client| &client.search_ms, 1.0, "search time")
     }
 
-    pub fn take_search_ms(&self, ms: usize) -> Result<(), Error> {
-        self.0
-            .iter()
-            .try_for_each(|(rations, client)| rations.search_ms.take(*client, ms, SEARCH_TIME))
+    /// Refuses a client that is in debt for search time.
+    pub fn check_search(&self) -> Result<(), Error> {
+        self.take(|client| &client.search_ms, 0.0, "search time")
     }
 
-    pub fn hold_bot_game(&self) -> Result<Option<KeyedPermit>, Error> {
-        self.0.as_ref().map(|(rations, client)| rations.bot_games.take(*client, 1)).transpose()
+    /// For work that has been done, on any thread.
+    pub fn charge_search(&self, time: Duration) {
+        self.0.iter().for_each(|client| _ = client.search_ms.charge(time.as_secs_f64() * 1e3));
     }
 
-    /// Of no bytes yet.
-    pub fn hold_body(&self) -> Result<Option<KeyedPermit>, Error> {
-        self.0.as_ref().map(|(rations, client)| rations.body_bytes.take(*client, 0)).transpose()
+    pub fn hold_connection(&self) -> Result<Permit, Error> {
+        self.hold(|client| &client.connections, 1, "connections")
     }
-}
 
-/// Charges a search as it runs, so that many at once get no more than one would. It lends no helpers.
-struct Metered<'a> {
-    control: &'a dyn SearchControl,
-    quota: ClientQuota,
-    /// Until when the search has been paid for, with its pauses.
-    paid_until: Cell<Instant>,
-    is_spent: Cell<bool>,
-}
-
-impl SearchControl for Metered<'_> {
-    fn proceed(&self) -> bool {
-        let now = Instant::now();
-        while self.paid_until.get() < now {
-            if self.quota.take_search().is_err() {
-                self.is_spent.set(true);
-                return false;
-            }
-            self.paid_until.set(self.paid_until.get() + MILLISECOND);
-        }
-        let may_proceed = self.control.proceed();
-        self.paid_until.set(self.paid_until.get() + now.elapsed());
-        may_proceed
+    pub fn hold_bot_game(&self) -> Result<Permit, Error> {
+        self.hold(|client| &client.bot_games, 1, "bot games")
     }
-}
 
-impl ClientQuota {
-    /// Runs a client's search on the pool. Its first millisecond was paid for when it was let in.
-    /// Gives its outcome, and the refusal that cut it short if the client's share ran out.
-    pub async fn search<T: Send + 'static>(
+    pub fn hold_buffer(&self, bytes: u32) -> Result<Permit, Error> {
+        self.hold(|client| &client.buffer_bytes, bytes, "room for large bodies")
+    }
+
+    fn take(
         &self,
-        pool: &Pool,
-        deadline: Instant,
-        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
-    ) -> Result<(T, Option<Error>), Error> {
-        let quota = self.clone();
-        let work = move |control: &dyn SearchControl| {
-            if quota.0.is_none() {
-                return (work(control), None);
-            }
-            let paid_until = Cell::new(Instant::now() + MILLISECOND);
-            let metered = Metered { control, quota, paid_until, is_spent: Cell::new(false) };
-            (work(&metered), metered.is_spent.get().then_some(Error::RateLimited(SEARCH_TIME)))
-        };
-        Ok(pool.run(TaskKind::Query { deadline }, work).await?)
+        bucket: fn(&Client) -> &TokenBucket,
+        tokens: f64,
+        what: &'static str,
+    ) -> Result<(), Error> {
+        let taken = self.0.iter().try_for_each(|client| bucket(client).try_take(tokens));
+        taken.map_err(|wait| Error::RateLimited { what, wait })
+    }
+
+    pub(super) fn hold(
+        &self,
+        semaphore: fn(&Client) -> &Arc<Semaphore>,
+        count: u32,
+        what: &'static str,
+    ) -> Result<Permit, Error> {
+        let held = self.0.as_ref().map(|own| semaphore(own).clone().try_acquire_many_owned(count));
+        held.transpose().map_err(|_| Error::RateLimited { what, wait: Duration::ZERO })
     }
 }

@@ -1,7 +1,9 @@
 //! What one client may use of a server that it shares with strangers.
 
 mod client;
-mod keyed_semaphore;
+mod limiter;
+mod metering;
+mod token_bucket;
 
-pub use self::client::{ClientQuota, RateLimiter};
-pub use self::keyed_semaphore::{KeyedPermit, KeyedSemaphore};
+pub use self::client::{ClientId, ClientLimits, ClientQuota};
+pub use self::limiter::RateLimiter;

@@ -1,0 +1,98 @@
+//! A client's work on the search pool, charged by the time that it takes.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use tilewright_core::SearchControl;
+
+use super::client::{Client, ClientQuota, SEARCHES_AT_ONCE};
+use crate::live::Error;
+use crate::pool::{Pool, TaskKind};
+
+const MILLISECOND: Duration = Duration::from_millis(1);
+
+/// Charges work as it runs, so that many tasks at once get no more than one would. It lends no helpers.
+struct Metered<'a> {
+    control: &'a dyn SearchControl,
+    quota: &'a ClientQuota,
+    /// Whether the work must stop once the client is in debt.
+    stops_in_debt: bool,
+    /// Until when the work has been paid for, with its pauses.
+    paid_until: Cell<Instant>,
+    is_spent: Cell<bool>,
+}
+
+impl<'a> Metered<'a> {
+    fn new(control: &'a dyn SearchControl, quota: &'a ClientQuota, prepaid: Duration) -> Self {
+        let paid_until = Cell::new(Instant::now() + prepaid);
+        Self { control, quota, stops_in_debt: false, paid_until, is_spent: Cell::new(false) }
+    }
+
+    /// Gives false if nothing was due.
+    fn pay_until(&self, now: Instant) -> bool {
+        let due = now.checked_duration_since(self.paid_until.get());
+        due.inspect(|&due| {
+            self.quota.charge_search(due);
+            self.paid_until.set(now);
+        })
+        .is_some()
+    }
+}
+
+impl SearchControl for Metered<'_> {
+    fn proceed(&self) -> bool {
+        let now = Instant::now();
+        if self.pay_until(now) && self.stops_in_debt && self.quota.check_search().is_err() {
+            self.is_spent.set(true);
+        }
+        let may_proceed = self.control.proceed();
+        self.paid_until.set(self.paid_until.get() + now.elapsed());
+        may_proceed && !self.is_spent.get()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.is_spent.get() || self.control.is_interrupted()
+    }
+}
+
+impl Drop for Metered<'_> {
+    fn drop(&mut self) {
+        self.pay_until(Instant::now());
+    }
+}
+
+impl Client {
+    /// The work that its next task is ranked as having had, so that a heavy client's tasks go behind
+    /// other clients' quick ones, however small it cuts them.
+    fn penalty(&self) -> Duration {
+        let at_once = SEARCHES_AT_ONCE - self.searches.available_permits();
+        let is_heavy = !self.search_ms.until_filled(0.95).is_zero();
+        let slices = if is_heavy { 4 } else { at_once.saturating_sub(1).min(4) };
+        MILLISECOND * slices as u32
+    }
+}
+
+impl ClientQuota {
+    /// Runs a search whose first millisecond has been paid for. Gives its outcome, and the refusal
+    /// that cut it short if the client's share ran out.
+    pub async fn search<T: Send + 'static>(
+        &self,
+        pool: &Pool,
+        deadline: Instant,
+        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
+    ) -> Result<(T, Option<Error>), Error> {
+        let Some(client) = &self.0 else {
+            let kind = TaskKind::Query { deadline, penalty: Duration::ZERO };
+            return Ok((pool.run(kind, work).await?, None));
+        };
+        let (permit, quota) = (client.searches.clone().acquire_owned().await, self.clone());
+        self.check_search()?;
+        let work = move |control: &dyn SearchControl| {
+            let (_permit, mut metered) = (permit, Metered::new(control, &quota, MILLISECOND));
+            metered.stops_in_debt = true;
+            let refusal = Error::RateLimited { what: "search time", wait: Duration::ZERO };
+            (work(&metered), metered.is_spent.get().then_some(refusal))
+        };
+        Ok(pool.run(TaskKind::Query { deadline, penalty: client.penalty() }, work).await?)
+    }
+}
