@@ -26,7 +26,7 @@ pub use self::middleware::hosts::{AllowedHosts, HostName};
 pub use self::middleware::keys::ApiKeys;
 pub use self::middleware::policy::Policy;
 pub use self::middleware::proxies::{Proxy, TrustedProxies};
-use self::middleware::{cors, guard, observation};
+use self::middleware::{guard, observation};
 use self::openapi::Document;
 use self::problem::{Code, Problem};
 use self::request::Games;
@@ -37,7 +37,6 @@ use crate::jobs::Jobs;
 pub fn router(
     (twenty48, blocks): (Games<Twenty48>, Games<Blocks>),
     jobs: Arc<Jobs>,
-    origins: Origins,
     policy: Arc<Policy>,
 ) -> Router {
     let services = jobs.services.clone();
@@ -54,16 +53,17 @@ pub fn router(
         .merge(jobs::routes(&mut document).with_state(jobs))
         .merge(metrics::routes(&mut document).with_state(sources))
         .merge(probes::routes(&mut document).with_state(services.clone()));
+    let access = std::mem::take(&mut document.access);
+    let guard = Arc::new(guard::Guard { policy: policy.clone(), services, access });
     api.merge(explorer::routes(document.into_yaml()))
         .merge(page::routes())
         .fallback(unknown_route)
         .method_not_allowed_fallback(unknown_method)
         .layer((
             from_fn(observation::observe),
-            origins.layer(),
+            policy.origins.layer(),
             CatchPanicLayer::custom(after_panic),
-            map_request_with_state(origins, cors::refuse_unlisted),
-            map_request_with_state((policy, services.clone()), guard::admit),
+            map_request_with_state(guard, guard::admit),
         ))
 }
 

@@ -89,7 +89,7 @@ struct Received {
 
 impl Received {
     fn make_room(&mut self, bytes: usize, caller: &Caller) -> Result<(), Problem> {
-        let more = caller.policy.body_room.clone().try_acquire_many_owned(bytes as u32);
+        let more = caller.guard.policy.body_room.clone().try_acquire_many_owned(bytes as u32);
         let more = more
             .map_err(|_| Problem::new(Code::Overloaded, "too many large bodies are being sent"))?;
         self.room.push((more, caller.quota.hold_buffer(bytes as u32)?));
@@ -104,7 +104,7 @@ impl AsRef<[u8]> for Received {
 }
 
 async fn collect(body: Body, limit: usize, caller: &Caller) -> Result<Bytes, Problem> {
-    let time_limit = caller.policy.body_timeout;
+    let time_limit = caller.guard.policy.body_timeout;
     timeout(time_limit, receive(body, limit, caller)).await.map_err(|_| {
         let detail = format!("the body did not arrive within {} ms", time_limit.as_millis());
         Problem::new(Code::RequestTimeout, detail)

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::json;
 
-use crate::harness::{KEY, Reply, Server};
+use crate::harness::{KEY, Reply, Server, exhaust};
 
 #[tokio::test]
 async fn a_private_server_answers_only_to_its_own_names() {
@@ -50,4 +50,42 @@ async fn a_key_that_is_set_is_required_and_public_metrics_need_one() {
         }
         server.create(json!({})).await;
     }
+}
+
+#[tokio::test]
+async fn a_page_on_another_origin_plays_on_a_ration_and_lists_nothing_private() {
+    let page = ("origin", "https://front.example");
+    for (name, value) in [page, ("sec-fetch-site", "cross-site")] {
+        let server = Server::with(&["--move-rate", "1"]);
+        let from_page = |method, path| server.request(method, path).header(name, value);
+        for path in ["/v1/2048/games", "/v1/blocks/leaderboard"] {
+            Reply::to(from_page(Method::GET, path)).await.problem(
+                403,
+                "forbidden_origin",
+                "--cors-origin",
+            );
+        }
+        Reply::to(from_page(Method::GET, "/v1/2048/best-move?board=2,2/0,0&bot=random")).await.ok();
+        let game = Reply::to(from_page(Method::POST, "/v1/2048/games")).await.game();
+        exhaust(|| server.request(Method::GET, &game.path).header(name, value)).await;
+        server.state(&game).await;
+    }
+
+    for flags in [&["--public"][..], &["--cors-origin", page.1, "--move-rate", "1"]] {
+        let server = Server::with(flags);
+        for _ in 0..20 {
+            Reply::to(server.request(Method::GET, "/v1/2048/games").header(page.0, page.1))
+                .await
+                .ok();
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_request_is_charged_by_its_route_however_its_path_ends() {
+    let server = Server::with(&["--public", "--move-rate", "1", "--search-rate", "0"]);
+    for path in ["/v1/2048/games/hint", "/v1/2048/models/move"] {
+        exhaust(|| server.request(Method::GET, path)).await.problem(429, "rate_limited", "moves");
+    }
+    server.best_move(json!({ "board": "2,2/0,0", "bot": "random" })).await.ok();
 }

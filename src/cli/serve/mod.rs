@@ -23,7 +23,7 @@ use self::node::{Hosting, NodeSettings};
 use self::security::SecurityArgs;
 pub use self::worker::Worker;
 use super::{Failure, print};
-use crate::http::{self, Origin, Origins};
+use crate::http;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:2048";
 
@@ -41,9 +41,6 @@ pub struct Serve {
     listen: String,
     #[command(flatten)]
     node: NodeSettings,
-    /// Allow only web pages from these origins [default: any]
-    #[arg(long, env = "TILEWRIGHT_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
-    cors_origin: Vec<Origin>,
     /// Refuse one-touch assist in blocks
     #[arg(long, env = "TILEWRIGHT_NO_ASSIST", value_parser = BoolishValueParser::new())]
     no_assist: bool,
@@ -85,8 +82,7 @@ impl Serve {
         services.until_shutdown(node.games.0.adopter.clone().run());
         services.until_shutdown(node.games.1.adopter.clone().run());
         services.until_shutdown(services.clients.clone().forget_idle_clients());
-        let origins = Origins::new(self.cors_origin.clone());
-        let router = http::router(node.games.clone(), node.jobs.clone(), origins, policy.clone());
+        let router = http::router(node.games.clone(), node.jobs.clone(), policy.clone());
 
         tracing::info!(%database, workers = services.pool.workers(), public = policy.is_public, "ready; open http://{address}/ to play");
         print(format_args!("listening on http://{address}"))?;

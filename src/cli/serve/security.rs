@@ -11,7 +11,9 @@ use tokio::sync::Semaphore;
 
 use super::Count;
 use crate::cli::Failure;
-use crate::http::{AllowedHosts, ApiKeys, HostName, Policy, Proxy, TrustedProxies};
+use crate::http::{
+    AllowedHosts, ApiKeys, HostName, Origin, Origins, Policy, Proxy, TrustedProxies,
+};
 use crate::live::ClientLimits;
 
 const BODY_ROOM: usize = 256 << 20;
@@ -36,6 +38,9 @@ pub struct SecurityArgs {
     /// Answer to these host names, or with * to any, beside addresses and localhost [default: any if public, or else none]
     #[arg(long, env = "TILEWRIGHT_ALLOWED_HOST", value_name = "NAME", value_delimiter = ',')]
     allowed_host: Vec<HostName>,
+    /// Trust web pages from these origins, and refuse all others [default: any may play, rationed]
+    #[arg(long, env = "TILEWRIGHT_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    cors_origin: Vec<Origin>,
     /// Believe the X-Forwarded-For of these addresses or ranges
     #[arg(long, env = "TILEWRIGHT_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
     trusted_proxy: Vec<Proxy>,
@@ -91,6 +96,7 @@ impl SecurityArgs {
         Ok(Policy {
             is_public,
             hosts: AllowedHosts(hosts),
+            origins: Origins::new(self.cors_origin.clone()),
             keys: keys.map_err(|why| Failure::BadInput(format!("--api-key: {why}")))?,
             proxies: TrustedProxies(self.trusted_proxy.clone()),
             max_connections: self.max_connections.get() as usize,

@@ -1,10 +1,8 @@
 //! Which web pages may call the server.
 
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
 use axum::http::header::{HOST, LOCATION, ORIGIN, RETRY_AFTER};
 use axum::http::{HeaderMap, HeaderValue, Method, Uri};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
@@ -35,8 +33,7 @@ impl FromStr for Origin {
 }
 
 /// The origins that are allowed. With none listed, all are.
-#[derive(Clone)]
-pub struct Origins(Arc<[HeaderValue]>);
+pub struct Origins(Vec<HeaderValue>);
 
 impl Origins {
     pub fn new(origins: Vec<Origin>) -> Self {
@@ -60,28 +57,22 @@ impl Origins {
             .max_age(Duration::from_secs(3600))
     }
 
-    /// Refuses a page on another, unlisted origin. CORS alone would not: it does not cover
+    /// Whether a request comes from a page on another origin, which the operator has not listed.
+    /// If any are listed, such a page is refused. CORS alone would not do that: it does not cover
     /// WebSockets, and it only hides the answer to a simple POST.
-    fn check(&self, headers: &HeaderMap) -> Result<(), Problem> {
-        let Some(origin) = headers.get(ORIGIN).filter(|_| !self.0.is_empty()) else {
-            return Ok(());
-        };
-        if is_own(origin, headers) || self.0.contains(origin) {
-            Ok(())
-        } else {
-            Err(Problem::new(
+    pub fn is_unlisted(&self, headers: &HeaderMap) -> Result<bool, Problem> {
+        // A browser names no origin when it fetches an image or a script.
+        let is_cross_site = |site: &HeaderValue| site == "cross-site" || site == "same-site";
+        match headers.get(ORIGIN) {
+            None => Ok(headers.get("sec-fetch-site").is_some_and(is_cross_site)),
+            Some(origin) if is_own(origin, headers) || self.0.contains(origin) => Ok(false),
+            Some(_) if self.0.is_empty() => Ok(true),
+            Some(_) => Err(Problem::new(
                 Code::ForbiddenOrigin,
                 "the page's origin is not one that this server's --cors-origin lists",
-            ))
+            )),
         }
     }
-}
-
-pub async fn refuse_unlisted(
-    State(origins): State<Origins>,
-    request: Request,
-) -> Result<Request, Problem> {
-    origins.check(request.headers()).map(|()| request)
 }
 
 fn is_own(origin: &HeaderValue, headers: &HeaderMap) -> bool {

@@ -7,59 +7,68 @@ use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
 use tokio::sync::OwnedSemaphorePermit;
 
+use super::access::{AccessTable, Cost};
 use super::cors;
 use super::policy::Policy;
-use super::proxies::subscriber;
 use crate::http::problem::{Code, Problem};
 use crate::http::server::peer::Peer;
 use crate::live::{ClientQuota, Services};
 
-/// The last words of the routes that are charged search time. The API's others are charged a move.
-const SEARCHES: [&str; 7] =
-    ["best-move", "best-moves", "move", "hint", "position", "placements", "assist"];
+pub struct Guard {
+    pub policy: Arc<Policy>,
+    pub services: Arc<Services>,
+    pub access: AccessTable,
+}
 
 /// The sender of a request that has been let in.
 #[derive(Clone)]
 pub struct Caller {
     pub arrival: Instant,
     pub quota: ClientQuota,
-    pub policy: Arc<Policy>,
+    pub guard: Arc<Guard>,
     has_key: bool,
     /// A socket keeps this, and so goes on counting as a connection.
     _peer: Arc<Peer>,
-    /// A trusted proxy's connection counts as the client's whose request or socket it carries.
-    _proxied: Option<Arc<OwnedSemaphorePermit>>,
+    /// A proxy's or a browser's connection counts as the client's whose request or socket it carries.
+    _connection: Option<Arc<OwnedSemaphorePermit>>,
 }
 
 pub async fn admit(
-    State((policy, services)): State<(Arc<Policy>, Arc<Services>)>,
+    State(guard): State<Arc<Guard>>,
     mut request: Request,
 ) -> Result<Request, Problem> {
     let peer = request
         .extensions_mut()
         .remove::<Arc<Peer>>()
         .ok_or_else(|| Problem::internal("a request has no peer"))?;
+    let (Guard { policy, services, access }, headers) = (&*guard, request.headers());
+    let access = access.of(&request);
     peer.check()?;
-    policy.hosts.check(request.headers())?;
-    let has_key = policy.keys.check(request.headers())?;
-    let is_stranger = !has_key && policy.is_public;
-    let client = is_stranger.then(|| policy.proxies.client(peer.address, request.headers()));
+    policy.hosts.check(headers)?;
+    let has_key = policy.keys.check(headers)?;
+    let is_foreign = policy.origins.is_unlisted(headers)? && !has_key;
+    if is_foreign && access.is_listing && !policy.is_public {
+        let detail = "a page on another origin may see this server's games and jobs only if --cors-origin lists it";
+        return Err(Problem::new(Code::ForbiddenOrigin, detail));
+    }
+    let is_stranger = is_foreign || (policy.is_public && !has_key);
+    let client = is_stranger.then(|| policy.proxies.client(peer.address, headers));
     let quota = client.map(|client| services.quota_of(client)).unwrap_or_default();
-    let proxied = client.filter(|&client| client != subscriber(peer.address));
-    let proxied = proxied.map_or(Ok(None), |_| quota.hold_connection())?.map(Arc::new);
-    let path = request.uri().path();
-    if path.rsplit('/').next().is_some_and(|word| SEARCHES.contains(&word)) {
-        quota.take_search()?;
-    } else if path.starts_with("/v1/") {
-        quota.take_request()?;
+    // A public server has counted a direct client's connection already.
+    let is_counted = policy.is_public && !policy.proxies.contains(peer.address);
+    let connection = if is_counted { None } else { quota.hold_connection()?.map(Arc::new) };
+    match access.cost {
+        Cost::Free => {}
+        Cost::Request | Cost::Download => quota.take_request()?,
+        Cost::Search => quota.take_search()?,
     }
     request.extensions_mut().insert(Caller {
         arrival: Instant::now(),
         quota,
-        policy,
+        guard,
         has_key,
         _peer: peer,
-        _proxied: proxied,
+        _connection: connection,
     });
     Ok(request)
 }
@@ -82,7 +91,8 @@ impl<S: Sync> FromRequestParts<S> for Privileged {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         cors::refuse_foreign(&parts.headers)?;
-        let Caller { has_key, policy, .. } = Caller::of(parts)?;
+        let Caller { has_key, guard, .. } = Caller::of(parts)?;
+        let policy = &guard.policy;
         match (has_key, policy.keys.is_empty()) {
             (true, _) => Ok(Self),
             (false, true) if !policy.is_public => Ok(Self),

@@ -1,5 +1,6 @@
 //! What every request passes through before its route.
 
+pub mod access;
 pub mod cors;
 pub mod guard;
 pub mod hosts;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
+use super::cors::Origins;
 use super::hosts::AllowedHosts;
 use super::keys::ApiKeys;
 use super::proxies::TrustedProxies;
@@ -13,6 +14,7 @@ pub struct Policy {
     /// Whether clients are strangers. If not, they are not rationed, and need a key only if one is set.
     pub is_public: bool,
     pub hosts: AllowedHosts,
+    pub origins: Origins,
     pub keys: ApiKeys,
     pub proxies: TrustedProxies,
     pub max_connections: usize,

@@ -1,35 +1,38 @@
 use axum::Router;
 use axum::handler::Handler;
+use axum::http::Method;
 use axum::routing::{MethodFilter, on};
 use serde_json::{Value, json};
 
-use super::Document;
+use super::document::Document;
+use crate::http::middleware::access::{Access, Cost};
 
 /// One method on one path: its description, and at last its handler.
 pub struct Operation {
-    method: (MethodFilter, &'static str),
+    method: Method,
     path: String,
     description: Value,
+    access: Access,
 }
 
 impl Operation {
     pub fn get(path: impl Into<String>, id: &str, summary: &str) -> Self {
-        Self::new((MethodFilter::GET, "get"), path.into(), id, summary)
+        Self::new(Method::GET, path.into(), id, summary)
     }
 
     pub fn post(path: impl Into<String>, id: &str, summary: &str) -> Self {
-        Self::new((MethodFilter::POST, "post"), path.into(), id, summary)
+        Self::new(Method::POST, path.into(), id, summary)
     }
 
     pub fn patch(path: impl Into<String>, id: &str, summary: &str) -> Self {
-        Self::new((MethodFilter::PATCH, "patch"), path.into(), id, summary)
+        Self::new(Method::PATCH, path.into(), id, summary)
     }
 
     pub fn delete(path: impl Into<String>, id: &str, summary: &str) -> Self {
-        Self::new((MethodFilter::DELETE, "delete"), path.into(), id, summary)
+        Self::new(Method::DELETE, path.into(), id, summary)
     }
 
-    fn new(method: (MethodFilter, &'static str), path: String, id: &str, summary: &str) -> Self {
+    fn new(method: Method, path: String, id: &str, summary: &str) -> Self {
         let schemas = [
             ("id", json!({ "type": "string", "format": "uuid" })),
             ("name", json!({ "type": "string" })),
@@ -37,8 +40,14 @@ impl Operation {
         ];
         let in_path: Vec<_> =
             schemas.iter().filter(|(name, _)| path.contains(&format!("{{{name}}}"))).collect();
-        let operation =
-            Self { method, path, description: json!({ "operationId": id, "summary": summary }) };
+        let cost = if path.starts_with("/v1/") { Cost::Request } else { Cost::Free };
+        let access = Access { cost, is_listing: false };
+        let operation = Self {
+            method,
+            path,
+            access,
+            description: json!({ "operationId": id, "summary": summary }),
+        };
         in_path.into_iter().fold(operation, |operation, (name, schema)| {
             operation.parameter(
                 json!({ "name": name, "in": "path", "required": true, "schema": schema }),
@@ -69,7 +78,20 @@ impl Operation {
         let id =
             format!("{}{type_name}", self.description["operationId"].as_str().unwrap_or_default());
         let path = format!("/v1/{name}{}", self.path);
-        Self { path, ..self }.with("operationId", id.into()).tag(type_name)
+        let cost = if self.access.cost == Cost::Free { Cost::Request } else { self.access.cost };
+        Self { path, ..self }.costs(cost).with("operationId", id.into()).tag(type_name)
+    }
+
+    /// A route of the API costs a request unless it says otherwise.
+    pub fn costs(mut self, cost: Cost) -> Self {
+        self.access.cost = cost;
+        self
+    }
+
+    /// It tells of games or jobs that its caller did not make.
+    pub fn listing(mut self) -> Self {
+        self.access.is_listing = true;
+        self.costs(Cost::Download)
     }
 
     pub fn describe(self, text: &str) -> Self {
@@ -161,8 +183,10 @@ impl Operation {
         document: &mut Document,
         handler: impl Handler<T, S>,
     ) -> Router<S> {
-        let (filter, method) = self.method;
-        document.paths.entry(&self.path).or_insert(Value::Null)[method] = self.description;
+        let filter = MethodFilter::try_from(self.method.clone()).expect("it is a standard method");
+        let method = self.method.as_str().to_lowercase();
+        document.access.insert(&self.path, self.method, self.access);
+        document.add_operation(&self.path, &method, self.description);
         Router::new().route(&self.path, on(filter, handler))
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tilewright_core::{SearchReport, Verdict};
 
-use super::{Document, closed, merged, object};
+use super::document::{Document, closed, merged, object};
 use crate::hosted::HostedGame;
 use crate::http::problem::Problem;
 use crate::http::routes::games::{AmendForm, CreateForm, Seen};

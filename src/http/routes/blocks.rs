@@ -14,6 +14,7 @@ use super::per_game::Routes;
 use super::solver::think;
 use crate::hosted::position_of;
 use crate::http::json::Json;
+use crate::http::middleware::access::Cost;
 use crate::http::openapi::Document;
 use crate::http::openapi::Operation;
 use crate::http::problem::Problem;
@@ -68,6 +69,7 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
             "placements",
             "Every placement of a piece, with the keys that reach it",
         )
+        .costs(Cost::Search)
         .body(&spot)
         .answers(&listed),
     );
@@ -78,12 +80,13 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
             "assist",
             "The best placements that do not overlap, and the one that a touch means",
         )
+        .costs(Cost::Search)
         .body(&offering)
         .answers(&assistance),
     );
     routes.add(
         assist_game,
-        Operation::get("/games/{id}/assist", "assistGame", "The placements on offer in a game")
+        Operation::get("/games/{id}/assist", "assistGame", "The placements on offer in a game").costs(Cost::Search)
             .describe("They are made on the game's own `assist` terms. From then on the game counts as assisted.")
             .needs_token()
             .answers(&in_game),

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::solver::search;
 use crate::hosted::position_of;
+use crate::http::middleware::access::Cost;
 use crate::http::openapi::{Document, Operation};
 use crate::http::problem::Problem;
 use crate::http::request::{Games, Input};
@@ -26,6 +27,7 @@ type Form = (HexBoard, BotChoice, BudgetFields);
 pub fn routes(document: &mut Document) -> Router<Games<Twenty48>> {
     let parameters = document.form::<Form>();
     Operation::get("/move", "moveLetter", "The best move as one letter")
+        .costs(Cost::Search)
         .tag(Twenty48::TYPE_NAME)
         .describe("For front ends of macroxue's 2048 AI.")
         .parameters(&parameters)

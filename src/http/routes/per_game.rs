@@ -7,6 +7,7 @@ use super::lists::{self, Leaderboard, LeaderboardFilter, ListFilter};
 use super::solver::{Bots, HintForm, QueryForm};
 use super::{games, models, solver};
 use crate::hosted::HostedGame;
+use crate::http::middleware::access::Cost;
 use crate::http::openapi::{Document, Operation, Shapes};
 use crate::http::request::Games;
 use crate::http::stream;
@@ -48,6 +49,7 @@ fn add_solver<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     routes.add(
         solver::best_move,
         Operation::post("/best-move", "bestMove", "Rank every legal move of a position")
+            .costs(Cost::Search)
             .describe("No game is needed. Give at most one of `depth`, `nodes` and `time_ms`.")
             .body(&shapes.query)
             .answers(&shapes.answer),
@@ -55,12 +57,13 @@ fn add_solver<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     routes.add(
         solver::best_move,
         Operation::get("/best-move", "bestMoveByUrl", "The same, with the fields in the URL")
+            .costs(Cost::Search)
             .parameters(&query)
             .answers(&shapes.answer),
     );
     routes.add(
         solver::best_moves,
-        Operation::post("/best-moves", "bestMoves", "Rank the moves of many positions")
+        Operation::post("/best-moves", "bestMoves", "Rank the moves of many positions").costs(Cost::Search)
             .describe("Results come in order, within one time limit. A bad query gets a problem in its place.")
             .body(&shapes.batch)
             .answers(&shapes.results),
@@ -74,6 +77,7 @@ fn add_solver<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             "readPosition",
             "A position in any form, as a state would give it",
         )
+        .costs(Cost::Search)
         .body(&written)
         .answers(&read),
     );
@@ -100,6 +104,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     routes.add(
         lists::list,
         Operation::get("/games", "listGames", "List games, newest first")
+            .listing()
             .parameters(&list_filter)
             .answers(&shapes.list),
     );
@@ -110,6 +115,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             "importReplay",
             "Check a replay and store it as an unranked game",
         )
+        .costs(Cost::Search)
         .describe("A replay that is refused has its first wrong step named.")
         .takes_idempotency_key()
         .body(&shapes.replay)
@@ -117,7 +123,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     );
     routes.add(
         lists::leaderboard,
-        Operation::get("/leaderboard", "leaderboard", "The best finished games")
+        Operation::get("/leaderboard", "leaderboard", "The best finished games").listing()
             .describe("A game is ranked if it had a standard start and the server's seed, and no undo, hint or change of hands.")
             .parameters(&table_filter)
             .answers(&leaderboard),
@@ -165,6 +171,7 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     routes.add(
         solver::hint,
         Operation::get("/games/{id}/hint", "hint", "Rank the moves of a game's position")
+            .costs(Cost::Search)
             .describe("A hint makes the game unranked.")
             .needs_token()
             .parameters(&hint)
@@ -177,6 +184,7 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             "getReplay",
             "Every standing move, with its chance outcome",
         )
+        .costs(Cost::Download)
         .answers(&shapes.replay),
     );
 }
@@ -230,6 +238,7 @@ fn add_models<G: HostedGame>(routes: &mut Routes<G>) {
     routes.add(
         models::download,
         Operation::get("/models/{hash}", "getModel", "A model that was uploaded, or made by a job")
+            .costs(Cost::Download)
             .answers_file(),
     );
 }
