@@ -1,5 +1,7 @@
 //! Routes, WebSockets, errors and limits. This is translation only: no game logic lives here.
 
+mod body;
+mod caller;
 mod json;
 mod middleware;
 mod openapi;
@@ -14,7 +16,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::http::{Method, Uri};
-use axum::middleware::{from_fn, map_request_with_state};
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
@@ -63,7 +65,7 @@ pub fn router(
             from_fn(observation::observe),
             policy.origins.layer(),
             CatchPanicLayer::custom(after_panic),
-            map_request_with_state(guard, guard::admit),
+            from_fn_with_state(guard, guard::serve),
         ))
 }
 

@@ -79,13 +79,12 @@ impl<G: HostedGame> Creator<G> {
 
     pub async fn create(
         &self,
-        (setup, new_game): (G::Setup, NewGame),
+        mut session: Session<G>,
         bot: (AssignmentFields, BudgetFields),
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        let (mut session, sessions) =
-            (new_session::<G>(setup, new_game)?, &self.committer.sessions);
+        let sessions = &self.committer.sessions;
         let (position, models) = (session.timeline.position(), &sessions.models);
         models.for_assist(position).await?;
         models.renew(position.assist_model()).await?;

@@ -14,12 +14,12 @@ mod session;
 mod tokens;
 
 pub use self::action::Action;
-pub use self::creation::{Idempotency, NewGame};
+pub use self::creation::{Idempotency, NewGame, new_session};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::games::Games;
 pub use self::models::{BotChoice, LoadedBot, Uploaded};
 pub use self::play::Amendment;
-pub use self::quota::{ClientLimits, ClientQuota, RateLimiter};
+pub use self::quota::{Buffers, ClientLimits, ClientQuota, RateLimiter, Reservation};
 pub use self::services::{Limits, Services};
 pub use self::session::{
     AssignmentFields, Common, Feed, Frames, MaxFps, Outcome, PaceMs, State, now_ms, timestamp,

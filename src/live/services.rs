@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::error::Error;
-use super::quota::{ClientQuota, RateLimiter};
+use super::quota::{Buffers, ClientQuota, RateLimiter};
 use super::tokens::Tokens;
 use crate::pool::Pool;
 use crate::store::Store;
@@ -53,6 +53,7 @@ pub struct Services {
     pub pool: Pool,
     pub tokens: Tokens,
     pub clients: Arc<RateLimiter>,
+    pub buffers: Buffers,
     pub limits: Limits,
     pub offers_assist: bool,
     /// One permit for each bot game that may run.

@@ -2,6 +2,7 @@
 
 use reqwest::Method;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::harness::{MIDGAME, Reply, Server, exhaust};
 
@@ -29,4 +30,28 @@ async fn work_that_cannot_be_cut_short_is_charged_afterwards() {
     }
     assert!((1..10).contains(&answered), "{answered} were answered, as if each took 1 ms");
     exhaust(ask).await.problem(429, "rate_limited", "search time");
+}
+
+#[tokio::test]
+async fn a_model_has_the_hash_of_its_file_with_a_byte_order_mark_too() {
+    let file = format!("\u{feff}{}", include_str!("../data/player-v1.txt"));
+    let server = Server::start();
+    let model = server.upload("blocks", file.clone()).await;
+    assert_eq!(model, hex::encode(Sha256::digest(&file)));
+    let download = server
+        .request(Method::GET, &format!("/v1/blocks/models/{}", hex::encode(Sha256::digest(&file))));
+    assert_eq!(download.send().await.unwrap().bytes().await.unwrap(), file.as_bytes());
+}
+
+#[tokio::test]
+async fn a_client_past_its_rate_of_bytes_is_slowed_but_can_still_play() {
+    let server = Server::with(&["--public", "--transfer-rate", "1"]);
+    // The document is over a hundred seconds' worth.
+    let mut slowed = Box::pin(server.get("/openapi.yaml"));
+    tokio::select! {
+        _ = &mut slowed => panic!("it was sent at once"),
+        state = async { server.play_on(&server.create(json!({ "size": 8 })).await, 100).await } => {
+            assert_eq!(state["move_count"], 100);
+        }
+    }
 }

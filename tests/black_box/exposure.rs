@@ -204,14 +204,16 @@ async fn one_client_cannot_hold_all_the_bot_games_or_a_proxys_connections() {
 
 #[tokio::test]
 async fn large_bodies_are_limited_for_each_client_and_for_all() {
-    for (flags, held, status) in [(&["--public"][..], 2, 429), (&[], 8, 503)] {
-        let (server, almost_all) = (Server::with(flags), vec![b' '; (32 << 20) - 1]);
+    for (flags, route, mebibytes, held, status) in
+        [(&["--public"][..], "2048/games", 1, 32, 429), (&[], "2048/models", 32, 8, 503)]
+    {
+        let (server, almost_all) = (Server::with(flags), vec![b' '; (mebibytes << 20) - 1]);
         let mut unfinished = Vec::new();
         for _ in 0..held {
             let mut connection = TcpStream::connect(&server.address).await.unwrap();
             let head = format!(
-                "POST /v1/2048/replays HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n",
-                32 << 20
+                "POST /v1/{route} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n",
+                mebibytes << 20
             );
             connection.write_all(head.as_bytes()).await.unwrap();
             connection.write_all(&almost_all).await.unwrap();

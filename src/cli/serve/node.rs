@@ -103,6 +103,7 @@ impl NodeSettings {
             store,
             pool: Pool::new(workers, hosting.searches),
             clients: Arc::new(RateLimiter::new(hosting.client_limits)),
+            buffers: Default::default(),
             limits: Limits {
                 search_time: Duration::from_millis(self.max_search_ms.get()),
                 games_in_memory: hosting.games_in_memory,

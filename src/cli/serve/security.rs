@@ -1,13 +1,11 @@
 //! The settings that keep a server safe among strangers.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
 use tilewright_core::{Bounded, TimeMs};
-use tokio::sync::Semaphore;
 
 use super::Count;
 use crate::cli::Failure;
@@ -15,8 +13,6 @@ use crate::http::{
     AllowedHosts, ApiKeys, HostName, Origin, Origins, Policy, Proxy, TrustedProxies,
 };
 use crate::live::ClientLimits;
-
-const BODY_ROOM: usize = 256 << 20;
 
 type Rate = Bounded<0, 100_000_000>;
 
@@ -50,6 +46,9 @@ pub struct SecurityArgs {
     /// Each client's milliseconds of search a second, if public; 0 is no limit
     #[arg(long, env = "TILEWRIGHT_SEARCH_RATE", value_name = "MS", default_value = "500")]
     search_rate: Rate,
+    /// Each client's KiB a second of large bodies, answers and frames, if public; more are slowed, and 0 is no limit
+    #[arg(long, env = "TILEWRIGHT_TRANSFER_RATE", value_name = "KIB", default_value = "8192")]
+    transfer_rate: Rate,
     /// The most connections and sockets at once
     #[arg(long, env = "TILEWRIGHT_MAX_CONNECTIONS", value_name = "N", default_value = "20000")]
     max_connections: Count,
@@ -80,6 +79,7 @@ impl SecurityArgs {
         ClientLimits {
             requests_per_second: self.move_rate.get(),
             search_ms_per_second: self.search_rate.get(),
+            bytes_per_second: self.transfer_rate.get() << 10,
             connections: self.max_client_connections.get() as usize,
             bot_games: self.max_client_bot_games.get() as usize,
         }
@@ -103,7 +103,6 @@ impl SecurityArgs {
             header_timeout: Duration::from_millis(self.header_timeout_ms.get()),
             idle_timeout: Duration::from_millis(self.idle_timeout_ms.get()),
             body_timeout: Duration::from_millis(self.body_timeout_ms.get()),
-            body_room: Arc::new(Semaphore::new(BODY_ROOM)),
         })
     }
 }

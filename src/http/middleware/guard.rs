@@ -5,14 +5,20 @@ use std::time::Instant;
 
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
-use tokio::sync::OwnedSemaphorePermit;
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
 
-use super::access::{AccessTable, Cost};
+use super::access::{Access, AccessTable, Cost};
 use super::cors;
 use super::policy::Policy;
+use super::transfer::meter;
+use crate::http::caller::Caller;
 use crate::http::problem::{Code, Problem};
 use crate::http::server::peer::Peer;
-use crate::live::{ClientQuota, Services};
+use crate::live::Services;
+
+/// What a request that is otherwise free, or refused, counts as, so that a flood of them is slowed.
+const LEAST_TRANSFER: usize = 16 << 10;
 
 pub struct Guard {
     pub policy: Arc<Policy>,
@@ -20,29 +26,36 @@ pub struct Guard {
     pub access: AccessTable,
 }
 
-/// The sender of a request that has been let in.
-#[derive(Clone)]
-pub struct Caller {
-    pub arrival: Instant,
-    pub quota: ClientQuota,
-    pub guard: Arc<Guard>,
-    has_key: bool,
-    /// A socket keeps this, and so goes on counting as a connection.
-    _peer: Arc<Peer>,
-    /// A proxy's or a browser's connection counts as the client's whose request or socket it carries.
-    _connection: Option<Arc<OwnedSemaphorePermit>>,
+/// Lets a request in or refuses it, and charges for its answer.
+pub async fn serve(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
+    let access = guard.access.of(&request);
+    let caller = match identify(&guard, &mut request, access) {
+        Ok(caller) => caller,
+        Err(refusal) => return refusal.into_response(),
+    };
+    let quota = caller.quota.clone();
+    request.extensions_mut().insert(caller);
+    let paid = match access.cost {
+        Cost::Free => Ok(()),
+        Cost::Request | Cost::Download => quota.take_request(),
+        Cost::Search => quota.take_search(),
+    };
+    if paid.is_err() || matches!(access.cost, Cost::Free | Cost::Download) {
+        quota.transfer(LEAST_TRANSFER).await;
+    }
+    if let Err(refusal) = paid {
+        return Problem::from(refusal).into_response();
+    }
+    let response = next.run(request).await;
+    meter(response, &guard.services.buffers, quota).await.into_response()
 }
 
-pub async fn admit(
-    State(guard): State<Arc<Guard>>,
-    mut request: Request,
-) -> Result<Request, Problem> {
+fn identify(guard: &Guard, request: &mut Request, access: Access) -> Result<Caller, Problem> {
     let peer = request
         .extensions_mut()
         .remove::<Arc<Peer>>()
         .ok_or_else(|| Problem::internal("a request has no peer"))?;
-    let (Guard { policy, services, access }, headers) = (&*guard, request.headers());
-    let access = access.of(&request);
+    let (Guard { policy, services, .. }, headers) = (guard, request.headers());
     peer.check()?;
     policy.hosts.check(headers)?;
     let has_key = policy.keys.check(headers)?;
@@ -57,30 +70,16 @@ pub async fn admit(
     // A public server has counted a direct client's connection already.
     let is_counted = policy.is_public && !policy.proxies.contains(peer.address);
     let connection = if is_counted { None } else { quota.hold_connection()?.map(Arc::new) };
-    match access.cost {
-        Cost::Free => {}
-        Cost::Request | Cost::Download => quota.take_request()?,
-        Cost::Search => quota.take_search()?,
-    }
-    request.extensions_mut().insert(Caller {
+    Ok(Caller {
         arrival: Instant::now(),
         quota,
-        guard,
+        policy: policy.clone(),
+        services: services.clone(),
+        input_bytes: 0,
         has_key,
         _peer: peer,
         _connection: connection,
-    });
-    Ok(request)
-}
-
-impl Caller {
-    pub fn of(parts: &Parts) -> Result<Self, Problem> {
-        parts
-            .extensions
-            .get()
-            .cloned()
-            .ok_or_else(|| Problem::internal("a request was not admitted"))
-    }
+    })
 }
 
 /// A caller who may start jobs and upload models, which fill cores and disks, and read the metrics.
@@ -91,8 +90,7 @@ impl<S: Sync> FromRequestParts<S> for Privileged {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         cors::refuse_foreign(&parts.headers)?;
-        let Caller { has_key, guard, .. } = Caller::of(parts)?;
-        let policy = &guard.policy;
+        let Caller { has_key, policy, .. } = Caller::of(parts)?;
         match (has_key, policy.keys.is_empty()) {
             (true, _) => Ok(Self),
             (false, true) if !policy.is_public => Ok(Self),

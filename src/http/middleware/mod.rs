@@ -8,3 +8,4 @@ pub mod keys;
 pub mod observation;
 pub mod policy;
 pub mod proxies;
+pub mod transfer;

@@ -1,9 +1,6 @@
 //! The operator's settings for who may ask what.
 
-use std::sync::Arc;
 use std::time::Duration;
-
-use tokio::sync::Semaphore;
 
 use super::cors::Origins;
 use super::hosts::AllowedHosts;
@@ -23,6 +20,4 @@ pub struct Policy {
     /// For a connection to send a request's headers, or to take some of an answer.
     pub idle_timeout: Duration,
     pub body_timeout: Duration,
-    /// A permit for each byte of all the bodies that are in memory.
-    pub body_room: Arc<Semaphore>,
 }

@@ -2,6 +2,7 @@
 
 use axum::Router;
 use axum::extract::State;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tilewright_blocks::{
@@ -95,35 +96,31 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
     routes.router
 }
 
-async fn placements(
-    State(games): State<Games<Blocks>>,
-    input: Input,
-) -> Result<Json<Placements>, Problem> {
-    let (spot,) = input.fields.parse::<(Spot,)>()?;
-    let position = position_of::<Blocks>(spot.into())?;
-    let deadline = input.caller.arrival + games.services.limits.search_time;
-    Ok(Json(
-        input
-            .caller
-            .quota
-            .search(&games.services.pool, deadline, move |_| position.placements())
-            .await?
-            .0,
-    ))
+async fn placements(Input { fields, caller }: Input) -> Result<Response, Problem> {
+    let read = move || Ok(position_of::<Blocks>(fields.parse::<(Spot,)>()?.0.into())?);
+    let (position, services) = (caller.decode(read).await?, &caller.services);
+    let list =
+        move |control: &dyn SearchControl| Json(position.placements_with(control)).into_response();
+    let deadline = caller.arrival + services.limits.search_time;
+    Ok(caller.quota.search(&services.pool, deadline, list).await?.0)
 }
 
 async fn assist(
     State(games): State<Games<Blocks>>,
-    input: Input,
+    Input { fields, caller }: Input,
 ) -> Result<Json<Assistance>, Problem> {
     games.services.allow_assist()?;
-    let (query, Offering { count, touch }, choice, budget) = input.fields.parse::<AssistForm>()?;
-    let (position, arrival) = (position_of::<Blocks>(query)?, input.caller.arrival);
+    let read = move || {
+        let (query, offering, choice, budget) = fields.parse::<AssistForm>()?;
+        Ok((position_of::<Blocks>(query)?, offering, (choice, budget)))
+    };
+    let ((position, Offering { count, touch }, form), arrival) =
+        (caller.decode(read).await?, caller.arrival);
     touch.map(|cell| position.check_touch(cell)).transpose()?;
     let work = move |position: &Blocks, bot: &Bot, budget, control: &dyn SearchControl| {
         position.assistance((bot, budget), (count, touch), arrival, control)
     };
-    think(&games, position, (choice, budget), &input.caller, work).await.map(Json)
+    think(&games, position, form, &caller, work).await.map(Json)
 }
 
 async fn assist_game(

@@ -15,6 +15,7 @@ use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::problem::Problem;
 use crate::http::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
+use crate::live::new_session;
 use crate::live::{self, Action, Amendment, AssignmentFields, NewGame};
 
 pub type CreateForm<G> = (<G as Game>::Setup, NewGame, AssignmentFields, BudgetFields);
@@ -37,18 +38,16 @@ type StateAnswer = Result<Json<live::State>, Problem>;
 pub async fn create<G: HostedGame>(
     State(games): State<Games<G>>,
     headers: HeaderMap,
-    input: Input,
+    Input { fields, caller }: Input,
 ) -> Result<Response, Problem> {
-    let idempotency =
-        idempotency(&headers, &format!("{}/games", G::NAME), input.fields.canonical().as_bytes())?;
-    let (setup, new_game, assignment, budget) = input.fields.parse::<CreateForm<G>>()?;
-    let made = games.creator.create(
-        (setup, new_game),
-        (assignment, budget),
-        idempotency,
-        &input.caller.quota,
-    );
-    created(&games, made.await?)
+    let read = move || {
+        let route = format!("{}/games", G::NAME);
+        let idempotency = idempotency(&headers, &route, fields.canonical().as_bytes())?;
+        let (setup, new_game, assignment, budget) = fields.parse::<CreateForm<G>>()?;
+        Ok((new_session::<G>(setup, new_game)?, (assignment, budget), idempotency))
+    };
+    let (session, bot, idempotency) = caller.decode(read).await?;
+    created(&games, games.creator.create(session, bot, idempotency, &caller.quota).await?)
 }
 
 pub async fn import<G: HostedGame>(

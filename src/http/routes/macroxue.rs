@@ -51,7 +51,13 @@ async fn move_letter(
         format: Some(Format::Hex),
         four_probability: None,
     };
-    let answer =
-        search(&games, position_of::<Twenty48>(query)?, (choice, budget), &input.caller).await?;
+    let answer = search(
+        &games,
+        position_of::<Twenty48>(query)?,
+        (choice, budget),
+        &input.caller,
+        |answer| answer,
+    )
+    .await?;
     Ok(answer.best.map_or("g", Direction::letter))
 }

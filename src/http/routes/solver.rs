@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use axum::extract::State;
+use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,8 +11,8 @@ use tilewright_core::{Bot, BotInfo, Budget, BudgetFields, SearchControl};
 use utoipa::ToSchema;
 
 use crate::hosted::{Answer, Fields, HostedGame, QueryOf};
+use crate::http::caller::Caller;
 use crate::http::json::Json;
-use crate::http::middleware::guard::Caller;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Games, Input, OwnedGame};
 use crate::live::BotChoice;
@@ -40,15 +41,17 @@ pub async fn think<G: HostedGame, T: Send + 'static>(
     Ok(caller.quota.search(&services.pool, deadline, work).await?.0)
 }
 
-pub async fn search<G: HostedGame>(
+/// `encode` runs on the pool too, since an answer can be large.
+pub async fn search<G: HostedGame, T: Send + 'static>(
     games: &Games<G>,
     position: G,
     form: HintForm,
     caller: &Caller,
-) -> Result<Answer<G>, Problem> {
+    encode: impl FnOnce(Answer<G>) -> T + Send + 'static,
+) -> Result<T, Problem> {
     let arrival = caller.arrival;
     let find = move |position: &G, bot: &G::Bot, budget, control: &dyn SearchControl| {
-        Answer::find(position, bot, budget, arrival, control)
+        encode(Answer::find(position, bot, budget, arrival, control))
     };
     think(games, position, form, caller, find).await
 }
@@ -58,25 +61,38 @@ fn search_share(time: Duration) -> Duration {
     time - (time / 5).min(Duration::from_millis(5))
 }
 
-async fn answer<G: HostedGame>(
+pub async fn answer<G: HostedGame>(
     games: &Games<G>,
     fields: Fields,
     caller: &Caller,
 ) -> Result<Answer<G>, Problem> {
-    let (query, choice, budget) = fields.parse::<QueryForm<G>>()?;
-    search(games, G::from_query(query)?, (choice, budget), caller).await
+    let (position, form) = read_query::<G>(fields, caller).await?;
+    search(games, position, form, caller, |answer| answer).await
+}
+
+pub async fn read_query<G: HostedGame>(
+    fields: Fields,
+    caller: &Caller,
+) -> Result<(G, HintForm), Problem> {
+    let read = move || {
+        let (query, choice, budget) = fields.parse::<QueryForm<G>>()?;
+        Ok((G::from_query(query)?, (choice, budget)))
+    };
+    caller.decode(read).await
 }
 
 pub async fn best_move<G: HostedGame>(
     State(games): State<Games<G>>,
-    input: Input,
-) -> Result<Json<Answer<G>>, Problem> {
-    answer(&games, input.fields, &input.caller).await.map(Json)
+    Input { fields, caller }: Input,
+) -> Result<Response, Problem> {
+    let (position, form) = read_query::<G>(fields, &caller).await?;
+    search(&games, position, form, &caller, |answer| Json(answer).into_response()).await
 }
 
-pub async fn position<G: HostedGame>(input: Input) -> Result<Json<G::View>, Problem> {
-    let (query,) = input.fields.parse()?;
-    Ok(Json(G::from_query(query)?.view()))
+pub async fn position<G: HostedGame>(
+    Input { fields, caller }: Input,
+) -> Result<Json<G::View>, Problem> {
+    caller.decode(move || Ok(Json(G::from_query(fields.parse::<(_,)>()?.0)?.view()))).await
 }
 
 #[derive(Deserialize)]
@@ -125,12 +141,16 @@ pub async fn hint<G: HostedGame>(
     State(games): State<Games<G>>,
     OwnedGame(id): OwnedGame,
     input: Input,
-) -> Result<Json<Answer<G>>, Problem> {
+) -> Result<Response, Problem> {
     let form = input.fields.parse()?;
-    let answer = search(&games, games.sessions.position(id).await?.0, form, &input.caller).await?;
+    let answer =
+        search(&games, games.sessions.position(id).await?.0, form, &input.caller, |answer| {
+            Json(answer).into_response()
+        })
+        .await?;
     // Only now, since a refused request must change nothing.
     games.play.note_hint(id).await?;
-    Ok(Json(answer))
+    Ok(answer)
 }
 
 #[derive(Serialize, ToSchema)]

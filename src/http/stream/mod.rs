@@ -20,7 +20,7 @@ use self::wire::Wire;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
 use crate::hosted::HostedGame;
-use crate::http::middleware::guard::Caller;
+use crate::http::caller::Caller;
 use crate::http::routes::jobs::JobPath;
 use crate::jobs::Jobs;
 use crate::live::{MaxFps, PaceMs, Services};

@@ -12,11 +12,12 @@ use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 use tungstenite::error::ProtocolError;
 
 use super::message::too_large;
-use crate::http::middleware::guard::Caller;
+use crate::http::caller::Caller;
 use crate::http::problem::Problem;
 
 const SPECTATORS: &str = "tilewright_spectators";
 const HEARTBEAT: Duration = Duration::from_secs(15);
+const LEAST_MESSAGE: usize = 4 << 10;
 /// A peer is dropped when it has answered none of this many pings, or takes no data for this long.
 const UNANSWERED_PINGS: u8 = 2;
 const SEND_PATIENCE: Duration = Duration::from_secs(15);
@@ -59,6 +60,13 @@ impl Wire {
     pub async fn handle(&mut self, event: Event) -> Result<Option<Utf8Bytes>, End> {
         let Event::Heard(message) = event else { return self.beat().await.map(|()| None) };
         self.unanswered_pings = 0;
+        // Whatever a message is and however it is answered, a flood of them is slowed.
+        let length = match &message {
+            Some(Ok(Message::Text(text))) => text.len(),
+            Some(Ok(Message::Binary(bytes))) => bytes.len(),
+            _ => 0,
+        };
+        self.caller.quota.transfer(length.max(LEAST_MESSAGE)).await;
         match message {
             Some(Ok(Message::Text(text))) => match self.caller.quota.take_request() {
                 Ok(()) => Ok(Some(text)),
@@ -108,13 +116,19 @@ impl Wire {
     }
 
     pub async fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), End> {
+        let mut bytes = 0;
         let sending = async {
             for message in messages {
+                if let Message::Text(text) = &message {
+                    bytes += text.len();
+                }
                 self.socket.feed(message).await?;
             }
             self.socket.flush().await
         };
-        timeout(SEND_PATIENCE, sending).await.ok().and_then(Result::ok).ok_or(End::PeerGone)
+        timeout(SEND_PATIENCE, sending).await.ok().and_then(Result::ok).ok_or(End::PeerGone)?;
+        self.caller.quota.transfer(bytes).await;
+        Ok(())
     }
 
     /// With no end of its own, a conversation was ended by a shutdown.

@@ -13,7 +13,7 @@ use crate::live::Error;
 pub const BURST: Duration = Duration::from_secs(10);
 /// Each holds a thread and a table while it is paused.
 pub const SEARCHES_AT_ONCE: usize = 16;
-const BUFFER_BYTES: usize = 64 << 20;
+const BUFFER_BYTES: usize = 32 << 20;
 
 /// Stands for a client's address, which is never stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,6 +24,7 @@ pub struct ClientId(pub u64);
 pub struct ClientLimits {
     pub requests_per_second: u64,
     pub search_ms_per_second: u64,
+    pub bytes_per_second: u64,
     pub connections: usize,
     pub bot_games: usize,
 }
@@ -36,6 +37,7 @@ pub struct Client {
     bot_games: Arc<Semaphore>,
     buffer_bytes: Arc<Semaphore>,
     pub searches: Arc<Semaphore>,
+    bytes: TokenBucket,
 }
 
 impl Client {
@@ -43,6 +45,7 @@ impl Client {
         let permits = |count| Arc::new(Semaphore::new(count));
         Self {
             id,
+            bytes: TokenBucket::new(limits.bytes_per_second as f64, BURST),
             requests: TokenBucket::new(limits.requests_per_second as f64, BURST),
             search_ms: TokenBucket::new(limits.search_ms_per_second as f64, BURST),
             connections: permits(limits.connections),
@@ -55,7 +58,7 @@ impl Client {
     /// Whether it holds nothing and owes nothing, and so is the same as a new one.
     pub fn is_idle(&self) -> bool {
         let semaphores = [&self.connections, &self.bot_games, &self.buffer_bytes, &self.searches];
-        let buckets = [&self.requests, &self.search_ms];
+        let buckets = [&self.bytes, &self.requests, &self.search_ms];
         semaphores.iter().all(|own| Arc::strong_count(own) == 1)
             && buckets.iter().all(|own| own.until_filled(1.0).is_zero())
     }
@@ -93,6 +96,14 @@ impl ClientQuota {
         self.0.iter().for_each(|client| _ = client.search_ms.charge(time.as_secs_f64() * 1e3));
     }
 
+    /// Charges for bytes sent or received, and waits until they are paid for.
+    pub async fn transfer(&self, bytes: usize) {
+        let debt = self.0.as_ref().map(|client| client.bytes.charge(bytes as f64));
+        if let Some(debt) = debt.filter(|debt| !debt.is_zero()) {
+            tokio::time::sleep(debt).await;
+        }
+    }
+
     pub fn hold_connection(&self) -> Result<Permit, Error> {
         self.hold(|client| &client.connections, 1, "connections")
     }
@@ -101,8 +112,8 @@ impl ClientQuota {
         self.hold(|client| &client.bot_games, 1, "bot games")
     }
 
-    pub fn hold_buffer(&self, bytes: u32) -> Result<Permit, Error> {
-        self.hold(|client| &client.buffer_bytes, bytes, "room for large bodies")
+    pub(super) fn hold_buffer(&self, bytes: u32) -> Result<Permit, Error> {
+        self.hold(|client| &client.buffer_bytes, bytes, "memory for large requests and answers")
     }
 
     fn take(

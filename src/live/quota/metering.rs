@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use tilewright_core::SearchControl;
+use tilewright_core::{SearchControl, SearchLimits};
+use tokio::task::spawn_blocking;
 
 use super::client::{Client, ClientQuota, SEARCHES_AT_ONCE};
 use crate::live::Error;
 use crate::pool::{Pool, TaskKind};
 
 const MILLISECOND: Duration = Duration::from_millis(1);
+const NO_DEADLINE: Duration = Duration::from_secs(24 * 3600);
 
 /// Charges work as it runs, so that many tasks at once get no more than one would. It lends no helpers.
 struct Metered<'a> {
@@ -93,6 +95,27 @@ impl ClientQuota {
             let refusal = Error::RateLimited { what: "search time", wait: Duration::ZERO };
             (work(&metered), metered.is_spent.get().then_some(refusal))
         };
+        Ok(pool.run(TaskKind::Query { deadline, penalty: client.penalty() }, work).await?)
+    }
+
+    /// Runs other heavy work off the network's threads. Once begun it is finished, on credit if need be.
+    pub async fn compute<T: Send + 'static>(
+        &self,
+        pool: &Pool,
+        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let Some(client) = &self.0 else {
+            return Ok(spawn_blocking(move || work(&SearchLimits::default())).await?);
+        };
+        // It does not wait for a permit, since its caller may hold a game's lock.
+        let (permit, quota) =
+            (self.hold(|own| &own.searches, 1, "searches at once")?, self.clone());
+        self.check_search()?;
+        let work = move |control: &dyn SearchControl| {
+            let _permit = permit;
+            work(&Metered::new(control, &quota, Duration::ZERO))
+        };
+        let deadline = Instant::now() + NO_DEADLINE;
         Ok(pool.run(TaskKind::Query { deadline, penalty: client.penalty() }, work).await?)
     }
 }

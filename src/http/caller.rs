@@ -1,0 +1,51 @@
+//! The sender of a request, as its handler knows it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::http::request::Parts;
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::middleware::policy::Policy;
+use super::problem::Problem;
+use super::server::peer::Peer;
+use crate::live::{ClientQuota, Services};
+
+/// Input of up to this many bytes takes only microseconds to decode.
+const QUICK_INPUT: usize = 4 << 10;
+
+#[derive(Clone)]
+pub struct Caller {
+    pub arrival: Instant,
+    pub quota: ClientQuota,
+    pub policy: Arc<Policy>,
+    pub services: Arc<Services>,
+    /// The size of its query string or its body, once that has been read.
+    pub input_bytes: usize,
+    pub has_key: bool,
+    /// A socket keeps this, and so goes on counting as a connection.
+    pub _peer: Arc<Peer>,
+    /// A proxy's or a browser's connection counts as the client's whose request or socket it carries.
+    pub _connection: Option<Arc<OwnedSemaphorePermit>>,
+}
+
+impl Caller {
+    /// Runs work whose cost grows with the request's size. For a large one, that is on the pool.
+    pub async fn decode<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        if self.input_bytes <= QUICK_INPUT {
+            return work();
+        }
+        Box::pin(self.quota.compute(&self.services.pool, move |_| work())).await?
+    }
+
+    pub fn of(parts: &Parts) -> Result<Self, Problem> {
+        parts
+            .extensions
+            .get()
+            .cloned()
+            .ok_or_else(|| Problem::internal("a request was not admitted"))
+    }
+}
