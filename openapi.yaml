@@ -110,7 +110,7 @@ paths:
     post:
       operationId: bestMovesTwenty48
       summary: Rank the moves of many positions
-      description: Results come in order, within one time limit. A bad query gets a problem in its place.
+      description: Results come in order, within one time limit. A bad query, or one that the limit cuts short, gets a problem in its place.
       requestBody:
         content:
           application/json:
@@ -955,7 +955,7 @@ paths:
     post:
       operationId: bestMovesBlocks
       summary: Rank the moves of many positions
-      description: Results come in order, within one time limit. A bad query gets a problem in its place.
+      description: Results come in order, within one time limit. A bad query, or one that the limit cuts short, gets a problem in its place.
       requestBody:
         content:
           application/json:

@@ -17,6 +17,8 @@ const QUICK_INPUT: usize = 4 << 10;
 #[derive(Clone)]
 pub struct Caller {
     pub arrival: Instant,
+    /// When the server's time limit ends its searches.
+    pub deadline: Instant,
     pub quota: ClientQuota,
     pub policy: Arc<Policy>,
     pub services: Arc<Services>,

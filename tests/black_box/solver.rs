@@ -144,10 +144,27 @@ async fn the_time_limit_ends_any_search() {
         "invalid_request",
         "limit of 50",
     );
+}
 
-    let batch = json!({ "queries": vec![json!({ "board": MIDGAME, "depth": 64 }); 200] });
-    let results = server.post("/v1/2048/best-moves", batch).await.ok()["results"].take();
-    assert_eq!((&results[199]["complete"], &results[199]["depth"]), (&json!(false), &json!(1)));
+#[tokio::test]
+async fn each_query_of_a_batch_gets_its_whole_budget_or_is_told_to_come_again() {
+    let server = Server::with(&["--max-search-ms", "1000", "--workers", "2"]);
+    for budget in
+        [json!({ "board": MIDGAME, "depth": 5 }), json!({ "board": MIDGAME, "time_ms": 50 })]
+    {
+        let endless = json!({ "board": MIDGAME, "depth": 64 });
+        let queries = [vec![budget.clone(); 300], vec![endless]].concat();
+        let results = server.post("/v1/2048/best-moves", json!({ "queries": queries })).await.ok();
+        let results = results["results"].as_array().unwrap();
+        assert_eq!((results.len(), &results[300]["code"]), (301, &json!("overloaded")));
+        for result in results {
+            let is_whole = result["complete"] == true
+                && (result["depth"] == budget["depth"]
+                    || result["elapsed_ms"].as_f64() >= Some(45.0) && budget["depth"].is_null());
+            let detail = result["detail"].as_str().unwrap_or_default();
+            assert!(is_whole || detail.contains("send it again"), "{result}");
+        }
+    }
 }
 
 #[tokio::test]

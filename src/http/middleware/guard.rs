@@ -70,8 +70,10 @@ fn identify(guard: &Guard, request: &mut Request, access: Access) -> Result<Call
     // A public server has counted a direct client's connection already.
     let is_counted = policy.is_public && !policy.proxies.contains(peer.address);
     let connection = if is_counted { None } else { quota.hold_connection()?.map(Arc::new) };
+    let arrival = Instant::now();
     Ok(Caller {
-        arrival: Instant::now(),
+        arrival,
+        deadline: arrival + services.limits.search_time,
         quota,
         policy: policy.clone(),
         services: services.clone(),

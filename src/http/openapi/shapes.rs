@@ -6,8 +6,9 @@ use tilewright_core::{SearchReport, Verdict};
 use super::document::{Document, closed, merged, object};
 use crate::hosted::HostedGame;
 use crate::http::problem::Problem;
+use crate::http::routes::batch::MAX_BATCH;
 use crate::http::routes::games::{AmendForm, CreateForm, Seen};
-use crate::http::routes::solver::{MAX_BATCH, QueryForm};
+use crate::http::routes::solver::QueryForm;
 use crate::live::Common;
 
 /// References to a game's schemas.

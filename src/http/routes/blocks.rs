@@ -101,8 +101,7 @@ async fn placements(Input { fields, caller }: Input) -> Result<Response, Problem
     let (position, services) = (caller.decode(read).await?, &caller.services);
     let list =
         move |control: &dyn SearchControl| Json(position.placements_with(control)).into_response();
-    let deadline = caller.arrival + services.limits.search_time;
-    Ok(caller.quota.search(&services.pool, deadline, list).await?.0)
+    Ok(caller.quota.search(&services.pool, caller.deadline, list).await?.0)
 }
 
 async fn assist(

@@ -1,5 +1,6 @@
 //! The handlers, and the description of each route.
 
+pub mod batch;
 pub mod blocks;
 pub mod explorer;
 pub mod games;

@@ -5,7 +5,7 @@ use axum::handler::Handler;
 
 use super::lists::{self, Leaderboard, LeaderboardFilter, ListFilter};
 use super::solver::{Bots, HintForm, QueryForm};
-use super::{games, models, solver};
+use super::{batch, games, models, solver};
 use crate::hosted::HostedGame;
 use crate::http::middleware::access::Cost;
 use crate::http::openapi::{Document, Operation, Shapes};
@@ -62,9 +62,9 @@ fn add_solver<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             .answers(&shapes.answer),
     );
     routes.add(
-        solver::best_moves,
+        batch::best_moves,
         Operation::post("/best-moves", "bestMoves", "Rank the moves of many positions").costs(Cost::Search)
-            .describe("Results come in order, within one time limit. A bad query gets a problem in its place.")
+            .describe("Results come in order, within one time limit. A bad query, or one that the limit cuts short, gets a problem in its place.")
             .body(&shapes.batch)
             .answers(&shapes.results),
     );

@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use futures_util::{StreamExt, stream};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::Serialize;
 use tilewright_core::{Bot, BotInfo, Budget, BudgetFields, SearchControl};
 use utoipa::ToSchema;
 
@@ -16,11 +14,6 @@ use crate::http::json::Json;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Games, Input, OwnedGame};
 use crate::live::BotChoice;
-
-pub const MAX_BATCH: usize = 1000;
-/// Enough of a batch at once that its slow queries share the time with the rest, and few enough
-/// to leave places for other clients.
-const BATCH_QUERIES_PER_WORKER: usize = 8;
 
 pub type QueryForm<G> = (QueryOf<G>, BotChoice, BudgetFields);
 pub type HintForm = (BotChoice, BudgetFields);
@@ -36,7 +29,11 @@ pub async fn think<G: HostedGame, T: Send + 'static>(
     let bot = games.models.choose(&choice, &position).await?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
-    let deadline = caller.arrival + budget.time().map_or(services.limits.search_time, search_share);
+    let deadline =
+        budget.time().map_or(caller.deadline, |time| caller.arrival + search_share(time));
+    if deadline > caller.deadline {
+        return Err(out_of_time());
+    }
     let work = move |control: &dyn SearchControl| work(&position, &bot, budget, control);
     Ok(caller.quota.search(&services.pool, deadline, work).await?.0)
 }
@@ -56,18 +53,15 @@ pub async fn search<G: HostedGame, T: Send + 'static>(
     think(games, position, form, caller, find).await
 }
 
+/// For a query of a batch, which shares one time limit with the others.
+pub fn out_of_time() -> Problem {
+    let detail = "the batch's time ran out before this query was finished; send it again, and alone if it needs all the time";
+    Problem::new(Code::Overloaded, detail)
+}
+
 /// The part of a time budget that goes to the search. The rest is for sending the answer.
 fn search_share(time: Duration) -> Duration {
     time - (time / 5).min(Duration::from_millis(5))
-}
-
-pub async fn answer<G: HostedGame>(
-    games: &Games<G>,
-    fields: Fields,
-    caller: &Caller,
-) -> Result<Answer<G>, Problem> {
-    let (position, form) = read_query::<G>(fields, caller).await?;
-    search(games, position, form, caller, |answer| answer).await
 }
 
 pub async fn read_query<G: HostedGame>(
@@ -93,48 +87,6 @@ pub async fn position<G: HostedGame>(
     Input { fields, caller }: Input,
 ) -> Result<Json<G::View>, Problem> {
     caller.decode(move || Ok(Json(G::from_query(fields.parse::<(_,)>()?.0)?.view()))).await
-}
-
-#[derive(Deserialize)]
-struct Batch {
-    queries: Vec<Value>,
-}
-
-#[derive(Serialize)]
-#[serde(bound = "", untagged)]
-enum Outcome<G: HostedGame> {
-    Answered(Answer<G>),
-    Refused(Problem),
-}
-
-#[derive(Serialize)]
-#[serde(bound = "")]
-pub struct Results<G: HostedGame> {
-    results: Vec<Outcome<G>>,
-}
-
-pub async fn best_moves<G: HostedGame>(
-    State(games): State<Games<G>>,
-    input: Input,
-) -> Result<Json<Results<G>>, Problem> {
-    let (Batch { queries },) = input.fields.parse()?;
-    if queries.len() > MAX_BATCH {
-        let detail = format!("queries: a batch has at most {MAX_BATCH}, not {}", queries.len());
-        return Err(Problem::new(Code::TooLarge, detail));
-    }
-    let ask = async |query: Value| {
-        input.caller.quota.take_search()?;
-        answer(&games, query.try_into()?, &input.caller).await
-    };
-    let mut outcomes: Vec<_> = stream::iter(queries.into_iter().enumerate())
-        .map(|(index, query)| async move {
-            (index, ask(query).await.map_or_else(Outcome::Refused, Outcome::Answered))
-        })
-        .buffer_unordered(games.services.pool.workers() * BATCH_QUERIES_PER_WORKER)
-        .collect()
-        .await;
-    outcomes.sort_by_key(|(index, _)| *index);
-    Ok(Json(Results { results: outcomes.into_iter().map(|(_, outcome)| outcome).collect() }))
 }
 
 pub async fn hint<G: HostedGame>(
