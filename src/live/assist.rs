@@ -41,14 +41,14 @@ impl<G: HostedGame> Assist<G> {
     }
 
     /// Records that offers are about to be shown, unless no person can act on them.
-    pub async fn note_offers(&self, id: Uuid) -> Result<(), Error> {
+    pub async fn note_offers(&self, id: Uuid, quota: &ClientQuota) -> Result<(), Error> {
         let mark = |draft: &mut Draft<G>| {
             if !draft.session.is_over() && draft.session.assignment.is_none() {
                 draft.mark_assisted();
             }
             Ok(())
         };
-        self.committer.change(id, mark).await.map(drop)
+        self.committer.change(id, quota, mark).await.map(drop)
     }
 
     /// The search runs outside the game's lock, so the request is checked before it and again after.
@@ -60,7 +60,7 @@ impl<G: HostedGame> Assist<G> {
         quota: &ClientQuota,
     ) -> Result<Outcome, Error> {
         let action = Action::Move(request);
-        let look = self.committer.sessions.inspect(id, |session, _| {
+        let look = self.committer.sessions.inspect(id, quota, |session, _| {
             let timeline = &session.timeline;
             check(session, action, seen)
                 .map(|acceptance| (acceptance, timeline.position().clone(), timeline.seq()))
@@ -68,7 +68,7 @@ impl<G: HostedGame> Assist<G> {
         let (acceptance, position, seq) = look.await??;
         if acceptance == Acceptance::Repeat {
             return Ok(Outcome {
-                state: self.committer.sessions.state(id).await?,
+                state: self.committer.sessions.state(id, quota).await?,
                 is_changed: false,
             });
         }
@@ -78,7 +78,7 @@ impl<G: HostedGame> Assist<G> {
         quota.take_search()?;
         let chosen = self.search(position, quota, choose).await?;
         self.committer
-            .change(id, move |draft| match check(draft.session, action, seen)? {
+            .change(id, quota, move |draft| match check(draft.session, action, seen)? {
                 Acceptance::Repeat => Ok(()),
                 Acceptance::New if draft.session.timeline.has_not_moved_since(seq) => {
                     make(draft.session, chosen)?;

@@ -118,7 +118,7 @@ impl<G: HostedGame> Creator<G> {
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
         let (id, claim) = (session.id, idempotency.map(|idempotency| idempotency.0));
-        if let Some(earlier) = self.made_by(claim.as_ref()).await? {
+        if let Some(earlier) = self.made_by(claim.as_ref(), quota).await? {
             return Ok(earlier);
         }
         let services = &self.committer.sessions.services;
@@ -127,16 +127,20 @@ impl<G: HostedGame> Creator<G> {
             Some(state) => Ok((id, state)),
             None => {
                 let deleted = || Error::Overloaded("this key's game has just been deleted".into());
-                self.made_by(claim.as_ref()).await?.ok_or_else(deleted)
+                self.made_by(claim.as_ref(), quota).await?.ok_or_else(deleted)
             }
         }
     }
 
-    async fn made_by(&self, claim: Option<&Claim>) -> Result<Option<(Uuid, State)>, Error> {
+    async fn made_by(
+        &self,
+        claim: Option<&Claim>,
+        quota: &ClientQuota,
+    ) -> Result<Option<(Uuid, State)>, Error> {
         let (Some(claim), sessions) = (claim, &self.committer.sessions) else { return Ok(None) };
         match sessions.services.store.games.creation(claim).await? {
             Some(Creation { id, is_same_request: true }) => {
-                Ok(Some((id, sessions.state(id).await?)))
+                Ok(Some((id, sessions.state(id, quota).await?)))
             }
             Some(_) => Err(Error::IdempotencyConflict),
             None => Ok(None),

@@ -39,7 +39,7 @@ impl<G: HostedGame> Games<G> {
         let (creator, assist) = (Creator::new(committer.clone()), Assist::new(committer.clone()));
         let house = Arc::new(House::new(committer.clone()));
         services.until_shutdown(runner.serve(started));
-        services.until_shutdown(sessions.clone().evict_idle());
+        services.until_shutdown(sessions.clone().evict());
         let play = Play::new(committer);
         Arc::new(Self { services, models, sessions, creator, play, assist, house, adopter })
     }
@@ -57,6 +57,6 @@ impl<G: HostedGame> Games<G> {
     }
 
     pub async fn replay_json(&self, id: uuid::Uuid) -> Result<Vec<u8>, Error> {
-        self.play.replay_json(id).await
+        self.play.replay_json(id, &Default::default()).await
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use tilewright_core::{BudgetFields, Replay, SearchLimits};
+use tokio::task::block_in_place;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -35,19 +36,23 @@ impl<G: HostedGame> Play<G> {
     }
 
     /// Checks a token. A game that does not exist is reported as that, whatever the token.
-    pub async fn authorize(&self, id: Uuid, token: Option<&str>) -> Result<(), Error> {
+    pub async fn authorize(
+        &self,
+        id: Uuid,
+        quota: &ClientQuota,
+        token: Option<&str>,
+    ) -> Result<(), Error> {
+        let sessions = &self.committer.sessions;
         let refusal = match token {
-            Some(token) if self.committer.sessions.services.tokens.is_valid(id, token) => {
-                return Ok(());
-            }
+            Some(token) if sessions.services.tokens.is_valid(id, token) => return Ok(()),
             Some(_) => Error::WrongToken,
             None => Error::MissingToken,
         };
-        Box::pin(self.committer.sessions.inspect(id, |_, _| Err(refusal))).await?
+        Box::pin(sessions.inspect(id, quota, |_, _| Err(refusal))).await?
     }
 
-    pub async fn replay_json(&self, id: Uuid) -> Result<Vec<u8>, Error> {
-        let replay = self.committer.sessions.inspect(id, |session, _| {
+    pub async fn replay_json(&self, id: Uuid, quota: &ClientQuota) -> Result<Vec<u8>, Error> {
+        let replay = self.committer.sessions.inspect(id, quota, |session, _| {
             let timeline = &session.timeline;
             Replay::new(timeline.start(), timeline.steps().collect(), timeline.position())
         });
@@ -65,30 +70,34 @@ impl<G: HostedGame> Play<G> {
         seen: Option<u64>,
         quota: &ClientQuota,
     ) -> Result<Outcome, Error> {
+        let sessions = self.committer.sessions.clone();
+        let edit = move |draft: &mut Draft<G>| act(draft, action, seen, &sessions);
         match action {
             Action::Move(request) if G::needs_assist(request) => {
                 Box::pin(Assist::new(self.committer.clone()).play(id, request, seen, quota)).await
             }
-            _ => {
-                let own = self.committer.sessions.models.own().clone();
-                self.committer.change(id, move |draft| act(draft, action, seen, &own.models)).await
+            Action::Move(_) => self.committer.change(id, quota, edit).await,
+            // An undo makes up to a thousand moves again.
+            Action::Undo => {
+                let _turn = quota.bulk_turn().await?;
+                self.committer.change(id, quota, move |draft| block_in_place(|| edit(draft))).await
             }
         }
     }
 
-    pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
-        self.committer.delete(id).await
+    pub async fn delete(&self, id: Uuid, quota: &ClientQuota) -> Result<(), Error> {
+        self.committer.delete(id, quota).await
     }
 
     /// Records that a hint is about to be given. A finished game has nothing to gain from one.
-    pub async fn note_hint(&self, id: Uuid) -> Result<(), Error> {
+    pub async fn note_hint(&self, id: Uuid, quota: &ClientQuota) -> Result<(), Error> {
         let unrank = |draft: &mut Draft<G>| {
             if !draft.session.is_over() {
                 draft.unrank();
             }
             Ok(())
         };
-        self.committer.change(id, unrank).await.map(drop)
+        self.committer.change(id, quota, unrank).await.map(drop)
     }
 
     /// Changes the player's name, the bot, its budget or its pace.
@@ -97,10 +106,10 @@ impl<G: HostedGame> Play<G> {
         id: Uuid,
         Amendment { player }: Amendment,
         bot: (AssignmentFields, BudgetFields),
-        quota: ClientQuota,
+        quota: &ClientQuota,
     ) -> Result<State, Error> {
         let sessions = &self.committer.sessions;
-        let services = sessions.services.clone();
+        let (services, payer) = (sessions.services.clone(), quota.clone());
         let change = AssignmentChange::new(bot, &services.limits, &sessions.models).await?;
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
@@ -114,7 +123,7 @@ impl<G: HostedGame> Play<G> {
             }
             let node = services.store.node();
             if changes_bot && assignment.is_some() && session.assignment_on(node).is_none() {
-                draft.bot_permit = Some(services.bot_permit(&quota)?);
+                draft.bot_permit = Some(services.bot_permit(&payer)?);
             }
             session.assignment = assignment.map(Box::new);
             if let Some(name) = &player {
@@ -128,7 +137,7 @@ impl<G: HostedGame> Play<G> {
             draft.logged();
             Ok(())
         };
-        Ok(self.committer.change(id, edit).await?.state)
+        Ok(self.committer.change(id, quota, edit).await?.state)
     }
 }
 
@@ -136,7 +145,7 @@ fn act<G: HostedGame>(
     draft: &mut Draft<G>,
     action: Action<G::Request>,
     seen: Option<u64>,
-    models: &G::Models,
+    sessions: &Sessions<G>,
 ) -> Result<(), Error> {
     let session = &mut *draft.session;
     if check(session, action, seen)? == Acceptance::Repeat {
@@ -146,7 +155,11 @@ fn act<G: HostedGame>(
         Action::Move(request) => {
             make(
                 session,
-                session.timeline.position().move_for(request, models, &SearchLimits::default())?,
+                session.timeline.position().move_for(
+                    request,
+                    &sessions.models.own().models,
+                    &SearchLimits::default(),
+                )?,
             )?;
         }
         Action::Undo => {

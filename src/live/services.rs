@@ -20,6 +20,8 @@ pub struct Limits {
     /// The most that one search may take.
     pub search_time: Duration,
     pub games_in_memory: usize,
+    /// What the logs and rules of one kind of game may take in memory.
+    pub game_bytes: usize,
     pub bot_games: usize,
     /// A bot hands a game back at this many moves. On large boards it would never lose.
     pub bot_moves: u64,

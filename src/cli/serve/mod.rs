@@ -55,6 +55,9 @@ pub struct Serve {
         default_value = "100000"
     )]
     max_games_in_memory: Count,
+    /// The most memory, in MiB, for the moves and rules of each kind of game; unused ones make way
+    #[arg(long, env = "TILEWRIGHT_MAX_GAMES_MB", value_name = "N", default_value = "128")]
+    max_games_mb: Count,
     /// The most games that bots play at once
     #[arg(long, env = "TILEWRIGHT_MAX_BOT_GAMES", value_name = "N", default_value = "1000")]
     max_bot_games: Count,
@@ -97,6 +100,7 @@ impl Serve {
             offers_assist: !self.no_assist,
             searches: self.max_searches.get() as usize,
             games_in_memory: self.max_games_in_memory.get() as usize,
+            game_bytes: (self.max_games_mb.get() << 20) as usize,
             bot_games: self.max_bot_games.get() as usize,
             jobs: self.max_jobs.get(),
         }

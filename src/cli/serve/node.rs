@@ -64,6 +64,7 @@ pub struct Hosting {
     pub offers_assist: bool,
     pub searches: usize,
     pub games_in_memory: usize,
+    pub game_bytes: usize,
     pub bot_games: usize,
     pub jobs: u64,
 }
@@ -107,6 +108,7 @@ impl NodeSettings {
             limits: Limits {
                 search_time: Duration::from_millis(self.max_search_ms.get()),
                 games_in_memory: hosting.games_in_memory,
+                game_bytes: hosting.game_bytes,
                 bot_games: hosting.bot_games,
                 bot_moves: self.max_bot_moves.get(),
                 model_bytes: (self.max_model_mb.get() << 20) as usize,

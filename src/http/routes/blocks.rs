@@ -128,14 +128,15 @@ async fn assist_game(
     input: Input,
 ) -> Result<Json<InGame>, Problem> {
     input.fields.parse::<()>()?;
-    let ((position, seq), arrival) = (games.sessions.position(id).await?, input.caller.arrival);
+    let ((position, seq), arrival) =
+        (games.sessions.position(id, &input.caller.quota).await?, input.caller.arrival);
     let assistance = games
         .assist
         .search(position, &input.caller.quota, move |own, models, control| {
             own.own_assistance(models, arrival, control)
         })
         .await?;
-    games.assist.note_offers(id).await?;
+    games.assist.note_offers(id, &input.caller.quota).await?;
     Ok(Json(InGame { seq, assistance }))
 }
 

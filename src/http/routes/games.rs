@@ -79,7 +79,7 @@ pub async fn read<G: HostedGame>(
     input: Input,
 ) -> StateAnswer {
     input.fields.parse::<()>()?;
-    Ok(Json(games.sessions.state(id).await?))
+    Ok(Json(games.sessions.state(id, &input.caller.quota).await?))
 }
 
 pub async fn replay<G: HostedGame>(
@@ -88,7 +88,11 @@ pub async fn replay<G: HostedGame>(
     input: Input,
 ) -> Result<Response, Problem> {
     input.fields.parse::<()>()?;
-    Ok(([(CONTENT_TYPE, "application/json")], games.play.replay_json(id).await?).into_response())
+    Ok((
+        [(CONTENT_TYPE, "application/json")],
+        games.play.replay_json(id, &input.caller.quota).await?,
+    )
+        .into_response())
 }
 
 pub async fn amend<G: HostedGame>(
@@ -97,7 +101,7 @@ pub async fn amend<G: HostedGame>(
     input: Input,
 ) -> StateAnswer {
     let (amendment, assignment, budget) = input.fields.parse::<AmendForm>()?;
-    Ok(Json(games.play.amend(id, amendment, (assignment, budget), input.caller.quota).await?))
+    Ok(Json(games.play.amend(id, amendment, (assignment, budget), &input.caller.quota).await?))
 }
 
 pub async fn delete<G: HostedGame>(
@@ -106,7 +110,7 @@ pub async fn delete<G: HostedGame>(
     input: Input,
 ) -> Result<StatusCode, Problem> {
     input.fields.parse::<()>()?;
-    games.play.delete(id).await?;
+    games.play.delete(id, &input.caller.quota).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

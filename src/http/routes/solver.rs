@@ -95,13 +95,16 @@ pub async fn hint<G: HostedGame>(
     input: Input,
 ) -> Result<Response, Problem> {
     let form = input.fields.parse()?;
-    let answer =
-        search(&games, games.sessions.position(id).await?.0, form, &input.caller, |answer| {
-            Json(answer).into_response()
-        })
-        .await?;
+    let answer = search(
+        &games,
+        games.sessions.position(id, &input.caller.quota).await?.0,
+        form,
+        &input.caller,
+        |answer| Json(answer).into_response(),
+    )
+    .await?;
     // Only now, since a refused request must change nothing.
-    games.play.note_hint(id).await?;
+    games.play.note_hint(id, &input.caller.quota).await?;
     Ok(answer)
 }
 

@@ -43,7 +43,7 @@ impl<G: HostedGame> Connection<G> {
         loop {
             let outcome = tokio::select! {
                 frames = next_frames(&mut self.watched) => self.relay(wire, frames).await,
-                id = next_house_game(&mut self.subject) => self.follow(id).await,
+                id = next_house_game(&mut self.subject) => self.follow(id, &wire.caller.quota).await,
                 event = wire.next_event() => self.receive(wire, event).await,
             };
             if let Err(end) = outcome {
@@ -59,14 +59,14 @@ impl<G: HostedGame> Connection<G> {
                     |frame: &Bytes| Message::Text(frame.clone().try_into().expect("JSON is UTF-8"));
                 wire.send(frames.iter().map(text)).await
             }
-            Err(id) => self.follow(id).await,
+            Err(id) => self.follow(id, &wire.caller.quota).await,
         }
     }
 
     /// Watches a game afresh, from a snapshot.
-    async fn follow(&mut self, id: Uuid) -> Result<(), End> {
+    async fn follow(&mut self, id: Uuid, quota: &ClientQuota) -> Result<(), End> {
         // Boxed, like `obey`, so that a spectator who only listens does not carry its future.
-        match Box::pin(self.games.sessions.watch(id, self.max_fps)).await {
+        match Box::pin(self.games.sessions.watch(id, quota, self.max_fps)).await {
             Ok(feed) => self.watched = Some((id, feed)),
             Err(live::Error::NotFound) => {
                 return Err(End::Close(GAME_DELETED, "the game was deleted"));
@@ -87,7 +87,7 @@ impl<G: HostedGame> Connection<G> {
         match Box::pin(self.obey(&text, &wire.caller.quota)).await {
             Ok((_, Outcome { is_changed: true, .. })) => Ok(()),
             // A repeat is broadcast to nobody, so its sender gets a snapshot.
-            Ok((id, _)) => self.follow(id).await,
+            Ok((id, _)) => self.follow(id, &wire.caller.quota).await,
             Err(problem) => wire.refuse(problem).await,
         }
     }
@@ -100,7 +100,7 @@ impl<G: HostedGame> Connection<G> {
                 "the house plays here; moves go to a game's own stream",
             ));
         };
-        self.games.play.authorize(id, token.as_deref()).await?;
+        self.games.play.authorize(id, quota, token.as_deref()).await?;
         Ok((id, self.games.play.act(id, action, seq, quota).await?))
     }
 }

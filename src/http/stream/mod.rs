@@ -54,7 +54,7 @@ pub async fn game<G: HostedGame>(
     input: Input,
 ) -> Result<Response, Problem> {
     let (Thinning { max_fps },) = input.fields.parse()?;
-    let feed = games.sessions.watch(id, max_fps).await?;
+    let feed = games.sessions.watch(id, &input.caller.quota, max_fps).await?;
     let services = games.services.clone();
     let connection =
         Connection { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };

@@ -84,6 +84,6 @@ impl<G: HostedGame> Adopter<G> {
             }
             Ok(())
         };
-        self.committer.change(id, take_over).await.map(drop)
+        self.committer.change(id, &Default::default(), take_over).await.map(drop)
     }
 }

@@ -115,7 +115,7 @@ impl<G: HostedGame> BotRunner<G> {
         let run = self
             .committer
             .sessions
-            .enter(id)
+            .enter(id, &Default::default())
             .await?
             .session
             .as_deref()
@@ -151,7 +151,7 @@ impl<G: HostedGame> BotRunner<G> {
             sleep_until(pacing.last_due).await;
         }
         self.committer
-            .change(id, move |draft| {
+            .change(id, &Default::default(), move |draft| {
                 let session = &draft.session;
                 let is_same_bot = session.assignment_on(node).map(BotAssignment::identity)
                     == Some(assignment.identity());

@@ -14,6 +14,7 @@ pub const BURST: Duration = Duration::from_secs(10);
 /// Each holds a thread and a table while it is paused.
 pub const SEARCHES_AT_ONCE: usize = 16;
 const BUFFER_BYTES: usize = 32 << 20;
+const BULK_WORK_AT_ONCE: usize = 2;
 
 /// Stands for a client's address, which is never stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -38,6 +39,7 @@ pub struct Client {
     buffer_bytes: Arc<Semaphore>,
     pub searches: Arc<Semaphore>,
     bytes: TokenBucket,
+    bulk_turns: Arc<Semaphore>,
 }
 
 impl Client {
@@ -45,6 +47,7 @@ impl Client {
         let permits = |count| Arc::new(Semaphore::new(count));
         Self {
             id,
+            bulk_turns: permits(BULK_WORK_AT_ONCE),
             bytes: TokenBucket::new(limits.bytes_per_second as f64, BURST),
             requests: TokenBucket::new(limits.requests_per_second as f64, BURST),
             search_ms: TokenBucket::new(limits.search_ms_per_second as f64, BURST),
@@ -57,7 +60,13 @@ impl Client {
 
     /// Whether it holds nothing and owes nothing, and so is the same as a new one.
     pub fn is_idle(&self) -> bool {
-        let semaphores = [&self.connections, &self.bot_games, &self.buffer_bytes, &self.searches];
+        let semaphores = [
+            &self.bulk_turns,
+            &self.connections,
+            &self.bot_games,
+            &self.buffer_bytes,
+            &self.searches,
+        ];
         let buckets = [&self.bytes, &self.requests, &self.search_ms];
         semaphores.iter().all(|own| Arc::strong_count(own) == 1)
             && buckets.iter().all(|own| own.until_filled(1.0).is_zero())
@@ -96,12 +105,24 @@ impl ClientQuota {
         self.0.iter().for_each(|client| _ = client.search_ms.charge(time.as_secs_f64() * 1e3));
     }
 
+    /// Gives how long any debt will last.
+    pub fn charge_transfer(&self, bytes: usize) -> Duration {
+        self.0.as_ref().map_or(Duration::ZERO, |client| client.bytes.charge(bytes as f64))
+    }
+
     /// Charges for bytes sent or received, and waits until they are paid for.
     pub async fn transfer(&self, bytes: usize) {
-        let debt = self.0.as_ref().map(|client| client.bytes.charge(bytes as f64));
-        if let Some(debt) = debt.filter(|debt| !debt.is_zero()) {
+        let debt = self.charge_transfer(bytes);
+        if !debt.is_zero() {
             tokio::time::sleep(debt).await;
         }
+    }
+
+    /// Waits for a turn at work that takes a thread outside the pool. A client in debt is refused.
+    pub async fn bulk_turn(&self) -> Result<Permit, Error> {
+        let Some(client) = &self.0 else { return Ok(None) };
+        let turn = client.bulk_turns.clone().acquire_owned().await.ok();
+        self.check_search().map(|()| turn)
     }
 
     pub fn hold_connection(&self) -> Result<Permit, Error> {

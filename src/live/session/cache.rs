@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
@@ -16,7 +18,9 @@ use crate::live::Error;
 use crate::live::services::BotPermit;
 
 /// A game that nobody has touched for this long leaves memory, and comes back when asked for.
-pub const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
+/// A game of up to this many bytes is always let in, so that long ones cannot crowd out the rest.
+const SMALL_GAME: usize = 64 << 10;
 
 /// The task that plays a game. Dropping this stops it, and cancels its search.
 pub struct BotTask {
@@ -37,6 +41,26 @@ pub struct Slot<G: HostedGame> {
     /// Whether another node has been found to change the game.
     pub is_contended: bool,
     last_used: Instant,
+    footprint: Footprint,
+}
+
+/// A game's bytes in memory, which are counted in the cache's total for as long as this lives.
+struct Footprint {
+    bytes: usize,
+    total: Arc<AtomicUsize>,
+}
+
+impl Footprint {
+    fn set(&mut self, bytes: usize) {
+        self.total
+            .fetch_add(bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes)), Relaxed);
+    }
+}
+
+impl Drop for Footprint {
+    fn drop(&mut self) {
+        self.set(0);
+    }
 }
 
 impl<G: HostedGame> Slot<G> {
@@ -64,6 +88,7 @@ impl<G: HostedGame> Checkout<G> {
 
     /// Puts the session back, which must hold nothing that the store does not.
     pub fn put_back(mut self) -> LockedSlot<G> {
+        self.slot.footprint.set(self.session.timeline.bytes_in_memory());
         self.slot.session = Some(self.session);
         self.slot
     }
@@ -74,11 +99,13 @@ type SharedSlot<G> = Arc<Mutex<Slot<G>>>;
 pub struct SessionCache<G: HostedGame> {
     by_id: parking_lot::Mutex<HashMap<Uuid, SharedSlot<G>>>,
     capacity: usize,
+    bytes: Arc<AtomicUsize>,
+    max_bytes: usize,
 }
 
 impl<G: HostedGame> SessionCache<G> {
-    pub fn new(capacity: usize) -> Self {
-        Self { by_id: parking_lot::Mutex::default(), capacity }
+    pub fn new(capacity: usize, max_bytes: usize) -> Self {
+        Self { by_id: parking_lot::Mutex::default(), capacity, bytes: Arc::default(), max_bytes }
     }
 
     /// Locks a game's slot, which is made empty if it is not in memory.
@@ -105,6 +132,7 @@ impl<G: HostedGame> SessionCache<G> {
             current_at: Instant::now(),
             is_contended: false,
             last_used: Instant::now(),
+            footprint: Footprint { bytes: 0, total: self.bytes.clone() },
         };
         Ok(slots.entry(id).or_insert_with(|| Arc::new(Mutex::new(empty()))).clone())
     }
@@ -124,8 +152,36 @@ impl<G: HostedGame> SessionCache<G> {
         self.by_id.lock().len()
     }
 
-    pub fn evict_idle(&self) {
-        self.by_id.lock().retain(|_, slot| !is_evictable(slot, IDLE_TIMEOUT));
+    /// Has unused games make way for one of that size, which is refused if too few can.
+    pub fn make_room(&self, bytes: usize) -> Result<(), Error> {
+        if bytes <= SMALL_GAME || self.shrink(bytes) {
+            return Ok(());
+        }
+        Err(Error::Overloaded("too many long games are in use".into()))
+    }
+
+    /// Gives whether there is then room for so many more bytes. There always is for one long game.
+    fn shrink(&self, bytes: usize) -> bool {
+        let limit = self.max_bytes - bytes.min(self.max_bytes / 2);
+        let is_over = |limit| self.bytes.load(Relaxed) > limit;
+        if is_over(limit) {
+            // Going well under the limit keeps the scan rare.
+            self.by_id
+                .lock()
+                .retain(|_, slot| !(is_over(limit / 4 * 3) && is_evictable(slot, Duration::ZERO)));
+        }
+        !is_over(limit)
+    }
+
+    /// Evicts idle games, and others as those in memory grow.
+    pub async fn evict(&self) {
+        for second in 1_u64.. {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            self.shrink(0);
+            if second % 60 == 0 {
+                self.by_id.lock().retain(|_, slot| !is_evictable(slot, IDLE_TIMEOUT));
+            }
+        }
     }
 }
 

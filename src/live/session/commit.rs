@@ -14,8 +14,8 @@ use super::game::{Session, Settings};
 use super::loader::Sessions;
 use super::state::State;
 use crate::hosted::HostedGame;
-use crate::live::Error;
 use crate::live::services::BotPermit;
+use crate::live::{ClientQuota, Error};
 use crate::store::{Claim, GameCommit, Written};
 
 /// How often a change is made afresh because another node's came first.
@@ -89,6 +89,7 @@ impl<G: HostedGame> Committer<G> {
         claim: Option<Claim>,
         bot_permit: Option<BotPermit>,
     ) -> Result<Option<State>, Error> {
+        self.sessions.cache.make_room(session.timeline.bytes_in_memory())?;
         let sessions = self.sessions.clone();
         let create = async move {
             let store = &sessions.services.store;
@@ -113,33 +114,37 @@ impl<G: HostedGame> Committer<G> {
     pub async fn change(
         &self,
         id: Uuid,
+        quota: &ClientQuota,
         mut edit: impl FnMut(&mut Draft<G>) -> Result<(), Error> + Send + 'static,
     ) -> Result<Outcome, Error> {
-        let (committer, arrival) = (self.clone(), Instant::now());
+        let (committer, quota, arrival) = (self.clone(), quota.clone(), Instant::now());
         self.sessions
             .services
-            .to_the_end(async move { committer.commit(id, arrival, &mut edit).await })
+            .to_the_end(async move { committer.commit(id, &quota, arrival, &mut edit).await })
             .await
     }
 
     async fn commit(
         &self,
         id: Uuid,
+        quota: &ClientQuota,
         arrival: Instant,
         edit: Edit<'_, G>,
     ) -> Result<Outcome, Error> {
-        let mut slot = self.sessions.enter(id).await?;
+        let mut slot = self.sessions.enter(id, quota).await?;
         for _ in 0..MOST_ATTEMPTS {
-            slot = match self.attempt(Checkout::of(slot), edit).await {
+            slot = match self.attempt(Checkout::of(slot), quota, edit).await {
                 Attempt::Ended(outcome) => return outcome,
                 Attempt::Unwritten(slot, outcome) if self.sessions.is_current(&slot, arrival) => {
                     return outcome;
                 }
-                Attempt::Unwritten(slot, _) => self.sessions.refresh(id, slot, arrival).await?,
+                Attempt::Unwritten(slot, _) => {
+                    self.sessions.refresh(id, quota, slot, arrival).await?
+                }
                 Attempt::Forestalled(slot) => {
                     // Rare paths are boxed, so that a move's task need not carry them.
                     Box::pin(self.share_with_bot(&slot)).await?;
-                    Box::pin(self.sessions.catch_up(id, slot)).await?
+                    Box::pin(self.sessions.catch_up(id, quota, slot)).await?
                 }
             };
         }
@@ -157,12 +162,19 @@ impl<G: HostedGame> Committer<G> {
         Ok(())
     }
 
-    async fn attempt(&self, mut checkout: Checkout<G>, edit: Edit<'_, G>) -> Attempt<G> {
+    async fn attempt(
+        &self,
+        mut checkout: Checkout<G>,
+        quota: &ClientQuota,
+        edit: Edit<'_, G>,
+    ) -> Attempt<G> {
         let frames = checkout.slot.publisher.is_watched().then(Vec::new);
         let settings = checkout.session.settings();
         let mut draft =
             Draft { session: &mut checkout.session, bot_permit: None, frames, is_changed: false };
+        let started = Instant::now();
         let edited = edit(&mut draft);
+        quota.charge_search(started.elapsed());
         let Draft { bot_permit, frames, is_changed, .. } = draft;
         if edited.is_err() || !is_changed {
             let outcome = edited.map(|()| Outcome { state: checkout.session.state(), is_changed });
@@ -201,12 +213,12 @@ impl<G: HostedGame> Committer<G> {
     }
 
     /// Deletes a game, which also stops its bot and closes its streams.
-    pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
-        let sessions = self.sessions.clone();
+    pub async fn delete(&self, id: Uuid, quota: &ClientQuota) -> Result<(), Error> {
+        let (sessions, quota) = (self.sessions.clone(), quota.clone());
         self.sessions
             .services
             .to_the_end(async move {
-                let Checkout { mut slot, .. } = Checkout::of(sessions.enter(id).await?);
+                let Checkout { mut slot, .. } = Checkout::of(sessions.enter(id, &quota).await?);
                 slot.publisher.close();
                 let written = sessions.services.store.games.delete(id).await?;
                 sessions.cache.discard(id, slot);

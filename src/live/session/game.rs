@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tilewright_core::{ModelSet, Seed};
+use tilewright_core::{ModelSet, SearchControl, Seed};
 use uuid::Uuid;
 
 use super::assignment::BotAssignment;
@@ -170,19 +170,22 @@ impl<G: HostedGame> Session<G> {
     pub fn from_stored(
         stored: StoredGame,
         model_set: Option<Arc<ModelSet<G>>>,
+        control: &dyn SearchControl,
     ) -> Result<Self, Error> {
         let id = stored.origin.id;
-        Self::fold(stored, model_set)
+        Self::fold(stored, model_set, control)
             .map_err(|why| Error::Internal(format!("stored game {id} is damaged: {why}")))
     }
 
     fn fold(
         StoredGame { origin, head, log }: StoredGame,
         model_set: Option<Arc<ModelSet<G>>>,
+        control: &dyn SearchControl,
     ) -> Result<Self, Damage> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
-        let timeline = Timeline::unpack(start, seed, &log, origin.imported.try_into()?)?;
+        let timeline =
+            Timeline::unpack_with(start, seed, &log, origin.imported.try_into()?, control)?;
         let Origin { id, created_ms, house, .. } = origin;
         let mut session = Self { id, created_ms, house, ..Self::new(timeline) };
         session.take_settings(&head, model_set)?;

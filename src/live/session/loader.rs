@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use futures_util::future::BoxFuture;
-use tilewright_core::ModelSet;
+use tilewright_core::{ModelSet, SearchControl, SearchLimits};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::assignment::{BotAssignment, stored_model};
-use super::cache::{BotTask, Checkout, IDLE_TIMEOUT, LockedSlot, SessionCache, Slot};
+use super::cache::{BotTask, Checkout, LockedSlot, SessionCache, Slot};
 use super::feed::{Feed, FrameKind, MaxFps};
 use super::game::Session;
 use super::state::State;
@@ -22,6 +22,10 @@ use crate::store::{Changes, Head, LogPlace, StoredGame};
 
 /// A game that is more entries behind than this is loaded afresh, and its spectators get a snapshot.
 const LONGEST_CATCH_UP: i64 = 1024;
+/// A game with more bytes of log than this is charged to the client that has it loaded.
+const SHORT_LOG: usize = 512;
+/// About what a game takes in memory.
+const BYTES_PER_LOG_BYTE: usize = 4;
 
 /// Asks for a game's bot to play until `stop` is cancelled.
 pub struct BotStart {
@@ -42,7 +46,7 @@ impl<G: HostedGame> Sessions<G> {
         models: Arc<ModelCache<G>>,
         bot_starts: mpsc::UnboundedSender<BotStart>,
     ) -> Self {
-        let cache = SessionCache::new(services.limits.games_in_memory);
+        let cache = SessionCache::new(services.limits.games_in_memory, services.limits.game_bytes);
         Self { services, models, cache, bot_starts }
     }
 
@@ -50,25 +54,33 @@ impl<G: HostedGame> Sessions<G> {
         self.cache.count()
     }
 
-    pub async fn evict_idle(self: Arc<Self>) {
-        loop {
-            tokio::time::sleep(IDLE_TIMEOUT / 4).await;
-            self.cache.evict_idle();
-        }
+    pub async fn evict(self: Arc<Self>) {
+        self.cache.evict().await;
     }
 
-    pub async fn state(self: &Arc<Self>, id: Uuid) -> Result<State, Error> {
-        self.inspect(id, |session, _| session.state()).await
+    pub async fn state(self: &Arc<Self>, id: Uuid, quota: &ClientQuota) -> Result<State, Error> {
+        self.inspect(id, quota, |session, _| session.state()).await
     }
 
     /// With the `seq` that it stands at.
-    pub async fn position(self: &Arc<Self>, id: Uuid) -> Result<(G, u64), Error> {
-        self.inspect(id, |session, _| (session.timeline.position().clone(), session.timeline.seq()))
-            .await
+    pub async fn position(
+        self: &Arc<Self>,
+        id: Uuid,
+        quota: &ClientQuota,
+    ) -> Result<(G, u64), Error> {
+        self.inspect(id, quota, |session, _| {
+            (session.timeline.position().clone(), session.timeline.seq())
+        })
+        .await
     }
 
-    pub async fn watch(self: &Arc<Self>, id: Uuid, max_fps: Option<MaxFps>) -> Result<Feed, Error> {
-        self.inspect(id, |session, slot| {
+    pub async fn watch(
+        self: &Arc<Self>,
+        id: Uuid,
+        quota: &ClientQuota,
+        max_fps: Option<MaxFps>,
+    ) -> Result<Feed, Error> {
+        self.inspect(id, quota, |session, slot| {
             self.follow(id, slot);
             slot.publisher.subscribe(&session.state(), session.is_over(), max_fps)
         })
@@ -89,23 +101,28 @@ impl<G: HostedGame> Sessions<G> {
     pub async fn inspect<T>(
         self: &Arc<Self>,
         id: Uuid,
+        quota: &ClientQuota,
         read: impl FnOnce(&Session<G>, &mut Slot<G>) -> T,
     ) -> Result<T, Error> {
         let arrival = Instant::now();
         let slot = self.cache.lock(id).await?;
-        let mut checkout = Checkout::of(self.refresh(id, slot, arrival).await?);
+        let mut checkout = Checkout::of(self.refresh(id, quota, slot, arrival).await?);
         let result = read(&checkout.session, &mut checkout.slot);
         checkout.put_back();
         Ok(result)
     }
 
     /// Locks and loads a game for a write. It may be out of date, which the write will find.
-    pub async fn enter(self: &Arc<Self>, id: Uuid) -> Result<LockedSlot<G>, Error> {
+    pub async fn enter(
+        self: &Arc<Self>,
+        id: Uuid,
+        quota: &ClientQuota,
+    ) -> Result<LockedSlot<G>, Error> {
         let slot = self.cache.lock(id).await?;
         if slot.session.is_some() && !slot.is_contended {
             return Ok(slot);
         }
-        self.refresh(id, slot, Instant::now()).await
+        self.refresh(id, quota, slot, Instant::now()).await
     }
 
     pub(super) fn is_current(&self, slot: &Slot<G>, moment: Instant) -> bool {
@@ -116,18 +133,19 @@ impl<G: HostedGame> Sessions<G> {
     pub(super) async fn refresh(
         self: &Arc<Self>,
         id: Uuid,
+        quota: &ClientQuota,
         mut slot: LockedSlot<G>,
         moment: Instant,
     ) -> Result<LockedSlot<G>, Error> {
         let Some(known) = slot.session.as_ref().map(|session| session.revision) else {
-            return Box::pin(self.load(id, slot)).await;
+            return Box::pin(self.load(id, quota, slot)).await;
         };
         if let Some(cluster) =
             self.services.store.cluster().filter(|_| !self.is_current(&slot, moment))
         {
             let asked = Instant::now();
             if cluster.revision(id).await? != Some(known) {
-                return Box::pin(self.catch_up(id, slot)).await;
+                return Box::pin(self.catch_up(id, quota, slot)).await;
             }
             slot.current_at = asked;
         }
@@ -138,6 +156,7 @@ impl<G: HostedGame> Sessions<G> {
     pub(super) async fn catch_up(
         self: &Arc<Self>,
         id: Uuid,
+        quota: &ClientQuota,
         mut slot: LockedSlot<G>,
     ) -> Result<LockedSlot<G>, Error> {
         slot.is_contended = true;
@@ -149,7 +168,7 @@ impl<G: HostedGame> Sessions<G> {
             |session: &Session<G>| frames.extend(is_watched.then(|| FrameKind::latest_of(session)));
         let is_near = (0..=LONGEST_CATCH_UP).contains(&(stored.head.seq - known.seq));
         if !is_near || session.catch_up(&stored, model_set, logged).is_err() {
-            return self.load(id, slot).await;
+            return self.load(id, quota, slot).await;
         }
         if !frames.is_empty() {
             slot.publisher.publish(frames, &session.state(), session.is_over());
@@ -157,13 +176,26 @@ impl<G: HostedGame> Sessions<G> {
         Ok(self.settle(Checkout { session, slot }))
     }
 
-    async fn load(self: &Arc<Self>, id: Uuid, slot: LockedSlot<G>) -> Result<LockedSlot<G>, Error> {
+    async fn load(
+        self: &Arc<Self>,
+        id: Uuid,
+        quota: &ClientQuota,
+        slot: LockedSlot<G>,
+    ) -> Result<LockedSlot<G>, Error> {
         let (mut slot, stored, model_set) = self.fetch(id, slot, LogPlace::default()).await?;
-        // A long game takes milliseconds to fold.
-        let session = tokio::task::spawn_blocking(move || {
-            Session::from_stored(stored, model_set).map(Box::new)
-        })
-        .await??;
+        let bytes = BYTES_PER_LOG_BYTE * stored.log.len();
+        let session = if stored.log.len() <= SHORT_LOG {
+            let fold = move || Session::from_stored(stored, model_set, &SearchLimits::default());
+            tokio::task::spawn_blocking(fold).await??
+        } else {
+            quota.charge_transfer(stored.log.len());
+            self.cache.make_room(bytes)?;
+            let _reservation = self.services.buffers.reserve(quota, bytes)?;
+            let fold =
+                move |control: &dyn SearchControl| Session::from_stored(stored, model_set, control);
+            quota.compute(&self.services.pool, fold).await??
+        };
+        let session = Box::new(session);
         if slot.publisher.is_watched() {
             let state = session.state();
             slot.publisher.publish(
@@ -229,7 +261,7 @@ impl<G: HostedGame> Sessions<G> {
                     return;
                 }
                 // Spectators stay while the database is away, and are caught up when it is back.
-                drop(self.refresh(id, slot, moment).await);
+                drop(self.refresh(id, &ClientQuota::default(), slot, moment).await);
                 changes.next().await;
             }
         })
