@@ -15,6 +15,8 @@ use crate::pool::{BRIEF_WORK, TaskKind};
 /// A bot going flat out commits a run of moves when it reaches either of these.
 const LONGEST_RUN: u64 = 256;
 const RUN_TIME: Duration = Duration::from_millis(5);
+/// Each move of a watched game becomes a frame, which holds the whole state.
+const LONGEST_WATCHED_RUN: u64 = 16;
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 struct Pacing {
@@ -31,10 +33,11 @@ struct Run<G: HostedGame> {
     chance_source: ChanceSource<G>,
     seq: u64,
     move_count: u64,
+    longest: u64,
 }
 
 impl<G: HostedGame> Run<G> {
-    fn of(session: &Session<G>, node: Option<Uuid>) -> Option<Self> {
+    fn of(session: &Session<G>, node: Option<Uuid>, is_watched: bool) -> Option<Self> {
         let (timeline, assignment) = (&session.timeline, session.assignment_on(node)?);
         Some(Self {
             assignment: assignment.clone(),
@@ -43,6 +46,7 @@ impl<G: HostedGame> Run<G> {
             chance_source: timeline.chance_source().clone(),
             seq: timeline.seq(),
             move_count: timeline.move_count(),
+            longest: if is_watched { LONGEST_WATCHED_RUN } else { LONGEST_RUN },
         })
     }
 
@@ -55,7 +59,7 @@ impl<G: HostedGame> Run<G> {
     ) -> Vec<G::Step> {
         let BotAssignment { budget, pace, .. } = &self.assignment;
         // A task has one time limit, so a timed bot makes one move in each.
-        let most = if pace.get() == 0 && budget.time().is_none() { LONGEST_RUN } else { 1 };
+        let most = if pace.get() == 0 && budget.time().is_none() { self.longest } else { 1 };
         let (started, mut steps) = (Instant::now(), Vec::new());
         for move_count in self.move_count..move_limit.min(self.move_count + most) {
             let analysis = self.bot.analyze(&self.position, *budget, control);
@@ -112,14 +116,10 @@ impl<G: HostedGame> BotRunner<G> {
     /// Gives false if no bot has a move to make.
     async fn take_turn(&self, id: Uuid, pacing: &mut Pacing) -> Result<bool, Error> {
         let node = self.committer.sessions.services.store.node();
-        let run = self
-            .committer
-            .sessions
-            .enter(id, &Default::default())
-            .await?
-            .session
-            .as_deref()
-            .and_then(|session| Run::of(session, node));
+        let slot = self.committer.sessions.enter(id, &Default::default()).await?;
+        let is_watched = slot.publisher.is_watched();
+        let run = slot.session.as_deref().and_then(|session| Run::of(session, node, is_watched));
+        drop(slot);
         let Some(run) = run else { return Ok(false) };
         let (limits, seq, assignment) =
             (self.committer.sessions.services.limits, run.seq, run.assignment.clone());

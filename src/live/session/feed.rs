@@ -1,6 +1,7 @@
 //! Fan-out to spectators. Frames are serialised once, and no spectator can slow a game.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -16,6 +17,8 @@ pub type MaxFps = Bounded<1, 1000>;
 
 /// A spectator who falls more commits behind than this skips to a snapshot.
 const BACKLOG: usize = 64;
+/// So does one who falls this many bytes behind.
+const BACKLOG_BYTES: usize = 512 << 10;
 
 #[derive(Clone, Copy)]
 pub enum FrameKind {
@@ -60,6 +63,10 @@ impl Update {
         let over = is_over.then(|| FrameKind::Over.around(state));
         Arc::new(Self { steps, snapshot: FrameKind::Snapshot.around(state), over })
     }
+
+    fn bytes(&self) -> usize {
+        self.steps.iter().chain([&self.snapshot]).map(Bytes::len).sum()
+    }
 }
 
 /// Frames for one spectator to send, in order.
@@ -78,15 +85,46 @@ impl Frames {
 
 /// A game's end of its feeds. It costs nothing until someone watches.
 #[derive(Default)]
-pub struct Publisher(Option<broadcast::Sender<Arc<Update>>>);
+pub struct Publisher(Option<Box<Channel>>);
+
+struct Channel {
+    sender: broadcast::Sender<Weak<Update>>,
+    /// The updates that someone has yet to read, as far back as is allowed.
+    backlog: VecDeque<Arc<Update>>,
+    bytes: usize,
+}
+
+impl Channel {
+    fn new() -> Box<Self> {
+        Box::new(Self {
+            sender: broadcast::Sender::new(BACKLOG),
+            backlog: VecDeque::new(),
+            bytes: 0,
+        })
+    }
+
+    /// Gives false if nobody is listening.
+    fn send(&mut self, update: Arc<Update>) -> bool {
+        // One more than is unread, since a spectator may be just taking it.
+        let wanted = self.sender.len() + 1;
+        while (self.backlog.len() > wanted || self.bytes > BACKLOG_BYTES)
+            && let Some(oldest) = self.backlog.pop_front()
+        {
+            self.bytes -= oldest.bytes();
+        }
+        self.bytes += update.bytes();
+        self.backlog.push_back(update.clone());
+        self.sender.send(Arc::downgrade(&update)).is_ok()
+    }
+}
 
 impl Publisher {
     pub fn is_watched(&self) -> bool {
-        self.0.as_ref().is_some_and(|sender| sender.receiver_count() > 0)
+        self.0.as_ref().is_some_and(|channel| channel.sender.receiver_count() > 0)
     }
 
     pub fn publish(&mut self, steps: Vec<Bytes>, state: &State, is_over: bool) {
-        self.0.take_if(|sender| sender.send(Update::new(steps, state, is_over)).is_err());
+        self.0.take_if(|channel| !channel.send(Update::new(steps, state, is_over)));
     }
 
     /// Ends every feed.
@@ -96,7 +134,7 @@ impl Publisher {
 
     pub fn subscribe(&mut self, state: &State, is_over: bool, max_fps: Option<MaxFps>) -> Feed {
         Feed {
-            receiver: self.0.get_or_insert_with(|| broadcast::Sender::new(BACKLOG)).subscribe(),
+            receiver: self.0.get_or_insert_with(Channel::new).sender.subscribe(),
             interval: max_fps.map(|fps| Duration::from_secs(1) / fps.get() as u32),
             held: Some(Update::new(Vec::new(), state, is_over)),
             has_gap: false,
@@ -107,7 +145,7 @@ impl Publisher {
 
 /// One spectator's end of a game. It starts with a snapshot.
 pub struct Feed {
-    receiver: broadcast::Receiver<Arc<Update>>,
+    receiver: broadcast::Receiver<Weak<Update>>,
     interval: Option<Duration>,
     /// The latest update, waiting to go out as a snapshot.
     held: Option<Arc<Update>>,
@@ -129,6 +167,7 @@ impl Feed {
                 received = self.receiver.recv() => received,
                 () = sleep_until(self.next_allowed), if self.held.is_some() => continue,
             };
+            let received = received.and_then(|update| update.upgrade().ok_or(RecvError::Lagged(1)));
             match received {
                 Ok(_) if self.has_gap && !self.receiver.is_empty() => {}
                 Ok(update) if self.can_send_whole(&update) => {
@@ -187,6 +226,18 @@ mod tests {
         assert_eq!(next(&mut slow).await, "snapshot 500");
         publish(&mut publisher, 501, true);
         assert_eq!(next(&mut slow).await, "move 501, over 501");
+    }
+
+    #[tokio::test]
+    async fn a_stalled_spectator_holds_only_so_many_bytes() {
+        let mut publisher = Publisher::default();
+        let mut stalled = publisher.subscribe(&state(0), false, None);
+        assert_eq!(next(&mut stalled).await, "snapshot 0");
+        for seq in 1..=10 {
+            publisher.publish(vec![vec![b' '; BACKLOG_BYTES / 2].into()], &state(seq), false);
+        }
+        assert!(publisher.0.as_ref().unwrap().backlog.len() <= 3);
+        assert_eq!(next(&mut stalled).await, "snapshot 10");
     }
 
     #[tokio::test(start_paused = true)]
