@@ -1,9 +1,13 @@
 //! A request's body, which arrives within a time limit and at its client's rate.
 
+use std::io::{self, Read};
+
 use axum::body::{Body, BodyDataStream};
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use futures_util::StreamExt;
+use sha2::{Digest, Sha256};
 use tilewright_core::Invalid;
+use tokio::runtime::Handle;
 use tokio::time::{Instant, timeout_at};
 
 use super::caller::Caller;
@@ -14,7 +18,7 @@ pub const MIB: usize = 1 << 20;
 /// Small bodies are bounded by the connections, and so cannot be crowded out by uploads.
 const SMALL_BODY: usize = 16 << 10;
 
-/// Bytes that count against the memory for buffers until their last copy is dropped.
+/// Something that counts against the memory for buffers until it is dropped.
 pub struct Reserved<T>(pub T, pub Reservation);
 
 impl<T: AsRef<[u8]>> AsRef<[u8]> for Reserved<T> {
@@ -53,6 +57,24 @@ impl RequestBody {
         Ok((Bytes::from_owner(Reserved(whole, self.reservation)), self.caller))
     }
 
+    /// Has `parse` read the body as it arrives, on a thread of its own, and adds the bytes to `hash`.
+    /// What is parsed must take at most a quarter of the bytes that were read.
+    pub async fn parse<T: Send + 'static>(
+        self,
+        hash: Sha256,
+        parse: impl FnOnce(&mut dyn Read) -> Result<T, Invalid> + Send + 'static,
+    ) -> Result<(Reserved<T>, Sha256), Problem> {
+        let turn = self.caller.quota.bulk_turn().await?;
+        let read = move || {
+            let (_turn, mut reader) =
+                (turn, Reader { body: self, chunk: Bytes::new(), hash, refusal: None });
+            let parsed = parse(&mut reader);
+            reader.refusal.map_or(Ok(()), Err)?;
+            Ok((Reserved(parsed?, reader.body.reservation), reader.hash))
+        };
+        tokio::task::spawn_blocking(read).await.map_err(Problem::internal)?
+    }
+
     async fn next(&mut self) -> Result<Option<Bytes>, Problem> {
         let Ok(chunk) = timeout_at(self.deadline, self.chunks.next()).await else {
             let limit = self.caller.policy.body_timeout.as_millis();
@@ -71,5 +93,27 @@ impl RequestBody {
     fn reserve(&mut self, bytes: usize) -> Result<(), Problem> {
         let Caller { services, quota, .. } = &self.caller;
         Ok(services.buffers.grow(&mut self.reservation, quota, bytes)?)
+    }
+}
+
+struct Reader {
+    body: RequestBody,
+    chunk: Bytes,
+    hash: Sha256,
+    /// Why the body ended early, which matters more than what the parser made of that.
+    refusal: Option<Problem>,
+}
+
+impl Read for Reader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.chunk.is_empty() && self.refusal.is_none() {
+            let reserved = self.body.reserve(MIB + self.body.received / 4);
+            match reserved.and_then(|()| Handle::current().block_on(self.body.next())) {
+                Ok(chunk) => self.chunk = chunk.unwrap_or_default(),
+                Err(refusal) => self.refusal = Some(refusal),
+            }
+            self.hash.update(&self.chunk);
+        }
+        (&mut self.chunk).reader().read(buffer)
     }
 }

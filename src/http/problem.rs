@@ -142,8 +142,10 @@ impl IntoResponse for Problem {
 }
 
 impl From<Invalid> for Problem {
-    fn from(Invalid { kind, detail }: Invalid) -> Self {
+    fn from(invalid: Invalid) -> Self {
+        let (is_too_large, Invalid { kind, detail }) = (invalid.is_too_large(), invalid);
         let code = match kind {
+            _ if is_too_large => Code::TooLarge,
             InvalidKind::Malformed => Code::Malformed,
             InvalidKind::Board => Code::InvalidBoard,
             InvalidKind::Field => Code::InvalidField,

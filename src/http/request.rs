@@ -5,6 +5,7 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method};
 use bytes::Bytes;
+use sha2::{Digest, Sha256};
 use tilewright_core::Invalid;
 use uuid::Uuid;
 
@@ -135,6 +136,13 @@ pub fn idempotency(
     route: &str,
     body: &[u8],
 ) -> Result<Option<Idempotency>, Invalid> {
-    let claim = |key| Idempotency::new(key, route, body);
-    headers.get("idempotency-key").map(|key| claim(key.as_bytes())).transpose()
+    idempotency_of(headers, Sha256::new().chain_update(route).chain_update(body))
+}
+
+/// The same, given the hash of the route and the body.
+pub fn idempotency_of(
+    headers: &HeaderMap,
+    request: Sha256,
+) -> Result<Option<Idempotency>, Invalid> {
+    headers.get("idempotency-key").map(|key| Idempotency::new(key.as_bytes(), request)).transpose()
 }

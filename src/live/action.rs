@@ -1,6 +1,9 @@
 //! A player's action, and the checks that it must pass.
 
+use tilewright_core::Invalid;
+
 use super::error::{ConflictKind, Error};
+use super::services::Services;
 use super::session::Session;
 use crate::hosted::{Entry, HostedGame};
 
@@ -23,6 +26,7 @@ pub fn check<G: HostedGame>(
     session: &Session<G>,
     action: Action<G::Request>,
     seen: Option<u64>,
+    services: &Services,
 ) -> Result<Acceptance, Error> {
     let seq = session.timeline.seq();
     if let Some(seen) = seen.filter(|&seen| seen != seq) {
@@ -46,6 +50,10 @@ pub fn check<G: HostedGame>(
         let detail =
             format!("{} has this game; set `bot` to null to take it back", assignment.name());
         return Err(session.conflict(ConflictKind::BotPlaying, detail));
+    }
+    let most = services.limits.game_moves();
+    if matches!(action, Action::Move(_)) && session.timeline.move_count() >= most {
+        return Err(Invalid::too_large(format!("a game has at most {most} moves")).into());
     }
     Ok(Acceptance::New)
 }

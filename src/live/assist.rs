@@ -59,10 +59,10 @@ impl<G: HostedGame> Assist<G> {
         seen: Option<u64>,
         quota: &ClientQuota,
     ) -> Result<Outcome, Error> {
-        let action = Action::Move(request);
+        let (action, services) = (Action::Move(request), self.committer.sessions.services.clone());
         let look = self.committer.sessions.inspect(id, quota, |session, _| {
             let timeline = &session.timeline;
-            check(session, action, seen)
+            check(session, action, seen, &services)
                 .map(|acceptance| (acceptance, timeline.position().clone(), timeline.seq()))
         });
         let (acceptance, position, seq) = look.await??;
@@ -78,7 +78,7 @@ impl<G: HostedGame> Assist<G> {
         quota.take_search()?;
         let chosen = self.search(position, quota, choose).await?;
         self.committer
-            .change(id, quota, move |draft| match check(draft.session, action, seen)? {
+            .change(id, quota, move |draft| match check(draft.session, action, seen, &services)? {
                 Acceptance::Repeat => Ok(()),
                 Acceptance::New if draft.session.timeline.has_not_moved_since(seq) => {
                     make(draft.session, chosen)?;

@@ -1,9 +1,8 @@
 //! New games: fresh ones, and imported replays.
 
-use bytes::Bytes;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use tilewright_core::{BudgetFields, Invalid, Replay, Seed};
+use tilewright_core::{BudgetFields, Invalid, SearchControl, Seed};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -13,13 +12,11 @@ use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, PlayerName, Session, State,
     now_ms,
 };
-use crate::hosted::{HostedGame, Timeline};
+use crate::hosted::{HostedGame, PackedReplay, Timeline};
 use crate::store::{Claim, Creation};
 
 /// A key earns its game's token, so it must be too long to guess.
 const SHORTEST_KEY: usize = 22;
-/// What an import is charged as search time, for the work to check it and the room to store it.
-const REPLAY_BYTES_PER_MS: usize = 16 << 10;
 const KEY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -36,7 +33,8 @@ pub struct NewGame {
 pub struct Idempotency(Claim);
 
 impl Idempotency {
-    pub fn new(key: &[u8], route: &str, body: &[u8]) -> Result<Self, Invalid> {
+    /// `request` has been fed the route and the body.
+    pub fn new(key: &[u8], request: Sha256) -> Result<Self, Invalid> {
         if key.len() < SHORTEST_KEY {
             return Err(Invalid::request(format!(
                 "Idempotency-Key: it has {} characters, and needs at least {SHORTEST_KEY}; a UUID will do",
@@ -45,7 +43,7 @@ impl Idempotency {
         }
         Ok(Self(Claim {
             key_hash: Sha256::digest(key).into(),
-            request_hash: Sha256::new().chain_update(route).chain_update(body).finalize().into(),
+            request_hash: request.finalize().into(),
             oldest_ms: now_ms() - KEY_LIFE_MS,
         }))
     }
@@ -97,16 +95,12 @@ impl<G: HostedGame> Creator<G> {
     /// Checks a replay and stores it as an unranked game.
     pub async fn import(
         &self,
-        replay: Bytes,
+        replay: PackedReplay<G>,
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        quota.check_search()?;
-        quota.charge_search(std::time::Duration::from_millis(
-            (replay.len() / REPLAY_BYTES_PER_MS) as u64,
-        ));
-        let timeline =
-            tokio::task::spawn_blocking(move || Replay::read(&replay, Seed::random())).await??;
+        let check = move |control: &dyn SearchControl| replay.check(Seed::random(), control);
+        let timeline = quota.compute(&self.committer.sessions.services.pool, check).await??;
         self.store(Session::new(timeline), idempotency, quota).await
     }
 

@@ -56,7 +56,15 @@ impl<G: HostedGame> Games<G> {
         self.models.upload(file).await
     }
 
+    pub async fn replay(
+        &self,
+        id: uuid::Uuid,
+        quota: &super::ClientQuota,
+    ) -> Result<crate::hosted::PackedReplay<G>, Error> {
+        Ok(self.play.replay(id, quota).await?.0)
+    }
+
     pub async fn replay_json(&self, id: uuid::Uuid) -> Result<Vec<u8>, Error> {
-        self.play.replay_json(id, &Default::default()).await
+        Ok(self.replay(id, &Default::default()).await?.into_json_chunks().flatten().collect())
     }
 }

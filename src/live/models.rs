@@ -176,7 +176,9 @@ impl<G: HostedGame> ModelCache<G> {
                         .ok_or_else(|| unknown::<G>(hash))?
                         .into(),
                 };
-                let model_set = spawn_blocking(move || ModelSet::read(&file[..])).await??;
+                let most = services.limits.model_bytes;
+                let model_set =
+                    spawn_blocking(move || ModelSet::read_within(&file[..], most)).await??;
                 cache.keep(hash, model_set, services.limits.model_bytes)
             })
             .await

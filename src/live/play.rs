@@ -1,7 +1,7 @@
 //! What the holder of a game's token can do with it.
 
 use serde::Deserialize;
-use tilewright_core::{BudgetFields, Replay, SearchLimits};
+use tilewright_core::{BudgetFields, SearchLimits};
 use tokio::task::block_in_place;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -9,12 +9,12 @@ use uuid::Uuid;
 use super::action::{Acceptance, Action, check, make};
 use super::assist::Assist;
 use super::error::{ConflictKind, Error};
-use super::quota::ClientQuota;
+use super::quota::{ClientQuota, Reservation};
 use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, PlayerName,
-    State, present,
+    Session, Sessions, State, present,
 };
-use crate::hosted::{Entry, HostedGame};
+use crate::hosted::{Entry, HostedGame, PackedReplay};
 
 #[derive(Deserialize, ToSchema)]
 #[schema(examples(json!({ "bot": "auto", "pace_ms": 50 })))]
@@ -51,15 +51,19 @@ impl<G: HostedGame> Play<G> {
         Box::pin(sessions.inspect(id, quota, |_, _| Err(refusal))).await?
     }
 
-    pub async fn replay_json(&self, id: Uuid, quota: &ClientQuota) -> Result<Vec<u8>, Error> {
-        let replay = self.committer.sessions.inspect(id, quota, |session, _| {
-            let timeline = &session.timeline;
-            Replay::new(timeline.start(), timeline.steps().collect(), timeline.position())
-        });
-        let replay = replay.await?;
-        // A long game is megabytes of JSON.
-        let json = tokio::task::spawn_blocking(move || serde_json::to_vec(&replay)).await?;
-        json.map_err(|error| Error::Internal(error.to_string()))
+    /// The game as it stands, with the memory that this takes.
+    pub async fn replay(
+        &self,
+        id: Uuid,
+        quota: &ClientQuota,
+    ) -> Result<(PackedReplay<G>, Reservation), Error> {
+        let sessions = &self.committer.sessions;
+        let pack = |session: &Session<G>, _: &mut _| {
+            let reservation = sessions.services.buffers.reserve(quota, session.committed.bytes)?;
+            quota.charge_transfer(session.committed.bytes);
+            Ok((PackedReplay::of(&session.timeline), reservation))
+        };
+        sessions.inspect(id, quota, pack).await?
     }
 
     /// Makes a move or an undo. `seen` is the `seq` of the state that the client acted on.
@@ -148,7 +152,7 @@ fn act<G: HostedGame>(
     sessions: &Sessions<G>,
 ) -> Result<(), Error> {
     let session = &mut *draft.session;
-    if check(session, action, seen)? == Acceptance::Repeat {
+    if check(session, action, seen, &sessions.services)? == Acceptance::Repeat {
         return Ok(());
     }
     match action {

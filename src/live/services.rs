@@ -15,6 +15,8 @@ use super::tokens::Tokens;
 use crate::pool::Pool;
 use crate::store::Store;
 
+const LONGEST_GAME: u64 = 1_000_000;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// The most that one search may take.
@@ -30,6 +32,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The most moves that a game can have, and so a replay: whatever is exported can be imported.
+    pub fn game_moves(&self) -> u64 {
+        self.bot_moves.max(LONGEST_GAME)
+    }
+
     /// A checked budget. A time that the server would cut short is refused, not clamped.
     pub fn budget(&self, fields: BudgetFields) -> Result<Budget, Invalid> {
         let budget = Budget::try_from(fields)?;

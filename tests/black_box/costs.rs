@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::harness::{MIDGAME, Reply, Server, exhaust};
+use crate::harness::{Game, KEY, MIDGAME, Reply, Server, eventually, exhaust};
 
 /// A query whose depth 1 takes milliseconds, and whose answer is 200 KB.
 fn crowded_field() -> Value {
@@ -53,5 +53,80 @@ async fn a_client_past_its_rate_of_bytes_is_slowed_but_can_still_play() {
         state = async { server.play_on(&server.create(json!({ "size": 8 })).await, 100).await } => {
             assert_eq!(state["move_count"], 100);
         }
+    }
+}
+
+/// A game of 2048 that a bot has played up to `--max-bot-moves`.
+async fn long_game(server: &Server) -> Game {
+    let game = server.create(json!({ "size": 16, "bot": "random", "pace_ms": 0 })).await;
+    server.state_when(&game, |state| state["bot"].is_null()).await;
+    game
+}
+
+#[tokio::test]
+async fn a_replay_is_streamed_and_one_of_any_size_comes_back_in() {
+    let server = Server::with(&["--max-bot-moves", "2000"]);
+    let game = long_game(&server).await;
+    let path = format!("{}/replay", game.path);
+    let exported = server.get(&path).await;
+    assert_eq!(exported.headers["transfer-encoding"], "chunked");
+    let head = Reply::to(server.request(Method::HEAD, &path)).await;
+    assert!(head.status == 200 && !head.headers.contains_key("content-length"));
+
+    // Each step is padded, so that the file passes what any other body may be.
+    let replay = exported.ok();
+    let padded = replay.to_string().replace(r#""spawn""#, &format!(r#"{:1700}"spawn""#, ""));
+    assert!(padded.len() > 3 << 20);
+    let twin =
+        Reply::to(server.request(Method::POST, "/v1/2048/replays").body(padded)).await.game();
+    assert_eq!(server.replay(&twin).await, replay);
+}
+
+#[tokio::test]
+async fn a_body_of_countless_values_is_refused_while_it_is_parsed() {
+    let server = Server::start();
+    let list = |count| format!("[{}0]", r#"{"":0},"#.repeat(count));
+    for (game, part) in [("2048", "board"), ("blocks", "field")] {
+        let start =
+            format!(r#"{{"version":1,"game":"{game}","start":{{"{part}":{}}}}}"#, list(400_000));
+        let query = format!(r#"{{"{part}":{}}}"#, list(100_000));
+        for (route, body) in [("replays", &start), ("best-move", &query), ("games", &query)] {
+            let request = server.request(Method::POST, &format!("/v1/{game}/{route}"));
+            Reply::to(request.body(body.clone())).await.problem(413, "too_large", "");
+        }
+    }
+}
+
+#[tokio::test]
+async fn unread_answers_count_against_their_client_alone() {
+    let server =
+        Server::with(&["--public", "--search-rate", "0", "--transfer-rate", "1", "--api-key", KEY]);
+    let batch = json!({ "queries": [crowded_field()] });
+    let ask = || server.request(Method::POST, "/v1/blocks/best-moves").json(&batch);
+    let mut unread = Vec::new();
+    let refusal = loop {
+        let response = ask().send().await.unwrap();
+        if response.status() != 200 {
+            break response.text().await.unwrap();
+        }
+        unread.push(response);
+        assert!(unread.len() <= 64);
+    };
+    assert!(refusal.contains("rate_limited") && refusal.contains("memory"), "{refusal}");
+    Reply::to(ask().header("x-api-key", KEY)).await.ok();
+}
+
+#[tokio::test]
+async fn long_games_make_way_in_memory_and_come_back_whole() {
+    let server = Server::with(&["--max-bot-moves", "40000", "--max-games-mb", "1"]);
+    let (mut games, mut states) = (Vec::new(), Vec::new());
+    for _ in 0..5 {
+        games.push(long_game(&server).await);
+        states.push(server.state(games.last().unwrap()).await);
+    }
+    let in_memory = async || server.metric(r#"tilewright_games_in_memory{game="2048"}"#).await;
+    eventually("some have left", async || (in_memory().await < 5).then_some(())).await;
+    for (game, state) in games.iter().zip(states) {
+        assert_eq!(server.state(game).await, state);
     }
 }

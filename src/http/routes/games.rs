@@ -1,20 +1,22 @@
 //! The routes of stored games.
 
 use axum::extract::State;
-use axum::http::header::{CONTENT_TYPE, LOCATION};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::header::LOCATION;
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
+use futures_util::stream;
 use serde::Deserialize;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use tilewright_core::{BudgetFields, Game};
-use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::hosted::HostedGame;
-use crate::http::json::Json;
+use crate::hosted::{HostedGame, PackedReplay};
+use crate::http::body::{RequestBody, Reserved};
+use crate::http::json::{Json, streamed};
 use crate::http::problem::Problem;
-use crate::http::request::{GameId, Games, Input, OwnedGame, Upload, idempotency};
+use crate::http::request::{GameId, Games, Input, OwnedGame, idempotency, idempotency_of};
 use crate::live::new_session;
 use crate::live::{self, Action, Amendment, AssignmentFields, NewGame};
 
@@ -53,14 +55,14 @@ pub async fn create<G: HostedGame>(
 pub async fn import<G: HostedGame>(
     State(games): State<Games<G>>,
     headers: HeaderMap,
-    Upload(replay, caller): Upload,
+    body: RequestBody,
 ) -> Result<Response, Problem> {
-    let body = replay.clone();
-    // Hashing a large replay takes many milliseconds.
-    let hashed =
-        spawn_blocking(move || idempotency(&headers, &format!("{}/replays", G::NAME), &body));
-    let idempotency = hashed.await.map_err(Problem::internal)??;
-    created(&games, games.creator.import(replay, idempotency, &caller.quota).await?)
+    let (quota, most) = (body.caller.quota.clone(), games.services.limits.game_moves());
+    let route = Sha256::new_with_prefix(format!("{}/replays", G::NAME));
+    let (Reserved(replay, _reservation), request) =
+        body.parse(route, move |json| PackedReplay::parse(json, most)).await?;
+    let idempotency = idempotency_of(&headers, request)?;
+    created(&games, games.creator.import(replay, idempotency, &quota).await?)
 }
 
 fn created<G: HostedGame>(
@@ -85,14 +87,19 @@ pub async fn read<G: HostedGame>(
 pub async fn replay<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
-    input: Input,
+    method: Method,
+    Input { fields, caller }: Input,
 ) -> Result<Response, Problem> {
-    input.fields.parse::<()>()?;
-    Ok((
-        [(CONTENT_TYPE, "application/json")],
-        games.play.replay_json(id, &input.caller.quota).await?,
-    )
-        .into_response())
+    fields.parse::<()>()?;
+    if method == Method::HEAD {
+        games.sessions.state(id, &caller.quota).await?;
+        return Ok(streamed(stream::empty()));
+    }
+    let (replay, reservation) = games.play.replay(id, &caller.quota).await?;
+    let chunks = replay.into_json_chunks().inspect(move |_| {
+        let _held = &reservation;
+    });
+    Ok(streamed(stream::iter(chunks)))
 }
 
 pub async fn amend<G: HostedGame>(
