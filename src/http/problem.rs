@@ -41,6 +41,7 @@ pub enum Code {
     Internal,
     Overloaded,
     StoreUnavailable,
+    StorageFull,
 }
 
 impl Code {
@@ -67,6 +68,7 @@ impl Code {
             | Self::InvalidRules
             | Self::InvalidRequest
             | Self::IdempotencyConflict => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::StorageFull => StatusCode::INSUFFICIENT_STORAGE,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Overloaded | Self::StoreUnavailable => StatusCode::SERVICE_UNAVAILABLE,
         }
@@ -202,6 +204,7 @@ impl From<live::Error> for Problem {
                 return Self::new(Code::RateLimited, error.to_string())
                     .with_header(RETRY_AFTER, seconds);
             }
+            live::Error::StorageFull => Code::StorageFull,
             live::Error::Overloaded(_) => Code::Overloaded,
         };
         Self::new(code, error.to_string())

@@ -55,7 +55,7 @@ pub fn check<G: HostedGame>(
     if matches!(action, Action::Move(_)) && session.timeline.move_count() >= most {
         return Err(Invalid::too_large(format!("a game has at most {most} moves")).into());
     }
-    Ok(Acceptance::New)
+    services.check_not_full().map(|()| Acceptance::New)
 }
 
 pub fn make<G: HostedGame>(session: &mut Session<G>, action: G::Move) -> Result<(), Error> {

@@ -117,7 +117,7 @@ impl<G: HostedGame> Creator<G> {
         }
         let services = &self.committer.sessions.services;
         let permit = session.active_assignment().map(|_| services.bot_permit(quota)).transpose()?;
-        match self.committer.create(session, claim.clone(), permit).await? {
+        match self.committer.create(session, quota, claim.clone(), permit).await? {
             Some(state) => Ok((id, state)),
             None => {
                 let deleted = || Error::Overloaded("this key's game has just been deleted".into());

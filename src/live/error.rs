@@ -25,6 +25,8 @@ pub enum Error {
     IdempotencyConflict,
     #[error("you have used your share of {what} for now")]
     RateLimited { what: &'static str, wait: Duration },
+    #[error("the server has no room to store more; its operator can raise --max-storage-mb")]
+    StorageFull,
     #[error("{0}")]
     Overloaded(String),
     #[error(transparent)]

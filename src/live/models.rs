@@ -146,6 +146,7 @@ impl<G: HostedGame> ModelCache<G> {
 
     /// Checks a model's file, and stores it.
     pub async fn upload(self: &Arc<Self>, file: Bytes) -> Result<Uploaded, Error> {
+        self.services.check_not_full()?;
         let (copy, store) = (file.clone(), &self.services.store);
         let model = spawn_blocking(move || StoredModel::new(G::NAME, copy.into())).await?;
         let model_set = self.unpack(model.hash, Some(file)).await?;

@@ -16,6 +16,8 @@ use crate::pool::Pool;
 use crate::store::Store;
 
 const LONGEST_GAME: u64 = 1_000_000;
+/// The rest of the database is kept for the games in progress, and for the operator.
+const RATIONED_SHARE: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -86,6 +88,19 @@ impl Services {
         let permit = self.bot_places.clone().try_acquire_owned();
         let full = |_| Error::Overloaded("too many bot games are running".into());
         Ok(BotPermit { _of_server: permit.map_err(full)?, _of_client })
+    }
+
+    /// Refuses any growth of a database that has reached its limit.
+    pub fn check_not_full(&self) -> Result<(), Error> {
+        if self.store.fullness() < 1.0 { Ok(()) } else { Err(Error::StorageFull) }
+    }
+
+    /// Whether a client may store a new game, or have a bot play on.
+    pub fn check_storage(&self, quota: &ClientQuota) -> Result<(), Error> {
+        if quota.client().is_some() && self.store.fullness() >= RATIONED_SHARE {
+            return Err(Error::StorageFull);
+        }
+        quota.check_storage().and_then(|()| self.check_not_full())
     }
 
     pub fn allow_assist(&self) -> Result<(), Error> {

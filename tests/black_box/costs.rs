@@ -130,3 +130,47 @@ async fn long_games_make_way_in_memory_and_come_back_whole() {
         assert_eq!(server.state(game).await, state);
     }
 }
+
+#[tokio::test]
+async fn a_client_stores_only_its_share_and_plays_on() {
+    let server = Server::with(&["--public", "--storage-rate", "10", "--api-key", KEY]);
+    let game = server.create(json!({})).await;
+    let replay = server.replay(&game).await;
+    let import = || server.request(Method::POST, "/v1/2048/replays").json(&replay);
+    let refused = exhaust(import).await;
+    assert_ne!(refused.headers["retry-after"], "1");
+    refused.problem(429, "rate_limited", "storage");
+    server.post("/v1/blocks/games", json!({})).await.problem(429, "rate_limited", "storage");
+    assert_eq!(server.play_on(&game, 3).await["move_count"], 3);
+    Reply::to(import().header("x-api-key", KEY)).await.game();
+}
+
+#[tokio::test]
+async fn a_full_database_refuses_to_grow_and_deletes_nothing() {
+    let server = Server::with(&["--max-storage-mb", "1"]);
+    let (mut games, wide) = (Vec::new(), json!({ "size": 16 }));
+    let refused = eventually("it is full", async || {
+        for _ in 0..50 {
+            let reply = server.post("/v1/2048/games", wide.clone()).await;
+            if reply.status != 201 {
+                return Some(reply);
+            }
+            games.push(reply.game());
+        }
+        None
+    });
+    refused.await.problem(507, "storage_full", "--max-storage-mb");
+    let first = json!({ "move": games[0].first_state["legal_moves"][0] });
+    server.play(&games[0], first.clone()).await.problem(507, "storage_full", "");
+    let upload = server
+        .request(Method::POST, "/v1/blocks/models")
+        .body(include_str!("../data/player-v1.txt"));
+    Reply::to(upload).await.problem(507, "storage_full", "");
+
+    for game in &games[1..] {
+        server.delete(game).await;
+    }
+    let play =
+        async || Some(server.play(&games[0], first.clone()).await).filter(|own| own.status == 200);
+    eventually("there is room again", play).await;
+}

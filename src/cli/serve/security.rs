@@ -49,6 +49,9 @@ pub struct SecurityArgs {
     /// Each client's KiB a second of large bodies, answers and frames, if public; more are slowed, and 0 is no limit
     #[arg(long, env = "TILEWRIGHT_TRANSFER_RATE", value_name = "KIB", default_value = "8192")]
     transfer_rate: Rate,
+    /// Each client's KiB a day of new games and moves, if public; 0 is no limit
+    #[arg(long, env = "TILEWRIGHT_STORAGE_RATE", value_name = "KIB", default_value = "32768")]
+    storage_rate: Rate,
     /// The most connections and sockets at once
     #[arg(long, env = "TILEWRIGHT_MAX_CONNECTIONS", value_name = "N", default_value = "20000")]
     max_connections: Count,
@@ -80,6 +83,7 @@ impl SecurityArgs {
             requests_per_second: self.move_rate.get(),
             search_ms_per_second: self.search_rate.get(),
             bytes_per_second: self.transfer_rate.get() << 10,
+            stored_bytes_per_day: self.storage_rate.get() << 10,
             connections: self.max_client_connections.get() as usize,
             bot_games: self.max_client_bot_games.get() as usize,
         }

@@ -121,6 +121,6 @@ impl<G: HostedGame> House<G> {
         let mut session = Session { house: Some(channel.to_owned()), ..fresh };
         session.assign_first(Some(assignment.clone()));
         let id = session.id;
-        self.committer.create(session, None, None).await.map(|_| id)
+        self.committer.create(session, &Default::default(), None, None).await.map(|_| id)
     }
 }

@@ -11,6 +11,7 @@ use crate::live::Error;
 
 /// A client that has been quiet may spend this long's worth of a rate at once.
 pub const BURST: Duration = Duration::from_secs(10);
+const DAY: Duration = Duration::from_secs(24 * 3600);
 /// Each holds a thread and a table while it is paused.
 pub const SEARCHES_AT_ONCE: usize = 16;
 const BUFFER_BYTES: usize = 32 << 20;
@@ -26,6 +27,7 @@ pub struct ClientLimits {
     pub requests_per_second: u64,
     pub search_ms_per_second: u64,
     pub bytes_per_second: u64,
+    pub stored_bytes_per_day: u64,
     pub connections: usize,
     pub bot_games: usize,
 }
@@ -40,6 +42,7 @@ pub struct Client {
     pub searches: Arc<Semaphore>,
     bytes: TokenBucket,
     bulk_turns: Arc<Semaphore>,
+    stored_bytes: TokenBucket,
 }
 
 impl Client {
@@ -47,6 +50,10 @@ impl Client {
         let permits = |count| Arc::new(Semaphore::new(count));
         Self {
             id,
+            stored_bytes: TokenBucket::new(
+                limits.stored_bytes_per_day as f64 / DAY.as_secs_f64(),
+                DAY,
+            ),
             bulk_turns: permits(BULK_WORK_AT_ONCE),
             bytes: TokenBucket::new(limits.bytes_per_second as f64, BURST),
             requests: TokenBucket::new(limits.requests_per_second as f64, BURST),
@@ -67,7 +74,7 @@ impl Client {
             &self.buffer_bytes,
             &self.searches,
         ];
-        let buckets = [&self.bytes, &self.requests, &self.search_ms];
+        let buckets = [&self.stored_bytes, &self.bytes, &self.requests, &self.search_ms];
         semaphores.iter().all(|own| Arc::strong_count(own) == 1)
             && buckets.iter().all(|own| own.until_filled(1.0).is_zero())
     }
@@ -103,6 +110,15 @@ impl ClientQuota {
     /// For work that has been done, on any thread.
     pub fn charge_search(&self, time: Duration) {
         self.0.iter().for_each(|client| _ = client.search_ms.charge(time.as_secs_f64() * 1e3));
+    }
+
+    /// Refuses a client that has stored more than its share.
+    pub fn check_storage(&self) -> Result<(), Error> {
+        self.take(|client| &client.stored_bytes, 0.0, "storage")
+    }
+
+    pub fn charge_storage(&self, bytes: usize) {
+        self.0.iter().for_each(|client| _ = client.stored_bytes.charge(bytes as f64));
     }
 
     /// Gives how long any debt will last.

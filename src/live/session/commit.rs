@@ -22,6 +22,8 @@ use crate::store::{Claim, GameCommit, Written};
 const MOST_ATTEMPTS: usize = 32;
 /// Long enough for another node to catch up and commit.
 const BACKOFF: Duration = Duration::from_millis(50);
+/// About what a game's other columns and its indexes take.
+const ROW_BYTES: usize = 512;
 
 /// A change in the making. An edit that fails must leave the session as it found it.
 pub struct Draft<'a, G: HostedGame> {
@@ -86,17 +88,21 @@ impl<G: HostedGame> Committer<G> {
     pub async fn create(
         &self,
         mut session: Session<G>,
+        quota: &ClientQuota,
         claim: Option<Claim>,
         bot_permit: Option<BotPermit>,
     ) -> Result<Option<State>, Error> {
+        self.sessions.services.check_storage(quota)?;
         self.sessions.cache.make_room(session.timeline.bytes_in_memory())?;
-        let sessions = self.sessions.clone();
+        let (sessions, quota) = (self.sessions.clone(), quota.clone());
         let create = async move {
             let store = &sessions.services.store;
             session.driver = store.node();
             let (id, state) = (session.id, session.state());
             let (slot, stored) = (sessions.cache.lock(id).await?, session.to_stored(&state));
             session.note_commit(stored.head.revision, stored.log.len());
+            let sizes = [stored.origin.opening.len(), stored.head.state.len(), stored.log.len()];
+            quota.charge_storage(ROW_BYTES + sizes.iter().sum::<usize>());
             let written = store.games.create(stored, claim).await;
             if !matches!(written, Ok(Written::Done)) {
                 sessions.cache.discard(id, slot);
@@ -185,6 +191,7 @@ impl<G: HostedGame> Committer<G> {
         let (state, from, asked) = (session.state(), session.committed, Instant::now());
         let (entries, head) = (session.timeline.pack_from(from.seq as u64), session.head(&state));
         let (revision, bytes) = (head.revision, entries.len());
+        quota.charge_storage(bytes);
         match self
             .sessions
             .services
