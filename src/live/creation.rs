@@ -86,7 +86,7 @@ impl<G: HostedGame> Creator<G> {
         let (position, models) = (session.timeline.position(), &sessions.models);
         models.for_assist(position).await?;
         models.renew(position.assist_model()).await?;
-        let change = AssignmentChange::new(bot, &sessions.services.limits, models).await?;
+        let change = AssignmentChange::new(bot, quota, &sessions.services.limits, models).await?;
         let assignment = BotAssignment::amended(None, change, position)?;
         session.assign_first(assignment);
         self.store(session, idempotency, quota).await

@@ -14,6 +14,7 @@ mod session;
 mod tokens;
 
 pub use self::action::Action;
+pub use self::autoplay::Subscription;
 pub use self::creation::{Idempotency, NewGame, new_session};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::games::Games;

@@ -114,7 +114,7 @@ impl<G: HostedGame> Play<G> {
     ) -> Result<State, Error> {
         let sessions = &self.committer.sessions;
         let (services, payer) = (sessions.services.clone(), quota.clone());
-        let change = AssignmentChange::new(bot, &services.limits, &sessions.models).await?;
+        let change = AssignmentChange::new(bot, quota, &services.limits, &sessions.models).await?;
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
             let (current, position) = (session.assignment.as_deref(), session.timeline.position());
@@ -126,7 +126,11 @@ impl<G: HostedGame> Play<G> {
                     .conflict(ConflictKind::GameOver, "the game is over, so no bot can take it"));
             }
             let node = services.store.node();
-            if changes_bot && assignment.is_some() && session.assignment_on(node).is_none() {
+            let client = |own: &BotAssignment<G>| own.client;
+            let is_new_here = changes_bot && session.assignment_on(node).is_none();
+            let changes_client =
+                !session.is_over() && assignment.as_ref().map(client) != current.map(client);
+            if assignment.is_some() && (is_new_here || changes_client) {
                 draft.bot_permit = Some(services.bot_permit(&payer)?);
             }
             session.assignment = assignment.map(Box::new);

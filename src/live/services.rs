@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::error::Error;
-use super::quota::{Buffers, ClientQuota, RateLimiter};
+use super::quota::{Buffers, ClientId, ClientQuota, RateLimiter};
 use super::tokens::Tokens;
 use crate::pool::Pool;
 use crate::store::Store;
@@ -55,6 +55,7 @@ impl Limits {
 
 /// Counts a bot game against the server's limit, and against its client's.
 pub struct BotPermit {
+    pub client: Option<ClientId>,
     _of_server: OwnedSemaphorePermit,
     _of_client: Option<OwnedSemaphorePermit>,
 }
@@ -87,7 +88,12 @@ impl Services {
         let _of_client = quota.hold_bot_game()?;
         let permit = self.bot_places.clone().try_acquire_owned();
         let full = |_| Error::Overloaded("too many bot games are running".into());
-        Ok(BotPermit { _of_server: permit.map_err(full)?, _of_client })
+        Ok(BotPermit { client: quota.client(), _of_server: permit.map_err(full)?, _of_client })
+    }
+
+    /// For a game that was promised a bot, and so plays even past its client's limit.
+    pub fn resumed_bot_permit(&self, quota: &ClientQuota) -> Result<BotPermit, Error> {
+        self.bot_permit(quota).or_else(|_| self.bot_permit(&ClientQuota::default()))
     }
 
     /// Refuses any growth of a database that has reached its limit.

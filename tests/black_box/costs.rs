@@ -174,3 +174,38 @@ async fn a_full_database_refuses_to_grow_and_deletes_nothing() {
         async || Some(server.play(&games[0], first.clone()).await).filter(|own| own.status == 200);
     eventually("there is room again", play).await;
 }
+
+#[tokio::test]
+async fn a_bot_game_is_charged_to_its_client_and_still_is_after_a_restart() {
+    let flags =
+        ["--public", "--search-rate", "1", "--max-client-bot-games", "1", "--max-search-ms", "200"];
+    let mut server = Server::with(&flags);
+    let bot = json!({ "size": 8, "bot": "heuristic", "depth": 64, "pace_ms": 0 });
+    let game = server.create(bot.clone()).await;
+    for _ in 0..2 {
+        let moves = server.state(&game).await["move_count"].as_u64();
+        server.post("/v1/2048/games", bot.clone()).await.problem(429, "rate_limited", "bot games");
+        // One turn costs many seconds of this rate. An undo is refused in debt, and takes nothing.
+        let is_in_debt = async || {
+            let reply = server.undo(&game, json!({})).await;
+            let wait = reply.headers.get("retry-after")?.to_str().unwrap().parse::<u64>().unwrap();
+            (wait >= 5).then_some(())
+        };
+        eventually("the move is charged", is_in_debt).await;
+        let now = server.state(&game).await["move_count"].as_u64();
+        assert!(now <= moves.map(|moves| moves + 1), "it then waits");
+        server.crash_and_restart_with(&flags);
+    }
+}
+
+#[tokio::test]
+async fn a_spectator_with_no_share_left_does_not_slow_the_house_for_others() {
+    let server = Server::with(&["--public", "--search-rate", "1", "--api-key", KEY]);
+    let path = "/v1/2048/watch?bot=random&pace_ms=1";
+    let _spent = server.socket(path).await;
+    server.best_move(json!({ "board": MIDGAME, "depth": 64 })).await;
+    let mut keyed = server.socket_with(path, ("x-api-key", KEY)).await.unwrap();
+    for _ in 0..500 {
+        keyed.frame().await;
+    }
+}

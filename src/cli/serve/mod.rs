@@ -82,8 +82,8 @@ impl Serve {
         let node = self.node.start(&database, models, self.hosting(policy.is_public)).await?;
 
         let services = &node.services;
-        services.until_shutdown(node.games.0.adopter.clone().run());
-        services.until_shutdown(node.games.1.adopter.clone().run());
+        node.games.0.adopter.clone().start().await;
+        node.games.1.adopter.clone().start().await;
         services.until_shutdown(services.clients.clone().forget_idle_clients());
         let router = http::router(node.games.clone(), node.jobs.clone(), policy.clone());
 

@@ -5,7 +5,6 @@ use std::future::pending;
 use axum::extract::ws::{Message, close_code};
 use bytes::Bytes;
 use futures_util::FutureExt;
-use tokio::sync::watch;
 use uuid::Uuid;
 
 use super::message::PlayerMessage;
@@ -13,14 +12,14 @@ use super::wire::{End, Event, Wire};
 use crate::hosted::HostedGame;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
-use crate::live::{self, ClientQuota, Feed, Frames, MaxFps, Outcome};
+use crate::live::{self, ClientQuota, Feed, Frames, MaxFps, Outcome, Subscription};
 
 const GAME_DELETED: u16 = 4404;
 
 pub enum Subject {
     Game,
     /// Whichever game a house channel is showing.
-    House(watch::Receiver<Option<Uuid>>),
+    House(Subscription),
 }
 
 pub struct Connection<G: HostedGame> {
@@ -114,7 +113,7 @@ async fn next_frames(watched: &mut Option<(Uuid, Feed)>) -> Result<Frames, Uuid>
 }
 
 async fn next_house_game(subject: &mut Subject) -> Uuid {
-    if let Subject::House(showing) = subject {
+    if let Subject::House(Subscription { showing, .. }) = subject {
         while showing.changed().await.is_ok() {
             if let Some(id) = *showing.borrow_and_update() {
                 return id;

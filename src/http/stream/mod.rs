@@ -68,10 +68,11 @@ pub async fn house<G: HostedGame>(
 ) -> Result<Response, Problem> {
     let (choice, Channel { pace_ms }, Thinning { max_fps }) = input.fields.parse()?;
     let upgrade = upgrade_of(handshake)?;
-    let mut showing = games.house.subscribe(choice, pace_ms, &input.caller.quota).await?;
-    showing.mark_changed();
+    let mut subscription = games.house.subscribe(choice, pace_ms, &input.caller.quota).await?;
+    subscription.showing.mark_changed();
     let services = games.services.clone();
-    let connection = Connection { games, subject: Subject::House(showing), watched: None, max_fps };
+    let connection =
+        Connection { games, subject: Subject::House(subscription), watched: None, max_fps };
     Ok(accept(upgrade, (&services, input.caller), |wire| connection.run(wire)))
 }
 

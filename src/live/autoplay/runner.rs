@@ -9,8 +9,8 @@ use uuid::Uuid;
 
 use crate::hosted::{ChanceSource, Entry, HostedGame};
 use crate::live::session::{BotAssignment, BotStart, Committer, Draft, Session};
-use crate::live::{Error, LoadedBot};
-use crate::pool::{BRIEF_WORK, TaskKind};
+use crate::live::{ClientQuota, Error, LoadedBot};
+use crate::pool::BRIEF_WORK;
 
 /// A bot going flat out commits a run of moves when it reaches either of these.
 const LONGEST_RUN: u64 = 256;
@@ -92,19 +92,22 @@ impl<G: HostedGame> BotRunner<G> {
 
     /// Plays each game that is asked for, in a task of its own.
     pub async fn serve(self, mut starts: mpsc::UnboundedReceiver<BotStart>) {
-        while let Some(BotStart { id, stop }) = starts.recv().await {
-            let playing = stop.run_until_cancelled_owned(self.clone().play(id));
+        while let Some(BotStart { id, payer, stop }) = starts.recv().await {
+            let playing =
+                stop.run_until_cancelled_owned(self.clone().play(id, move || payer.clone()));
             self.committer.sessions.services.tasks.spawn(playing);
         }
     }
 
-    /// Plays a game for as long as a bot has it.
-    pub async fn play(self, id: Uuid) {
+    /// Plays a game for as long as a bot has it. `payer` says who is charged for each turn.
+    pub async fn play(self, id: Uuid, payer: impl Fn() -> ClientQuota) {
         let mut pacing = Pacing { last_due: Instant::now(), is_slow: false };
         loop {
-            match self.take_turn(id, &mut pacing).await {
+            match self.take_turn(id, &payer(), &mut pacing).await {
                 Ok(true) => {}
                 Ok(false) | Err(Error::NotFound) => return,
+                // It waits for room, or for its share of it.
+                Err(Error::StorageFull | Error::RateLimited { .. }) => sleep(RETRY_AFTER).await,
                 Err(error) => {
                     tracing::warn!(%id, %error, "a bot could not move, and will try again");
                     sleep(RETRY_AFTER).await;
@@ -114,15 +117,21 @@ impl<G: HostedGame> BotRunner<G> {
     }
 
     /// Gives false if no bot has a move to make.
-    async fn take_turn(&self, id: Uuid, pacing: &mut Pacing) -> Result<bool, Error> {
-        let node = self.committer.sessions.services.store.node();
-        let slot = self.committer.sessions.enter(id, &Default::default()).await?;
+    async fn take_turn(
+        &self,
+        id: Uuid,
+        quota: &ClientQuota,
+        pacing: &mut Pacing,
+    ) -> Result<bool, Error> {
+        let services = &self.committer.sessions.services;
+        let node = services.store.node();
+        let slot = self.committer.sessions.enter(id, quota).await?;
         let is_watched = slot.publisher.is_watched();
         let run = slot.session.as_deref().and_then(|session| Run::of(session, node, is_watched));
         drop(slot);
         let Some(run) = run else { return Ok(false) };
-        let (limits, seq, assignment) =
-            (self.committer.sessions.services.limits, run.seq, run.assignment.clone());
+        services.check_storage(quota)?;
+        let (limits, seq, assignment) = (services.limits, run.seq, run.assignment.clone());
         let full_limit = assignment.budget.time().unwrap_or(Duration::MAX).min(limits.search_time);
         // Tried as brief work first, a quick bot never queues behind slow ones.
         let is_trial =
@@ -132,13 +141,7 @@ impl<G: HostedGame> BotRunner<G> {
             let started = Instant::now();
             (run.play(limits.bot_moves, is_trial, control), started.elapsed())
         };
-        let (steps, took) = self
-            .committer
-            .sessions
-            .services
-            .pool
-            .run(TaskKind::SelfPlay { work_limit, penalty: Duration::ZERO }, play)
-            .await?;
+        let (steps, took) = quota.play(&services.pool, work_limit, play).await?;
         pacing.is_slow = took >= BRIEF_WORK && (!is_trial || steps.is_empty());
         if is_trial && pacing.is_slow {
             return Ok(true);
@@ -151,7 +154,7 @@ impl<G: HostedGame> BotRunner<G> {
             sleep_until(pacing.last_due).await;
         }
         self.committer
-            .change(id, &Default::default(), move |draft| {
+            .change(id, quota, move |draft| {
                 let session = &draft.session;
                 let is_same_bot = session.assignment_on(node).map(BotAssignment::identity)
                     == Some(assignment.identity());

@@ -43,6 +43,8 @@ pub struct Client {
     bytes: TokenBucket,
     bulk_turns: Arc<Semaphore>,
     stored_bytes: TokenBucket,
+    /// A bot's move that is more than brief work takes the one permit.
+    pub slow_moves: Arc<Semaphore>,
 }
 
 impl Client {
@@ -50,6 +52,7 @@ impl Client {
         let permits = |count| Arc::new(Semaphore::new(count));
         Self {
             id,
+            slow_moves: permits(1),
             stored_bytes: TokenBucket::new(
                 limits.stored_bytes_per_day as f64 / DAY.as_secs_f64(),
                 DAY,
@@ -68,6 +71,7 @@ impl Client {
     /// Whether it holds nothing and owes nothing, and so is the same as a new one.
     pub fn is_idle(&self) -> bool {
         let semaphores = [
+            &self.slow_moves,
             &self.bulk_turns,
             &self.connections,
             &self.bot_games,

@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 
 use super::client::{Client, ClientQuota, SEARCHES_AT_ONCE};
 use crate::live::Error;
-use crate::pool::{Pool, TaskKind};
+use crate::pool::{BRIEF_WORK, Pool, TaskKind};
 
 const MILLISECOND: Duration = Duration::from_millis(1);
 const NO_DEADLINE: Duration = Duration::from_secs(24 * 3600);
@@ -117,5 +117,37 @@ impl ClientQuota {
         };
         let deadline = Instant::now() + NO_DEADLINE;
         Ok(pool.run(TaskKind::Query { deadline, penalty: client.penalty() }, work).await?)
+    }
+
+    /// Runs a bot's turn, which is never cut short for want of search time.
+    pub async fn play<T: Send + 'static>(
+        &self,
+        pool: &Pool,
+        work_limit: Duration,
+        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let Some(client) = &self.0 else {
+            return Ok(pool
+                .run(TaskKind::SelfPlay { work_limit, penalty: Duration::ZERO }, work)
+                .await?);
+        };
+        let _permit = match work_limit > BRIEF_WORK {
+            true => Some(client.slow_moves.acquire().await),
+            false => None,
+        };
+        while let delay = self.bot_delay()
+            && !delay.is_zero()
+        {
+            tokio::time::sleep(delay).await;
+        }
+        let quota = self.clone();
+        let work =
+            move |control: &dyn SearchControl| work(&Metered::new(control, &quota, Duration::ZERO));
+        Ok(pool.run(TaskKind::SelfPlay { work_limit, penalty: client.penalty() }, work).await?)
+    }
+
+    /// How long the client's bots must wait. They leave half of its burst for its own requests.
+    pub fn bot_delay(&self) -> Duration {
+        self.0.as_ref().map_or(Duration::ZERO, |client| client.search_ms.until_filled(0.5))
     }
 }

@@ -9,7 +9,8 @@ use utoipa::ToSchema;
 use super::state::PaceMs;
 use crate::hosted::HostedGame;
 use crate::live::models::{LoadedBot, ModelCache};
-use crate::live::{Error, Limits};
+use crate::live::quota::ClientId;
+use crate::live::{ClientQuota, Error, Limits};
 
 const DEFAULT_PACE: PaceMs = PaceMs::of::<100>();
 
@@ -43,11 +44,13 @@ pub struct BotAssignment<G: HostedGame> {
     pub model: Option<ModelHash>,
     pub budget: Budget,
     pub pace: PaceMs,
+    /// Who is charged for the bot's time, if anyone is.
+    pub client: Option<ClientId>,
 }
 
 /// A bot's name and its model.
 pub type BotId = (&'static str, Option<ModelHash>);
-pub type AssignmentIdentity = (BotId, Budget, PaceMs);
+pub type AssignmentIdentity = (BotId, Budget, PaceMs, Option<ClientId>);
 
 /// The stored form of an assignment, but for its bot.
 #[derive(Serialize, Deserialize)]
@@ -56,6 +59,8 @@ struct StoredAssignment {
     pace_ms: PaceMs,
     #[serde(skip_serializing_if = "Option::is_none")]
     model: Option<ModelHash>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    client: Option<ClientId>,
 }
 
 /// The model in an assignment's stored terms.
@@ -63,23 +68,34 @@ pub fn stored_model(terms: &str) -> Option<ModelHash> {
     serde_json::from_str::<StoredAssignment>(terms).ok()?.model
 }
 
+pub fn stored_client(terms: &str) -> Option<ClientId> {
+    serde_json::from_str::<StoredAssignment>(terms).ok()?.client
+}
+
 /// A request's wishes for an assignment, checked as far as they can be without the game.
 #[derive(Clone)]
 pub struct AssignmentChange<G: HostedGame> {
     fields: AssignmentFields,
     budget: Option<Budget>,
+    client: Option<ClientId>,
     model_set: Arc<ModelSet<G>>,
 }
 
 impl<G: HostedGame> AssignmentChange<G> {
     pub async fn new(
         (fields, budget): (AssignmentFields, BudgetFields),
+        quota: &ClientQuota,
         limits: &Limits,
         models: &Arc<ModelCache<G>>,
     ) -> Result<Self, Error> {
         let budget = Some(limits.budget(budget)?).filter(|&own| own != Budget::Default);
         models.renew(fields.model).await?;
-        Ok(Self { model_set: models.get(fields.model).await?, fields, budget })
+        Ok(Self {
+            model_set: models.get(fields.model).await?,
+            fields,
+            budget,
+            client: quota.client(),
+        })
     }
 }
 
@@ -88,7 +104,12 @@ impl<G: HostedGame> BotAssignment<G> {
     /// starts from its own default budget.
     pub fn amended(
         current: Option<&Self>,
-        AssignmentChange { fields: AssignmentFields { bot, model, pace_ms }, budget, model_set }: AssignmentChange<G>,
+        AssignmentChange {
+            fields: AssignmentFields { bot, model, pace_ms },
+            budget,
+            client,
+            model_set,
+        }: AssignmentChange<G>,
         position: &G,
     ) -> Result<Option<Self>, Invalid> {
         let assignment = match (bot, model) {
@@ -100,7 +121,7 @@ impl<G: HostedGame> BotAssignment<G> {
             (name, _) => {
                 let bot = LoadedBot::new(model_set, name.flatten().as_deref(), position)?;
                 let (name, budget, pace) = (bot.info().name, Budget::Default, DEFAULT_PACE);
-                Some(Self { name, bot: Some(bot), model, budget, pace })
+                Some(Self { name, bot: Some(bot), model, budget, pace, client })
             }
         };
         let Some(assignment) = assignment else {
@@ -112,7 +133,11 @@ impl<G: HostedGame> BotAssignment<G> {
         };
         let kept_budget = current.filter(|own| own.name == assignment.name).map(|own| own.budget);
         let pace = pace_ms.or(current.map(|own| own.pace)).unwrap_or(DEFAULT_PACE);
-        Ok(Some(Self { budget: budget.or(kept_budget).unwrap_or_default(), pace, ..assignment }))
+        let amended =
+            Self { budget: budget.or(kept_budget).unwrap_or_default(), pace, ..assignment };
+        // Whoever changes how a bot plays takes over its cost.
+        let is_unchanged = current.map(Self::identity) == Some(amended.identity());
+        Ok(Some(if is_unchanged { amended } else { Self { client, ..amended } }))
     }
 
     pub fn bot_id(&self) -> BotId {
@@ -125,12 +150,16 @@ impl<G: HostedGame> BotAssignment<G> {
 
     /// Equal for assignments that play alike.
     pub fn identity(&self) -> AssignmentIdentity {
-        (self.bot_id(), self.budget, self.pace)
+        (self.bot_id(), self.budget, self.pace, self.client)
     }
 
     pub fn stored_terms(&self) -> String {
-        let terms =
-            StoredAssignment { budget: self.budget.into(), pace_ms: self.pace, model: self.model };
+        let terms = StoredAssignment {
+            budget: self.budget.into(),
+            pace_ms: self.pace,
+            model: self.model,
+            client: self.client,
+        };
         serde_json::to_string(&terms).expect("the terms are plain data")
     }
 
@@ -141,7 +170,7 @@ impl<G: HostedGame> BotAssignment<G> {
         position: &G,
         model_set: Option<Arc<ModelSet<G>>>,
     ) -> Result<Self, Box<dyn std::error::Error>> {
-        let StoredAssignment { budget, pace_ms, model } = serde_json::from_str(terms)?;
+        let StoredAssignment { budget, pace_ms, model, client } = serde_json::from_str(terms)?;
         let name = G::Bot::CATALOGUE
             .iter()
             .find(|info| info.name == name)
@@ -151,6 +180,6 @@ impl<G: HostedGame> BotAssignment<G> {
             let bot = LoadedBot::new(model_set, Some(name), position);
             bot.inspect_err(|why| tracing::warn!(%why, "a game is waiting for its bot")).ok()
         });
-        Ok(Self { name, bot, model, budget: budget.try_into()?, pace: pace_ms })
+        Ok(Self { name, bot, model, budget: budget.try_into()?, pace: pace_ms, client })
     }
 }

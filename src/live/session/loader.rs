@@ -30,6 +30,7 @@ const BYTES_PER_LOG_BYTE: usize = 4;
 /// Asks for a game's bot to play until `stop` is cancelled.
 pub struct BotStart {
     pub id: Uuid,
+    pub payer: ClientQuota,
     pub stop: CancellationToken,
 }
 
@@ -227,13 +228,14 @@ impl<G: HostedGame> Sessions<G> {
             return;
         }
         let inherited = slot.bot_task.take().and_then(|task| task.permit);
-        let Some(assignment) = assignment else { return };
+        let Some(assignment @ (.., client)) = assignment else { return };
+        let payer = services.clients.quota(client);
         // A game that was promised a bot resumes even if the limit has since been lowered.
-        let permit =
-            permit.or(inherited).or_else(|| services.bot_permit(&ClientQuota::default()).ok());
+        let inherited = inherited.filter(|own| own.client == client);
+        let permit = permit.or(inherited).or_else(|| services.resumed_bot_permit(&payer).ok());
         let stop = services.shutdown.child_token();
         // Nobody listens once the server is shutting down.
-        let _ = self.bot_starts.send(BotStart { id: session.id, stop: stop.clone() });
+        let _ = self.bot_starts.send(BotStart { id: session.id, payer, stop: stop.clone() });
         slot.bot_task = Some(Box::new(BotTask { assignment, permit, _stop: stop.drop_guard() }));
         self.follow(session.id, slot);
     }

@@ -8,7 +8,9 @@ mod game;
 mod loader;
 mod state;
 
-pub use self::assignment::{AssignmentChange, AssignmentFields, BotAssignment, present};
+pub use self::assignment::{
+    AssignmentChange, AssignmentFields, BotAssignment, present, stored_client,
+};
 pub use self::commit::{Committer, Draft, Outcome};
 pub use self::feed::{Feed, Frames, MaxFps};
 pub use self::game::Session;

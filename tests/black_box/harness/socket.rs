@@ -12,10 +12,16 @@ pub struct Socket(WebSocketStream<MaybeTlsStream<TcpStream>>);
 impl Server {
     /// The socket, or the problem that refused the handshake.
     pub async fn try_socket(&self, path: &str, origin: Option<&str>) -> Result<Socket, Value> {
+        self.socket_with(path, origin.map_or(("accept", "*/*"), |origin| ("origin", origin))).await
+    }
+
+    pub async fn socket_with(
+        &self,
+        path: &str,
+        (name, value): (&'static str, &str),
+    ) -> Result<Socket, Value> {
         let mut request = format!("ws://{}{path}", self.address).into_client_request().unwrap();
-        request
-            .headers_mut()
-            .extend(origin.map(|origin| (reqwest::header::ORIGIN, origin.parse().unwrap())));
+        request.headers_mut().insert(name, value.parse().unwrap());
         match tokio_tungstenite::connect_async(request).await {
             Ok((socket, _)) => Ok(Socket(socket)),
             Err(Error::Http(refusal)) => {
