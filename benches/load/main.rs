@@ -1,9 +1,12 @@
 //! The real binary under bounded load, on loopback and on Linux: `cargo bench --bench load [PART...]`.
-//! The parts are `rates`, `spectators`, `games`, `crashes` and `takeover`. The last needs
+//! The parts are `rates`, `spectators`, `games`, `abuse`, `crashes` and `takeover`. The last needs
 //! `.ci/with-postgres`, under which `rates` and `crashes` run on PostgreSQL too. `spectators` needs
 //! `ulimit -n 11000`.
 
+mod abuse;
+mod abusers;
 mod caller;
+mod crashes;
 mod games;
 #[path = "../../tests/black_box/harness/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -16,8 +19,7 @@ mod usage;
 use harness::{Postgres, Server};
 
 const CONNECTIONS: usize = 64;
-const CRASHES: usize = 50;
-const PARTS: [&str; 5] = ["rates", "spectators", "games", "crashes", "takeover"];
+const PARTS: [&str; 6] = ["rates", "spectators", "games", "abuse", "crashes", "takeover"];
 
 fn has_postgres() -> bool {
     std::env::var_os("TEST_POSTGRES").is_some()
@@ -26,16 +28,10 @@ fn has_postgres() -> bool {
 /// Runs `measure` on a fresh server for each way of storing games.
 async fn on_each_store(mut measure: impl AsyncFnMut(&str, Server)) {
     measure("SQLite", Server::start()).await;
-    measure("SQLite, --fsync", Server::with(&["--fsync"])).await;
     if has_postgres() {
         let postgres = Postgres::fresh();
         measure("PostgreSQL", Server::on(&postgres.url(), &[])).await;
     }
-}
-
-async fn crash(store: &str, mut server: Server) {
-    let moves = server.crash_under_load(CRASHES, CONNECTIONS).await;
-    println!("{store}: {CRASHES} rounds of kill -9 lost none of {moves} answered moves");
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -48,6 +44,7 @@ async fn main() {
     let is_asked = |part: &str| asked.is_empty() || asked.iter().any(|own| own == part);
     if is_asked("rates") {
         on_each_store(rates::measure).await;
+        rates::measure("SQLite, --fsync=false", Server::with(&["--fsync=false"])).await;
     }
     if is_asked("spectators") {
         spectators::measure().await;
@@ -55,8 +52,11 @@ async fn main() {
     if is_asked("games") {
         games::measure().await;
     }
+    if is_asked("abuse") {
+        abuse::measure().await;
+    }
     if is_asked("crashes") {
-        on_each_store(crash).await;
+        on_each_store(crashes::measure).await;
     }
     match is_asked("takeover") {
         true if has_postgres() => takeover::measure().await,

@@ -24,6 +24,14 @@ impl Usage {
         Self { bytes: number(resident, 1) * 1024.0, cpu_seconds: ticks / 100.0 }
     }
 
+    /// The most that it has had resident.
+    pub fn peak_bytes(server: &Server) -> f64 {
+        let status = read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
+        let line =
+            status.lines().find(|line| line.starts_with("VmHWM:")).expect("the server is up");
+        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0
+    }
+
     pub fn since(self, earlier: Self) -> Self {
         Self {
             bytes: self.bytes - earlier.bytes,
