@@ -123,7 +123,7 @@ async fn every_other_error_is_a_problem_too() {
         |body: Vec<u8>| Reply::to(server.request(Method::POST, "/v1/2048/best-move").body(body));
     post(b"{\"board\":\n}".into()).await.problem(400, "malformed", "line 2 column 1");
     post(b"\xff\xfe".into()).await.problem(400, "malformed", "not JSON");
-    post(vec![b'['; 100_000]).await.problem(400, "malformed", "recursion limit");
+    post(vec![b'['; 5000]).await.problem(400, "malformed", "recursion limit");
     post(vec![b' '; 3 << 20]).await.problem(413, "too_large", "1 MiB");
     server.post("/v1/2048/best-move?depth=1", json!({})).await.problem(
         422,
