@@ -78,16 +78,6 @@ impl GameStore {
         connection.sql(sql).bind(game).bind(before).bind(limit).all().await
     }
 
-    /// The unfinished games of bots other than the house's that no other node drives, with their drivers.
-    pub async fn games_to_drive(&self, game: &str) -> Result<Vec<(Uuid, Option<Uuid>)>, Error> {
-        let mut connection = self.readers.get().await?;
-        let sql = format!(
-            "SELECT id, driver FROM games WHERE {} AND house IS NULL",
-            drivable_here(&connection)
-        );
-        connection.sql(AssertSqlSafe(sql)).bind(game).bind(self.node).all().await
-    }
-
     /// The unfinished games of bots other than the house's that no other node drives.
     pub async fn unfinished_bot_games(&self, game: &str) -> Result<Vec<BotGame>, Error> {
         let mut connection = self.readers.get().await?;
