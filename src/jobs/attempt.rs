@@ -89,7 +89,10 @@ impl Attempt {
 
     /// Asks the job to save a checkpoint and return, for a later attempt to go on.
     pub fn suspend(&self) {
-        self.is_suspended.store(true, Ordering::SeqCst);
+        // The next save tells of it, since the checkpoint may outlast the shutdown.
+        if !self.is_suspended.swap(true, Ordering::SeqCst) {
+            self.unsaved.lock().is_suspended = true;
+        }
         self.abort();
     }
 

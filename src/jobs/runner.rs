@@ -143,9 +143,8 @@ impl Runner {
                 break outcome;
             }
         };
-        let mut update = std::mem::take(&mut *attempt.unsaved.lock());
+        let update = std::mem::take(&mut *attempt.unsaved.lock());
         if attempt.is_suspended() {
-            update.is_suspended = true;
             return self.save(attempt, &update, None).await.and(Err(Superseded));
         }
         let (status, result, error) = match outcome {

@@ -102,7 +102,8 @@ async fn training_resumes_from_its_file_and_gives_a_model() {
 #[cfg(unix)]
 #[tokio::test]
 async fn a_shutdown_saves_training_that_had_no_checkpoint_yet() {
-    let mut server = Server::with(&["--workers", "2"]);
+    // A shutdown waits at least as long as a search may take.
+    let mut server = Server::with(&["--workers", "2", "--max-search-ms", "60000"]);
     let job = server
         .submit(
             json!({ "kind": "train", "game": "2048", "seconds": 20_000, "max_bytes": 1_000_000 }),

@@ -68,7 +68,7 @@ pub struct JobNews {
     pub parts: Vec<Part>,
     pub models: Vec<StoredModel>,
     pub have_ranges_advanced: bool,
-    /// Whether this is the attempt's last save before a shutdown, which is not counted as a crash.
+    /// Set once, when a shutdown stops the attempt, so that its start is not counted as a crash.
     pub is_suspended: bool,
 }
 
