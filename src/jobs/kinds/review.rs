@@ -14,7 +14,7 @@ use crate::hosted::{Fields, HostedGame, PackedReplay, Timeline};
 use crate::jobs::error::{Error, Failure};
 use crate::jobs::kind::{JobContext, JobKind};
 use crate::jobs::request::JobSpec;
-use crate::live::{self, BotChoice, Games, LoadedBot};
+use crate::live::{self, BotChoice, ClientQuota, Games, LoadedBot};
 
 /// The result holds every move with its position.
 const MAX_MOVES: usize = 50_000;
@@ -48,12 +48,14 @@ pub async fn plan<G: Subject + HostedGame>(
 ) -> Result<(ReviewJob<G>, Vec<u8>), Error> {
     let (_, ReviewFields { game_id, first_move }, choice, budget) = fields.parse::<Form>()?;
     let budget = games.services.limits.budget(budget)?;
-    let input = match input {
-        Some(input) => input,
-        None => games.replay_json(game_id).await?,
+    let game = match input {
+        Some(input) => spawn_blocking(move || read_input::<G>(&input)),
+        None => {
+            let replay = games.replay(game_id, &ClientQuota::default()).await?;
+            spawn_blocking(move || play_through(replay))
+        }
     };
-    let game =
-        spawn_blocking(move || read_input::<G>(&input)).await.map_err(live::Error::from)??;
+    let game = game.await.map_err(live::Error::from)??;
     let skipped =
         moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.move_count() as usize)?;
     let bot = games.choose(&choice, game.start()).await?;
