@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sqlx::{Connection, SqliteConnection};
 
 use crate::commands::{json_of, run};
-use crate::harness::{Job, Reply, Server};
+use crate::harness::{Job, Reply, Server, eventually};
 
 fn endless() -> Value {
     json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "rounds": 1_000_000_000 })
@@ -206,6 +206,36 @@ async fn a_waiting_job_that_could_no_longer_run_is_cancelled_and_not_failed() {
     server.job_when(&job, |job| job["status"] == "running").await;
     server.crash_and_restart_with(&["--jobs-at-once", "1", "--max-job-seconds", "1000"]);
     assert_eq!(server.cancel(&job).await["status"], "cancelled");
+}
+
+#[tokio::test]
+async fn a_job_that_waits_for_room_for_its_model_ends_as_cancelled() {
+    let mut server = Server::start();
+    let model = server.upload("2048", &include_bytes!("../data/network-v1.bin")[..]).await;
+    let fields = json!({ "kind": "bench", "game": "2048", "model": model, "games": 100_000 });
+    let job = server.submit(fields).await;
+    server.job_when(&job, |job| job["status"] == "running").await;
+    server.crash_and_restart_with(&["--max-model-mb", "1"]);
+    let ended = server.cancel(&job).await;
+    assert_eq!(
+        json!([ended["status"], ended["result"], ended["error"]]),
+        json!(["cancelled", null, null])
+    );
+}
+
+#[tokio::test]
+async fn the_queue_does_not_keep_finished_tasks() {
+    let server = Server::start();
+    let mut database =
+        SqliteConnection::connect(server.database().to_str().unwrap()).await.unwrap();
+    let mut finished = async || {
+        let count = sqlx::query_scalar::<_, i64>("SELECT count(*) FROM Jobs WHERE status = 'Done'");
+        count.fetch_one(&mut database).await.unwrap()
+    };
+    server.submit(json!({ "kind": "bench", "game": "2048", "bot": "random", "games": 1 })).await;
+    eventually("its task is done", async || (finished().await == 1).then_some(())).await;
+    server.submit(endless()).await;
+    assert_eq!(finished().await, 0);
 }
 
 #[tokio::test]
