@@ -116,13 +116,13 @@ async fn curl(server: &Server, line: &str) -> Reply {
 async fn the_manuals_curl_lines_work() {
     let server = Server::start();
     let endless = json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "seconds": 600 });
-    for page in ["README.md", "docs/api.md", "docs/blocks.md", "docs/jobs.md"] {
+    for page in ["README.md", "docs/reference/api.md", "docs/reference/blocks.md", "docs/reference/jobs.md"] {
         let game = match page {
-            "docs/blocks.md" => server.post("/v1/blocks/games", json!({})).await.game(),
+            "docs/reference/blocks.md" => server.post("/v1/blocks/games", json!({})).await.game(),
             _ => server.create(json!({ "board": "0,0,0/0,2,0/0,0,0" })).await,
         };
         let mut text = fs::read_to_string(in_project(page)).unwrap().replace("\n  ", " ");
-        if page == "docs/jobs.md" {
+        if page == "docs/reference/jobs.md" {
             let job = server.submit(endless.clone()).await;
             let state = server.job_when(&job, |job| job["progress"].is_object()).await;
             let model = server
