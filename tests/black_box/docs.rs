@@ -1,14 +1,15 @@
 //! The OpenAPI document is current, the explorer is whole, and the manual's examples run.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::harness::{Reply, Server};
+use crate::harness::{Job, Reply, Server};
 
-fn in_project(path: &str) -> std::path::PathBuf {
+fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
@@ -112,35 +113,57 @@ async fn curl(server: &Server, line: &str) -> Reply {
     Reply::to(headers.fold(request, |request, (name, value)| request.header(name, value))).await
 }
 
+/// The Markdown files in a folder, at any depth.
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let mut pages = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            pages.extend(pages_in(&path));
+        } else if path.extension().is_some_and(|extension| extension == "md") {
+            pages.push(path);
+        }
+    }
+    pages
+}
+
+/// Runs a page's `curl` lines in order, and sets variables from their answers as its reader would.
+/// Gives the count of lines.
+async fn follow(server: &Server, page: &Path) -> usize {
+    let text = fs::read_to_string(page).unwrap().replace("\n  ", " ");
+    let lines: Vec<_> = text.lines().filter(|line| line.starts_with("curl ")).collect();
+    let mut variables: HashMap<&str, String> = HashMap::new();
+    for line in &lines {
+        if line.contains("$JOB/files/") {
+            let path = format!("/v1/jobs/{}", variables["$JOB"]);
+            server.result(&Job { path, token: String::new() }).await;
+        }
+        let line = variables
+            .iter()
+            .fold(line.to_string(), |line, (&name, value)| line.replace(name, value));
+        let reply = curl(server, &line).await;
+        assert!(reply.status < 300, "{}: {line}: {}", page.display(), reply.body);
+
+        let fields: &[(&str, &str)] = match line.split(' ').nth(1).unwrap().rsplit('/').next() {
+            Some("games") => &[("$ID", "id"), ("$TOKEN", "token")],
+            Some("jobs") => &[("$JOB", "id"), ("$TOKEN", "token")],
+            Some("models") => &[("$MODEL", "model")],
+            _ => &[],
+        };
+        for &(name, field) in fields {
+            variables.insert(name, reply.body[field].as_str().unwrap().to_owned());
+        }
+    }
+    lines.len()
+}
+
 #[tokio::test]
 async fn the_manuals_curl_lines_work() {
     let server = Server::start();
-    let endless = json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "seconds": 600 });
-    for page in ["README.md", "docs/reference/api.md", "docs/reference/blocks.md", "docs/reference/jobs.md"] {
-        let game = match page {
-            "docs/reference/blocks.md" => server.post("/v1/blocks/games", json!({})).await.game(),
-            _ => server.create(json!({ "board": "0,0,0/0,2,0/0,0,0" })).await,
-        };
-        let mut text = fs::read_to_string(in_project(page)).unwrap().replace("\n  ", " ");
-        if page == "docs/reference/jobs.md" {
-            let job = server.submit(endless.clone()).await;
-            let state = server.job_when(&job, |job| job["progress"].is_object()).await;
-            let model = server
-                .upload("blocks", include_str!("../../crates/blocks/assets/players/sz.txt"))
-                .await;
-            text = text
-                .replace("$JOB", state["id"].as_str().unwrap())
-                .replace("$TOKEN", &job.token)
-                .replace("$MODEL", model.as_str().unwrap());
-        }
-        let text = text
-            .replace("$ID", game.first_state["id"].as_str().unwrap())
-            .replace("$TOKEN", &game.token);
-        let lines: Vec<_> = text.lines().filter(|line| line.starts_with("curl ")).collect();
-        assert!(!lines.is_empty(), "{page}");
-        for line in lines {
-            let reply = curl(&server, line).await;
-            assert!(reply.status < 300, "{page}: {line}: {}", reply.body);
-        }
+    assert!(follow(&server, &in_project("README.md")).await > 0);
+    let mut count = 0;
+    for page in pages_in(&in_project("docs")) {
+        count += follow(&server, &page).await;
     }
+    assert!(count > 50, "only {count} lines were found");
 }
