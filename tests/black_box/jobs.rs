@@ -102,8 +102,8 @@ async fn training_resumes_from_its_file_and_gives_a_model() {
 #[cfg(unix)]
 #[tokio::test]
 async fn a_shutdown_saves_training_that_had_no_checkpoint_yet() {
-    // A shutdown waits at least as long as a search may take.
-    let mut server = Server::with(&["--workers", "2", "--max-search-ms", "60000"]);
+    // A shutdown waits at least as long as a search may take, and a debug build writes slowly.
+    let mut server = Server::with(&["--workers", "2", "--max-search-ms", "3600000"]);
     let job = server
         .submit(
             json!({ "kind": "train", "game": "2048", "seconds": 20_000, "max_bytes": 1_000_000 }),
@@ -210,12 +210,20 @@ async fn a_waiting_job_that_could_no_longer_run_is_cancelled_and_not_failed() {
 
 #[tokio::test]
 async fn a_job_that_waits_for_room_for_its_model_ends_as_cancelled() {
-    let mut server = Server::start();
-    let model = server.upload("2048", &include_bytes!("../data/network-v1.bin")[..]).await;
-    let fields = json!({ "kind": "bench", "game": "2048", "model": model, "games": 100_000 });
-    let job = server.submit(fields).await;
+    let server = Server::with(&["--jobs-at-once", "1", "--max-model-mb", "1"]);
+    let upload = |weight| {
+        server.upload("blocks", format!("tilewright blocks-patterns 1\n+{weight} #/.\nend\n"))
+    };
+    let first = server.submit(json!({ "kind": "bench", "game": "2048", "games": 100_000 })).await;
+    let job =
+        server.submit(json!({ "kind": "bench", "game": "blocks", "model": upload(5).await })).await;
+    // Four players fill a MiB, and their games keep them there.
+    for weight in 1..=4 {
+        let fields = json!({ "model": upload(weight).await, "pace_ms": 3_600_000 });
+        server.post("/v1/blocks/games", fields).await.game();
+    }
+    server.cancel(&first).await;
     server.job_when(&job, |job| job["status"] == "running").await;
-    server.crash_and_restart_with(&["--max-model-mb", "1"]);
     let ended = server.cancel(&job).await;
     assert_eq!(
         json!([ended["status"], ended["result"], ended["error"]]),
