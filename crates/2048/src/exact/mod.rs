@@ -1,6 +1,7 @@
 //! The `exact` bot: the true expected further score of each move, on boards of up to nine cells.
 
 mod file;
+mod on_demand;
 mod outlook;
 mod shape;
 mod solution;
@@ -8,51 +9,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
-use tilewright_core::{Deepest, SearchControl, SearchLimits, Stopped};
-
-use super::search::MoveValues;
-use super::{Board, Rules};
-pub use outlook::value_moves;
+pub(crate) use on_demand::{CELLS_ON_DEMAND, prepare, value_moves_on_demand};
+pub(crate) use outlook::value_moves;
 pub use solution::Solution;
 pub use solver::{Progress, Solved, Solver};
-
-/// The largest board that takes only milliseconds to solve.
-pub const CELLS_ON_DEMAND: usize = 6;
-/// Any odds may be asked for, so only so many solutions are kept. Each takes under 300 kB.
-const KEPT_ON_DEMAND: usize = 16;
-
-/// The values of a board's moves under rules with no more than [`CELLS_ON_DEMAND`] cells.
-pub fn value_moves_on_demand(
-    rules: &Rules,
-    board: &Board,
-    control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
-    let solution =
-        on_demand(rules, control).unwrap_or_else(|Stopped| Solution::empty(rules).into());
-    value_moves(&solution, board, control)
-}
-
-/// Solves the small boards under the usual odds, so that even the shortest time budget has them.
-pub fn prepare() {
-    for cols in [2, 3] {
-        let _ = on_demand(&Rules { rows: 2, cols, ..Rules::STANDARD }, &SearchLimits::default());
-    }
-}
-
-fn on_demand(rules: &Rules, control: &dyn SearchControl) -> Result<Arc<Solution>, Stopped> {
-    static KEPT: Mutex<VecDeque<Arc<Solution>>> = Mutex::new(VecDeque::new());
-    if let Some(solution) = KEPT.lock().iter().find(|solution| solution.is_for(rules)) {
-        return Ok(solution.clone());
-    }
-    let solver = Solver::new(rules, 1).expect("the board is small enough");
-    let solved = solver.solve(|_| if control.proceed() { Ok(()) } else { Err(Stopped) })?;
-    let solution = Arc::new(solved.solution);
-    let mut kept = KEPT.lock();
-    kept.truncate(KEPT_ON_DEMAND - 1);
-    kept.push_front(solution.clone());
-    Ok(solution)
-}

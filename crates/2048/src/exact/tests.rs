@@ -4,10 +4,11 @@ use proptest::prelude::*;
 use tilewright_core::conformance::seeded;
 use tilewright_core::{SearchLimits, Stopped};
 
+use super::on_demand::on_demand;
 use super::*;
-use crate::Board;
 use crate::search::MoveValues;
 use crate::tests::{board, boards};
+use crate::{Board, Rules};
 
 /// The 2×2 board, in a file of version 1 that every later release must read.
 const SOLUTION_V1: &[u8] =

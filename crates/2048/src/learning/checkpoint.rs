@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 
 use tilewright_core::{Invalid, ModelKind, read_array};
 
-use super::Played;
 use super::model::STEP;
+use super::self_play::Played;
 use super::tuples::{ALL_WEIGHTS, SHORT_SIZE};
 use super::weights::Weights;
 

@@ -1,8 +1,9 @@
 //! What the network learns from a finished game.
 
-use super::logistic;
+use super::locate::locate_all;
+use super::logistic::logistic;
 use super::pipeline::pipeline;
-use super::tuples::{AllIndices, locate_all};
+use super::tuples::AllIndices;
 use super::weights::{Rates, Weights};
 use crate::bitboard::Bitboard;
 

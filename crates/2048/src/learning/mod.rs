@@ -9,6 +9,8 @@ mod checkpoint;
 mod effort;
 mod huge_array;
 mod lesson;
+mod locate;
+mod logistic;
 mod model;
 mod network;
 mod packing;
@@ -29,9 +31,3 @@ pub use network::Network;
 pub use self_play::Played;
 pub use sprint::sprint;
 pub use trainer::Trainer;
-
-/// Turns a sum of weights into a value between 0 and 1.
-#[inline(always)]
-fn logistic(sum: f32) -> f32 {
-    1.0 / (1.0 + (-sum).exp())
-}

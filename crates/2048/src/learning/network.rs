@@ -6,16 +6,17 @@ use std::sync::{Arc, LazyLock};
 
 use tilewright_core::{Invalid, NodeLimiter, SearchStats, Stopped};
 
+use super::effort;
 use super::huge_array::HugeArray;
+use super::locate::locate_long;
+use super::logistic::logistic;
 use super::model::{STEP, Unpacked};
 use super::pipeline::pipeline;
 use super::prefetch::prefetch;
 use super::slides::Slides;
 use super::tuples::{
-    LONG_SIZE, LONG_WEIGHTS, LongIndices, SHORT_SIZE, SHORT_TUPLES, locate_long, long_indices,
-    relocated,
+    LONG_SIZE, LONG_WEIGHTS, LongIndices, SHORT_SIZE, SHORT_TUPLES, long_indices, relocated,
 };
-use super::{effort, logistic};
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::search::{Effort, Evaluator, Expander, Grid, Odds, Replies, Spawned};

@@ -5,10 +5,11 @@ use std::hint::select_unpredictable;
 use tilewright_core::{fraction, scramble};
 
 use super::lesson::{Visit, learn};
-use super::logistic;
+use super::locate::locate_all;
+use super::logistic::logistic;
 use super::pipeline::pipeline;
 use super::slides::Slides;
-use super::tuples::{AllIndices, locate_all};
+use super::tuples::AllIndices;
 use super::weights::{Rates, Weights};
 use crate::bitboard::{Bitboard, HEAVIEST};
 use crate::search::Grid;

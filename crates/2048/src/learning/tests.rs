@@ -9,11 +9,11 @@ use tilewright_core::{
     ThreadExecutor,
 };
 
+use super::locate::{locate_all, locate_long};
+use super::logistic::logistic;
 use super::model::{Model, STEP, Unpacked};
 use super::relative::Relative;
-use super::tuples::{
-    ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, all_indices, locate_all, locate_long, relocated,
-};
+use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, all_indices, relocated};
 use super::*;
 use crate::bitboard::Bitboard;
 use crate::search::Evaluator;

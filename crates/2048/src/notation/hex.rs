@@ -2,7 +2,8 @@
 
 use tilewright_core::quoted;
 
-use super::{Rows, Token, square};
+use super::rows::{Rows, square};
+use super::token::Token;
 
 /// Up to `h` for 131072, the largest tile of a 4×4 game. Later letters are slips, such as O for 0.
 const EXPONENT_DIGITS: u32 = 18;

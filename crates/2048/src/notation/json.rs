@@ -3,7 +3,10 @@
 use serde_json::{Map, Value};
 use tilewright_core::limit_json_values;
 
-use super::{Format, Rows, Token, square, text};
+use super::format::Format;
+use super::rows::{Rows, square};
+use super::text;
+use super::token::Token;
 
 /// Each layer of quotes costs a pass over the text.
 const MAX_QUOTINGS: usize = 4;

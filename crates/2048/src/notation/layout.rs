@@ -3,8 +3,9 @@
 //! A wrong guess here would silently change a board's shape. So where a line or a margin can be
 //! read both ways, the reading that makes the board square wins, or else the text is refused.
 
-use super::text::{BARS, fields, rows_in, unquoted};
-use super::{Rows, Token};
+use super::line::{BARS, fields, rows_in, unquoted};
+use super::rows::Rows;
+use super::token::Token;
 
 const STANDARD_SIDE: usize = 4;
 

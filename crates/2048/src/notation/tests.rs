@@ -1,8 +1,9 @@
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 use tilewright_core::conformance::seeded;
 
 use super::*;
+use crate::board::SIDES;
 use crate::tests::boards_of_any_size;
 
 fn read(board: impl Into<Value>, format: Option<Format>) -> Result<Vec<Vec<u64>>, String> {

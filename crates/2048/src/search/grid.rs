@@ -5,6 +5,12 @@ use tilewright_core::scramble;
 use crate::bitboard::Bitboard;
 use crate::{Board, Direction};
 
+/// A value for each legal move, in the order of [`Direction::ALL`].
+pub type MoveValues = [Option<f64>; 4];
+
+/// The chances that a spawn is a 2 and that it is a 4.
+pub type Odds = [f64; 2];
+
 /// A board with a new tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spawned<G> {

@@ -1,7 +1,8 @@
-//! Iterative deepening over expectimax, on the fastest board that can hold the position.
+//! Expectimax, for any board and any evaluation.
 
 mod by_move;
 mod by_spawn;
+mod deepening;
 mod effort;
 mod evaluator;
 mod expectimax;
@@ -11,104 +12,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
-
-use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl};
-
-use self::expectimax::{Breadth, Expectimax, Pass};
-use self::root::{Helpers, best_value};
-use self::table::{Memory, Table};
-use super::Board;
-use super::bitboard::Bitboard;
+pub use deepening::{first_ply, search};
 pub use effort::Effort;
 pub use evaluator::{Evaluator, Expander, Replies};
-pub use grid::{Grid, Spawned};
+pub use grid::{Grid, MoveValues, Odds, Spawned};
 pub use root::value_each;
-
-/// A value for each legal move, in the order of [`super::Direction::ALL`].
-pub type MoveValues = [Option<f64>; 4];
-
-/// The chances that a spawn is a 2 and that it is a 4.
-pub type Odds = [f64; 2];
-
-const DEFAULT_MS: u64 = 2;
-const POLLS_PER_MS: u64 = 20;
-/// Helpers pay for their start once the pass before has taken this many polls.
-const POLLS_WORTH_HELP: u64 = 10;
-
-thread_local! {
-    static TABLE: RefCell<Table> = RefCell::default();
-}
-
-pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
-    board: &Board,
-    four_probability: f64,
-    evaluator: &E,
-    budget: Budget,
-    control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
-    let odds = [1.0 - four_probability, four_probability];
-    TABLE.with_borrow_mut(|table| match Bitboard::of(board) {
-        Some(bits) => search_grid(&bits, odds, evaluator, budget, table, control),
-        None => search_grid(board, odds, evaluator, budget, table, control),
-    })
-}
-
-fn search_grid<G: Grid, E: Evaluator<G>>(
-    grid: &G,
-    odds: Odds,
-    evaluator: &E,
-    budget: Budget,
-    memory: &mut Table,
-    control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
-    let default =
-        || Nodes::new(DEFAULT_MS * grid.nodes_per_ms() / E::SLOWNESS).map_or(budget, Budget::Nodes);
-    let (budget, breadth) = match budget {
-        Budget::Default => (default(), Breadth::Selective),
-        Budget::Depth(_) => (budget, Breadth::Full),
-        Budget::Nodes(_) | Budget::Time(_) => (budget, Breadth::Selective),
-    };
-    let (mut limiter, first) = first_ply(grid, control, |after| evaluator.score(after));
-    limiter.poll_interval /= E::SLOWNESS;
-    limiter.share = (E::EFFORT.share_of_nodes)(best_value(&first));
-    let mut values = first;
-    limiter.deepen(budget, first, |limiter, depth, last_cost| {
-        let is_long = last_cost >= POLLS_WORTH_HELP * limiter.poll_interval;
-        let executor = match budget {
-            Budget::Depth(_) if is_long => {
-                limiter.stats.expanded += 1;
-                return by_move::values(
-                    limiter,
-                    memory,
-                    &grid.after_moves(),
-                    |after, memory, limiter| {
-                        memory.begin_pass(last_cost);
-                        Expectimax::new(Pass::new(evaluator, odds, breadth, memory), limiter)
-                            .value(after, depth)
-                    },
-                );
-            }
-            Budget::Time(_) if is_long => Helpers::WithSpareThreads,
-            _ => Helpers::Alone,
-        };
-        memory.begin_pass(last_cost);
-        let pass = Pass::new(evaluator, odds, breadth, memory);
-        values = root::deepen(pass, limiter, executor, (grid, depth), values)?;
-        limiter.share = (E::EFFORT.share_of_nodes)(best_value(&values));
-        Ok(values)
-    })
-}
-
-/// Scores each legal move at depth 1, and gives a meter that has counted that work.
-pub fn first_ply<'a, G: Grid>(
-    grid: &G,
-    control: &'a dyn SearchControl,
-    score: impl Fn(&G) -> f64,
-) -> (NodeLimiter<'a>, MoveValues) {
-    let values = grid.after_moves().map(|after| after.as_ref().map(&score));
-    let mut limiter = NodeLimiter::new(control, grid.nodes_per_ms() / POLLS_PER_MS);
-    limiter.stats.expanded = 1;
-    limiter.stats.nodes = values.iter().flatten().count() as u64;
-    (limiter, values)
-}

@@ -4,11 +4,16 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 use tilewright_core::conformance::seeded;
-use tilewright_core::{Depth, Help, SearchLimits, SearchStats, TimeMs};
+use tilewright_core::{
+    Budget, Depth, Help, NodeLimiter, Nodes, SearchControl, SearchLimits, SearchStats, TimeMs,
+};
 
-use super::expectimax::Expectimax;
-use super::table::NoMemory;
+use super::expectimax::{Breadth, Expectimax, Pass};
+use super::root::{Helpers, best_value};
+use super::table::{Memory, NoMemory, Table};
 use super::*;
+use crate::Board;
+use crate::bitboard::Bitboard;
 use crate::bots::{Heuristic, Snake};
 use crate::learning::Network;
 use crate::tests::{board, boards};

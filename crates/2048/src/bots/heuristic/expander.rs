@@ -6,37 +6,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Heuristic, score_of};
-use crate::bitboard::{Bitboard, LineTable, slide_table};
+use super::tables::{Heuristic, ILLEGAL, STILL, score_of};
+use crate::bitboard::Bitboard;
 use crate::search::{Expander, Replies, Spawned};
 
 const FIRST_COLUMN: u64 = 0x000f_000f_000f_000f;
-/// Each line that a slide leaves as it was adds this to the cost. Four of them make the top bit,
-/// so one addition gives both a board's cost and whether the move was legal.
-const STILL: u32 = 1 << 29;
-const ILLEGAL: u32 = 4 * STILL;
-/// The most that a line may cost, for eight of them to stay below [`STILL`].
-pub const MAX_LINE_COST: u32 = STILL / 8 - 1;
-
-/// A line after a slide towards its low end, and after one towards its high end.
-#[derive(Clone, Copy, Debug)]
-pub struct SlidLine {
-    /// The two results, as the first two columns of a board.
-    columns: u64,
-    /// The two costs, as the halves of a word.
-    costs: u64,
-}
-
-impl SlidLine {
-    pub fn new(line: u16, costs: &LineTable<u32>) -> Self {
-        let [low, high] = slide_table()[usize::from(line)];
-        let column = |slid: u16| Bitboard(slid.into()).transposed().0;
-        let cost =
-            |slid: u16| u64::from(costs[usize::from(slid)] + STILL * u32::from(slid == line));
-        Self { columns: column(low) | column(high) << 4, costs: cost(low) | cost(high) << 32 }
-    }
-}
-
 /// Both slides of a board along one axis.
 struct Axis {
     lines: [u16; 4],
