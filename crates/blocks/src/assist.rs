@@ -9,12 +9,12 @@ use tilewright_core::{
 };
 use utoipa::ToSchema;
 
-use super::Blocks;
-use super::bots::{Bot, Models, default_nodes};
-use super::cells::Cell;
-use super::rules::Rules;
-use super::step::Move;
-use super::view::Ranked;
+use crate::Blocks;
+use crate::bots::{Bot, Models, default_nodes};
+use crate::grid::cells::Cell;
+use crate::position::step::Move;
+use crate::rules::Rules;
+use crate::view::Ranked;
 
 pub type Count = Bounded<1, 16>;
 /// Few enough that the server's time limit does not make a search's answer vary.
@@ -186,12 +186,12 @@ impl Blocks {
         if assistance.search.complete { Ok(assistance) } else { Err(Unresolved::OutOfTime) }
     }
 
-    pub(super) fn own_offers(&self, models: &Models, control: &dyn SearchControl) -> Offers {
+    pub(crate) fn own_offers(&self, models: &Models, control: &dyn SearchControl) -> Offers {
         let (bot, budget) = self.own_assistant(models);
         Offers::new(self, (&bot, budget), self.assist.count, control)
     }
 
-    pub(super) fn move_for_touch(
+    pub(crate) fn move_for_touch(
         &self,
         cell: Cell,
         models: &Models,

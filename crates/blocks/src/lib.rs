@@ -3,22 +3,14 @@
 mod assist;
 pub mod balance;
 mod bots;
-mod cells;
 pub mod evolution;
-mod field;
-mod hand;
-mod lanes;
+mod grid;
 mod notation;
-mod options;
 pub mod patterns;
-mod perft;
-mod piece;
 mod placements;
 mod position;
 mod rules;
 mod setup;
-mod step;
-mod supply;
 pub mod tbp;
 #[cfg(test)]
 mod tests;
@@ -28,10 +20,10 @@ mod view;
 
 pub use assist::{Assistance, Count};
 pub use bots::{Bot, Models};
-pub use cells::{Cell, cell_schema};
-pub use perft::Perft;
-pub use position::Blocks;
+pub use grid::cells::{Cell, cell_schema};
+pub use placements::Perft;
+pub use position::state::Blocks;
+pub use position::step::Move;
 pub use rules::{RuleSet, WrittenRules, presets};
 pub use setup::{Query, Setup, Spot};
-pub use step::Move;
 pub use view::{Placements, Snapshot};

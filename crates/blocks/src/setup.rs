@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::{Bounded, GameRng, Invalid};
 use utoipa::ToSchema;
 
-use super::Blocks;
-use super::assist::AssistFields;
-use super::hand::{Hand, Situation};
-use super::notation::{Picture, WrittenField, WrittenQueue};
-use super::piece::PieceId;
-use super::rules::{Randomizer, Rules, Streak, WrittenRules};
-use super::supply::Supply;
+use crate::Blocks;
+use crate::assist::AssistFields;
+use crate::grid::piece::PieceId;
+use crate::notation::{Picture, WrittenField, WrittenQueue};
+use crate::position::hand::{Hand, Situation};
+use crate::position::supply::Supply;
+use crate::rules::{Randomizer, Rules, Streak, WrittenRules};
 
 pub type Level = Bounded<1, 1_000_000_000>;
 pub type Combo = Bounded<0, { u32::MAX as u64 }>;
@@ -116,7 +116,7 @@ impl From<Spot> for Query {
 
 impl Blocks {
     /// A game from an empty field.
-    pub(super) fn standard(rules: Arc<Rules>, rng: &mut GameRng) -> Self {
+    pub(crate) fn standard(rules: Arc<Rules>, rng: &mut GameRng) -> Self {
         Setup::default().start_under(rules, rng).expect("any rules allow an empty start").0
     }
 }

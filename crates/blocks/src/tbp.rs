@@ -7,14 +7,14 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use tilewright_core::{Budget, Choice, Invalid, SearchLimits};
 
-use super::bots::Bot;
-use super::cells::Cells;
-use super::field::Field;
-use super::hand::{Hand, Situation};
-use super::notation::LONGEST_QUEUE;
-use super::piece::{Piece, PieceId};
-use super::placements::Spin;
-use super::rules::{Clear, Rules, Streak, preset};
+use crate::bots::Bot;
+use crate::grid::cells::Cells;
+use crate::grid::field::Field;
+use crate::grid::piece::{Piece, PieceId};
+use crate::notation::LONGEST_QUEUE;
+use crate::position::hand::{Hand, Situation};
+use crate::rules::Spin;
+use crate::rules::{Clear, Rules, Streak, preset};
 
 /// The protocol has unknown messages and unknown fields ignored.
 #[derive(Deserialize)]
@@ -186,7 +186,7 @@ impl Session {
             &SearchLimits::until(self.budget.deadline(Instant::now())),
         );
         let placements = [false, true].map(|use_hold| situation.placements(use_hold));
-        let located = |Choice { action, .. }: Choice<super::Blocks>| {
+        let located = |Choice { action, .. }: Choice<crate::Blocks>| {
             // The protocol tells a hold by the piece placed, so it cannot swap equal pieces.
             let id = situation
                 .hand

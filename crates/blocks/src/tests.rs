@@ -8,10 +8,10 @@ use tilewright_core::{
     Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, Timeline, conformance,
 };
 
-use super::cells::Cells;
-use super::field::Field;
-use super::rules::Rules;
 use super::*;
+use crate::grid::cells::Cells;
+use crate::grid::field::Field;
+use crate::rules::Rules;
 
 pub fn rules(written: Value) -> Arc<Rules> {
     WrittenRules(written).resolve().unwrap()

@@ -7,9 +7,9 @@ use tilewright_core::{
     SearchStats, Seed, ThreadExecutor, for_each_seed,
 };
 
-use super::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
-use super::bots::{rank_by, sprint_by};
-use super::{Blocks, Bot, Models, Setup};
+use crate::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
+use crate::bots::{rank_by, sprint_by};
+use crate::{Blocks, Bot, Models, Setup};
 
 /// What a lost game costs when tuning for score, in pieces that earn nothing. Without it, short
 /// games would make recklessness cheap.

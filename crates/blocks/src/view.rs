@@ -4,15 +4,16 @@ use serde::Serialize;
 use tilewright_core::{Choice, Poller, SearchControl, SearchLimits};
 use utoipa::ToSchema;
 
-use super::Blocks;
-use super::assist::AssistFields;
-use super::cells::{Cells, ones};
-use super::field::Field;
-use super::hand::Situation;
-use super::piece::{Piece, PieceId};
-use super::placements::{Key, Routes, Spin};
-use super::position::Played;
-use super::rules::{Points, RuleSet, Rules};
+use crate::Blocks;
+use crate::assist::AssistFields;
+use crate::grid::cells::{Cells, ones};
+use crate::grid::field::Field;
+use crate::grid::piece::{Piece, PieceId};
+use crate::placements::{Key, Routes};
+use crate::position::hand::Situation;
+use crate::position::state::Played;
+use crate::rules::Spin;
+use crate::rules::{Points, RuleSet, Rules};
 
 /// In placements described.
 const POLL_INTERVAL: usize = 400;

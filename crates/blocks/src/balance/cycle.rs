@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::{Executor, Game, GameRng, SearchControl, Seed, Stopped};
 
 use crate::Blocks;
-use crate::hand::Situation;
 use crate::placements::Placement;
+use crate::position::hand::Situation;
 use crate::rules::Rules;
 
 /// The longest cycle has this many moves, or one for each column if that is more.

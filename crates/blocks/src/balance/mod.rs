@@ -19,9 +19,9 @@ use tilewright_core::{Bounded, Effort, Executor, Invalid, Stopped, scramble};
 use self::cycle::Cycles;
 pub use self::findings::Verdict;
 use self::strategy::Kind;
-use super::evolution::{self, Evolution, MaxPatterns};
-use super::patterns::Recipe;
-use super::rules::{RuleSet, Rules, WrittenRules};
+use crate::evolution::{self, Evolution, MaxPatterns};
+use crate::patterns::Recipe;
+use crate::rules::{RuleSet, Rules, WrittenRules};
 
 pub type MaxPieces = Bounded<10, 2_000>;
 

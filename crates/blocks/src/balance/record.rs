@@ -8,8 +8,8 @@ use serde::Serialize;
 use tilewright_core::{Executor, Game, Sample, Stopped};
 
 use super::strategy::Manner;
-use crate::placements::Spin;
-use crate::position::Played;
+use crate::position::state::Played;
+use crate::rules::Spin;
 use crate::rules::{Points, Rules};
 
 const GAMES: usize = 60;

@@ -10,8 +10,8 @@ use crate::Blocks;
 use crate::bots::weights::Weights;
 use crate::bots::{Bot, rank_by};
 use crate::patterns::{Appraiser, Player};
+use crate::position::step::{Move, Step};
 use crate::rules::Rules;
-use crate::step::{Move, Step};
 
 /// Enough for a narrow beam through the previews, or for none without them.
 const EXPERT_BUDGET: Budget = Budget::Nodes(Nodes::of::<2_000>());

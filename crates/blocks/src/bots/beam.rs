@@ -6,7 +6,7 @@ use tilewright_core::{Deepest, NodeLimiter, Nodes, Stopped};
 
 use super::judge::Wanted;
 use super::line::{Branch, LOST, Line, follow};
-use super::search::Search;
+use super::tree::Search;
 
 /// Bounds the memory of one search, to about 20 MB.
 const WIDEST: usize = 1 << 15;

@@ -1,6 +1,6 @@
 //! The features of many fields at once, a lane each. A field is its columns between two walls.
 
-use crate::lanes::{Word, is_any, lanes};
+use crate::grid::lanes::{Word, is_any, lanes};
 
 pub struct Counts<W, const N: usize> {
     pub row_transitions: [W; N],

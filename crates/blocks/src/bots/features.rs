@@ -4,10 +4,10 @@ use num_traits::AsPrimitive;
 
 use super::counts::{Counts, prospects};
 use super::weights::Weights;
-use crate::cells::LONGEST_SIDE;
-use crate::field::{Field, WIDEST};
-use crate::lanes::{LANES, Word, is_any, lanes, with_word_of};
-use crate::piece::{Facing, Piece};
+use crate::grid::cells::LONGEST_SIDE;
+use crate::grid::field::{Field, WIDEST};
+use crate::grid::lanes::{LANES, Word, is_any, lanes, with_word_of};
+use crate::grid::piece::{Facing, Piece};
 use crate::placements::Placement;
 use crate::rules::Rules;
 

@@ -5,11 +5,12 @@ use tilewright_core::{SearchStats, with_best_instructions};
 use super::features::{Aftermaths, Clearing, weigh};
 use super::line::{Branch, Fork, LOST, Line};
 use super::weights::Weights;
-use crate::hand::Situation;
-use crate::lanes::lanes;
-use crate::piece::PieceId;
-use crate::placements::{self, Placement, Spin};
+use crate::grid::lanes::lanes;
+use crate::grid::piece::PieceId;
+use crate::placements::{self, Placement};
+use crate::position::hand::Situation;
 use crate::rules::Clear;
+use crate::rules::Spin;
 
 /// Which branches are wanted. Building one costs about as much as finding its value.
 #[derive(Clone, Copy)]

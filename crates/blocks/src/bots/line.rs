@@ -4,10 +4,11 @@ use tilewright_core::scramble;
 
 use super::features::Clearing;
 use super::weights::Weights;
-use crate::field::Field;
-use crate::hand::Situation;
-use crate::piece::PieceId;
-use crate::placements::{Placement, Spin};
+use crate::grid::field::Field;
+use crate::grid::piece::PieceId;
+use crate::placements::Placement;
+use crate::position::hand::Situation;
+use crate::rules::Spin;
 use crate::rules::{Clear, Rules, Streak};
 
 /// The value of a lost game. No field is worth as little.

@@ -10,6 +10,7 @@ mod search;
 mod sight;
 #[cfg(test)]
 mod tests;
+mod tree;
 pub mod weights;
 
 use std::sync::Arc;
@@ -24,11 +25,11 @@ use self::judge::{Judge, Wanted};
 use self::line::{Branch, Line};
 pub use self::search::default_nodes;
 use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SURVIVAL, Weights};
-use super::Blocks;
-use super::hand::Situation;
-use super::patterns::Appraiser;
-use super::rules::Rules;
-use super::step::Move;
+use crate::Blocks;
+use crate::patterns::Appraiser;
+use crate::position::hand::Situation;
+use crate::position::step::Move;
+use crate::rules::Rules;
 
 /// A sprint ends after this many pieces, so that an interruption is noticed.
 const LONGEST_SPRINT: u64 = 1_000;
@@ -44,7 +45,7 @@ pub enum Bot {
 }
 
 impl Bot {
-    pub(super) fn named(
+    pub(crate) fn named(
         name: Option<&str>,
         rules: &Rules,
         models: &Models,
@@ -71,7 +72,7 @@ impl Bot {
         }
     }
 
-    pub(super) fn rank(
+    pub(crate) fn rank(
         &self,
         situation: &Situation,
         budget: Budget,
@@ -178,7 +179,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
     }
 }
 
-pub(super) fn rank_by(
+pub(crate) fn rank_by(
     weights: &Weights,
     situation: &Situation,
     budget: Budget,
@@ -224,7 +225,7 @@ fn draw_lots(situation: &Situation) -> Analysis<Blocks> {
 }
 
 /// At depth 1, ranking every move and checking the best one take longer than finding it.
-pub(super) fn sprint_by(
+pub(crate) fn sprint_by(
     weights: &Weights,
     game: &mut Playout<Blocks>,
     seed: Seed,

@@ -6,10 +6,10 @@ use tilewright_core::{Analysis, Choice, Game, Playout, Poller, SearchControl, Se
 
 use super::LONGEST_SPRINT;
 use crate::Blocks;
-use crate::hand::Situation;
-use crate::options::Options;
 use crate::patterns::{Appraiser, Desk};
-use crate::step::Move;
+use crate::position::hand::Situation;
+use crate::position::options::Options;
+use crate::position::step::Move;
 
 /// In fields evaluated.
 const POLL_INTERVAL: usize = 256;

@@ -11,7 +11,7 @@ use tilewright_core::{Bot as _, Game, Nodes, SearchLimits, TimeMs, with_best_ins
 use super::features::{Aftermaths, Clearing, weigh};
 use super::weights::Ambition;
 use super::*;
-use crate::field::Field;
+use crate::grid::field::Field;
 use crate::placements;
 use crate::tests::{game, ledge, rules_and_fields};
 

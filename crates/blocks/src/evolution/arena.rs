@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tilewright_core::{Game, SearchControl, Seed, Stopped};
 
 use crate::Blocks;
-use crate::options::Options;
 use crate::patterns::{self, Chooser};
+use crate::position::options::Options;
 use crate::rules::Rules;
 
 /// About a third of a millisecond.

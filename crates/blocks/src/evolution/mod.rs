@@ -16,8 +16,8 @@ use tilewright_core::{Bounded, Effort, Executor, Invalid, ModelKind, Seed, Stopp
 use self::arena::Arena;
 use self::handicap::Handicap;
 pub use self::trial::Trial;
-use super::patterns::{Contest, MOST_PATTERNS, Player, Population, Recipe, Weighted};
-use super::rules::{RuleSet, Rules};
+use crate::patterns::{Contest, MOST_PATTERNS, Player, Population, Recipe, Weighted};
+use crate::rules::{RuleSet, Rules};
 
 pub type MaxPatterns = Bounded<2, { MOST_PATTERNS as u64 }>;
 pub type MaxPieces = Bounded<1, 1_000_000_000_000>;

@@ -5,7 +5,7 @@
 
 use fumen::{CellColor, Fumen};
 
-use super::Picture;
+use super::picture::Picture;
 use crate::rules::Rules;
 
 const WIDTH: usize = 10;
@@ -28,18 +28,24 @@ const COLOURS: [(u8, CellColor); 9] = [
 ];
 const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-pub fn write(picture: &Picture) -> Option<String> {
-    if picture.width != WIDTH || picture.rows.len() > ROWS {
-        return None;
+impl Picture {
+    /// Nothing if the field is not 10 wide, or is filled above row 22.
+    pub fn fumen(&self) -> Option<String> {
+        if self.width != WIDTH || self.rows.len() > ROWS {
+            return None;
+        }
+        let colour = |mark| {
+            COLOURS
+                .iter()
+                .find(|(own, _)| *own == mark)
+                .map_or(CellColor::Grey, |(_, colour)| *colour)
+        };
+        let mut fumen = Fumen::default();
+        for (cells, row) in fumen.add_page().field.iter_mut().zip(&self.rows) {
+            *cells = std::array::from_fn(|x| colour(row[x]));
+        }
+        Some(fumen.encode())
     }
-    let colour = |mark| {
-        COLOURS.iter().find(|(own, _)| *own == mark).map_or(CellColor::Grey, |(_, colour)| *colour)
-    };
-    let mut fumen = Fumen::default();
-    for (cells, row) in fumen.add_page().field.iter_mut().zip(&picture.rows) {
-        *cells = std::array::from_fn(|x| colour(row[x]));
-    }
-    Some(fumen.encode())
 }
 
 /// Reads a fumen, or a link that holds one.

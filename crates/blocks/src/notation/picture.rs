@@ -1,8 +1,7 @@
 //! A field with the letter of the piece that filled each cell, for front ends to colour.
 
-use super::fumen;
-use crate::cells::{Cells, ones};
-use crate::field::{Field, WIDEST};
+use crate::grid::cells::{Cells, ones};
+use crate::grid::field::{Field, WIDEST};
 use crate::rules::Rules;
 
 pub const EMPTY: u8 = b'.';
@@ -92,10 +91,5 @@ impl Picture {
             .rev()
             .map(|row| row[..self.width].iter().copied().map(char::from).collect())
             .collect()
-    }
-
-    /// Nothing if the field is not 10 wide, or is filled above row 22.
-    pub fn fumen(&self) -> Option<String> {
-        fumen::write(self)
     }
 }

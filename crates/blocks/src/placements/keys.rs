@@ -7,11 +7,11 @@ use serde::Serialize;
 use tilewright_core::{Poller, SearchControl, SearchLimits};
 use utoipa::ToSchema;
 
-use super::{Corners, LAST_KICK, Placement, Spin};
-use crate::cells::Cells;
-use crate::field::Field;
-use crate::piece::{Piece, Turn};
-use crate::rules::{Movement, Rules};
+use super::placement::{Corners, LAST_KICK, Placement};
+use crate::grid::cells::Cells;
+use crate::grid::field::Field;
+use crate::grid::piece::{Piece, Turn};
+use crate::rules::{Movement, Rules, Spin};
 
 /// Work is counted in cells tested. The rest of a key press costs about as much as this many.
 const WORK_PER_POSE: usize = 8;

@@ -9,16 +9,23 @@
 
 use std::hint::black_box;
 
-use super::{Corners, LAST_KICK, Placement, Spin};
-use crate::cells::{LONGEST_SIDE, ones};
-use crate::field::Field;
-use crate::lanes::{LANES, Lanes, Word, is_any, lanes, with_word_of};
-use crate::piece::{Entry, Facing, Offset, Piece, Shift};
-use crate::rules::{Movement, Rules};
+use super::placement::{Corners, LAST_KICK, Placement};
+use crate::grid::cells::{LONGEST_SIDE, ones};
+use crate::grid::field::Field;
+use crate::grid::lanes::{LANES, Lanes, Word, is_any, lanes, with_word_of};
+use crate::grid::piece::{Entry, Facing, Offset, Piece, Shift};
+use crate::rules::{Movement, Rules, Spin};
 
 /// A kick can take a piece this far down.
 const DEEPEST_KICK: usize = 2;
 const MARGIN: usize = LONGEST_SIDE;
+
+/// Every placement of a piece, each set of cells once.
+pub fn all(rules: &Rules, field: &Field, piece: &Piece) -> Vec<Placement> {
+    let mut placements = Vec::new();
+    add_all(rules, field, piece, &mut placements);
+    placements
+}
 
 /// Adds every placement to `found`: by facing, then column, then row.
 #[inline(always)]

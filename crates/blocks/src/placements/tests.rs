@@ -7,8 +7,12 @@ use serde_json::{Value, json};
 use tilewright_core::conformance::seeded;
 use tilewright_core::{SearchControl, SearchLimits, ThreadExecutor, with_best_instructions};
 
+use super::reach::count;
 use super::*;
-use crate::Perft;
+use crate::grid::cells::Cells;
+use crate::grid::field::Field;
+use crate::grid::piece::Piece;
+use crate::rules::{Rules, Spin};
 use crate::tests::{game, rules, rules_and_fields};
 
 /// The rules' text, step by step: a piece is its cells around a centre.

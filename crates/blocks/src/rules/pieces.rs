@@ -5,8 +5,8 @@ use serde_json::Value;
 use tilewright_core::quoted;
 use utoipa::ToSchema;
 
-use crate::cells::{Cell, Cells, LONGEST_SIDE};
-use crate::piece::{Name, Piece, STANDARD};
+use crate::grid::cells::{Cell, Cells, LONGEST_SIDE};
+use crate::grid::piece::{Name, Piece, STANDARD};
 
 /// One of I, O, T, S, Z, J and L, or any polyomino of up to 8 cells a side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -4,8 +4,6 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::Bounded;
 use utoipa::ToSchema;
 
-use crate::placements::Spin;
-
 type Amount = Bounded<0, 1_000_000_000>;
 
 const LONGEST_LIST: usize = 64;
@@ -38,6 +36,18 @@ pub struct Scoring {
     /// The level multiplies everything, and rises after this many rows; with 0 it never does.
     #[schema(inline)]
     rows_per_level: Amount,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema,
+)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = BlocksSpin)]
+pub enum Spin {
+    #[default]
+    None,
+    Mini,
+    Full,
 }
 
 /// What a placement did.
@@ -109,17 +119,17 @@ impl Scoring {
         }
     }
 
-    pub fn levels_gained(&self, rows: u64) -> u64 {
+    pub(crate) fn levels_gained(&self, rows: u64) -> u64 {
         rows.checked_div(self.rows_per_level.get()).unwrap_or(0)
     }
 
     /// At level 1, with no spin.
-    pub fn for_rows(&self, rows: usize) -> u64 {
+    pub(crate) fn for_rows(&self, rows: usize) -> u64 {
         let listed = rows.min(self.rows.len());
         listed.checked_sub(1).map_or(0, |last| self.rows[last].get() * rows as u64 / listed as u64)
     }
 
-    pub fn points(&self, clear: Clear, streak: Streak, level: u64) -> Points {
+    pub(crate) fn points(&self, clear: Clear, streak: Streak, level: u64) -> Points {
         let at_level = |points: u64| points.saturating_mul(level).min(MOST_POINTS);
         let rows = usize::from(clear.rows);
         let spin = match clear.spin {

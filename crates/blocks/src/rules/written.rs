@@ -38,6 +38,13 @@ pub fn preset(name: &str) -> Result<Arc<Rules>, Invalid> {
     })
 }
 
+impl Rules {
+    /// The name of the preset that these rules equal.
+    pub fn preset_name(&self) -> Option<&'static str> {
+        presets().find(|(_, set)| **set == self.set).map(|(name, _)| name)
+    }
+}
+
 /// A preset's name (default `modern`), or an object that merges over its `preset` key by key, with
 /// lists replaced whole: `{"preset": "research", "height": 10}`.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]

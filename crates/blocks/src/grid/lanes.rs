@@ -11,7 +11,7 @@ pub type Lanes<W> = [W; LANES];
 /// not always be inlined, and would then miss the instructions that are chosen at run time.
 macro_rules! lanes {
     (|$lane:ident| $value:expr) => {
-        lanes!($crate::lanes::LANES, |$lane| $value)
+        lanes!($crate::grid::lanes::LANES, |$lane| $value)
     };
     ($count:expr, |$lane:ident| $value:expr) => {{
         let mut lanes = [Default::default(); $count];

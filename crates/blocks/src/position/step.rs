@@ -4,8 +4,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::cells::{Cell, Cells, LONGEST_SIDE, cell_schema};
-use super::piece::Name;
+use crate::grid::cells::{Cell, Cells, LONGEST_SIDE, cell_schema};
+use crate::grid::piece::Name;
 
 /// A placement of the piece in hand, or of the one that hold brings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -2,9 +2,9 @@
 
 use tilewright_core::with_best_instructions;
 
-use super::hand::Situation;
-use super::patterns::Field as Columns;
-use super::placements::{self, Placement};
+use crate::patterns::Field as Columns;
+use crate::placements::{self, Placement};
+use crate::position::hand::Situation;
 
 /// Kept between moves, to save allocating it.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use tilewright_core::scramble;
 
-use super::cells::{Cells, ones};
-use super::lanes::{LANES, lanes};
+use crate::grid::cells::{Cells, ones};
+use crate::grid::lanes::{LANES, lanes};
 
 pub const WIDEST: usize = LANES;
 

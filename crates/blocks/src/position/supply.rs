@@ -2,9 +2,9 @@
 
 use tilewright_core::{GameRng, Lot};
 
-use super::cells::ones;
-use super::piece::PieceId;
-use super::rules::{Randomizer, Rules};
+use crate::grid::cells::ones;
+use crate::grid::piece::PieceId;
+use crate::rules::{Randomizer, Rules};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Supply {

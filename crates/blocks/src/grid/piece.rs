@@ -5,7 +5,7 @@
 
 use arrayvec::{ArrayString, ArrayVec};
 
-use super::cells::{Cell, Cells};
+use crate::grid::cells::{Cell, Cells};
 
 pub type Name = ArrayString<16>;
 /// A piece's place in its rules' list.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use tilewright_core::{Executor, Invalid, SearchControl, for_each_seed, with_best_instructions};
 
-use super::field::Field;
-use super::notation::WrittenQueue;
-use super::piece::PieceId;
-use super::placements;
-use super::rules::{Rules, preset};
+use super::reach;
+use crate::grid::field::Field;
+use crate::grid::piece::PieceId;
+use crate::notation::WrittenQueue;
+use crate::rules::{Rules, preset};
 
 /// Deeper than this, a count looks up to see whether it should go on.
 const UNWATCHED_DEPTH: usize = 3;
@@ -57,7 +57,7 @@ impl Perft {
 
     fn fields_after(&self, field: &Field, piece: PieceId) -> impl Iterator<Item = Field> {
         let piece = self.rules.piece(piece);
-        placements::all(&self.rules, field, piece).into_iter().map(|placement| {
+        reach::all(&self.rules, field, piece).into_iter().map(|placement| {
             let mut after = *field;
             after.place(placement.cells(piece));
             after
@@ -78,11 +78,11 @@ impl Perft {
                 || {
                     let (piece, mut firsts, mut count) =
                         (rules.piece(piece), Vec::with_capacity(64), 0);
-                    placements::add_all(rules, field, piece, &mut firsts);
+                    reach::add_all(rules, field, piece, &mut firsts);
                     for placement in firsts {
                         let mut after = *field;
                         after.place(placement.cells(piece));
-                        count += placements::count(rules, &after, rules.piece(last));
+                        count += reach::count(rules, &after, rules.piece(last));
                     }
                     count
                 },

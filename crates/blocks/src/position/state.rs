@@ -5,30 +5,30 @@ use tilewright_core::{
     Choice, Game, GameRng, Illegal, Invalid, ModelHash, Opening, SearchControl, Unresolved,
 };
 
-use super::assist::AssistTerms;
-use super::bots::{Bot, Models};
-use super::cells::ones;
-use super::field::{Field, WIDEST};
-use super::hand::Situation;
-use super::notation::{Picture, WrittenField, WrittenQueue};
-use super::piece::PieceId;
-use super::placements::Placement;
-use super::rules::{Clear, Points, RuleSet, Rules};
-use super::setup::{Combo, Level, Query, Setup, Start};
-use super::step::{Drawn, Move, Request, Step};
-use super::supply::Supply;
-use super::view::{Ranked, View};
+use crate::assist::AssistTerms;
+use crate::bots::{Bot, Models};
+use crate::grid::cells::ones;
+use crate::grid::field::{Field, WIDEST};
+use crate::grid::piece::PieceId;
+use crate::notation::{Picture, WrittenField, WrittenQueue};
+use crate::placements::Placement;
+use crate::position::hand::Situation;
+use crate::position::step::{Drawn, Move, Request, Step};
+use crate::position::supply::Supply;
+use crate::rules::{Clear, Points, RuleSet, Rules};
+use crate::setup::{Combo, Level, Query, Setup, Start};
+use crate::view::{Ranked, View};
 
 /// The most that JavaScript counts exactly.
 const HIGHEST_SCORE: u64 = (1 << 53) - 1;
 
 #[derive(Clone, Debug)]
 pub struct Blocks {
-    pub(super) situation: Situation,
-    pub(super) picture: Picture,
-    pub(super) assist: AssistTerms,
+    pub(crate) situation: Situation,
+    pub(crate) picture: Picture,
+    pub(crate) assist: AssistTerms,
     /// Boxed, so that the start which each game keeps is smaller.
-    pub(super) last: Option<Box<Played>>,
+    pub(crate) last: Option<Box<Played>>,
     supply: Supply,
     first_level: u64,
     lines: u64,
@@ -38,7 +38,7 @@ pub struct Blocks {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Played {
+pub(crate) struct Played {
     pub before: Field,
     pub piece: PieceId,
     pub placement: Placement,
@@ -49,7 +49,7 @@ pub(super) struct Played {
 }
 
 impl Blocks {
-    pub(super) fn new(
+    pub(crate) fn new(
         situation: Situation,
         picture: Picture,
         supply: Supply,
@@ -72,7 +72,7 @@ impl Blocks {
     }
 
     /// Completes a new game's queue, from what is left in `bag`.
-    pub(super) fn fill_previews(&mut self, bag: u64, rng: &mut GameRng) {
+    pub(crate) fn fill_previews(&mut self, bag: u64, rng: &mut GameRng) {
         let Situation { rules, hand, .. } = &mut self.situation;
         self.supply.bag = bag;
         while (hand.queue.len() as u64) < rules.set.previews.get() {
@@ -81,7 +81,7 @@ impl Blocks {
         self.has_topped_out = !self.situation.has_move();
     }
 
-    pub(super) fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Rules {
         &self.situation.rules
     }
 
@@ -143,7 +143,7 @@ impl Blocks {
 
     /// Makes a placement that is known to be legal, and gives the pieces drawn.
     #[inline(always)]
-    pub(super) fn play_unchecked(
+    pub(crate) fn play_unchecked(
         &mut self,
         placement: Placement,
         use_hold: bool,

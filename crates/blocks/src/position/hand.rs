@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::field::Field;
-use super::piece::PieceId;
-use super::placements::{self, Placement};
-use super::rules::{Rules, Streak};
+use crate::grid::field::Field;
+use crate::grid::piece::PieceId;
+use crate::placements::{self, Placement};
+use crate::rules::{Rules, Streak};
 
 #[derive(Clone, Debug)]
 pub struct Hand {

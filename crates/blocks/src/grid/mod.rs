@@ -1,0 +1,6 @@
+//! Cells, pieces and fields as bits. Nothing here knows a rule.
+
+pub mod cells;
+pub mod field;
+pub mod lanes;
+pub mod piece;

@@ -1,0 +1,7 @@
+//! A game in progress, and the moves that change it.
+
+pub mod hand;
+pub mod options;
+pub mod state;
+pub mod step;
+pub mod supply;
