@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::{Executor, Game, GameRng, SearchControl, Seed, Stopped};
 
 use crate::Blocks;
-use crate::placements::Placement;
-use crate::position::hand::Situation;
 use crate::rules::Rules;
 
 /// The longest cycle has this many moves, or one for each column if that is more.
@@ -28,24 +26,16 @@ pub struct Cycle(Vec<Aim>);
 
 impl Aim {
     fn random(rules: &Rules, rng: &mut GameRng) -> Self {
-        let can_turn = rules.pieces.iter().any(|piece| piece.facings[1].twin != 0);
-        let turns = rng.lot().below(if can_turn { 4 } else { 1 }) as u8;
+        let turns = rng.lot().below(if rules.has_turning_pieces() { 4 } else { 1 }) as u8;
         Self { turns, column: rng.lot().below(rules.width) as u8 }
     }
 }
 
 impl Cycle {
-    /// The highest placement as near as can be to the move that is due, and whether it takes hold.
-    pub fn placement(&self, situation: &Situation, moves: u64) -> Option<(Placement, bool)> {
+    /// The turns and the column that are due after so many moves.
+    pub fn aim(&self, moves: u64) -> Option<(u8, u8)> {
         let aim = self.0.get(moves.checked_rem(self.0.len() as u64)? as usize)?;
-        [false, true].into_iter().find_map(|use_hold| {
-            let piece = situation.rules.piece(situation.hand.piece_for(use_hold)?);
-            let facing = piece.facings[usize::from(aim.turns % 4)].twin;
-            let miss = |own: &Placement| {
-                (usize::from(own.facing) != facing, own.x.abs_diff(aim.column), Reverse(own.y))
-            };
-            Some((situation.placements(use_hold).into_iter().min_by_key(miss)?, use_hold))
-        })
+        Some((aim.turns, aim.column))
     }
 }
 
@@ -123,10 +113,9 @@ impl Climb<'_> {
             let mut rng = Seed::from(self.seed.wrapping_add(game)).for_start();
             let (mut game, mut moves) = (Blocks::standard(self.rules.clone(), &mut rng), 0);
             while moves < self.max_pieces
-                && !game.is_over()
-                && let Some((placement, use_hold)) = cycle.placement(&game.situation, moves)
+                && let Some((turns, column)) = cycle.aim(moves)
+                && game.play_nearest(turns, column, &mut rng)
             {
-                game.play_unchecked(placement, use_hold, &mut rng);
                 moves += 1;
             }
             self.control

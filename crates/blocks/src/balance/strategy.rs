@@ -54,10 +54,7 @@ impl Manner {
                 rank_by(weights, situation, EXPERT_BUDGET, control).best_move()
             }
             Self::Cycle(cycle) => {
-                cycle.placement(situation, moves).and_then(|(placement, use_hold)| {
-                    let piece = situation.rules.piece(situation.hand.piece_for(use_hold)?);
-                    Some(Move { cells: placement.cells(piece), use_hold, touch: None })
-                })
+                cycle.aim(moves).and_then(|(turns, column)| game.nearest_move(turns, column))
             }
         }
     }

@@ -28,7 +28,6 @@ use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SURVIVAL, Weights};
 use crate::Blocks;
 use crate::patterns::Appraiser;
 use crate::position::hand::Situation;
-use crate::position::step::Move;
 use crate::rules::Rules;
 
 /// A sprint ends after this many pieces, so that an interruption is noticed.
@@ -174,7 +173,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
         if let Some(weights) = self.weights(game.end.rules()) {
             sprint_by(weights, game, seed, budget, max_moves);
         } else if let Self::Patterns(player) = self {
-            sight::sprint(player, game, seed, max_moves);
+            sight::sprint(player, game, seed, max_moves.min(game.moves + LONGEST_SPRINT));
         }
     }
 }
@@ -187,12 +186,9 @@ pub(crate) fn rank_by(
 ) -> Analysis<Blocks> {
     let Deepest { result, depth, complete, stats } =
         search::search(situation, weights, budget, control);
-    let choice = |(branch, value): (Branch, f32)| {
-        let cells = branch.placement.cells(situation.rules.piece(branch.piece));
-        Choice {
-            action: Move { cells, use_hold: branch.use_hold, touch: None },
-            value: value.into(),
-        }
+    let choice = |(branch, value): (Branch, f32)| Choice {
+        action: situation.to_move(branch.placement, branch.use_hold),
+        value: value.into(),
     };
     Analysis {
         choices: best_first(result.into_iter().map(choice).collect()),
@@ -209,14 +205,12 @@ fn best_first(mut choices: Vec<Choice<Blocks>>) -> Vec<Choice<Blocks>> {
 }
 
 fn draw_lots(situation: &Situation) -> Analysis<Blocks> {
-    let Situation { rules, field, hand, .. } = situation;
+    let Situation { field, hand, .. } = situation;
     let (mut key, mut choices) = (field.key() ^ u64::from(hand.piece), Vec::new());
-    for (use_hold, piece) in
-        [false, true].into_iter().filter_map(|use_hold| Some((use_hold, hand.piece_for(use_hold)?)))
-    {
+    for use_hold in [false, true] {
         for placement in situation.placements(use_hold) {
             key = scramble(key.wrapping_add(1));
-            let action = Move { cells: placement.cells(rules.piece(piece)), use_hold, touch: None };
+            let action = situation.to_move(placement, use_hold);
             choices.push(Choice { action, value: fraction(key) });
         }
     }

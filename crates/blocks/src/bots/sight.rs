@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 
-use tilewright_core::{Analysis, Choice, Game, Playout, Poller, SearchControl, SearchStats, Seed};
+use tilewright_core::{Analysis, Choice, Playout, Poller, SearchControl, SearchStats, Seed};
 
-use super::LONGEST_SPRINT;
 use crate::Blocks;
 use crate::patterns::{Appraiser, Desk};
 use crate::position::hand::Situation;
 use crate::position::options::Options;
-use crate::position::step::Move;
 
 /// In fields evaluated.
 const POLL_INTERVAL: usize = 256;
@@ -32,10 +30,8 @@ pub fn rank(
     order.sort_by_key(|&place| Reverse(appraisals[place]));
     let choice = |place: usize| {
         let (placement, use_hold) = options.get(place);
-        let piece = situation.hand.piece_for(use_hold).expect("the move was listed");
-        let cells = placement.cells(situation.rules.piece(piece));
         Choice {
-            action: Move { cells, use_hold, touch: None },
+            action: situation.to_move(placement, use_hold),
             value: appraisals[place].gain as f64,
         }
     };
@@ -44,14 +40,10 @@ pub fn rank(
 }
 
 pub fn sprint(player: &Appraiser, game: &mut Playout<Blocks>, seed: Seed, max_moves: u64) {
-    let (mut options, mut desk, mut rng) = (Options::default(), Desk::default(), seed.for_start());
-    let last_move = max_moves.min(game.moves + LONGEST_SPRINT);
-    while game.moves < last_move && !game.end.is_over() {
-        options.list(&game.end.situation);
-        let best = player.choose(&game.end.situation.field.0, &options.fields, &mut desk);
-        let (placement, use_hold) = options.get(best.expect("a live game has a move"));
-        game.end.play_unchecked(placement, use_hold, &mut rng);
-        game.stats += SearchStats { nodes: options.fields.len() as u64, expanded: 1 };
-        game.moves += 1;
-    }
+    let (mut desk, left) = (Desk::default(), max_moves.saturating_sub(game.moves));
+    let stats = game.end.play_by_afterstates(left, &mut seed.for_start(), |before, afters| {
+        player.choose(before, afters, &mut desk)
+    });
+    game.stats += stats;
+    game.moves += stats.expanded;
 }

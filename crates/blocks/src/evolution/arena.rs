@@ -6,7 +6,6 @@ use tilewright_core::{Game, SearchControl, Seed, Stopped};
 
 use crate::Blocks;
 use crate::patterns::{self, Chooser};
-use crate::position::options::Options;
 use crate::rules::Rules;
 
 /// About a third of a millisecond.
@@ -27,14 +26,15 @@ impl Arena {
     ) -> Result<(Blocks, u64), Stopped> {
         let mut rng = Seed::from(seed).for_start();
         let mut game = Blocks::standard(self.rules.clone(), &mut rng);
-        let (mut options, mut pieces) = (Options::default(), 0);
-        while pieces < self.max_pieces && !game.is_over() {
-            options.list(&game.situation);
-            let Some(place) = choose(&game.situation.field.0, &options.fields) else { break };
-            let (placement, use_hold) = options.get(place);
-            game.play_unchecked(placement, use_hold, &mut rng);
-            pieces += 1;
-            if pieces.is_multiple_of(PIECES_BETWEEN_CHECKS) && !control.proceed() {
+        let mut pieces = 0;
+        loop {
+            let wanted = PIECES_BETWEEN_CHECKS.min(self.max_pieces - pieces);
+            let placed = game.play_by_afterstates(wanted, &mut rng, &mut *choose).expanded;
+            pieces += placed;
+            if placed < PIECES_BETWEEN_CHECKS {
+                break;
+            }
+            if !control.proceed() {
                 return Err(Stopped);
             }
         }

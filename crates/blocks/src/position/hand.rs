@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::step::Move;
 use crate::grid::field::Field;
 use crate::grid::piece::PieceId;
 use crate::placements::{self, Placement};
@@ -51,6 +52,12 @@ impl Situation {
         piece.map_or_else(Vec::new, |piece| {
             placements::all(&self.rules, &self.field, self.rules.piece(piece))
         })
+    }
+
+    /// The move that makes one of those placements.
+    pub fn to_move(&self, placement: Placement, use_hold: bool) -> Move {
+        let piece = self.hand.piece_for(use_hold).expect("a piece has been placed");
+        Move { cells: placement.cells(self.rules.piece(piece)), use_hold, touch: None }
     }
 
     #[inline(always)]

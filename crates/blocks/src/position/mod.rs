@@ -2,6 +2,7 @@
 
 pub mod hand;
 pub mod options;
+mod simulation;
 pub mod state;
 pub mod step;
 pub mod supply;

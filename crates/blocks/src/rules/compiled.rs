@@ -124,6 +124,11 @@ impl Rules {
             && field.0.iter().zip(self.spawn_zone).any(|(column, zone)| column & zone != 0)
     }
 
+    /// Whether a turn changes the shape of any piece.
+    pub fn has_turning_pieces(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.facings[1].twin != 0)
+    }
+
     /// Whether it matters where a piece comes into play.
     pub(crate) fn has_spawns(&self) -> bool {
         self.set.movement != Movement::Drop || self.set.top_out != TopOut::Overflow

@@ -1,0 +1,61 @@
+//! Quick ways to play for those who simulate many games. They choose among legal placements, so
+//! they skip the check that [`Game::play`] makes.
+
+use std::cmp::Reverse;
+
+use tilewright_core::{Game, GameRng, SearchStats};
+
+use super::options::Options;
+use super::state::Blocks;
+use super::step::Move;
+use crate::patterns::Field;
+use crate::placements::Placement;
+
+impl Blocks {
+    /// Places up to `max_pieces` pieces. `choose` is shown the field and those that its moves would
+    /// leave, and gives the index of one, or resigns. Each piece placed counts as `expanded`.
+    pub fn play_by_afterstates(
+        &mut self,
+        max_pieces: u64,
+        rng: &mut GameRng,
+        mut choose: impl FnMut(&Field, &[Field]) -> Option<usize>,
+    ) -> SearchStats {
+        let (mut options, mut stats) = (Options::default(), SearchStats::default());
+        while stats.expanded < max_pieces && !self.is_over() {
+            options.list(&self.situation);
+            let Some(index) = choose(&self.situation.field.0, &options.fields) else { break };
+            let (placement, use_hold) = options.get(index);
+            self.play_unchecked(placement, use_hold, rng);
+            stats += SearchStats { nodes: options.fields.len() as u64, expanded: 1 };
+        }
+        stats
+    }
+
+    /// The highest placement as near as can be to that many clockwise turns and that leftmost
+    /// column. It uses hold only if the piece in hand has nowhere to go.
+    pub fn nearest_move(&self, turns: u8, column: u8) -> Option<Move> {
+        let (placement, use_hold) = self.nearest_placement(turns, column)?;
+        Some(self.situation.to_move(placement, use_hold))
+    }
+
+    /// Plays [`Self::nearest_move`], and gives whether there was one.
+    pub fn play_nearest(&mut self, turns: u8, column: u8, rng: &mut GameRng) -> bool {
+        let nearest = self.nearest_placement(turns, column);
+        nearest.map(|(placement, use_hold)| self.play_unchecked(placement, use_hold, rng)).is_some()
+    }
+
+    fn nearest_placement(&self, turns: u8, column: u8) -> Option<(Placement, bool)> {
+        if self.is_over() {
+            return None;
+        }
+        let situation = &self.situation;
+        [false, true].into_iter().find_map(|use_hold| {
+            let piece = situation.rules.piece(situation.hand.piece_for(use_hold)?);
+            let facing = piece.facings[usize::from(turns % 4)].twin;
+            let miss = |own: &Placement| {
+                (usize::from(own.facing) != facing, own.x.abs_diff(column), Reverse(own.y))
+            };
+            Some((situation.placements(use_hold).into_iter().min_by_key(miss)?, use_hold))
+        })
+    }
+}
