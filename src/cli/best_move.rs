@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::{Args, Subcommand};
 use tilewright_2048::{Format, Query, Twenty48, WrittenBoard};
-use tilewright_core::{Game, SearchLimits, SearchReport, read_text};
+use tilewright_core::{SearchLimits, SearchReport, read_text};
 
 use super::flags::{BotFlags, BudgetFlags, Threads, by_name, thread_count};
 use super::paint::painted;
@@ -52,7 +52,7 @@ impl BestMove {
         let Self::Twenty48(flags) = self;
         let board = WrittenBoard(flags.board_text()?.into());
         let query = Query { board, format: flags.format, four_probability: flags.four_probability };
-        let position = Twenty48::from_query(query)?;
+        let position = query.checked()?;
         let bot = flags.player.bot(&position)?;
         let budget = flags.budget.budget()?;
 

@@ -1,20 +1,17 @@
-//! What the server needs of a game, beyond its rules.
+//! What hosting adds to a game's rules: requests, views, answers and leaderboards.
 
+mod answer;
+mod blocks;
+mod fields;
+mod game;
 mod packed_replay;
+#[cfg(test)]
+mod tests;
+mod twenty48;
 
+pub use tilewright_core::{ChanceSource, Entry, Timeline, Unresolved, read_log};
+
+pub use answer::Answer;
+pub use fields::Fields;
+pub use game::{HostedGame, QueryOf, position_of};
 pub use packed_replay::PackedReplay;
-use tilewright_2048::Twenty48;
-use tilewright_blocks::Blocks;
-pub use tilewright_core::{Answer, ChanceSource, Entry, Fields, Timeline, Unresolved, read_log};
-use tilewright_core::{Game, Invalid};
-
-pub type QueryOf<G> = <G as Game>::Query;
-
-pub fn position_of<G: HostedGame>(query: QueryOf<G>) -> Result<G, Invalid> {
-    G::from_query(query)
-}
-
-pub trait HostedGame: Game {}
-
-impl HostedGame for Twenty48 {}
-impl HostedGame for Blocks {}

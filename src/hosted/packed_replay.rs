@@ -2,11 +2,15 @@
 
 use std::io::Read;
 
-use tilewright_core::{Invalid, Replay, SearchControl, Seed, Timeline, Unresolved, Verdict};
+use tilewright_core::{
+    Invalid, Poller, Replay, SearchControl, Seed, Timeline, Unresolved, Verdict,
+};
 
-use super::HostedGame;
+use super::game::HostedGame;
 
 const CHUNK_BYTES: usize = 32 << 10;
+/// In steps checked. One takes microseconds on the largest boards and fields.
+const POLL_INTERVAL: usize = 32;
 
 pub struct PackedReplay<G: HostedGame>(Replay<G, PackedSteps<G>>);
 
@@ -24,7 +28,8 @@ impl<G: HostedGame> PackedReplay<G> {
 
     /// Plays it through. `seed` decides chance if the game is played on from there.
     pub fn check(self, seed: Seed, control: &dyn SearchControl) -> Result<Timeline<G>, Unresolved> {
-        Timeline::import(self.0, seed, control)
+        let poller = Poller::new(control, POLL_INTERVAL);
+        Timeline::import(self.0, seed, || poller.add(1).then_some(()).ok_or(Unresolved::OutOfTime))
     }
 
     /// The heap that it holds.
@@ -108,7 +113,9 @@ mod tests {
 
     use serde_json::{Value, json};
     use tilewright_2048::{Setup, Twenty48};
-    use tilewright_core::{Entry, Game, SearchLimits};
+    use tilewright_core::SearchLimits;
+
+    use crate::hosted::Entry;
 
     use super::*;
 

@@ -5,6 +5,7 @@ mod board;
 mod bots;
 mod direction;
 pub mod exact;
+mod game;
 pub mod learning;
 mod notation;
 mod position;
@@ -12,16 +13,17 @@ mod rules;
 mod search;
 mod setup;
 mod step;
+mod storage;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "tune")]
 pub mod tuning;
-mod view;
 
-pub use board::Board;
+pub use board::{Board, Cell, Slide};
 pub use bots::{Bot, Models};
 pub use direction::Direction;
 pub use notation::{Format, WrittenBoard, picture};
-pub use position::Twenty48;
+pub use position::{LastMove, Twenty48};
 pub use rules::Rules;
-pub use setup::{Query, Setup};
+pub use setup::{Query, Setup, Start};
+pub use step::{Spawn, Step};

@@ -38,12 +38,6 @@ impl Rules {
         }
         Ok(self)
     }
-
-    /// The leaderboard that games under these rules share. The target changes no score.
-    pub fn preset(&self) -> Option<String> {
-        let standard_odds = self.four_probability == Self::STANDARD.four_probability;
-        standard_odds.then(|| format!("{}x{}", self.rows, self.cols))
-    }
 }
 
 pub fn checked_side(field: &str, side: usize) -> Result<usize, Invalid> {

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::notation::{Format, WrittenBoard};
 use super::rules::checked_side;
-use super::{Board, Rules};
+use super::{Board, Rules, Twenty48};
 
 #[derive(Clone, Default, Deserialize, ToSchema)]
 #[schema(examples(json!({ "size": 4, "player": "me" })))]
@@ -64,6 +64,17 @@ pub struct Query {
     /// The chance that a spawn is a 4 (default 0.1).
     #[schema(minimum = 0, maximum = 1)]
     pub four_probability: Option<f64>,
+}
+
+impl Query {
+    /// The position that it describes.
+    pub fn checked(self) -> Result<Twenty48, Invalid> {
+        let board = self.board.read(self.format)?;
+        let four_probability = self.four_probability.unwrap_or(Rules::STANDARD.four_probability);
+        let rules =
+            Rules { rows: board.rows(), cols: board.cols(), four_probability, ..Rules::STANDARD };
+        Twenty48::new(rules.checked()?, board)
+    }
 }
 
 /// A first position.

@@ -1,4 +1,4 @@
-//! A move with its spawn, as replays and the database hold it.
+//! A move with its spawn, as a replay holds it.
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -51,19 +51,6 @@ struct WrittenStep {
 impl From<WrittenStep> for Step {
     fn from(WrittenStep { direction, spawn, .. }: WrittenStep) -> Self {
         Self { direction, spawn }
-    }
-}
-
-impl Step {
-    /// The direction, plus 4 if a 4 spawned; then the spawn's row × 16 + its column.
-    pub fn to_bytes(self) -> [u8; 2] {
-        let Spawn { row, col, value } = self.spawn;
-        [self.direction as u8 | (value & 4), row << 4 | col]
-    }
-
-    pub fn from_bytes([kind, place]: [u8; 2]) -> Option<Self> {
-        let spawn = Spawn { row: place >> 4, col: place & 0xf, value: (kind & 4).max(2) };
-        (kind < 8).then_some(Self { direction: Direction::ALL[usize::from(kind & 3)], spawn })
     }
 }
 

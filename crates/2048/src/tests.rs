@@ -2,10 +2,9 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use tilewright_core::Replay;
 use tilewright_core::conformance::seeded;
-use tilewright_core::{
-    Analysis, Bot as _, Budget, Depth, Game, SearchLimits, Seed, Timeline, conformance,
-};
+use tilewright_core::{Analysis, Bot as _, Budget, Depth, Game, SearchLimits, Seed, conformance};
 
 use super::board::tile_value;
 use super::bots::Snake;
@@ -31,12 +30,9 @@ pub fn boards_of_any_size(largest: u8) -> impl Strategy<Value = Board> {
 }
 
 fn position(board: impl Into<Value>) -> Twenty48 {
-    Twenty48::from_query(Query {
-        board: WrittenBoard(board.into()),
-        format: None,
-        four_probability: None,
-    })
-    .unwrap()
+    Query { board: WrittenBoard(board.into()), format: None, four_probability: None }
+        .checked()
+        .unwrap()
 }
 
 fn analysis(bot: Bot, game: &Twenty48, depth: u64) -> Analysis<Twenty48> {
@@ -181,35 +177,32 @@ fn ties_go_up_right_down_left() {
 fn spawns_keep_to_odds_of_none_and_all() {
     for (four_probability, value) in [(0.0, 2), (1.0, 4)] {
         let setup = Setup { four_probability: Some(four_probability), ..Setup::default() };
-        let timeline = played(setup, 3, 40);
-        assert!(timeline.steps().all(|step| step.spawn.value == value));
+        let replay = played(setup, 3, 40).0;
+        assert!(replay.steps.iter().all(|step| step.spawn.value == value));
     }
 }
 
 /// Plays the first legal move, again and again.
-fn played(setup: Setup, seed: u64, moves: usize) -> Timeline<Twenty48> {
-    let (start, _) = Twenty48::create(setup, &mut Seed::from(seed).for_start()).unwrap();
-    let mut timeline = Timeline::new(start, seed.into());
-    for _ in 0..moves {
-        let first = timeline.position().board().legal_moves().next().unwrap();
-        timeline.play(first).unwrap();
-    }
-    timeline
+fn played(setup: Setup, seed: u64, moves: u64) -> (Replay<Twenty48>, Twenty48) {
+    let start = Twenty48::start(setup, &mut Seed::from(seed).for_start()).unwrap();
+    let mut game = start.clone();
+    let play = |move_count| {
+        let first = game.board().legal_moves().next().unwrap();
+        game.play(first, &mut Seed::from(seed).for_move(move_count)).unwrap()
+    };
+    let steps = (0..moves).map(play).collect();
+    (Replay::new(&start, steps, &game), game)
 }
 
-/// Seeds and stored logs are a promise. If this fails, mend the code and not the test.
+/// Seeds are a promise. If this fails, mend the code and not the test.
 #[test]
-fn a_seed_gives_the_same_game_and_the_same_bytes_in_every_release() {
-    let timeline = played(Setup::default(), 7, 60);
-    assert_eq!(*timeline.start().board(), board("2 0 0 0/0 0 0 0/0 0 0 0/2 0 0 0"));
-    assert_eq!(*timeline.position().board(), board("4 16 2 16/64 2 8 4/4 4 2 4/2 2 0 0"));
-    assert_eq!(
-        hex::encode(&timeline.pack_from(0)[..24]),
-        "003300010220001200110031001200310030001102030012"
-    );
+fn a_seed_gives_the_same_game_in_every_release() {
+    let (replay, end) = played(Setup::default(), 7, 60);
+    assert_eq!(*replay.start.board(), board("2 0 0 0/0 0 0 0/0 0 0 0/2 0 0 0"));
+    assert_eq!(*end.board(), board("4 16 2 16/64 2 8 4/4 4 2 4/2 2 0 0"));
 
     let named: Seed = "daily".parse().unwrap();
-    let (start, _) = Twenty48::create(Setup::default(), &mut named.for_start()).unwrap();
+    let start = Twenty48::start(Setup::default(), &mut named.for_start()).unwrap();
     assert_eq!(*start.board(), board("0 0 0 0/0 0 0 0/2 0 2 0/0 0 0 0"));
 }
 
@@ -217,9 +210,9 @@ fn a_seed_gives_the_same_game_and_the_same_bytes_in_every_release() {
 fn it_conforms_on_any_board() {
     let setup =
         |rows, cols| move || Setup { rows: Some(rows), cols: Some(cols), ..Setup::default() };
-    // Each board lacks `learned` or `exact`, or both. The last is long enough for undos to cross a checkpoint.
+    // Each board lacks `learned` or `exact`, or both.
     for (rows, cols, moves, absent) in
-        [(4, 4, 500, 1), (2, 3, 500, 1), (16, 16, 30, 2), (7, 6, 1030, 2)]
+        [(4, 4, 500, 1), (2, 3, 500, 1), (16, 16, 30, 2), (7, 6, 200, 2)]
     {
         let bots = conformance::check::<Twenty48>(setup(rows, cols), &Models::default(), moves);
         assert_eq!(bots, Bot::CATALOGUE.len() - absent, "{rows}×{cols}");

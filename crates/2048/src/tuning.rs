@@ -29,7 +29,7 @@ fn weights_from(values: &[f64]) -> Weights {
 }
 
 fn final_score(heuristic: &Heuristic, budget: Budget, seed: Seed) -> u64 {
-    let (mut game, _) = Twenty48::create(Setup::default(), &mut seed.for_start())
+    let mut game = Twenty48::start(Setup::default(), &mut seed.for_start())
         .expect("the default setup is valid");
     for move_count in 0.. {
         let values = search(

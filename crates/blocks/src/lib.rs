@@ -4,6 +4,7 @@ mod assist;
 pub mod balance;
 mod bots;
 pub mod evolution;
+mod game;
 mod grid;
 mod notation;
 pub mod patterns;
@@ -11,6 +12,7 @@ mod placements;
 mod position;
 mod rules;
 mod setup;
+mod storage;
 pub mod tbp;
 #[cfg(test)]
 mod tests;
@@ -18,12 +20,20 @@ mod tests;
 pub mod tuning;
 mod view;
 
-pub use assist::{Assistance, Count};
+pub use assist::fields::AssistFields;
+pub use assist::offers::Assistance;
 pub use bots::{Bot, Models};
-pub use grid::cells::{Cell, cell_schema};
+pub use grid::cells::cell_schema;
+pub use grid::cells::{Cell, Cells};
+pub use grid::piece::Name as PieceName;
+pub use notation::{WrittenField, WrittenQueue};
 pub use placements::Perft;
+pub use position::assist_terms::Count;
 pub use position::state::Blocks;
-pub use position::step::Move;
-pub use rules::{RuleSet, WrittenRules, presets};
-pub use setup::{Query, Setup, Spot};
-pub use view::{Placements, Snapshot};
+pub use position::step::{Drawn, Move, Step};
+pub use rules::{
+    Clear, Drawing, Movement, Points, Randomizer, RuleSet, Rules, Scoring, Spin, TopOut,
+    WrittenPiece, WrittenRules, presets,
+};
+pub use setup::{Query, Setup, Spot, Start};
+pub use view::{Placements, Ranked, Snapshot, View};

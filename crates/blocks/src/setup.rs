@@ -7,7 +7,7 @@ use tilewright_core::{Bounded, GameRng, Invalid};
 use utoipa::ToSchema;
 
 use crate::Blocks;
-use crate::assist::AssistFields;
+use crate::assist::fields::AssistFields;
 use crate::grid::piece::PieceId;
 use crate::notation::{Picture, WrittenField, WrittenQueue};
 use crate::position::hand::{Hand, Situation};
@@ -116,14 +116,14 @@ impl From<Spot> for Query {
 
 impl Blocks {
     /// A game from an empty field.
-    pub(crate) fn standard(rules: Arc<Rules>, rng: &mut GameRng) -> Self {
+    pub fn standard(rules: Arc<Rules>, rng: &mut GameRng) -> Self {
         Setup::default().start_under(rules, rng).expect("any rules allow an empty start").0
     }
 }
 
 impl Setup {
-    /// The game, and its preset if the start is a standard one.
-    pub fn start(self, rng: &mut GameRng) -> Result<(Blocks, Option<String>), Invalid> {
+    /// The game, and whether its start is the standard one for its rules.
+    pub fn start(self, rng: &mut GameRng) -> Result<(Blocks, bool), Invalid> {
         let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
         self.start_under(rules, rng)
     }
@@ -132,7 +132,7 @@ impl Setup {
         mut self,
         rules: Arc<Rules>,
         rng: &mut GameRng,
-    ) -> Result<(Blocks, Option<String>), Invalid> {
+    ) -> Result<(Blocks, bool), Invalid> {
         let is_given = self.piece.is_some();
         let mut supply = Supply { bag: 0, last: None, dealt: 0 };
         let piece = self
@@ -152,7 +152,7 @@ impl Setup {
             && (field.top(), hand.hold, hand.may_hold) == (0, None, rules.set.hold)
             && (*streak, game.level()) == (Streak::default(), 1);
         game.fill_previews(supply.bag, rng);
-        Ok((game, rules.preset_name().filter(|_| is_standard).map(String::from)))
+        Ok((game, is_standard))
     }
 }
 
@@ -168,7 +168,7 @@ impl Query {
 }
 
 impl Start {
-    pub fn checked(self, rules: Arc<Rules>) -> Result<Blocks, Invalid> {
+    pub(crate) fn checked(self, rules: Arc<Rules>) -> Result<Blocks, Invalid> {
         let picture: Picture = self.field.read(&rules)?;
         let hand = self.hand(&rules)?;
         let bag =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tilewright_core::{
-    Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, Timeline, conformance,
+    Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, conformance,
 };
 
 use super::*;
@@ -19,7 +19,7 @@ pub fn rules(written: Value) -> Arc<Rules> {
 
 pub fn try_game(setup: Value, seed: u64) -> Result<Blocks, Invalid> {
     let setup = serde_json::from_value(setup).unwrap();
-    Blocks::create(setup, &mut Seed::from(seed).for_start()).map(|(game, _)| game)
+    Blocks::start(setup, &mut Seed::from(seed).for_start())
 }
 
 pub fn game(setup: Value) -> Blocks {
@@ -250,22 +250,18 @@ fn an_illegal_move_says_why_and_changes_nothing() {
 
 /// The pieces that a seed deals, when hold is used on one move.
 fn dealt(rules: Value, seed: u64, count: usize, first_hold: u64) -> String {
-    let start = try_game(json!({ "rules": rules }), seed).unwrap();
-    let seen = start.snapshot();
-    let (mut pieces, mut timeline) =
-        (seen.piece + &seen.queue.concat(), Timeline::new(start, seed.into()));
+    let mut game = try_game(json!({ "rules": rules }), seed).unwrap();
+    let seen = game.snapshot();
+    let (mut pieces, mut moves) = (seen.piece + &seen.queue.concat(), 0);
     while pieces.len() < count {
-        let analysis = Bot::Dt10.analyze(
-            timeline.position(),
-            Budget::Depth(Depth::of::<1>()),
-            &SearchLimits::default(),
-        );
-        let wanted = analysis
-            .choices
-            .iter()
-            .find(|choice| choice.action.use_hold == (timeline.move_count() == first_hold));
-        timeline.play(wanted.unwrap().action).unwrap();
-        pieces.extend(timeline.steps().last().unwrap().drawn.names());
+        let analysis =
+            Bot::Dt10.analyze(&game, Budget::Depth(Depth::of::<1>()), &SearchLimits::default());
+        let wanted =
+            analysis.choices.iter().find(|choice| choice.action.use_hold == (moves == first_hold));
+        let step =
+            game.play(wanted.unwrap().action, &mut Seed::from(seed).for_move(moves)).unwrap();
+        pieces.extend(step.drawn.names());
+        moves += 1;
     }
     pieces[..count].into()
 }

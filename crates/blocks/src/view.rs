@@ -5,7 +5,7 @@ use tilewright_core::{Choice, Poller, SearchControl, SearchLimits};
 use utoipa::ToSchema;
 
 use crate::Blocks;
-use crate::assist::AssistFields;
+use crate::assist::fields::AssistFields;
 use crate::grid::cells::{Cells, ones};
 use crate::grid::field::Field;
 use crate::grid::piece::{Piece, PieceId};
@@ -96,7 +96,7 @@ struct LastMove {
 pub struct Placements {
     /// Each set of cells once. There are none if the spawn is blocked.
     placements: Vec<Described>,
-    /// Whether the piece has nowhere to go, which ends a game.
+    /// Whether the piece has nowhere to go, which ends a self.
     over: bool,
     /// The field as a fumen, if it can be one.
     #[schema(required)]
@@ -161,12 +161,11 @@ impl Blocks {
             placements.map(|placement| guide.describe(placement.cells(guide.piece))).collect();
         Placements { over: placements.is_empty(), placements, fumen: self.picture.fumen() }
     }
-}
 
-impl View {
-    pub fn of(game: &Blocks) -> Self {
+    /// All that a front end needs to draw the self.
+    pub fn view(&self) -> View {
         let last = |&Played { ref before, piece, placement, use_hold, cleared, points }| {
-            let (rules, piece) = (game.rules(), game.rules().piece(piece));
+            let (rules, piece) = (self.rules(), self.rules().piece(piece));
             let guide =
                 Guide { field: before, piece, routes: Routes::to(rules, before, piece, placement) };
             let placement = guide.describe(placement.cells(piece));
@@ -178,23 +177,19 @@ impl View {
                 points,
             }
         };
-        Self {
-            position: game.snapshot(),
-            lines: game.lines(),
-            fumen: game.picture.fumen(),
-            rules: game.rule_set().clone(),
-            assist: game.assist.into(),
-            last: game.last.as_deref().map(last),
+        View {
+            position: self.snapshot(),
+            lines: self.lines(),
+            fumen: self.picture.fumen(),
+            rules: self.rule_set().clone(),
+            assist: self.assist.into(),
+            last: self.last.as_deref().map(last),
         }
     }
-}
 
-impl Ranked {
-    pub fn all(
-        Situation { rules, field, hand, .. }: &Situation,
-        choices: &[Choice<Blocks>],
-        control: &dyn SearchControl,
-    ) -> Vec<Self> {
+    /// Some of its legal moves, with the keys that make each. It always finishes, but `control` may pause it.
+    pub fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Ranked> {
+        let Situation { rules, field, hand, .. } = &self.situation;
         let (mut guides, poller) = ([None, None], Poller::new(control, POLL_INTERVAL));
         let ranked = |&Choice::<Blocks> { action, value }| {
             poller.add(1);
@@ -206,7 +201,7 @@ impl Ranked {
                     control,
                 )
             });
-            Self { placement: guide.describe(action.cells), use_hold: action.use_hold, value }
+            Ranked { placement: guide.describe(action.cells), use_hold: action.use_hold, value }
         };
         choices.iter().map(ranked).collect()
     }

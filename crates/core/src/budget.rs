@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Bounded, Invalid};
+use crate::{Bounded, Invalid};
 
 pub type Depth = Bounded<1, 64>;
 pub type Nodes = Bounded<1, 1_000_000_000_000>;

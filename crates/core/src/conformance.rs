@@ -1,4 +1,4 @@
-//! What storage, streams and replays rely on in every [`Game`]. Each game runs this in its tests.
+//! What replays and bots rely on in every [`Game`]. Each game runs this in its tests.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -6,9 +6,8 @@ use std::time::Instant;
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
-use super::TimeMs;
-use super::log::FIRST_MARKER;
-use super::{Bot, Budget, Depth, Entry, Game, Replay, SearchLimits, Seed, Timeline};
+use crate::TimeMs;
+use crate::{Bot, Budget, Depth, Game, Invalid, Replay, SearchLimits, Seed};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -21,7 +20,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn snapshot<G: Game>(position: &G) -> Value {
-    json!([position.view(), position.score(), position.is_over()])
+    json!([position.opening(), position.score(), position.is_over()])
 }
 
 /// Plays each bot for up to `moves` moves from `setup`, checking the contract as it goes.
@@ -30,18 +29,21 @@ pub fn check<G: Game>(setup: impl Fn() -> G::Setup, models: &G::Models, moves: u
     let mut bots = 0;
     for (number, info) in (0..).zip(G::Bot::CATALOGUE) {
         let seed = Seed::from(number);
-        let (start, _) = G::create(setup(), &mut seed.for_start()).unwrap();
+        let start = G::start(setup(), &mut seed.for_start()).unwrap();
         assert_eq!(snapshot(&G::from_opening(start.opening()).unwrap()), snapshot(&start));
 
         // Not every bot plays under every set of rules.
         let Ok(bot) = G::Bot::choose(Some(info.name), &start, models) else { continue };
         assert!(info.name == "auto" || bot.info().name == info.name);
         check_completeness(&bot, &start);
-        let mut timeline = Timeline::new(start, seed);
-        while timeline.move_count() < moves && !timeline.position().is_over() {
-            check_move(&bot, &mut timeline);
+        let (mut position, mut steps) = (start.clone(), Vec::new());
+        while (steps.len() as u64) < moves && !position.is_over() {
+            steps.push(check_move(&bot, &mut position, seed, steps.len() as u64));
         }
-        check_storage(&timeline);
+        let json = serde_json::to_vec(&Replay::new(&start, steps, &position)).unwrap();
+        let replay = Replay::<G>::parse(&json[..], moves).unwrap();
+        let end = replay.verify(|_, _| Ok::<_, Invalid>(())).unwrap();
+        assert_eq!(snapshot(&end), snapshot(&position), "a replay needs no seed");
         bots += 1;
     }
     bots
@@ -59,41 +61,16 @@ fn check_completeness<G: Game>(bot: &G::Bot, position: &G) {
     }
 }
 
-fn check_move<G: Game>(bot: &G::Bot, timeline: &mut Timeline<G>) {
-    let mut before = timeline.position().clone();
-    let analysis = bot.analyze(&before, Budget::Depth(Depth::of::<1>()), &SearchLimits::default());
+fn check_move<G: Game>(bot: &G::Bot, position: &mut G, seed: Seed, move_count: u64) -> G::Step {
+    let analysis = bot.analyze(position, Budget::Depth(Depth::of::<1>()), &SearchLimits::default());
     assert!(analysis.choices.is_sorted_by(|a, b| a.value >= b.value));
     assert!(analysis.choices.iter().all(|choice| choice.value.is_finite()));
-    if let Some(legal) = before.listed_moves() {
-        assert_eq!(analysis.choices.len(), legal.len());
-        assert!(analysis.choices.iter().all(|choice| legal.contains(&choice.action)));
-    }
 
-    let best = analysis.best_move().expect("a live game has a move");
-    timeline.play(best).unwrap();
-    let after = snapshot(timeline.position());
-    assert!(timeline.position().score() >= before.score());
-
-    timeline.append(Entry::Undo).unwrap();
-    before.forget_last_move();
-    assert_eq!(snapshot(timeline.position()), snapshot(&before), "an undo restores the position");
-    timeline.play(best).unwrap();
-    assert_eq!(snapshot(timeline.position()), after, "the same move meets the same chance");
-}
-
-fn check_storage<G: Game>(timeline: &Timeline<G>) {
-    let (start, end) = (timeline.start(), timeline.position());
-    for step in timeline.steps() {
-        let mut bytes = Vec::new();
-        G::pack(step, &mut bytes);
-        assert!(bytes[0] < FIRST_MARKER);
-        assert_eq!(G::unpack(&bytes), Some((step, &[][..])));
-    }
-    let loaded =
-        Timeline::unpack(start.clone(), timeline.seed(), &timeline.pack_from(0), 0).unwrap();
-    assert_eq!((loaded.seq(), snapshot(loaded.position())), (timeline.seq(), snapshot(end)));
-
-    let replay = serde_json::to_vec(&Replay::new(start, timeline.steps().collect(), end)).unwrap();
-    let imported = Replay::<G>::read(&replay, Seed::from(u64::MAX)).unwrap();
-    assert_eq!(snapshot(imported.position()), snapshot(end), "a replay needs no seed");
+    let (best, before) = (analysis.best_move().expect("a live game has a move"), position.clone());
+    let play = |position: &mut G| position.play(best, &mut seed.for_move(move_count)).unwrap();
+    let step = play(position);
+    assert_eq!(play(&mut before.clone()), step, "the same move meets the same chance");
+    assert_eq!(G::again(step, best), Some(step));
+    assert!(position.score() >= before.score());
+    step
 }

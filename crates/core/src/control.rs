@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Budget;
+use crate::Budget;
 
 /// What a spare thread is asked to do. It must return soon after its own supervisor says stop.
 pub type Help<'a> = &'a (dyn Fn(&dyn SearchControl) + Sync);

@@ -1,6 +1,6 @@
 //! How long a search of many rounds goes on.
 
-use super::{Bounded, Invalid};
+use crate::{Bounded, Invalid};
 
 pub type Seconds = Bounded<0, 100_000_000>;
 pub type Rounds = Bounded<0, 1_000_000_000_000>;

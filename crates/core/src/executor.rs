@@ -5,7 +5,7 @@ use std::thread;
 
 use parking_lot::Mutex;
 
-use super::{SearchControl, SearchLimits, Stopped};
+use crate::{SearchControl, SearchLimits, Stopped};
 
 pub trait Executor: Sync {
     fn size(&self) -> usize;

@@ -94,3 +94,14 @@ fn shortened(text: &str, most_characters: usize) -> String {
         None => text.to_owned(),
     }
 }
+
+/// Why assist, or the check of a replay, gave no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Unresolved {
+    /// The input was at fault.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// A search that was cut short might not choose what was shown.
+    #[error("assist did not finish within the server's time limit")]
+    OutOfTime,
+}

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use super::{Budget, Depth, SearchControl};
+use crate::{Budget, Depth, SearchControl};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SearchStats {

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Game, Illegal};
+use crate::{Illegal, Storable};
 
 /// Stored entries that begin with this byte or a higher one are not steps.
 pub const FIRST_MARKER: u8 = 0xf0;
@@ -19,7 +19,9 @@ pub enum Entry<Step> {
 }
 
 /// The entries of a stored log, or of the end of one.
-pub fn read_log<G: Game>(mut log: &[u8]) -> impl Iterator<Item = Result<Entry<G::Step>, Illegal>> {
+pub fn read_log<G: Storable>(
+    mut log: &[u8],
+) -> impl Iterator<Item = Result<Entry<G::Step>, Illegal>> {
     std::iter::from_fn(move || {
         let (entry, rest) = match log.split_first()? {
             (&UNDO, rest) => (Some(Entry::Undo), rest),
@@ -40,7 +42,7 @@ pub struct Log<G> {
     game: PhantomData<G>,
 }
 
-impl<G: Game> Log<G> {
+impl<G: Storable> Log<G> {
     pub fn new() -> Self {
         Self { bytes: Vec::new(), starts: Vec::new(), game: PhantomData }
     }

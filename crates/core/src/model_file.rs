@@ -3,7 +3,7 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use super::{Invalid, quoted};
+use crate::{Invalid, quoted};
 
 const MAGIC: &str = "tilewright";
 const LONGEST_HEADER: u64 = 80;

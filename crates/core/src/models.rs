@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use super::{Bot, Game, Invalid, quoted};
+use crate::{Invalid, quoted};
 
 /// What has been loaded from files for one game's bots. The default has only what is built in.
 pub trait Models: Default + Send + Sync + 'static {
@@ -18,46 +18,6 @@ pub trait Models: Default + Send + Sync + 'static {
     /// The same, but refuses a model of over `max_bytes` in memory before it has taken that much.
     fn add_within(&mut self, file: impl Read, max_bytes: usize) -> Result<&'static str, Invalid>;
     fn bytes_in_memory(&self) -> usize;
-}
-
-/// The models that bots are chosen from.
-pub struct ModelSet<G: Game> {
-    pub models: G::Models,
-    /// If they are one file that was asked for: its bot, which is then the only one.
-    pub bot: Option<&'static str>,
-}
-
-impl<G: Game> ModelSet<G> {
-    pub fn for_any_bot(models: G::Models) -> Self {
-        Self { models, bot: None }
-    }
-
-    pub fn read(file: impl Read) -> Result<Self, Invalid> {
-        Self::read_within(file, usize::MAX)
-    }
-
-    /// The same, but refuses a model of over `max_bytes` in memory before it has taken that much.
-    pub fn read_within(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
-        let mut models = G::Models::default();
-        let bot = Some(models.add_within(file, max_bytes)?);
-        Ok(Self { models, bot })
-    }
-
-    /// A model must not go unused unnoticed, so with one `auto` can only mean its bot.
-    pub fn choose(&self, name: Option<&str>, position: &G) -> Result<G::Bot, Invalid> {
-        let name = match (name, self.bot) {
-            (None | Some("auto"), Some(own)) => Some(own),
-            (Some(name), Some(own)) if name != own => {
-                return Err(Invalid::request(format!("this model is only for the {own} bot")));
-            }
-            _ => name,
-        };
-        let bot = G::Bot::choose(name, position, &self.models)?;
-        match self.bot.and(bot.passed_over_model()) {
-            Some(why) => Err(Invalid::request(format!("this model {why}"))),
-            None => Ok(bot),
-        }
-    }
 }
 
 /// The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.

@@ -4,17 +4,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use super::{Analysis, Bot, Budget, Executor, Game, OneSearch, SearchControl, SearchStats, Seed};
+use crate::{
+    Analysis, Bot, Budget, Executor, Game, OneSearch, Playout, SearchControl, SearchStats, Seed,
+};
 
 /// Is shown each position, with its advice and the step taken from it.
 pub type Observer<'a, G> = &'a mut dyn FnMut(&G, &Analysis<G>, <G as Game>::Step);
-
-/// A game that a bot has played to its end, or to the move limit.
-pub struct Playout<G: Game> {
-    pub end: G,
-    pub moves: u64,
-    pub stats: SearchStats,
-}
 
 impl<G: Game> Playout<G> {
     /// Plays from `start` as the server would with that seed. An interrupted game gives nothing.

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use super::log::{Entry, Log, read_log};
-use super::{
-    Game, Illegal, Invalid, Poller, Replay, SearchControl, SearchLimits, Seed, Unresolved,
-};
+use crate::log::{Entry, Log, read_log};
+use crate::{Illegal, Invalid, Poller, Replay, SearchControl, SearchLimits, Seed, Storable};
 
 /// An undo refolds from the last kept position, so it never costs more than this many steps.
 const CHECKPOINT_INTERVAL: usize = 1024;
@@ -14,13 +12,13 @@ const POLL_INTERVAL: usize = 32;
 
 /// Decides what chance does in one game.
 #[derive(Clone)]
-pub struct ChanceSource<G: Game> {
+pub struct ChanceSource<G: Storable> {
     seed: Seed,
     /// The steps of an imported replay, whose outcomes came from no seed of ours.
     script: Option<Arc<Log<G>>>,
 }
 
-impl<G: Game> ChanceSource<G> {
+impl<G: Storable> ChanceSource<G> {
     pub fn new(seed: Seed) -> Self {
         Self { seed, script: None }
     }
@@ -40,7 +38,7 @@ impl<G: Game> ChanceSource<G> {
     }
 }
 
-pub struct Timeline<G: Game> {
+pub struct Timeline<G: Storable> {
     chance_source: ChanceSource<G>,
     log: Log<G>,
     /// The places in the log of the steps that have not been undone.
@@ -50,7 +48,7 @@ pub struct Timeline<G: Game> {
     position: G,
 }
 
-impl<G: Game> Timeline<G> {
+impl<G: Storable> Timeline<G> {
     pub fn new(start: G, seed: Seed) -> Self {
         Self {
             chance_source: ChanceSource::new(seed),
@@ -89,18 +87,18 @@ impl<G: Game> Timeline<G> {
     }
 
     /// Checks a replay step by step. `seed` decides chance if the game is played on from there.
-    pub fn import(
+    /// `after_each_step` may give up.
+    pub fn import<E: From<Invalid>>(
         replay: Replay<G, impl IntoIterator<Item = G::Step>>,
         seed: Seed,
-        control: &dyn SearchControl,
-    ) -> Result<Self, Unresolved> {
-        let (mut timeline, poller) =
-            (Self::new(replay.start.clone(), seed), Poller::new(control, POLL_INTERVAL));
+        mut after_each_step: impl FnMut() -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut timeline = Self::new(replay.start.clone(), seed);
         timeline.position = replay.verify(|step, after| {
             if timeline.log_step(step) {
                 timeline.checkpoints.push(after.clone());
             }
-            if poller.add(1) { Ok(()) } else { Err(Unresolved::OutOfTime) }
+            after_each_step()
         })?;
         timeline.keep_as_script();
         Ok(timeline)
@@ -240,17 +238,5 @@ impl<G: Game> Timeline<G> {
 
     pub fn chance_source(&self) -> &ChanceSource<G> {
         &self.chance_source
-    }
-}
-
-impl<G: Game> Replay<G> {
-    /// Checks a replay step by step. `seed` decides chance if the game is played on from there.
-    pub fn read(json: &[u8], seed: Seed) -> Result<Timeline<G>, Invalid> {
-        Timeline::import(Self::parse(json, u64::MAX)?, seed, &SearchLimits::default()).map_err(
-            |why| match why {
-                Unresolved::Invalid(invalid) => invalid,
-                Unresolved::OutOfTime => unreachable!("nothing stops it"),
-            },
-        )
     }
 }

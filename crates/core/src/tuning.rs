@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::{Budget, GameRng, SearchControl, Seed, ThreadExecutor, for_each_seed};
+use crate::{Budget, GameRng, SearchControl, Seed, ThreadExecutor, for_each_seed};
 
 /// How much of each round's finding is taken. The rest is memory, which averages out the noise.
 const SMOOTHING: f64 = 0.5;

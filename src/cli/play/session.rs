@@ -36,7 +36,7 @@ pub struct PlaySession {
 
 fn new_game(setup: &Setup, seed: Option<Seed>) -> Result<Timeline<Twenty48>, Invalid> {
     let seed = seed.unwrap_or_else(Seed::random);
-    let (start, _) = Twenty48::create(setup.clone(), &mut seed.for_start())?;
+    let start = Twenty48::start(setup.clone(), &mut seed.for_start())?;
     Ok(Timeline::new(start, seed))
 }
 

@@ -109,7 +109,7 @@ fn playout(
     seed: u64,
     observe: Option<Observer<Twenty48>>,
 ) -> Playout<Twenty48> {
-    let (start, _) = Twenty48::create(setup, &mut Seed::from(seed).for_start()).unwrap();
+    let start = Twenty48::start(setup, &mut Seed::from(seed).for_start()).unwrap();
     let bot = Bot::choose(Some("learned"), &start, models).unwrap();
     let player = (&bot, Budget::Depth(Depth::of::<1>()));
     Playout::play(start, seed.into(), player, u64::MAX, &SearchLimits::default(), observe).unwrap()

@@ -11,6 +11,7 @@ use tilewright_core::{Bot as _, Game, Nodes, SearchLimits, TimeMs, with_best_ins
 use super::features::{Aftermaths, Clearing, weigh};
 use super::weights::Ambition;
 use super::*;
+use crate::Query;
 use crate::grid::field::Field;
 use crate::placements;
 use crate::tests::{game, ledge, rules_and_fields};
@@ -25,7 +26,7 @@ fn nodes(nodes: u64) -> Budget {
 
 fn midgame(queue: &str) -> Blocks {
     let field = ["#.........", "##..###...", "###.#####.", "#####.###."];
-    Blocks::from_query(
+    Query::checked(
         serde_json::from_value(json!({ "field": field, "piece": "L", "queue": queue })).unwrap(),
     )
     .unwrap()
@@ -241,7 +242,7 @@ fn a_sprint_plays_the_same_game_as_advice() {
 fn hold_comes_back_with_the_next_piece() {
     let best = |hold| {
         let query = json!({ "field": vec!["#########."; 4], "piece": "O", "queue": "O", "hold": hold, "can_hold": false });
-        let game = Blocks::from_query(serde_json::from_value(query).unwrap()).unwrap();
+        let game = Query::checked(serde_json::from_value(query).unwrap()).unwrap();
         Bot::Dellacherie.analyze(&game, depth(2), &SearchLimits::default()).choices[0].value
     };
     assert!(best("I") > best("O"));

@@ -1,5 +1,6 @@
 //! A game in progress, and the moves that change it.
 
+pub mod assist_terms;
 pub mod hand;
 pub mod options;
 mod simulation;

@@ -1,23 +1,16 @@
 //! A game of blocks in progress.
 
-use serde_json::json;
-use tilewright_core::{
-    Choice, Game, GameRng, Illegal, Invalid, ModelHash, Opening, SearchControl, Unresolved,
-};
+use tilewright_core::{Game, GameRng, Illegal};
 
-use crate::assist::AssistTerms;
-use crate::bots::{Bot, Models};
-use crate::grid::cells::ones;
-use crate::grid::field::{Field, WIDEST};
+use super::assist_terms::AssistTerms;
+use super::hand::Situation;
+use super::step::Move;
+use super::supply::Supply;
+use crate::grid::field::Field;
 use crate::grid::piece::PieceId;
-use crate::notation::{Picture, WrittenField, WrittenQueue};
+use crate::notation::Picture;
 use crate::placements::Placement;
-use crate::position::hand::Situation;
-use crate::position::step::{Drawn, Move, Request, Step};
-use crate::position::supply::Supply;
 use crate::rules::{Clear, Points, RuleSet, Rules};
-use crate::setup::{Combo, Level, Query, Setup, Start};
-use crate::view::{Ranked, View};
 
 /// The most that JavaScript counts exactly.
 const HIGHEST_SCORE: u64 = (1 << 53) - 1;
@@ -29,12 +22,12 @@ pub struct Blocks {
     pub(crate) assist: AssistTerms,
     /// Boxed, so that the start which each game keeps is smaller.
     pub(crate) last: Option<Box<Played>>,
-    supply: Supply,
-    first_level: u64,
+    pub(crate) supply: Supply,
+    pub(crate) first_level: u64,
     lines: u64,
-    score: u64,
-    placed: u64,
-    has_topped_out: bool,
+    pub(crate) score: u64,
+    pub(crate) placed: u64,
+    pub(crate) has_topped_out: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +74,7 @@ impl Blocks {
         self.has_topped_out = !self.situation.has_move();
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &Rules {
         &self.situation.rules
     }
 
@@ -102,8 +95,15 @@ impl Blocks {
         self.has_topped_out
     }
 
+    /// What the latest placement cleared and earned, unless it was forgotten or none has been made.
+    pub fn last_clear(&self) -> Option<(Clear, Points)> {
+        let Played { placement, cleared, points, .. } = *self.last.as_deref()?;
+        let rows = cleared.count_ones() as u8;
+        Some((Clear { rows, spin: placement.spin, empties_field: self.picture.is_empty() }, points))
+    }
+
     /// The piece and the placement that a move names.
-    fn check(&self, Move { cells, use_hold, .. }: Move) -> Result<Placement, Illegal> {
+    pub(crate) fn check(&self, Move { cells, use_hold, .. }: Move) -> Result<Placement, Illegal> {
         let hand = &self.situation.hand;
         let piece = match hand.piece_for(use_hold) {
             _ if self.is_over() => Err("the game is over"),
@@ -135,7 +135,7 @@ impl Blocks {
     }
 
     /// How many pieces must be drawn after a move to keep the previews full.
-    fn draws_after(&self, use_hold: bool) -> usize {
+    pub(crate) fn draws_after(&self, use_hold: bool) -> usize {
         let hand = &self.situation.hand;
         (self.rule_set().previews.get() as usize + hand.taken_by(use_hold))
             .saturating_sub(hand.queue.len())
@@ -158,7 +158,12 @@ impl Blocks {
     }
 
     #[inline(always)]
-    fn advance(&mut self, placement: Placement, use_hold: bool, drawn: [Option<PieceId>; 2]) {
+    pub(crate) fn advance(
+        &mut self,
+        placement: Placement,
+        use_hold: bool,
+        drawn: [Option<PieceId>; 2],
+    ) {
         let level = self.level();
         let Situation { rules, field, hand, streak } = &mut self.situation;
         let piece = hand.piece_for(use_hold).expect("the move was checked");
@@ -187,169 +192,5 @@ impl Blocks {
             none => *none = Some(Box::new(played)),
         }
         self.has_topped_out = rules.locks_out(placement.y) || !self.situation.has_move();
-    }
-}
-
-impl Game for Blocks {
-    const NAME: &'static str = "blocks";
-    const TYPE_NAME: &'static str = "Blocks";
-    const HAS_ASSIST: bool = true;
-
-    type Setup = Setup;
-    type Query = Query;
-    type Rules = RuleSet;
-    type Start = Start;
-    type Request = Request;
-    type Move = Move;
-    type Step = Step;
-    type View = View;
-    type Ranked = Ranked;
-    type Best = Ranked;
-    type Bot = Bot;
-    type Models = Models;
-
-    fn create(setup: Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid> {
-        setup.start(rng)
-    }
-
-    fn from_query(query: Query) -> Result<Self, Invalid> {
-        query.checked()
-    }
-
-    fn from_opening(Opening { rules, start }: Opening<Self>) -> Result<Self, Invalid> {
-        let rules = Rules::shared(rules).map_err(|error| error.within("rules"))?;
-        let game = start.checked(rules).map_err(|error| error.within("start"))?;
-        let (shown, previews) = (game.situation.hand.queue.len(), game.rule_set().previews.get());
-        if (shown as u64) < previews {
-            return Err(Invalid::request(format!(
-                "start: queue: it has {shown} pieces, but the rules show {previews}"
-            )));
-        }
-        Ok(game)
-    }
-
-    fn opening(&self) -> Opening<Self> {
-        let (Situation { rules, hand, streak, .. }, seen) = (&self.situation, self.snapshot());
-        let bag: Vec<_> = ones(self.supply.bag).map(|piece| rules.pieces[piece].name).collect();
-        let start = Start {
-            piece: seen.piece,
-            bag: WrittenQueue(json!(bag)),
-            assist: Some(self.assist.into()),
-            field: WrittenField(seen.field.into()),
-            queue: WrittenQueue(seen.queue.into()),
-            hold: seen.hold,
-            can_hold: Some(hand.may_hold),
-            level: Level::new(self.first_level),
-            combo: Combo::new(streak.combo.into()),
-            back_to_back: Some(streak.back_to_back),
-        };
-        Opening { rules: rules.set.clone(), start }
-    }
-
-    fn needs_assist(request: Request) -> bool {
-        matches!(request, Request::Touch(_))
-    }
-
-    fn assist_model(&self) -> Option<ModelHash> {
-        self.assist.model
-    }
-
-    fn move_for(
-        &self,
-        request: Request,
-        models: &Models,
-        control: &dyn SearchControl,
-    ) -> Result<Move, Unresolved> {
-        match request {
-            Request::Place(action) => Ok(action),
-            Request::Touch(cell) => self.move_for_touch(cell, models, control),
-        }
-    }
-
-    fn request_of(step: Step) -> Request {
-        step.action.touch.map_or(Request::Place(step.action), Request::Touch)
-    }
-
-    fn play(&mut self, action: Move, rng: &mut GameRng) -> Result<Step, Illegal> {
-        let drawn = self.play_unchecked(self.check(action)?, action.use_hold, rng);
-        Ok(Step { action, drawn: Drawn(drawn.map(|piece| Some(self.rules().piece(piece?).name))) })
-    }
-
-    fn apply(&mut self, Step { action, drawn: names }: Step) -> Result<(), Illegal> {
-        let (placement, due) = (self.check(action)?, self.draws_after(action.use_hold));
-        action
-            .touch
-            .map(|cell| self.check_touch(cell))
-            .transpose()
-            .map_err(|why| Illegal(why.detail))?;
-        if names.names().count() != due {
-            return Err(Illegal(format!(
-                "drawn: this move draws {due}, not {}",
-                names.names().count()
-            )));
-        }
-        let (mut supply, mut drawn) = (self.supply, [None; 2]);
-        for (place, name) in drawn.iter_mut().zip(names.names()) {
-            let piece =
-                self.rules().piece_named(name).map_err(|why| Illegal(format!("drawn: {why}")))?;
-            let taken = supply.take(self.rules(), piece);
-            *place = Some(
-                taken
-                    .ok_or_else(|| Illegal(format!("drawn: this bag has given {name} already")))?,
-            );
-        }
-        self.supply = supply;
-        self.advance(placement, action.use_hold, drawn);
-        Ok(())
-    }
-
-    fn again(step: Step, action: Move) -> Option<Step> {
-        (Move { touch: step.action.touch, ..action } == step.action)
-            .then_some(Step { action, ..step })
-    }
-
-    fn forget_last_move(&mut self) {
-        self.last = None;
-    }
-
-    fn score(&self) -> u64 {
-        self.score
-    }
-
-    fn is_over(&self) -> bool {
-        self.has_topped_out
-            || self.rule_set().max_pieces.is_some_and(|most| self.placed >= most.get())
-    }
-
-    fn view(&self) -> View {
-        View::of(self)
-    }
-
-    fn listed_moves(&self) -> Option<Vec<Move>> {
-        None
-    }
-
-    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Ranked> {
-        Ranked::all(&self.situation, choices, control)
-    }
-
-    fn headline(best: &Ranked) -> Ranked {
-        best.clone()
-    }
-
-    fn heap_bytes(&self) -> usize {
-        size_of::<Played>() + self.rules().height * WIDEST + self.situation.hand.queue.capacity()
-    }
-
-    fn shared_bytes(&self) -> usize {
-        self.rules().preset_name().map_or_else(|| self.rules().bytes_in_memory(), |_| 0)
-    }
-
-    fn pack(step: Step, bytes: &mut Vec<u8>) {
-        step.pack(bytes);
-    }
-
-    fn unpack(bytes: &[u8]) -> Option<(Step, &[u8])> {
-        Step::unpack(bytes)
     }
 }

@@ -4,17 +4,9 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
-use crate::{Game, Invalid};
+use crate::{Game, Invalid, Opening};
 
 pub(super) const VERSION: u64 = 1;
-
-/// The rules and first position of a game.
-#[derive(Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Opening<G: Game> {
-    pub rules: G::Rules,
-    pub start: G::Start,
-}
 
 /// How a replay ends.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

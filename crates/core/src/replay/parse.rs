@@ -13,9 +13,9 @@ use serde::de::{
 };
 use serde_json::value::RawValue;
 
-use super::format::{Opening, Replay, VERSION};
+use super::format::{Replay, VERSION};
 use super::part_limit::{MAX_PART_BYTES, PartLimit};
-use crate::{Game, Invalid, limit_json_values, quoted};
+use crate::{Game, Invalid, Opening, limit_json_values, quoted};
 
 const KEYS: [&str; 6] = ["version", "game", "rules", "start", "steps", "result"];
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

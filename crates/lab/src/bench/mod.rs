@@ -43,7 +43,7 @@ impl Seeds {
 
 /// The start of the game of that seed.
 pub fn start<G: Subject>(setup: &G::Setup, seed: u64) -> Result<G, Invalid> {
-    Ok(G::create(setup.clone(), &mut Seed::from(seed).for_start())?.0)
+    G::start(setup.clone(), &mut Seed::from(seed).for_start())
 }
 
 impl<G: Subject> Bench<G> {

@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tilewright_2048::{Board, Direction, Twenty48};
 use tilewright_blocks::{Blocks, Move, Snapshot};
-use tilewright_core::{Analysis, Game, Sample};
+use tilewright_core::{Analysis, Sample, Storable};
 
 use super::report::with_interval;
 
-pub trait Subject: Game {
+pub trait Subject: Storable {
     /// Training data: the position before a move, and what each legal move was worth.
     type Notes: Serialize;
     /// What is kept of a finished game.

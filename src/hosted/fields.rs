@@ -6,8 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect;
 use serde_json::{Map, Value};
-
-use super::{Invalid, MAX_VALUES, limit_json_values, quoted};
+use tilewright_core::{Invalid, MAX_VALUES, limit_json_values, quoted};
 
 #[derive(Clone)]
 pub enum Fields {

@@ -1,86 +1,20 @@
-//! One-touch assist: a few placements on offer, and the placement that a touch means.
+//! A few placements on offer, and the placement that a touch means.
 
 use std::time::Instant;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tilewright_core::{
-    Analysis, Bot as _, Bounded, Budget, Choice, Game, Invalid, ModelHash, Nodes, SearchControl,
-    SearchReport, Unresolved,
+    Analysis, Bot as _, Budget, Choice, Invalid, ModelHash, SearchControl, SearchReport, Unresolved,
 };
 use utoipa::ToSchema;
 
+use super::fields::DEFAULT_COUNT;
 use crate::Blocks;
-use crate::bots::{Bot, Models, default_nodes};
+use crate::bots::{Bot, Models};
 use crate::grid::cells::Cell;
+use crate::position::assist_terms::Count;
 use crate::position::step::Move;
-use crate::rules::Rules;
 use crate::view::Ranked;
-
-pub type Count = Bounded<1, 16>;
-/// Few enough that the server's time limit does not make a search's answer vary.
-type AssistNodes = Bounded<1, 1_000_000>;
-
-const DEFAULT_COUNT: Count = Count::of::<3>();
-
-/// How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
-#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(
-    deny_unknown_fields,
-    expecting = "an object with any of `bot`, `model`, `nodes` and `count`"
-)]
-#[schema(as = BlocksAssist)]
-pub struct AssistFields {
-    /// The default is `auto`.
-    bot: Option<String>,
-    /// A player for the `patterns` bot.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(inline)]
-    model: Option<ModelHash>,
-    #[schema(inline)]
-    nodes: Option<AssistNodes>,
-    /// How many placements to offer (default 3).
-    #[schema(inline)]
-    count: Option<Count>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct AssistTerms {
-    bot: &'static str,
-    pub model: Option<ModelHash>,
-    nodes: Nodes,
-    count: Count,
-}
-
-impl AssistFields {
-    pub fn checked(self, rules: &Rules) -> Result<AssistTerms, Invalid> {
-        let nodes = self
-            .nodes
-            .and_then(|nodes| Nodes::new(nodes.get()))
-            .unwrap_or(default_nodes(rules.set.previews.get() > 0));
-        let name = match (self.bot.as_deref(), self.model) {
-            (None | Some("auto" | "patterns"), Some(_)) => Some("patterns"),
-            (_, Some(_)) => return Err(Invalid::request("a model is only for the patterns bot")),
-            (name, None) => name,
-        };
-        Ok(AssistTerms {
-            bot: Bot::named(name, rules, &Models::default())?.info().name,
-            model: self.model,
-            nodes,
-            count: self.count.unwrap_or(DEFAULT_COUNT),
-        })
-    }
-}
-
-impl From<AssistTerms> for AssistFields {
-    fn from(AssistTerms { bot, model, nodes, count }: AssistTerms) -> Self {
-        Self {
-            bot: Some(bot.into()),
-            model,
-            nodes: AssistNodes::new(nodes.get()),
-            count: Some(count),
-        }
-    }
-}
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = BlocksAssistance)]
@@ -139,6 +73,11 @@ impl Offers {
 }
 
 impl Blocks {
+    /// The model that the game's own assist plays by, if not a built-in one.
+    pub fn assist_model(&self) -> Option<ModelHash> {
+        self.assist.model
+    }
+
     pub fn check_touch(&self, [x, y]: Cell) -> Result<(), Invalid> {
         let (width, rows) = (self.rules().width, self.rules().usable_rows());
         if usize::from(x) < width && usize::from(y) < rows {
@@ -191,7 +130,7 @@ impl Blocks {
         Offers::new(self, (&bot, budget), self.assist.count, control)
     }
 
-    pub(crate) fn move_for_touch(
+    pub fn move_for_touch(
         &self,
         cell: Cell,
         models: &Models,

@@ -1,0 +1,66 @@
+//! Assist's settings as a request or a replay writes them.
+
+use serde::{Deserialize, Serialize};
+use tilewright_core::{Bot as _, Bounded, Invalid, ModelHash, Nodes};
+use utoipa::ToSchema;
+
+use crate::bots::{Bot, Models, default_nodes};
+use crate::position::assist_terms::{AssistTerms, Count};
+use crate::rules::Rules;
+
+/// Few enough that the server's time limit does not make a search's answer vary.
+type AssistNodes = Bounded<1, 1_000_000>;
+
+pub const DEFAULT_COUNT: Count = Count::of::<3>();
+
+/// How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an object with any of `bot`, `model`, `nodes` and `count`"
+)]
+#[schema(as = BlocksAssist)]
+pub struct AssistFields {
+    /// The default is `auto`.
+    bot: Option<String>,
+    /// A player for the `patterns` bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(inline)]
+    model: Option<ModelHash>,
+    #[schema(inline)]
+    nodes: Option<AssistNodes>,
+    /// How many placements to offer (default 3).
+    #[schema(inline)]
+    count: Option<Count>,
+}
+
+impl AssistFields {
+    pub(crate) fn checked(self, rules: &Rules) -> Result<AssistTerms, Invalid> {
+        let nodes = self
+            .nodes
+            .and_then(|nodes| Nodes::new(nodes.get()))
+            .unwrap_or(default_nodes(rules.set.previews.get() > 0));
+        let name = match (self.bot.as_deref(), self.model) {
+            (None | Some("auto" | "patterns"), Some(_)) => Some("patterns"),
+            (_, Some(_)) => return Err(Invalid::request("a model is only for the patterns bot")),
+            (name, None) => name,
+        };
+        Ok(AssistTerms {
+            bot: Bot::named(name, rules, &Models::default())?.info().name,
+            model: self.model,
+            nodes,
+            count: self.count.unwrap_or(DEFAULT_COUNT),
+        })
+    }
+}
+
+impl From<AssistTerms> for AssistFields {
+    fn from(AssistTerms { bot, model, nodes, count }: AssistTerms) -> Self {
+        Self {
+            bot: Some(bot.into()),
+            model,
+            nodes: AssistNodes::new(nodes.get()),
+            count: Some(count),
+        }
+    }
+}

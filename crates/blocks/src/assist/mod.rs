@@ -1,0 +1,4 @@
+//! One-touch assist.
+
+pub mod fields;
+pub mod offers;

@@ -1,0 +1,13 @@
+//! How a game's offers are made.
+
+use tilewright_core::{Bounded, ModelHash, Nodes};
+
+pub type Count = Bounded<1, 16>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct AssistTerms {
+    pub bot: &'static str,
+    pub model: Option<ModelHash>,
+    pub nodes: Nodes,
+    pub count: Count,
+}

@@ -1,0 +1,52 @@
+//! The stored form of a step, which can never change.
+
+use tilewright_core::Storable;
+
+use crate::grid::cells::Cells;
+use crate::grid::field::WIDEST;
+use crate::grid::piece::Name;
+use crate::position::state::{Blocks, Played};
+use crate::position::step::{Drawn, Move, Step};
+
+impl Storable for Blocks {
+    /// A byte of flags and lengths; x and y; a byte for each column; any touch; then each drawn name
+    /// after its length.
+    fn pack(step: Step, bytes: &mut Vec<u8>) {
+        let Move { cells, use_hold, touch } = step.action;
+        let flags = u8::from(use_hold) | u8::from(touch.is_some()) << 1;
+        let (width, draws) = (cells.width(), step.drawn.names().count());
+        bytes.extend([flags | (draws as u8) << 2 | (width as u8) << 4, cells.x, cells.y]);
+        bytes.extend(cells.columns[..width].iter().chain(touch.iter().flatten()));
+        for name in step.drawn.names() {
+            bytes.push(name.len() as u8);
+            bytes.extend(name.bytes());
+        }
+    }
+
+    fn unpack(mut bytes: &[u8]) -> Option<(Step, &[u8])> {
+        let mut take = |count: u8| bytes.split_off(..usize::from(count));
+        let [head, x, y] = take(3)?.try_into().ok()?;
+        let mut columns = Cells::default().columns;
+        columns.get_mut(..usize::from(head >> 4))?.copy_from_slice(take(head >> 4)?);
+        let touch = if head & 2 != 0 { Some(take(2)?.try_into().ok()?) } else { None };
+        let mut drawn = Drawn::default();
+        for name in drawn.0.get_mut(..usize::from(head >> 2 & 3))? {
+            let length = take(1)?[0];
+            *name = Some(Name::from(str::from_utf8(take(length)?).ok()?).ok()?);
+        }
+        let action = Move { cells: Cells { columns, x, y }, use_hold: head & 1 != 0, touch };
+        Some((Step { action, drawn }, bytes))
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of::<Played>() + self.rules().height * WIDEST + self.situation.hand.queue.capacity()
+    }
+
+    fn shared_bytes(&self) -> usize {
+        self.rules().preset_name().map_or_else(|| self.rules().bytes_in_memory(), |_| 0)
+    }
+
+    fn forget_last_move(&mut self) {
+        self.last = None;
+    }
+}

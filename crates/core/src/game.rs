@@ -1,0 +1,114 @@
+//! What a game is, and what a bot for it is.
+
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{BotInfo, Budget, GameRng, Invalid, Models, SearchControl, SearchStats, Seed};
+
+/// A position in a game for one player against chance. A value of this type is always legal.
+pub trait Game: Clone + Send + Sync + 'static {
+    /// The game's name in replays, routes and commands.
+    const NAME: &'static str;
+    /// The same as an identifier, which starts the names of the game's schemas.
+    const TYPE_NAME: &'static str;
+
+    /// The unchecked choices that start a game. The default is the standard game.
+    type Setup: Clone + Default + Send + Sync + 'static;
+    /// The rules in full, as a replay holds them.
+    type Rules: Serialize + DeserializeOwned;
+    /// A first position, as a replay holds it.
+    type Start: Serialize + DeserializeOwned;
+    /// What a player chooses.
+    type Move: Serialize + Copy + PartialEq + Debug + Send + Sync + 'static;
+    /// A move with the outcome of chance that followed it.
+    type Step: Serialize + DeserializeOwned + Copy + PartialEq + Debug + Send + Sync + 'static;
+    /// The game's bots.
+    type Bot: Bot<Self>;
+    /// The files that its bots can play by.
+    type Models: Models;
+
+    /// Starts a game.
+    fn start(setup: Self::Setup, rng: &mut GameRng) -> Result<Self, Invalid>;
+    /// Checks the first position of a replay.
+    fn from_opening(opening: Opening<Self>) -> Result<Self, Invalid>;
+    /// The inverse of [`Game::from_opening`], for a position with no moves behind it.
+    fn opening(&self) -> Opening<Self>;
+
+    /// Makes a move and draws what follows it. An illegal move changes nothing.
+    fn play(&mut self, action: Self::Move, rng: &mut GameRng) -> Result<Self::Step, Illegal>;
+    /// Makes a recorded step. An impossible step changes nothing.
+    fn apply(&mut self, step: Self::Step) -> Result<(), Illegal>;
+    /// The step with which `action` meets the chance that `step` met, if they are the same move.
+    fn again(step: Self::Step, action: Self::Move) -> Option<Self::Step>;
+
+    /// The points so far. No move lowers it.
+    fn score(&self) -> u64;
+    /// Whether no move can be made.
+    fn is_over(&self) -> bool;
+}
+
+/// The rules and first position of a game.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Opening<G: Game> {
+    pub rules: G::Rules,
+    pub start: G::Start,
+}
+
+/// Why a move or a step cannot be made.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Illegal(pub String);
+
+/// A player of `G`. Its advice rests on a position, and never on the game's generator.
+pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
+    const CATALOGUE: &'static [BotInfo];
+
+    /// Builds the tables that would otherwise make the first search late.
+    fn prepare(_models: &G::Models) {}
+    /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
+    fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
+    fn info(&self) -> &'static BotInfo;
+    /// What a file for this bot must have been, if it was chosen with one and yet does not use it.
+    fn passed_over_model(&self) -> Option<&'static str> {
+        None
+    }
+    /// Ranks every legal move. Depth 1 is always finished, whatever the supervisor says.
+    fn analyze(&self, position: &G, budget: Budget, control: &dyn SearchControl) -> Analysis<G>;
+    /// Makes some of the moves that its advice would lead to, if it has a quicker way, up to
+    /// `max_moves` in all. It must take no more than milliseconds.
+    fn sprint(&self, _game: &mut Playout<G>, _seed: Seed, _budget: Budget, _max_moves: u64) {}
+}
+
+/// The result of a search.
+pub struct Analysis<G: Game> {
+    /// Every legal move, best first.
+    pub choices: Vec<Choice<G>>,
+    /// The deepest finished depth.
+    pub depth: u8,
+    /// False if the search was stopped before its own budget was spent.
+    pub complete: bool,
+    pub stats: SearchStats,
+}
+
+impl<G: Game> Analysis<G> {
+    pub fn best_move(&self) -> Option<G::Move> {
+        self.choices.first().map(|choice| choice.action)
+    }
+}
+
+/// A legal move and what a bot thinks of it.
+#[derive(Clone)]
+pub struct Choice<G: Game> {
+    pub action: G::Move,
+    pub value: f64,
+}
+
+/// A game that a bot has played to its end, or to the move limit.
+pub struct Playout<G: Game> {
+    pub end: G,
+    pub moves: u64,
+    pub stats: SearchStats,
+}

@@ -1,0 +1,133 @@
+//! Blocks as a hosted game.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use tilewright_blocks::{
+    Blocks, Cell, Cells, Models, Move, Query, Ranked, Setup, Step, View, cell_schema,
+};
+use tilewright_core::{Choice, GameRng, Invalid, ModelHash, SearchControl, Unresolved};
+use utoipa::ToSchema;
+
+use super::game::HostedGame;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "WrittenRequest")]
+pub enum Request {
+    Place(Move),
+    Touch(Cell),
+}
+
+/// Either `cells`, with `use_hold` if need be, or a `touch` for assist to turn into a placement.
+/// A placement from an answer will do as it is: its other fields are passed over.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with `cells` or `touch`")]
+struct WrittenRequest {
+    #[schema(inline)]
+    cells: Option<Cells>,
+    use_hold: Option<bool>,
+    #[schema(schema_with = cell_schema, required = false)]
+    touch: Option<Cell>,
+    #[serde(default, rename = "piece")]
+    #[schema(value_type = String)]
+    _piece: IgnoredAny,
+    #[serde(default, rename = "lines")]
+    #[schema(value_type = u8)]
+    _lines: IgnoredAny,
+    #[serde(default, rename = "spin")]
+    #[schema(value_type = String)]
+    _spin: IgnoredAny,
+    #[serde(default, rename = "inputs")]
+    #[schema(value_type = Vec<String>)]
+    _inputs: IgnoredAny,
+    #[serde(default, rename = "value")]
+    #[schema(value_type = f64)]
+    _value: IgnoredAny,
+}
+
+impl TryFrom<WrittenRequest> for Request {
+    type Error = &'static str;
+
+    fn try_from(
+        WrittenRequest { cells, use_hold, touch, .. }: WrittenRequest,
+    ) -> Result<Self, Self::Error> {
+        match (cells, touch, use_hold.unwrap_or(false)) {
+            (Some(cells), None, use_hold) => Ok(Self::Place(Move { cells, use_hold, touch: None })),
+            (None, Some(cell), false) => Ok(Self::Touch(cell)),
+            (None, Some(_), true) => Err("a touch never uses hold"),
+            (Some(_), Some(_), _) => Err("give `cells` or `touch`, not both"),
+            (None, None, _) => Err("give `cells` or `touch`"),
+        }
+    }
+}
+
+impl utoipa::PartialSchema for Request {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        WrittenRequest::schema()
+    }
+}
+
+impl ToSchema for Request {
+    fn name() -> std::borrow::Cow<'static, str> {
+        "BlocksPlacementOrTouch".into()
+    }
+}
+
+impl HostedGame for Blocks {
+    const HAS_ASSIST: bool = true;
+
+    type Query = Query;
+    type Request = Request;
+    type View = View;
+    type Ranked = Ranked;
+    type Best = Ranked;
+
+    fn create(setup: Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid> {
+        let (game, is_standard) = setup.start(rng)?;
+        let preset = game.rules().preset_name().filter(|_| is_standard).map(String::from);
+        Ok((game, preset))
+    }
+
+    fn from_query(query: Query) -> Result<Self, Invalid> {
+        query.checked()
+    }
+
+    fn needs_assist(request: Request) -> bool {
+        matches!(request, Request::Touch(_))
+    }
+
+    fn assist_model(&self) -> Option<ModelHash> {
+        Blocks::assist_model(self)
+    }
+
+    fn move_for(
+        &self,
+        request: Request,
+        models: &Models,
+        control: &dyn SearchControl,
+    ) -> Result<Move, Unresolved> {
+        match request {
+            Request::Place(action) => Ok(action),
+            Request::Touch(cell) => self.move_for_touch(cell, models, control),
+        }
+    }
+
+    fn request_of(step: Step) -> Request {
+        step.action.touch.map_or(Request::Place(step.action), Request::Touch)
+    }
+
+    fn view(&self) -> View {
+        Blocks::view(self)
+    }
+
+    fn listed_moves(&self) -> Option<Vec<Move>> {
+        None
+    }
+
+    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Ranked> {
+        Blocks::describe(self, choices, control)
+    }
+
+    fn headline(best: &Ranked) -> Ranked {
+        best.clone()
+    }
+}

@@ -1,0 +1,71 @@
+//! What the server needs of a game, beyond its rules.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tilewright_core::{
+    Choice, Game, GameRng, Invalid, ModelHash, SearchControl, Storable, Unresolved,
+};
+use utoipa::ToSchema;
+
+/// A value that clients receive.
+pub trait Output: Serialize + ToSchema + Send + Sync + 'static {}
+impl<T: Serialize + ToSchema + Send + Sync + 'static> Output for T {}
+
+/// A value that clients send.
+pub trait Input: DeserializeOwned + ToSchema + Send + Sync + 'static {}
+impl<T: DeserializeOwned + ToSchema + Send + Sync + 'static> Input for T {}
+
+/// Storage, streams and routes are written once over this trait.
+pub trait HostedGame:
+    Game<Setup: Input, Rules: Output, Start: Output, Move: Output, Step: Output> + Storable
+{
+    /// Whether any request needs assist. If so, a state says whether its game has had any.
+    const HAS_ASSIST: bool = false;
+
+    /// The unchecked fields that describe a position to a bot.
+    type Query: Input;
+    /// A move as a client asks for it, which may leave the choice to assist.
+    type Request: Input + Copy + PartialEq;
+    /// The game's own part of the state that clients see.
+    type View: Output;
+    /// A move with its value, as an answer lists it.
+    type Ranked: Output;
+    /// The best move, as an answer names it.
+    type Best: Output;
+
+    /// Starts a game, and names its leaderboard if the start is a standard one.
+    fn create(setup: Self::Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid>;
+    fn from_query(query: Self::Query) -> Result<Self, Invalid>;
+
+    /// Whether [`Self::move_for`] takes a search.
+    fn needs_assist(_request: Self::Request) -> bool {
+        false
+    }
+    /// The uploaded model that the game's assist plays by, which [`Self::move_for`] must be given.
+    fn assist_model(&self) -> Option<ModelHash> {
+        None
+    }
+    /// The move that a request means in a live game. It has yet to be checked.
+    fn move_for(
+        &self,
+        request: Self::Request,
+        models: &Self::Models,
+        control: &dyn SearchControl,
+    ) -> Result<Self::Move, Unresolved>;
+    /// The request that made a step, by which a retry is known.
+    fn request_of(step: Self::Step) -> Self::Request;
+
+    fn view(&self) -> Self::View;
+    /// The moves to name when one is refused, if they are few enough to list.
+    fn listed_moves(&self) -> Option<Vec<Self::Move>>;
+    /// Some of this position's legal moves, with all that clients are told of them. It always
+    /// finishes, but `control` may pause it.
+    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Self::Ranked>;
+    fn headline(best: &Self::Ranked) -> Self::Best;
+}
+
+pub type QueryOf<G> = <G as HostedGame>::Query;
+
+pub fn position_of<G: HostedGame>(query: QueryOf<G>) -> Result<G, Invalid> {
+    G::from_query(query)
+}

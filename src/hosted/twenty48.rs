@@ -1,0 +1,113 @@
+//! 2048 as a hosted game.
+
+use serde::Serialize;
+use tilewright_2048::{
+    Board, Direction, Models, Query, Rules, Setup, Slide, Spawn, Step, Twenty48,
+};
+use tilewright_core::{Choice, Game, GameRng, Invalid, SearchControl, Unresolved};
+use utoipa::ToSchema;
+
+use super::game::HostedGame;
+
+#[derive(Serialize, ToSchema)]
+pub struct View {
+    /// Rows of tile values, top first; 0 is empty.
+    #[schema(value_type = Vec<Vec<u64>>)]
+    pub board: Board,
+    pub legal_moves: Vec<Direction>,
+    /// Whether the target tile has been reached.
+    pub won: bool,
+    pub rules: Rules,
+    /// Null at creation and after an undo.
+    #[schema(required)]
+    pub last: Option<LastMove>,
+}
+
+/// All that a front end needs to animate a move without knowing the rules.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Twenty48LastMove)]
+pub struct LastMove {
+    #[serde(rename = "move")]
+    pub direction: Direction,
+    pub gained: u64,
+    pub spawn: Spawn,
+    pub slides: Vec<Slide>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Twenty48Choice)]
+pub struct Ranked {
+    #[serde(rename = "move")]
+    pub action: Direction,
+    pub value: f64,
+    /// The points that the move earns.
+    pub gained: u64,
+    /// The board after the slide and before the spawn.
+    #[schema(value_type = Vec<Vec<u64>>)]
+    pub board: Board,
+}
+
+impl HostedGame for Twenty48 {
+    type Query = Query;
+    type Request = Direction;
+    type View = View;
+    type Ranked = Ranked;
+    type Best = Direction;
+
+    /// Games of one size share a leaderboard whatever their target, which changes no score.
+    fn create(setup: Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid> {
+        let has_own_board = setup.board.is_some();
+        let game = Self::start(setup, rng)?;
+        let Rules { rows, cols, four_probability, .. } = *game.rules();
+        let is_standard = !has_own_board && four_probability == Rules::STANDARD.four_probability;
+        Ok((game, is_standard.then(|| format!("{rows}x{cols}"))))
+    }
+
+    fn from_query(query: Query) -> Result<Self, Invalid> {
+        query.checked()
+    }
+
+    fn move_for(
+        &self,
+        direction: Direction,
+        _: &Models,
+        _: &dyn SearchControl,
+    ) -> Result<Direction, Unresolved> {
+        Ok(direction)
+    }
+
+    fn request_of(step: Step) -> Direction {
+        step.direction
+    }
+
+    fn view(&self) -> View {
+        let last = self.last_move().map(|last| LastMove {
+            direction: last.step.direction,
+            gained: last.gained,
+            spawn: last.step.spawn,
+            slides: last.before.slides(last.step.direction),
+        });
+        let (board, legal_moves) = (*self.board(), self.board().legal_moves().collect());
+        View { board, legal_moves, won: self.is_won(), rules: *self.rules(), last }
+    }
+
+    fn listed_moves(&self) -> Option<Vec<Direction>> {
+        Some(self.board().legal_moves().collect())
+    }
+
+    fn describe(&self, choices: &[Choice<Self>], _: &dyn SearchControl) -> Vec<Ranked> {
+        let ranked = |&Choice::<Self> { action, value }| {
+            self.board().slide(action).map(|(board, gained)| Ranked {
+                action,
+                value,
+                gained,
+                board,
+            })
+        };
+        choices.iter().filter_map(ranked).collect()
+    }
+
+    fn headline(best: &Ranked) -> Direction {
+        best.action
+    }
+}
