@@ -1,9 +1,7 @@
 //! The falling-block game, played one placement at a time: rules, placements, bots and assist.
 
 mod assist;
-pub mod balance;
 mod bots;
-pub mod evolution;
 mod game;
 mod grid;
 mod notation;
@@ -22,7 +20,7 @@ mod view;
 
 pub use assist::fields::AssistFields;
 pub use assist::offers::Assistance;
-pub use bots::{Bot, Models};
+pub use bots::{Bot, Models, Style};
 pub use grid::cells::cell_schema;
 pub use grid::cells::{Cell, Cells};
 pub use grid::piece::Name as PieceName;

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
 use tilewright_2048::Rules;
 use tilewright_2048::learning::{Played, Trainer};
 use tilewright_core::{Bounded, Executor, Invalid};
+
+use crate::numbers::grouped;
 
 pub type MaxBytes = Bounded<1_000_000, 1_000_000_000>;
 
@@ -97,14 +98,8 @@ pub struct Report {
 impl fmt::Display for Point {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (bar, mean) =
-            ("█".repeat(self.mean_score as usize / 10_000), HumanCount(self.mean_score as u64));
-        write!(
-            out,
-            "{:>7.0} s {:>9} over {:>5} games  {bar}",
-            self.seconds,
-            mean.to_string(),
-            self.games
-        )
+            ("█".repeat(self.mean_score as usize / 10_000), grouped(self.mean_score as u64));
+        write!(out, "{:>7.0} s {:>9} over {:>5} games  {bar}", self.seconds, mean, self.games)
     }
 }
 
@@ -112,16 +107,15 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let cut_short = if self.interrupted { " (interrupted)" } else { "" };
         writeln!(out, "time        {:.0} s{cut_short}, threads: {}", self.seconds, self.threads)?;
-        let (moves, rate) =
-            (HumanCount(self.total_moves), HumanCount(self.moves_per_second as u64));
+        let (moves, rate) = (grouped(self.total_moves), grouped(self.moves_per_second as u64));
         writeln!(out, "moves       {moves} in all, {rate} a second")?;
         if let Some(Point { games, mean_score, .. }) = self.curve.last() {
             writeln!(
                 out,
                 "mean score  {} over the last {games} training games",
-                HumanCount(*mean_score as u64)
+                grouped(*mean_score as u64)
             )?;
         }
-        write!(out, "model       {} bytes", HumanCount(self.model_bytes as u64))
+        write!(out, "model       {} bytes", grouped(self.model_bytes as u64))
     }
 }

@@ -11,7 +11,7 @@ mod sight;
 #[cfg(test)]
 mod tests;
 mod tree;
-pub mod weights;
+pub(crate) mod weights;
 
 use std::sync::Arc;
 
@@ -24,9 +24,9 @@ pub use self::champions::Models;
 use self::judge::{Judge, Wanted};
 use self::line::{Branch, Line};
 pub use self::search::default_nodes;
-use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SURVIVAL, Weights};
+use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SCORE_WITHOUT_SPINS, SURVIVAL, Weights};
 use crate::Blocks;
-use crate::patterns::Appraiser;
+use crate::patterns::{Appraiser, Player};
 use crate::position::hand::Situation;
 use crate::rules::Rules;
 
@@ -40,7 +40,26 @@ pub enum Bot {
     Dellacherie,
     Dt10,
     RvCe,
+    /// `Features`, with one style whatever the rules.
+    Styled(Style),
     Patterns(Arc<Appraiser>),
+}
+
+/// What a bot plays for.
+#[derive(Clone, Copy, Debug)]
+pub enum Style {
+    /// The clears and T-spins that pay best.
+    Score,
+    /// The clears that pay best.
+    ScoreWithoutSpins,
+    /// A low stack.
+    Survival,
+}
+
+impl From<&Player> for Bot {
+    fn from(player: &Player) -> Self {
+        Self::Patterns(Appraiser::new(player).into())
+    }
 }
 
 impl Bot {
@@ -64,7 +83,9 @@ impl Bot {
         match self {
             Self::Random | Self::Patterns(_) => None,
             Self::Features if can_play_for_score(rules) => Some(&SCORE),
-            Self::Features => Some(&SURVIVAL),
+            Self::Features | Self::Styled(Style::Survival) => Some(&SURVIVAL),
+            Self::Styled(Style::Score) => Some(&SCORE),
+            Self::Styled(Style::ScoreWithoutSpins) => Some(&SCORE_WITHOUT_SPINS),
             Self::Dellacherie => Some(&DELLACHERIE),
             Self::Dt10 => Some(&DT_10),
             Self::RvCe => Some(&RV_CE),
@@ -144,7 +165,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
     fn info(&self) -> &'static BotInfo {
         &Self::CATALOGUE[match self {
             Self::Random => 0,
-            Self::Features => 1,
+            Self::Features | Self::Styled(_) => 1,
             Self::Dellacherie => 2,
             Self::Dt10 => 3,
             Self::RvCe => 4,

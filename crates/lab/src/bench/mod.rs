@@ -1,67 +1,12 @@
-//! Many games by one bot, for the `bench` command and the job.
+//! Many games by one bot, and a report of its score and speed.
 
+mod played;
 mod recorder;
 mod report;
+mod runner;
 mod subject;
 
-use tilewright_core::{Budget, Invalid, Observer, Playout, SearchControl, Seed};
-
-use self::recorder::Recorder;
-pub use self::report::{Played, Run};
-pub use self::subject::Subject;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Recording {
-    Nothing,
-    Replays,
-    /// With each position and the value of each of its moves.
-    Positions,
-}
-
-pub struct Bench<G: Subject> {
-    pub setup: G::Setup,
-    pub bot: G::Bot,
-    pub budget: Budget,
-    pub seeds: Seeds,
-    pub max_moves: Option<u64>,
-    pub recording: Recording,
-}
-
-#[derive(Clone, Copy)]
-pub struct Seeds {
-    pub first: u64,
-    pub count: u64,
-}
-
-impl Seeds {
-    pub fn new(first: u64, count: u64) -> Result<Self, Invalid> {
-        let last = first.checked_add(count - 1);
-        last.map(|_| Self { first, count })
-            .ok_or_else(|| Invalid::request("seed plus games passes the largest seed, 2^64 - 1"))
-    }
-}
-
-/// The start of the game of that seed.
-pub fn start<G: Subject>(setup: &G::Setup, seed: u64) -> Result<G, Invalid> {
-    G::start(setup.clone(), &mut Seed::from(seed).for_start())
-}
-
-impl<G: Subject> Bench<G> {
-    /// With its replay, if they are recorded. A game that is stopped gives nothing.
-    pub fn play(
-        &self,
-        seed: u64,
-        control: &dyn SearchControl,
-    ) -> Option<(Played<G>, Option<String>)> {
-        let start = start::<G>(&self.setup, seed).ok()?;
-        let mut recorder = (self.recording != Recording::Nothing)
-            .then(|| Recorder::new(start.clone(), self.recording == Recording::Positions));
-        let mut note = recorder
-            .as_mut()
-            .map(|recorder| |before: &_, analysis: &_, step| recorder.note(before, analysis, step));
-        let observe = note.as_mut().map(|note| note as Observer<_>);
-        let (player, most) = ((&self.bot, self.budget), self.max_moves.unwrap_or(u64::MAX));
-        let game = Playout::play(start, seed.into(), player, most, control, observe)?;
-        Some((Played::of(&game), recorder.map(|recorder| recorder.into_json(&game.end))))
-    }
-}
+pub use played::Played;
+pub use report::{Report, Run};
+pub use runner::{Bench, Recording, Seeds, start};
+pub use subject::Subject;

@@ -1,11 +1,12 @@
 use std::fmt;
 
-use indicatif::HumanCount;
-use serde::{Deserialize, Serialize};
-use tilewright_core::{Bot, BudgetFields, Playout, Sample};
+use serde::Serialize;
+use tilewright_core::{Bot, BudgetFields, Sample};
 
-use super::Bench;
+use super::played::Played;
+use super::runner::Bench;
 use super::subject::Subject;
+use crate::numbers::{grouped, whole, with_interval};
 
 #[derive(Serialize)]
 pub struct Run {
@@ -48,24 +49,6 @@ pub struct Report<G: Subject> {
     expanded_per_second: f64,
 }
 
-/// What is kept of a finished game. Its JSON is a job's checkpoint.
-#[derive(Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Played<G: Subject> {
-    pub score: u64,
-    ending: G::Ending,
-    moves: u64,
-    nodes: u64,
-    expanded: u64,
-}
-
-impl<G: Subject> Played<G> {
-    pub(super) fn of(Playout { end, moves, stats }: &Playout<G>) -> Self {
-        let (nodes, expanded) = (stats.nodes, stats.expanded);
-        Self { score: end.score(), ending: end.ending(), moves: *moves, nodes, expanded }
-    }
-}
-
 impl<G: Subject> Bench<G> {
     /// `sample` is any game's start. No games give no report.
     pub fn report(&self, sample: &G, games: Vec<Played<G>>, run: Run) -> Option<Report<G>> {
@@ -103,21 +86,12 @@ impl<G: Subject> Bench<G> {
     }
 }
 
-fn whole(number: f64) -> HumanCount {
-    HumanCount(number.round() as u64)
-}
-
-pub fn with_interval(mean: f64, ci95: Option<f64>) -> String {
-    let interval = ci95.map(|half| format!(" ± {} (95%)", whole(half))).unwrap_or_default();
-    format!("{}{interval}", whole(mean))
-}
-
 impl<G: Subject> fmt::Display for Report<G> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Conditions { bot, rules, max_moves, seed, run, .. } = &self.conditions;
         let Run { threads, seconds, interrupted } = run;
         let limit = max_moves
-            .map(|most| format!(", of at most {} moves", HumanCount(most)))
+            .map(|most| format!(", of at most {} moves", grouped(most)))
             .unwrap_or_default();
         let cut_short = if *interrupted { " (interrupted, which favours short games)" } else { "" };
         writeln!(out, "bot         {bot} on {}", G::size(rules))?;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use indicatif::HumanCount;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -10,7 +9,7 @@ use tilewright_2048::{Board, Direction, Twenty48};
 use tilewright_blocks::{Blocks, Move, Snapshot};
 use tilewright_core::{Analysis, Sample, Storable};
 
-use super::report::with_interval;
+use crate::numbers::{grouped, with_interval};
 
 pub trait Subject: Storable {
     /// Training data: the position before a move, and what each legal move was worth.
@@ -152,7 +151,7 @@ impl Subject for Blocks {
         format!(
             "mean lines  {}\nsurvived    {} to the piece limit",
             with_interval(mean_lines, lines_ci95),
-            HumanCount(survived as u64)
+            grouped(survived as u64)
         )
     }
 

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use tilewright_blocks::Blocks;
+use tilewright_blocks::Rules;
+use tilewright_blocks::patterns::{self, Chooser};
 use tilewright_core::{Game, SearchControl, Seed, Stopped};
-
-use crate::Blocks;
-use crate::patterns::{self, Chooser};
-use crate::rules::Rules;
 
 /// About a third of a millisecond.
 const PIECES_BETWEEN_CHECKS: u64 = 128;

@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 
+use super::entry::Entry;
 use super::findings::{NEAR_THE_BEST, percent};
 use super::record::{Estimate, SOURCES};
-use super::report::{Entry, Still};
+use super::report::Still;
 use super::strategy::Kind;
 use crate::evolution::Trial;
 

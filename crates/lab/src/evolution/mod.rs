@@ -11,13 +11,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use tilewright_blocks::patterns::{Contest, MOST_PATTERNS, Player, Population, Recipe, Weighted};
+use tilewright_blocks::{RuleSet, Rules};
 use tilewright_core::{Bounded, Effort, Executor, Invalid, ModelKind, Seed, Stopped, scramble};
 
 use self::arena::Arena;
 use self::handicap::Handicap;
 pub use self::trial::Trial;
-use crate::patterns::{Contest, MOST_PATTERNS, Player, Population, Recipe, Weighted};
-use crate::rules::{RuleSet, Rules};
 
 pub type MaxPatterns = Bounded<2, { MOST_PATTERNS as u64 }>;
 pub type MaxPieces = Bounded<1, 1_000_000_000_000>;

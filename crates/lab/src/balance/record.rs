@@ -5,12 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
+use tilewright_blocks::{Clear, Points, Rules, Spin};
 use tilewright_core::{Executor, Game, Sample, Stopped};
 
 use super::strategy::Manner;
-use crate::position::state::Played;
-use crate::rules::Spin;
-use crate::rules::{Points, Rules};
 
 const GAMES: usize = 60;
 pub const SOURCES: [&str; 6] =
@@ -74,17 +72,17 @@ struct Ledger {
 }
 
 impl Ledger {
-    fn add(&mut self, &Played { cleared, points, placement, .. }: &Played, level: u64) {
+    fn add(&mut self, (clear, points): (Clear, Points), level: u64) {
         let Points { rows, spin, back_to_back, combo, perfect_clear, per_piece } = points;
         let amounts = [rows, spin, back_to_back, combo, perfect_clear, per_piece];
         self.by_source.iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += amount as f64);
         self.pieces += 1.0;
-        let size = cleared.count_ones();
+        let size = u32::from(clear.rows);
         if size > 0 {
             self.for_clearing += (points.total() - per_piece) as f64;
             *self.rows.entry(size).or_default() += f64::from(size);
         }
-        if size > 0 && placement.spin == Spin::None {
+        if size > 0 && clear.spin == Spin::None {
             let pay = self.plain_pay.entry(size).or_default();
             *pay = pay.max((rows + back_to_back) as f64 / level as f64 / f64::from(size));
         }
@@ -125,7 +123,7 @@ impl Record {
             let mut ledger = Ledger::default();
             let seed = seed.wrapping_add(game as u64);
             let [_, end] = manner.play(arena, seed, control, |_, level, game| {
-                game.last.iter().for_each(|played| ledger.add(played, level));
+                game.last_clear().into_iter().for_each(|last| ledger.add(last, level));
             })?;
             Ok(Ledger { score: end.score() as f64, has_survived: !end.has_topped_out(), ..ledger })
         })?;

@@ -4,35 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
+use tilewright_blocks::{Blocks, Bot, Rules, Style};
 use tilewright_core::{Executor, Game, Replay, Stopped};
 
+use super::entry::Entry;
 use super::findings::{Assessment, Code, Nearness, Suspicion, Verdict, assess, percent};
 use super::record::Record;
+use super::search::{Balance, Terms};
 use super::strategy::{Kind, Manner, in_words};
-use super::{Balance, Terms};
-use crate::Blocks;
-use crate::bots::weights::{SCORE, SCORE_WITHOUT_SPINS, SURVIVAL};
 use crate::evolution::Trial;
-use crate::rules::Rules;
 
 /// The fields that a report draws of a replay: some moves in a row, and then some far apart.
 const FIRST_STILLS: usize = 5;
 const LATER_STILLS: usize = 5;
-
-/// A strategy, and how it fares.
-#[derive(Serialize)]
-pub struct Entry {
-    pub name: String,
-    pub kind: Kind,
-    pub description: String,
-    pub under_rules: Record,
-    /// Only of bred players, and only if the baseline differs.
-    pub under_baseline: Option<Record>,
-    /// Of a bred player, under the rules that it was bred for.
-    pub curve: Vec<Trial>,
-    #[serde(skip)]
-    manner: Manner,
-}
 
 #[derive(Serialize)]
 pub struct Finding {
@@ -56,9 +40,9 @@ pub struct Report {
     pub verdict: Verdict,
     pub reason: String,
     pub findings: Vec<Finding>,
-    pub nearness: Nearness,
+    pub(super) nearness: Nearness,
     /// Best first.
-    pub strategies: Vec<Entry>,
+    pub(super) strategies: Vec<Entry>,
     #[serde(flatten)]
     pub terms: Terms,
     pub rounds: u64,
@@ -104,21 +88,21 @@ impl Balance {
                 Kind::FewPatterns => in_words(&champion),
                 _ => format!("play by {} patterns, bred for {whose}", champion.patterns().len()),
             };
-            (kind, description, Manner::of(&champion), run.curve().to_vec())
+            (kind, description, Manner::Bot(Bot::from(&champion)), run.curve().to_vec())
         });
         let cycle = self.cycles.best().map(|cycle| {
             (Kind::Cycle, cycle.to_string(), Manner::Cycle(cycle.clone()), Vec::new())
         });
         let experts = [
-            ("play for the clears and T-spins that pay best", &SCORE),
-            ("play for the clears that pay best", &SCORE_WITHOUT_SPINS),
-            ("keep the stack low", &SURVIVAL),
+            ("play for the clears and T-spins that pay best", Style::Score),
+            ("play for the clears that pay best", Style::ScoreWithoutSpins),
+            ("keep the stack low", Style::Survival),
         ];
-        bred.chain(cycle).chain(experts.map(|(aim, weights)| {
+        bred.chain(cycle).chain(experts.map(|(aim, style)| {
             (
                 Kind::Expert,
                 format!("search ahead, and {aim}"),
-                Manner::Features(weights),
+                Manner::Bot(Bot::Styled(style)),
                 Vec::new(),
             )
         }))
@@ -150,7 +134,7 @@ impl Finding {
                 stills.push(Still {
                     pieces: steps.len(),
                     score: game.score(),
-                    field: game.picture.lines(),
+                    field: game.snapshot().field,
                 });
             })?;
             let (count, gap) = (stills.len(), stills.len().div_ceil(LATER_STILLS));

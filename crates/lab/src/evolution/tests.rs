@@ -1,13 +1,10 @@
 use std::convert::Infallible;
 
 use serde_json::{Value, json};
-use tilewright_core::{Budget, Game, Playout, SearchLimits, ThreadExecutor};
+use tilewright_blocks::{Blocks, Bot, Models, Setup, WrittenRules, presets};
+use tilewright_core::{Bot as _, Budget, Game, Playout, SearchLimits, ThreadExecutor};
 
 use super::*;
-use crate::patterns::Appraiser;
-use crate::rules::presets;
-use crate::tests::{rules, try_game};
-use crate::{Blocks, Bot, Models};
 
 fn low(changes: Value) -> Value {
     let mut written = json!({ "preset": "research", "height": 10 });
@@ -16,7 +13,7 @@ fn low(changes: Value) -> Value {
 }
 
 fn new(written: &Value, recipe: Recipe) -> Evolution {
-    Evolution::new(Terms::new(&rules(written.clone()).set, None, (recipe, None), 1))
+    Evolution::new(Terms::new(start(written, 0).rule_set(), None, (recipe, None), 1))
 }
 
 fn bred(mut evolution: Evolution, rounds: u64, threads: usize) -> Evolution {
@@ -25,13 +22,14 @@ fn bred(mut evolution: Evolution, rounds: u64, threads: usize) -> Evolution {
     evolution
 }
 
-fn bot_of(player: &Player) -> Bot {
-    Bot::Patterns(Appraiser::new(player).into())
+fn start(written: &Value, seed: u64) -> Blocks {
+    crate::bench::start(&Setup { rules: WrittenRules(written.clone()), ..Setup::default() }, seed)
+        .unwrap()
 }
 
 fn mean(bot: &Bot, written: &Value, (games, pieces): (u64, u64), of: fn(&Blocks) -> u64) -> f64 {
     let play = |seed: u64| {
-        let start = try_game(json!({ "rules": written }), seed).unwrap();
+        let start = start(written, seed);
         let player = (bot, Budget::Default);
         of(&Playout::play(start, seed.into(), player, pieces, &SearchLimits::default(), None)
             .unwrap()
@@ -66,7 +64,7 @@ fn a_checkpoint_of_version_1_goes_on() {
 fn the_original_recipe_learns() {
     let written = low(json!({}));
     let champion = bred(new(&written, Recipe::Original), 300, 2).champion();
-    let lines = |player| mean(&bot_of(player), &written, (30, 5_000), Blocks::lines);
+    let lines = |player: &Player| mean(&Bot::from(player), &written, (30, 5_000), Blocks::lines);
     assert!(lines(&champion) > 5.0 * lines(&Player::ancestor()));
 }
 
@@ -76,7 +74,7 @@ fn it_learns_rules_that_it_has_never_seen() {
     let threes = low(json!({ "width": 6, "pieces": threes }));
     for written in [json!("sz"), threes] {
         let champion = bred(new(&written, Recipe::Guided), 15, 2).champion();
-        let own = mean(&bot_of(&champion), &written, (20, 5_000), Blocks::lines);
+        let own = mean(&Bot::from(&champion), &written, (20, 5_000), Blocks::lines);
         let random = mean(&Bot::Random, &written, (300, 5_000), Blocks::lines);
         assert!(own > 100.0 * random && own > 30.0, "{written}: {own} against {random}");
     }
@@ -96,11 +94,14 @@ fn the_field_is_lowered_only_when_the_survivors_tie() {
 fn each_preset_has_a_champion_of_its_own() {
     for (name, _) in presets() {
         let champion =
-            Bot::named(Some("patterns"), &rules(json!(name)), &Models::default()).unwrap();
-        let all_rounder =
-            Bot::named(Some("patterns"), &rules(json!({ "pieces": ["T"] })), &Models::default());
+            Bot::choose(Some("patterns"), &start(&json!(name), 0), &Models::default()).unwrap();
+        let all_rounder = Bot::choose(
+            Some("patterns"),
+            &start(&json!({ "pieces": ["T"] }), 0),
+            &Models::default(),
+        );
         let rival =
-            if name == "research" { bot_of(&Player::ancestor()) } else { all_rounder.unwrap() };
+            if name == "research" { Bot::from(&Player::ancestor()) } else { all_rounder.unwrap() };
         let score = |bot| mean(bot, &json!(name), (12, 1_000), Game::score);
         assert!(score(&champion) > 1.1 * score(&rival), "{name}");
     }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use super::entry::Entry;
 use super::record::{Estimate, highest_pay};
-use super::report::Entry;
 use super::strategy::Kind;
 
 /// A simple strategy with this share of the best score is an exploit.

@@ -6,11 +6,11 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tilewright_blocks::patterns::Outcome;
+use tilewright_blocks::{RuleSet, Rules};
 use tilewright_core::Bounded;
 
 use super::arena::Arena;
-use crate::patterns::Outcome;
-use crate::rules::{RuleSet, Rules};
 
 /// What a low field teaches fits a high one less well, so the games grow as a run goes on.
 const FIRST_LENGTH: f64 = 150.0;

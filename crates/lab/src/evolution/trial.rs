@@ -1,11 +1,11 @@
 //! A point on the learning curve: the champion's fresh games under the rules as they were given.
 
 use serde::{Deserialize, Serialize};
+use tilewright_blocks::patterns::{Appraiser, Desk, Field, Player};
 use tilewright_core::{Executor, Game, Sample, Stopped};
 use utoipa::ToSchema;
 
 use super::arena::Arena;
-use crate::patterns::{Appraiser, Desk, Field, Player};
 
 /// A trial's game is stopped here, if nothing else ends it.
 pub const MOST_PIECES: u64 = 50_000;

@@ -3,17 +3,13 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use tilewright_blocks::patterns::Player;
+use tilewright_blocks::{Blocks, Bot, Move, Rules, Step};
 use tilewright_core::{Budget, Game, Nodes, SearchControl, Seed, Stopped};
 
 use super::cycle::Cycle;
-use crate::Blocks;
-use crate::bots::weights::Weights;
-use crate::bots::{Bot, rank_by};
-use crate::patterns::{Appraiser, Player};
-use crate::position::step::{Move, Step};
-use crate::rules::Rules;
 
-/// Enough for a narrow beam through the previews, or for none without them.
+/// Enough for a narrow beam through the previews, or for none without them. A pattern player spends none.
 const EXPERT_BUDGET: Budget = Budget::Nodes(Nodes::of::<2_000>());
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -37,21 +33,14 @@ impl Kind {
 
 pub enum Manner {
     Bot(Bot),
-    Features(&'static Weights),
     Cycle(Cycle),
 }
 
 impl Manner {
-    pub fn of(player: &Player) -> Self {
-        Self::Bot(Bot::Patterns(Appraiser::new(player).into()))
-    }
-
     fn next_move(&self, game: &Blocks, moves: u64, control: &dyn SearchControl) -> Option<Move> {
-        let situation = &game.situation;
         match self {
-            Self::Bot(bot) => bot.rank(situation, Budget::Default, control).best_move(),
-            Self::Features(weights) => {
-                rank_by(weights, situation, EXPERT_BUDGET, control).best_move()
+            Self::Bot(bot) => {
+                tilewright_core::Bot::analyze(bot, game, EXPERT_BUDGET, control).best_move()
             }
             Self::Cycle(cycle) => {
                 cycle.aim(moves).and_then(|(turns, column)| game.nearest_move(turns, column))

@@ -1,9 +1,10 @@
 use serde_json::{Value, json};
-use tilewright_core::{Game, Replay, Seed, ThreadExecutor};
+use tilewright_blocks::{Blocks, WrittenRules};
+use tilewright_core::{Effort, Game, Invalid, Replay, ThreadExecutor};
 
 use super::findings::{Code, LEAST_ROUNDS, assess};
+use super::strategy::Kind;
 use super::*;
-use crate::Blocks;
 
 fn searched(rules: Value, pieces: u64, rounds: u64, executor: &ThreadExecutor) -> Balance {
     let mut test =
@@ -40,9 +41,9 @@ fn a_planted_fault_is_named_and_shown_by_a_replay() {
         assert_eq!(json!([json["verdict"], codes]), json!(["exploitable", [code]]), "{report}");
         let finding = &json["findings"][0];
         assert!(finding["evidence"].as_str().unwrap().contains(words), "{report}");
-        let replay =
-            Replay::<Blocks>::read(finding["replay"].to_string().as_bytes(), Seed::from(0));
-        assert!(replay.is_ok_and(|game| game.move_count() == 60 && game.position().score() > 0));
+        let replay = Replay::<Blocks>::parse(finding["replay"].to_string().as_bytes(), 60).unwrap();
+        assert_eq!(replay.steps.len(), 60);
+        assert!(replay.verify(|_, _| Ok::<_, Invalid>(())).unwrap().score() > 0);
 
         if code == "rows_do_not_pay" {
             let later = assess(&report.strategies, LEAST_ROUNDS).suspicions;

@@ -1,27 +1,16 @@
-//! Balance testing: whether a change of rules lets a simple, unforeseen strategy get the top score.
-
-mod cycle;
-mod findings;
-mod page;
-mod plots;
-mod record;
-mod report;
-mod strategy;
-#[cfg(test)]
-mod tests;
+//! The search for strategies: runs of breeding, and hill climbing on fixed cycles.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use tilewright_blocks::patterns::Recipe;
+use tilewright_blocks::{RuleSet, Rules, WrittenRules};
 use tilewright_core::{Bounded, Effort, Executor, Invalid, Stopped, scramble};
 
-use self::cycle::Cycles;
-pub use self::findings::Verdict;
-use self::strategy::Kind;
+use super::cycle::Cycles;
+use super::strategy::Kind;
 use crate::evolution::{self, Evolution, MaxPatterns};
-use crate::patterns::Recipe;
-use crate::rules::{RuleSet, Rules, WrittenRules};
 
 pub type MaxPieces = Bounded<10, 2_000>;
 
@@ -40,11 +29,11 @@ const RUNS: [Kind; 7] = [
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
-    rules: RuleSet,
-    baseline: RuleSet,
-    max_pieces: MaxPieces,
+    pub(super) rules: RuleSet,
+    pub(super) baseline: RuleSet,
+    pub(super) max_pieces: MaxPieces,
     #[serde(with = "tilewright_core::as_text")]
-    seed: u64,
+    pub(super) seed: u64,
 }
 
 impl Terms {
@@ -69,12 +58,12 @@ impl Terms {
         })
     }
 
-    fn ready(&self) -> [Arc<Rules>; 2] {
+    pub(super) fn ready(&self) -> [Arc<Rules>; 2] {
         [&self.rules, &self.baseline]
             .map(|set| Rules::new(set.clone()).expect("the rules were checked"))
     }
 
-    fn seed_for(&self, purpose: u64) -> u64 {
+    pub(super) fn seed_for(&self, purpose: u64) -> u64 {
         scramble(scramble(!self.seed).wrapping_add(purpose))
     }
 }
@@ -82,10 +71,10 @@ impl Terms {
 /// The search for strategies. Its JSON is a job's checkpoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Balance {
-    terms: Terms,
-    runs: Vec<Evolution>,
-    cycles: Cycles,
-    rounds: u64,
+    pub(super) terms: Terms,
+    pub(super) runs: Vec<Evolution>,
+    pub(super) cycles: Cycles,
+    pub(super) rounds: u64,
     seconds: f64,
 }
 
@@ -103,7 +92,7 @@ impl Balance {
         Self { terms, runs, cycles: Cycles::default(), rounds: 0, seconds: 0.0 }
     }
 
-    fn kinds(&self) -> impl Iterator<Item = Kind> {
+    pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> {
         RUNS.into_iter().take(self.runs.len())
     }
 

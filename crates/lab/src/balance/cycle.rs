@@ -5,10 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tilewright_blocks::Blocks;
+use tilewright_blocks::Rules;
 use tilewright_core::{Executor, Game, GameRng, SearchControl, Seed, Stopped};
-
-use crate::Blocks;
-use crate::rules::Rules;
 
 /// The longest cycle has this many moves, or one for each column if that is more.
 const LONGEST: usize = 8;

@@ -1,0 +1,17 @@
+//! Balance testing: whether a change of rules lets a simple, unforeseen strategy get the top score.
+
+mod cycle;
+mod entry;
+mod findings;
+mod page;
+mod plots;
+mod record;
+mod report;
+mod search;
+mod strategy;
+#[cfg(test)]
+mod tests;
+
+pub use self::findings::Verdict;
+pub use self::report::Report;
+pub use self::search::{Balance, MaxPieces, Terms};

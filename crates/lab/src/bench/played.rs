@@ -1,0 +1,24 @@
+//! The record of one game of a benchmark.
+
+use serde::{Deserialize, Serialize};
+use tilewright_core::Playout;
+
+use super::subject::Subject;
+
+/// What is kept of a finished game. Its JSON is a job's checkpoint.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Played<G: Subject> {
+    pub score: u64,
+    pub(super) ending: G::Ending,
+    pub(super) moves: u64,
+    pub(super) nodes: u64,
+    pub(super) expanded: u64,
+}
+
+impl<G: Subject> Played<G> {
+    pub(super) fn of(Playout { end, moves, stats }: &Playout<G>) -> Self {
+        let (nodes, expanded) = (stats.nodes, stats.expanded);
+        Self { score: end.score(), ending: end.ending(), moves: *moves, nodes, expanded }
+    }
+}
