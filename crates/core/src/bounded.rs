@@ -5,6 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
 use utoipa::openapi::{RefOr, Schema};
 
+use crate::Invalid;
+
 /// A whole number from `MIN` to `MAX`. Requests and flags outside the range are refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Bounded<const MIN: u64, const MAX: u64>(u64);
@@ -28,11 +30,12 @@ impl<const MIN: u64, const MAX: u64> Bounded<MIN, MAX> {
 }
 
 impl<const MIN: u64, const MAX: u64> FromStr for Bounded<MIN, MAX> {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let value = text.parse().ok().and_then(Self::new);
-        value.ok_or_else(|| format!("expected a whole number from {MIN} to {MAX}"))
+        value
+            .ok_or_else(|| Invalid::request(format!("expected a whole number from {MIN} to {MAX}")))
     }
 }
 

@@ -33,11 +33,14 @@ impl ModelHash {
 }
 
 impl TryFrom<String> for ModelHash {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Invalid> {
         hex::FromHex::from_hex(&text).map(Self).map_err(|_| {
-            format!("{} is not the 64 hex digits that an upload or a job gives", quoted(&text))
+            Invalid::request(format!(
+                "{} is not the 64 hex digits that an upload or a job gives",
+                quoted(&text)
+            ))
         })
     }
 }

@@ -12,6 +12,8 @@ use sha2::{Digest, Sha256};
 use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
 use utoipa::openapi::{RefOr, Schema};
 
+use crate::Invalid;
+
 /// The key of a game's generator. It has no `Debug` or `Serialize`, so it cannot leak by accident.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Seed(pub [u8; 32]);
@@ -49,12 +51,12 @@ impl From<u64> for Seed {
 }
 
 impl FromStr for Seed {
-    type Err = &'static str;
+    type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.parse::<u64>() {
             Ok(number) if number.to_string() == text => Ok(number.into()),
-            _ if text.is_empty() => Err("a seed cannot be empty"),
+            _ if text.is_empty() => Err(Invalid::request("a seed cannot be empty")),
             _ => Ok(Self(Sha256::digest(text).into())),
         }
     }

@@ -1,7 +1,7 @@
 //! A few cells that must be filled or empty.
 
 use serde::{Deserialize, Serialize};
-use tilewright_core::GameRng;
+use tilewright_core::{GameRng, Invalid};
 
 /// A pattern fits a square of this side.
 pub const SIDE: usize = 4;
@@ -105,17 +105,20 @@ impl From<Pattern> for Vec<String> {
 }
 
 impl TryFrom<Vec<String>> for Pattern {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(rows: Vec<String>) -> Result<Self, String> {
+    fn try_from(rows: Vec<String>) -> Result<Self, Invalid> {
         let widths: Vec<_> = rows.iter().map(|row| row.chars().count()).collect();
         if rows.len() > SIDE || widths.iter().any(|&width| width > SIDE) {
-            return Err(format!("a pattern is at most {SIDE} cells a side"));
+            return Err(Invalid::malformed(format!("a pattern is at most {SIDE} cells a side")));
         }
         let (mut cells, mut filled) = (0, 0);
         for (number, (row, &width)) in (1..).zip(rows.iter().zip(&widths)) {
             if width != widths[0] {
-                return Err(format!("row {number} has {width} cells, but row 1 has {}", widths[0]));
+                return Err(Invalid::malformed(format!(
+                    "row {number} has {width} cells, but row 1 has {}",
+                    widths[0]
+                )));
             }
             for (x, mark) in row.chars().enumerate() {
                 let cell = 1 << (SIDE * (rows.len() - number) + x);
@@ -123,10 +126,14 @@ impl TryFrom<Vec<String>> for Pattern {
                     '#' => (cells, filled) = (cells | cell, filled | cell),
                     '.' => cells |= cell,
                     '?' => {}
-                    _ => return Err(format!("row {number}: {mark:?} is not `#`, `.` or `?`")),
+                    _ => {
+                        return Err(Invalid::malformed(format!(
+                            "row {number}: {mark:?} is not `#`, `.` or `?`"
+                        )));
+                    }
                 }
             }
         }
-        Self::new(cells, filled).ok_or_else(|| "a pattern needs a `#` or a `.`".into())
+        Self::new(cells, filled).ok_or_else(|| Invalid::malformed("a pattern needs a `#` or a `.`"))
     }
 }

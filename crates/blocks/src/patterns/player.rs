@@ -31,15 +31,20 @@ pub struct Weighted {
 pub struct Player(Vec<Weighted>);
 
 impl TryFrom<Vec<Weighted>> for Player {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(patterns: Vec<Weighted>) -> Result<Self, String> {
+    fn try_from(patterns: Vec<Weighted>) -> Result<Self, Invalid> {
         if !(1..=MOST_PATTERNS).contains(&patterns.len()) {
             let count = patterns.len();
-            return Err(format!("a player has from 1 to {MOST_PATTERNS} patterns, not {count}"));
+            return Err(Invalid::malformed(format!(
+                "a player has from 1 to {MOST_PATTERNS} patterns, not {count}"
+            )));
         }
         match patterns.iter().find(|own| !(-HEAVIEST..=HEAVIEST).contains(&own.weight)) {
-            Some(own) => Err(format!("a weight is at most ±{HEAVIEST}, not {}", own.weight)),
+            Some(own) => Err(Invalid::malformed(format!(
+                "a weight is at most ±{HEAVIEST}, not {}",
+                own.weight
+            ))),
             None => Ok(Self(patterns)),
         }
     }
@@ -92,26 +97,31 @@ impl Player {
                 None => return Err(Invalid::malformed("the file is cut short: it has no `end`")),
                 Some((_, "end")) => break,
                 Some((number, line)) => patterns.push(
-                    read_line(line)
-                        .map_err(|why| Invalid::malformed(format!("line {number}: {why}")))?,
+                    read_line(line).map_err(|why| why.within(format_args!("line {number}")))?,
                 ),
             }
         }
         match lines.next() {
-            Some((number, _)) => Err(format!("line {number}: there is more after `end`")),
+            Some((number, _)) => {
+                Err(Invalid::malformed(format!("line {number}: there is more after `end`")))
+            }
             None => patterns.try_into(),
         }
-        .map_err(Invalid::malformed)
     }
 }
 
-fn read_line(line: &str) -> Result<Weighted, String> {
+fn read_line(line: &str) -> Result<Weighted, Invalid> {
     let [weight, rows] = line.split_whitespace().take(3).collect::<Vec<_>>()[..] else {
-        return Err("expected a weight and a pattern, such as `-40 #/.`".into());
+        return Err(Invalid::malformed("expected a weight and a pattern, such as `-40 #/.`"));
     };
     let weight =
         weight.parse().ok().filter(|weight| (-HEAVIEST..=HEAVIEST).contains(weight)).ok_or_else(
-            || format!("the weight {} is not a whole number within ±{HEAVIEST}", quoted(weight)),
+            || {
+                Invalid::malformed(format!(
+                    "the weight {} is not a whole number within ±{HEAVIEST}",
+                    quoted(weight)
+                ))
+            },
         )?;
     Ok(Weighted {
         rows: rows.split('/').take(SIDE + 1).map(String::from).collect::<Vec<_>>().try_into()?,

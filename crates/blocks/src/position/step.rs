@@ -2,6 +2,7 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use tilewright_core::Invalid;
 use utoipa::ToSchema;
 
 use crate::grid::cells::{Cell, Cells, cell_schema};
@@ -34,13 +35,19 @@ impl Drawn {
 }
 
 impl TryFrom<Vec<String>> for Drawn {
-    type Error = &'static str;
+    type Error = Invalid;
 
     fn try_from(names: Vec<String>) -> Result<Self, Self::Error> {
         let mut drawn = Self::default();
         for (index, name) in names.iter().enumerate() {
-            let place = drawn.0.get_mut(index).ok_or("a move draws two pieces at most")?;
-            *place = Some(Name::from(name).or(Err("that is too long for a piece's name"))?);
+            let place = drawn
+                .0
+                .get_mut(index)
+                .ok_or_else(|| Invalid::request("a move draws two pieces at most"))?;
+            *place = Some(
+                Name::from(name)
+                    .map_err(|_| Invalid::request("that is too long for a piece's name"))?,
+            );
         }
         Ok(drawn)
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tilewright_core::quoted;
+use tilewright_core::{Invalid, quoted};
 use utoipa::ToSchema;
 
 use crate::grid::cells::{Cell, Cells, LONGEST_SIDE};
@@ -29,15 +29,17 @@ pub struct Drawing {
 
 /// serde's own reading of an untagged enum would not say what is wrong.
 impl TryFrom<Value> for WrittenPiece {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(value: Value) -> Result<Self, String> {
+    fn try_from(value: Value) -> Result<Self, Invalid> {
         match value {
             Value::String(name) => Ok(Self::Standard(name)),
             Value::Object(_) => serde_path_to_error::deserialize(value)
                 .map(Self::Custom)
-                .map_err(|error| error.to_string()),
-            _ => Err("expected a piece's letter, or an object with `name` and `shape`".into()),
+                .map_err(|error| Invalid::rules(error.to_string())),
+            _ => Err(Invalid::rules(
+                "expected a piece's letter, or an object with `name` and `shape`",
+            )),
         }
     }
 }
