@@ -1,4 +1,19 @@
-//! 2048: boards, rules, notation, search and bots.
+//! The rules of 2048 on boards from 2×2 to 16×16, and bots that play it.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tilewright_2048::{Board, Bot, Budget};
+//!
+//! let board: Board = "2,2,0,0/0,4,0,0/0,0,0,0/0,0,0,8".parse()?;
+//! let analysis = Bot::default().analyze(&board, Budget::Time(Duration::from_millis(10)));
+//! println!("{:?}", analysis.best_move());
+//! # Ok::<(), tilewright_2048::Invalid>(())
+//! ```
+//!
+//! A [`Board`] slides, a [`Twenty48`] is a game with its rules and score, and a [`Bot`] ranks moves.
+//! [`exact`] solves small boards, and [`learning`] trains the network that plays on 4×4.
+//!
+//! The `schema` feature adds OpenAPI schemas, through utoipa.
 
 mod bitboard;
 mod board;
@@ -27,3 +42,6 @@ pub use position::{LastMove, Twenty48};
 pub use rules::Rules;
 pub use setup::{Query, Setup, Start};
 pub use step::{Spawn, Step};
+/// The traits, budgets and errors that all of Tilewright's games share.
+pub use tilewright_core as core;
+pub use tilewright_core::{Analysis, Budget, Choice, Depth, Game, Illegal, Invalid, Nodes, Seed};

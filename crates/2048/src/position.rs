@@ -20,6 +20,14 @@ pub struct LastMove {
     pub gained: u64,
 }
 
+/// Under the standard odds and target, with no score yet.
+impl From<Board> for Twenty48 {
+    fn from(board: Board) -> Self {
+        let rules = Rules { rows: board.rows(), cols: board.cols(), ..Rules::STANDARD };
+        Self { rules, board, score: 0, last: None }
+    }
+}
+
 impl Twenty48 {
     pub(crate) fn new(rules: Rules, board: Board) -> Result<Self, Invalid> {
         if (board.rows(), board.cols()) != (rules.rows, rules.cols) {

@@ -12,7 +12,7 @@ use super::search::Evaluator;
 use super::*;
 
 pub fn board(text: &str) -> Board {
-    WrittenBoard(text.into()).read(None).unwrap()
+    text.parse().unwrap()
 }
 
 /// Boards with many empty cells and equal neighbours, and some tiles up to `largest`.
@@ -36,7 +36,7 @@ fn position(board: impl Into<Value>) -> Twenty48 {
 }
 
 fn analysis(bot: Bot, game: &Twenty48, depth: u64) -> Analysis<Twenty48> {
-    bot.analyze(game, Budget::Depth(Depth::new(depth).unwrap()), &SearchLimits::default())
+    bot.search(game, Budget::Depth(Depth::new(depth).unwrap()), &SearchLimits::default())
 }
 
 fn values(bot: Bot, game: &Twenty48, depth: u64) -> Vec<(&'static str, f64)> {
@@ -126,7 +126,7 @@ fn every_bot_moves_even_when_every_move_loses() {
         for budget in
             [Budget::Default, Budget::Depth(Depth::of::<1>()), Budget::Depth(Depth::of::<3>())]
         {
-            let best = bot.analyze(&doomed, budget, &SearchLimits::default()).best_move();
+            let best = bot.search(&doomed, budget, &SearchLimits::default()).best_move();
             assert!(
                 matches!(best, Some(Direction::Up | Direction::Left)),
                 "{}: {best:?}",
@@ -156,7 +156,7 @@ fn the_snake_stops_at_an_empty_or_larger_cell() {
 fn empties_looks_two_slides_ahead_by_default() {
     let game = position("2 2 4/0 0 0");
     assert_eq!(values(Bot::Empties, &game, 1), [("right", 4.0), ("left", 4.0), ("down", 3.0)]);
-    let default = Bot::Empties.analyze(&game, Budget::Default, &SearchLimits::default());
+    let default = Bot::Empties.search(&game, Budget::Default, &SearchLimits::default());
     assert_eq!((default.depth, default.choices[0].value, default.choices[2].value), (2, 5.0, 4.0));
 }
 

@@ -1,4 +1,19 @@
-//! The falling-block game, played one placement at a time: rules, placements, bots and assist.
+//! A falling-block game, played one placement at a time, and bots that play it.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tilewright_blocks::{Bot, Budget, Query};
+//!
+//! let position = Query::new("##......../#...######/##.#######", "T", "IOS").checked()?;
+//! let analysis = Bot::default().analyze(&position, Budget::Time(Duration::from_millis(10)));
+//! println!("{:?}", analysis.best_move());
+//! # Ok::<(), tilewright_blocks::Invalid>(())
+//! ```
+//!
+//! A [`Blocks`] is a game in progress, [`WrittenRules`] choose its rules, and a [`Bot`] ranks its moves.
+//! [`patterns`] has players that are bred, and [`tbp`] speaks to other programs' front ends.
+//!
+//! The `schema` feature adds OpenAPI schemas, through utoipa.
 
 mod assist;
 mod bots;
@@ -34,4 +49,7 @@ pub use rules::{
     WrittenPiece, WrittenRules, presets,
 };
 pub use setup::{Query, Setup, Spot, Start};
+/// The traits, budgets and errors that all of Tilewright's games share.
+pub use tilewright_core as core;
+pub use tilewright_core::{Analysis, Budget, Choice, Depth, Game, Illegal, Invalid, Nodes, Seed};
 pub use view::{Placements, Ranked, Snapshot, View};

@@ -157,6 +157,12 @@ impl Setup {
 }
 
 impl Query {
+    /// A piece on a field, which is rows parted by `/` or a fumen, with the queue that follows it.
+    pub fn new(field: &str, piece: &str, queue: &str) -> Self {
+        let (field, queue) = (WrittenField(field.into()), WrittenQueue(queue.into()));
+        Self { field, piece: piece.into(), queue, ..Self::default() }
+    }
+
     pub fn checked(self) -> Result<Blocks, Invalid> {
         let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
         with_position_of!(

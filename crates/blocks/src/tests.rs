@@ -255,7 +255,7 @@ fn dealt(rules: Value, seed: u64, count: usize, first_hold: u64) -> String {
     let (mut pieces, mut moves) = (seen.piece + &seen.queue.concat(), 0);
     while pieces.len() < count {
         let analysis =
-            Bot::Dt10.analyze(&game, Budget::Depth(Depth::of::<1>()), &SearchLimits::default());
+            Bot::Dt10.search(&game, Budget::Depth(Depth::of::<1>()), &SearchLimits::default());
         let wanted =
             analysis.choices.iter().find(|choice| choice.action.use_hold == (moves == first_hold));
         let step =
@@ -302,7 +302,7 @@ fn offers_do_not_overlap_and_every_touch_gives_a_legal_move() {
     let (limits, mut without_hold) = (SearchLimits::default(), game.clone());
     without_hold.situation.hand.may_hold = false;
     let ranking =
-        Bot::Features.analyze(&without_hold, Budget::Nodes(Nodes::of::<500>()), &limits).choices;
+        Bot::Features.search(&without_hold, Budget::Nodes(Nodes::of::<500>()), &limits).choices;
     let ranking: Vec<_> = ranking.iter().map(|choice| choice.action.cells).collect();
     let offers: Vec<_> = game
         .own_offers(&Models::default(), &limits)

@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 
 use tilewright_core::{
-    Bot as _, Budget, Game, Invalid, Plan, Playout, Sample, SearchControl, SearchLimits,
-    SearchStats, Seed, ThreadExecutor, for_each_seed,
+    Budget, Game, Invalid, Plan, Playout, Sample, SearchControl, SearchLimits, SearchStats, Seed,
+    ThreadExecutor, for_each_seed,
 };
 
 use crate::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
@@ -161,7 +161,7 @@ pub fn try_assist(
         while counts[0] < max_pieces && !game.is_over() {
             game.situation.hand.may_hold = false;
             let (own, offers) = (
-                bot.analyze(&game, plan.budget, &SearchLimits::default()),
+                bot.search(&game, plan.budget, &SearchLimits::default()),
                 game.own_offers(&Models::default(), &SearchLimits::default()),
             );
             let wanted = own.best_move()?;

@@ -17,20 +17,20 @@ pub enum Budget {
     Default,
     Depth(Depth),
     Nodes(Nodes),
-    Time(TimeMs),
+    Time(Duration),
 }
 
 impl Budget {
     pub fn time(self) -> Option<Duration> {
         match self {
-            Self::Time(ms) => Some(Duration::from_millis(ms.get())),
+            Self::Time(time) => Some(time),
             _ => None,
         }
     }
 
     /// When a search must end if its clock starts at `start`.
     pub fn deadline(self, start: Instant) -> Option<Instant> {
-        self.time().map(|time| start + time)
+        self.time().and_then(|time| start.checked_add(time))
     }
 }
 
@@ -62,7 +62,7 @@ impl TryFrom<BudgetFields> for Budget {
             (None, None, None) => Ok(Self::Default),
             (Some(depth), None, None) => Ok(Self::Depth(depth)),
             (None, Some(nodes), None) => Ok(Self::Nodes(nodes)),
-            (None, None, Some(ms)) => Ok(Self::Time(ms)),
+            (None, None, Some(ms)) => Ok(Self::Time(Duration::from_millis(ms.get()))),
             (Some(_), Some(_), _) => both("depth", "nodes"),
             (Some(_), _, Some(_)) => both("depth", "time_ms"),
             (_, Some(_), Some(_)) => both("nodes", "time_ms"),
@@ -77,7 +77,10 @@ impl From<Budget> for BudgetFields {
             Budget::Default => none,
             Budget::Depth(depth) => Self { depth: Some(depth), ..none },
             Budget::Nodes(nodes) => Self { nodes: Some(nodes), ..none },
-            Budget::Time(ms) => Self { time_ms: Some(ms), ..none },
+            Budget::Time(time) => {
+                let ms = time.as_millis().clamp(1, TimeMs::MAX.into()) as u64;
+                Self { time_ms: TimeMs::new(ms), ..none }
+            }
         }
     }
 }

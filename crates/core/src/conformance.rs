@@ -1,12 +1,12 @@
 //! What replays and bots rely on in every [`Game`]. Each game runs this in its tests.
 
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 use std::time::Instant;
 
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
-use crate::TimeMs;
 use crate::{Bot, Budget, Depth, Game, Invalid, Replay, SearchLimits, Seed};
 
 /// The same cases on every run.
@@ -52,7 +52,7 @@ pub fn check<G: Game>(setup: impl Fn() -> G::Setup, models: &G::Models, moves: u
 /// A time budget is meant to run out, but a search that something else cut short is incomplete.
 fn check_completeness<G: Game>(bot: &G::Bot, position: &G) {
     let is_complete = |budget, limits| bot.analyze(position, budget, &limits).complete;
-    let (time, depth) = (Budget::Time(TimeMs::of::<1>()), Budget::Depth(Depth::of::<2>()));
+    let (time, depth) = (Budget::Time(Duration::from_millis(1)), Budget::Depth(Depth::of::<2>()));
     let interrupted =
         SearchLimits { interrupt: Some(&AtomicBool::new(true)), ..Default::default() };
     assert_eq!(is_complete(time, interrupted), is_complete(depth, interrupted));

@@ -82,7 +82,10 @@ pub struct OneSearch<'a> {
 impl<'a> OneSearch<'a> {
     pub fn new(budget: Budget, control: &'a dyn SearchControl) -> Self {
         let time = budget.time().or(control.search_time());
-        Self { control, deadline: Cell::new(time.map(|time| Instant::now() + time)) }
+        Self {
+            control,
+            deadline: Cell::new(time.and_then(|time| Instant::now().checked_add(time))),
+        }
     }
 }
 

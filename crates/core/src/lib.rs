@@ -1,4 +1,11 @@
-//! What the games share. Everything here is plain synchronous Rust.
+//! What Tilewright's games share, in plain synchronous Rust.
+//!
+//! A [`Game`] is a position for one player against chance, and a [`Bot`] ranks its moves within a
+//! [`Budget`]. A [`Seed`] fixes the chance of a game, and a [`Replay`] records it. A search asks its
+//! [`SearchControl`] whether to go on, and longer work is spread over an [`Executor`].
+//!
+//! The `conformance` feature adds the checks that every game runs in its tests.
+//! The `schema` feature adds OpenAPI schemas, through utoipa.
 
 pub mod as_text;
 mod bot_info;

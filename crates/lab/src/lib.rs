@@ -1,4 +1,9 @@
-//! Long work on any executor: benchmarks, reviews, training, breeding and balance tests.
+//! Long work on Tilewright's games, on any [`Executor`](tilewright_core::Executor).
+//!
+//! [`mod@bench`] measures a bot, [`review`] grades a played game, [`train`] trains a 2048 network,
+//! [`evolution`] breeds a blocks player, and [`balance`] looks for exploits in a rule set of blocks.
+//!
+//! The `schema` feature adds OpenAPI schemas, through utoipa.
 
 pub mod balance;
 pub mod bench;

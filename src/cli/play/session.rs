@@ -96,7 +96,7 @@ impl PlaySession {
 
     fn analysis(&self, patience: &dyn SearchControl) -> Analysis<Twenty48> {
         let limits = SearchLimits::until(self.budget.deadline(Instant::now()));
-        self.bot.analyze(self.timeline.position(), self.budget, &Both(&limits, patience))
+        self.bot.search(self.timeline.position(), self.budget, &Both(&limits, patience))
     }
 
     pub fn summary(&self) -> String {

@@ -6,6 +6,7 @@ mod models;
 mod snake;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 pub use heuristic::Heuristic;
 #[cfg(feature = "tune")]
@@ -18,15 +19,18 @@ use super::learning::{Network, sprint};
 use super::search::{Grid, MoveValues, first_ply, search};
 use super::{Board, Direction, Twenty48};
 use tilewright_core::{
-    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl, Seed,
-    fraction, scramble,
+    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl,
+    SearchLimits, Seed, fraction, scramble,
 };
 
 /// Mirror images add the same terms in another order, so equal values can differ by rounding.
 const TIE_TOLERANCE: f64 = 1e-13;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub enum Bot {
+    /// The strongest of the built-in bots for each position.
+    #[default]
+    Auto,
     Random,
     Empties,
     Snake,
@@ -37,6 +41,39 @@ pub enum Bot {
 }
 
 impl Bot {
+    /// Ranks the moves of a board under the standard odds, on this thread. The first call also
+    /// builds the bot's tables.
+    pub fn analyze(&self, board: &Board, budget: Budget) -> Analysis<Twenty48> {
+        let game = Twenty48::from(*board);
+        // Chosen before the clock starts, since unpacking the network takes longer than most budgets.
+        let chosen = matches!(self, Self::Auto).then(|| Self::strongest(&game, &Models::default()));
+        let limits = SearchLimits::until(budget.deadline(Instant::now()));
+        chosen.as_ref().unwrap_or(self).search(&game, budget, &limits)
+    }
+
+    /// Ranks the moves of a game under its own rules. `control` keeps the time, and may lend threads.
+    pub fn search(
+        &self,
+        game: &Twenty48,
+        budget: Budget,
+        control: &dyn SearchControl,
+    ) -> Analysis<Twenty48> {
+        let (board, fours) = (game.board(), game.rules().four_probability);
+        let Deepest { result, depth, complete, stats } = match self {
+            Self::Auto => {
+                return Self::strongest(game, &Models::default()).search(game, budget, control);
+            }
+            Self::Random => draw_lots(board, control),
+            Self::Empties => empties::search(board, budget, control),
+            Self::Snake => search(board, fours, &Snake, budget, control),
+            Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, control),
+            Self::Learned(network) => search(board, fours, &**network, budget, control),
+            Self::Exact(Some(solution)) => exact::value_moves(solution, board, control),
+            Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, control),
+        };
+        Analysis { choices: ranked(result), depth, complete, stats }
+    }
+
     fn strongest(position: &Twenty48, models: &Models) -> Self {
         let is_small = position.board().exponents().len() <= exact::CELLS_ON_DEMAND;
         Self::learned(position, models).unwrap_or_else(|_| match models.solution(position) {
@@ -133,6 +170,7 @@ impl tilewright_core::Bot<Twenty48> for Bot {
             Self::Heuristic => 3,
             Self::Learned(_) => 4,
             Self::Exact(_) => 5,
+            Self::Auto => 6,
         }]
     }
 
@@ -146,17 +184,7 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         budget: Budget,
         control: &dyn SearchControl,
     ) -> Analysis<Twenty48> {
-        let (board, fours) = (game.board(), game.rules().four_probability);
-        let Deepest { result, depth, complete, stats } = match self {
-            Self::Random => draw_lots(board, control),
-            Self::Empties => empties::search(board, budget, control),
-            Self::Snake => search(board, fours, &Snake, budget, control),
-            Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, control),
-            Self::Learned(network) => search(board, fours, &**network, budget, control),
-            Self::Exact(Some(solution)) => exact::value_moves(solution, board, control),
-            Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, control),
-        };
-        Analysis { choices: ranked(result), depth, complete, stats }
+        self.search(game, budget, control)
     }
 
     fn sprint(&self, game: &mut Playout<Twenty48>, seed: Seed, budget: Budget, max_moves: u64) {

@@ -1,5 +1,7 @@
 //! A board in any notation, and its check.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tilewright_core::Invalid;
@@ -16,6 +18,15 @@ use crate::board::{Board, MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Twenty48Board, examples("2,2,0,0/0,4,0,0/0,0,0,0/0,0,0,8"))]
 pub struct WrittenBoard(pub Value);
+
+/// Reads tile values in any of the forms that [`WrittenBoard`] takes.
+impl FromStr for Board {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        WrittenBoard(text.into()).read(None)
+    }
+}
 
 impl From<&Board> for WrittenBoard {
     fn from(board: &Board) -> Self {

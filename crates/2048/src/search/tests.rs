@@ -1,11 +1,12 @@
 //! The fast paths against the plain ones, and the budgets.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use tilewright_core::conformance::seeded;
 use tilewright_core::{
-    Budget, Depth, Help, NodeLimiter, Nodes, SearchControl, SearchLimits, SearchStats, TimeMs,
+    Budget, Depth, Help, NodeLimiter, Nodes, SearchControl, SearchLimits, SearchStats,
 };
 
 use super::expectimax::{Breadth, Expectimax, Pass};
@@ -189,7 +190,7 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
     assert!(cut.depth > 2 && !cut.complete && whole.complete);
     assert_eq!(cut.result, whole.result);
     assert!(
-        stopped_after(20, Budget::Time(TimeMs::of::<1>())).complete,
+        stopped_after(20, Budget::Time(Duration::from_millis(1))).complete,
         "a time budget is meant to run out"
     );
 }
@@ -247,7 +248,7 @@ fn only_a_long_search_by_depth_or_time_asks_for_help() {
         search(&board(MIDGAME), 0.1, &Snake, budget, &asked);
         asked.0.get()
     };
-    let budgets = [depth(3), nodes(2_000_000), depth(30), Budget::Time(TimeMs::of::<1>())];
+    let budgets = [depth(3), nodes(2_000_000), depth(30), Budget::Time(Duration::from_millis(1))];
     assert_eq!(budgets.map(asks), [false, false, true, true]);
 }
 

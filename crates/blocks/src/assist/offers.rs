@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use tilewright_core::{
-    Analysis, Bot as _, Budget, Choice, Invalid, ModelHash, SearchControl, SearchReport, Unresolved,
+    Analysis, Budget, Choice, Invalid, ModelHash, SearchControl, SearchReport, Unresolved,
 };
 use utoipa::ToSchema;
 
@@ -43,10 +43,10 @@ impl Offers {
     ) -> Self {
         let mut without_hold = game.clone();
         without_hold.situation.hand.may_hold = false;
-        let analysis = bot.analyze(&without_hold, budget, control);
+        let analysis = bot.search(&without_hold, budget, control);
         if analysis.choices.is_empty() {
             // Under `overflow` only the held piece may fit, and a touch must still give a move.
-            return Self { analysis: bot.analyze(game, budget, control), places: Vec::new() };
+            return Self { analysis: bot.search(game, budget, control), places: Vec::new() };
         }
         let (cells, mut places) = (|place: usize| analysis.choices[place].action.cells, Vec::new());
         for place in 0..analysis.choices.len() {

@@ -14,10 +14,11 @@ mod tree;
 pub(crate) mod weights;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use tilewright_core::{
-    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl,
-    SearchStats, Seed, fraction, scramble, with_best_instructions,
+    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Game, Invalid, Playout, SearchControl,
+    SearchLimits, SearchStats, Seed, fraction, scramble, with_best_instructions,
 };
 
 pub use self::champions::Models;
@@ -33,9 +34,10 @@ use crate::rules::Rules;
 /// A sprint ends after this many pieces, so that an interruption is noticed.
 const LONGEST_SPRINT: u64 = 1_000;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub enum Bot {
     Random,
+    #[default]
     Features,
     Dellacherie,
     Dt10,
@@ -63,6 +65,29 @@ impl From<&Player> for Bot {
 }
 
 impl Bot {
+    /// Ranks the moves of a position, on this thread.
+    pub fn analyze(&self, game: &Blocks, budget: Budget) -> Analysis<Blocks> {
+        self.search(game, budget, &SearchLimits::until(budget.deadline(Instant::now())))
+    }
+
+    /// The same, but `control` keeps the time.
+    pub fn search(
+        &self,
+        game: &Blocks,
+        budget: Budget,
+        control: &dyn SearchControl,
+    ) -> Analysis<Blocks> {
+        if game.is_over() {
+            return Analysis {
+                choices: Vec::new(),
+                depth: 1,
+                complete: true,
+                stats: SearchStats::default(),
+            };
+        }
+        self.rank(&game.situation, budget, control)
+    }
+
     pub(crate) fn named(
         name: Option<&str>,
         rules: &Rules,
@@ -179,15 +204,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
         budget: Budget,
         control: &dyn SearchControl,
     ) -> Analysis<Blocks> {
-        if tilewright_core::Game::is_over(game) {
-            return Analysis {
-                choices: Vec::new(),
-                depth: 1,
-                complete: true,
-                stats: SearchStats::default(),
-            };
-        }
-        self.rank(&game.situation, budget, control)
+        self.search(game, budget, control)
     }
 
     fn sprint(&self, game: &mut Playout<Blocks>, seed: Seed, budget: Budget, max_moves: u64) {
@@ -253,7 +270,7 @@ pub(crate) fn sprint_by(
     }
     let (mut judge, mut rng) = (Judge::new(weights), seed.for_start());
     let last_move = max_moves.min(game.moves + LONGEST_SPRINT);
-    while game.moves < last_move && !tilewright_core::Game::is_over(&game.end) {
+    while game.moves < last_move && !game.end.is_over() {
         let situation = &game.end.situation;
         let from = (&Line::start(situation), Some(situation.hand.piece));
         let (top, branches) = judge.branches(situation, from, Wanted::Best, &mut game.stats);

@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use serde_json::json;
 use tilewright_core::conformance::seeded;
-use tilewright_core::{Bot as _, Game, Nodes, SearchLimits, TimeMs, with_best_instructions};
+use tilewright_core::{Nodes, with_best_instructions};
 
 use super::features::{Aftermaths, Clearing, weigh};
 use super::weights::Ambition;
@@ -126,7 +127,7 @@ proptest! {
 fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
     let game =
         game(json!({ "rules": "research", "field": ["#########.", "#########."], "piece": "I" }));
-    let analysis = Bot::Dellacherie.analyze(&game, depth(1), &SearchLimits::default());
+    let analysis = Bot::Dellacherie.search(&game, depth(1), &SearchLimits::default());
     // It lands at 1.5 and erodes 2 × 2. Every row is left with 2 transitions, and the columns have 10.
     assert_eq!(
         (analysis.choices[0].action.cells.x, analysis.choices[0].value),
@@ -138,14 +139,14 @@ fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
 fn a_beam_that_drops_nothing_agrees_with_the_full_search() {
     let mut game = midgame("TO");
     game.situation.hand.may_hold = false;
-    let ask = |budget| Bot::Features.analyze(&game, budget, &SearchLimits::default());
+    let ask = |budget| Bot::Features.search(&game, budget, &SearchLimits::default());
     let (full, beam) = (ask(depth(3)), ask(nodes(10_000_000)));
     assert_eq!(
         (beam.depth, beam.best_move(), beam.choices[0].value),
         (3, full.best_move(), full.choices[0].value)
     );
     assert_eq!(
-        ask(Budget::Time(TimeMs::of::<1>())).best_move(),
+        ask(Budget::Time(Duration::from_millis(1))).best_move(),
         full.best_move(),
         "with no deadline, it widens to the end"
     );
@@ -156,7 +157,7 @@ fn beyond_the_previews_a_value_is_the_mean_over_the_pieces() {
     let value = |queue: &str| {
         let mut game = midgame(queue);
         game.situation.hand.may_hold = false;
-        let choices = Bot::Dt10.analyze(&game, depth(2), &SearchLimits::default()).choices;
+        let choices = Bot::Dt10.search(&game, depth(2), &SearchLimits::default()).choices;
         choices
             .iter()
             .min_by_key(|choice| choice.action.cells.iter().collect::<Vec<_>>())
@@ -172,7 +173,7 @@ fn every_budget_ranks_every_move_and_is_kept() {
     let game = midgame("TOISZ");
     let legal = game.situation.placements(false).len() + game.situation.placements(true).len();
     for (budget, least_depth) in [(1, 1), (400, 2), (5_000, 6), (100_000, 6)] {
-        let analysis = Bot::Features.analyze(&game, nodes(budget), &SearchLimits::default());
+        let analysis = Bot::Features.search(&game, nodes(budget), &SearchLimits::default());
         assert!(
             analysis.complete && analysis.depth >= least_depth && analysis.choices.len() == legal
         );
@@ -195,7 +196,7 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
     for (budget, polls, reached) in
         [(nodes(1_000_000), 0, 1), (nodes(1_000_000), 20, 2), (depth(64), 20, 2)]
     {
-        let analysis = Bot::Features.analyze(&midgame("TOISZ"), budget, &Patience(polls.into()));
+        let analysis = Bot::Features.search(&midgame("TOISZ"), budget, &Patience(polls.into()));
         assert_eq!((analysis.complete, analysis.depth), (false, reached));
     }
 }
@@ -206,7 +207,7 @@ fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
         json!({ "field": ["##........", "#...######", "##.#######"], "piece": "O", "hold": "T", "queue": "SZJLI" }),
     );
     let best = &slot.describe(
-        &Bot::Features.analyze(&slot, depth(1), &SearchLimits::default()).choices,
+        &Bot::Features.search(&slot, depth(1), &SearchLimits::default()).choices,
         &SearchLimits::default(),
     )[0];
     assert_eq!(
@@ -216,7 +217,7 @@ fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
 
     let high = game(json!({ "field": ledge(), "piece": "I" }));
     for budget in [depth(1), depth(2), Budget::Default] {
-        let choices = Bot::Features.analyze(&high, budget, &SearchLimits::default()).choices;
+        let choices = Bot::Features.search(&high, budget, &SearchLimits::default()).choices;
         let above: Vec<_> = choices.iter().filter(|choice| choice.action.cells.y >= 20).collect();
         assert!(
             !above.is_empty() && above.iter().all(|choice| choice.value == f64::from(line::LOST))
@@ -243,7 +244,7 @@ fn hold_comes_back_with_the_next_piece() {
     let best = |hold| {
         let query = json!({ "field": vec!["#########."; 4], "piece": "O", "queue": "O", "hold": hold, "can_hold": false });
         let game = Query::checked(serde_json::from_value(query).unwrap()).unwrap();
-        Bot::Dellacherie.analyze(&game, depth(2), &SearchLimits::default()).choices[0].value
+        Bot::Dellacherie.search(&game, depth(2), &SearchLimits::default()).choices[0].value
     };
     assert!(best("I") > best("O"));
 }

@@ -39,9 +39,7 @@ pub enum Manner {
 impl Manner {
     fn next_move(&self, game: &Blocks, moves: u64, control: &dyn SearchControl) -> Option<Move> {
         match self {
-            Self::Bot(bot) => {
-                tilewright_core::Bot::analyze(bot, game, EXPERT_BUDGET, control).best_move()
-            }
+            Self::Bot(bot) => bot.search(game, EXPERT_BUDGET, control).best_move(),
             Self::Cycle(cycle) => {
                 cycle.aim(moves).and_then(|(turns, column)| game.nearest_move(turns, column))
             }

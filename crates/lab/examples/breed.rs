@@ -1,0 +1,14 @@
+//! Breeds a player for a game of only S and Z, and draws it: `cargo run --example breed`.
+
+use tilewright_blocks::WrittenRules;
+use tilewright_blocks::patterns::Recipe;
+use tilewright_core::{Effort, Invalid, ThreadExecutor};
+use tilewright_lab::evolution::{Evolution, Terms};
+
+fn main() -> Result<(), Invalid> {
+    let rules = WrittenRules("sz".into()).resolve()?;
+    let mut evolution = Evolution::new(Terms::new(&rules.set, None, (Recipe::Guided, None), 1));
+    evolution.run(Effort::Rounds(5), &ThreadExecutor::to_the_end(2), |_| Ok::<_, Invalid>(()))?;
+    println!("{}", evolution.champion());
+    Ok(())
+}
