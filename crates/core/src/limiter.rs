@@ -13,6 +13,7 @@ pub struct SearchStats {
 }
 
 impl AddAssign for SearchStats {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         self.nodes += other.nodes;
         self.expanded += other.expanded;
@@ -44,6 +45,7 @@ pub struct NodeLimiter<'a> {
 
 impl<'a> NodeLimiter<'a> {
     /// A meter that consults `supervisor` after every `poll_interval` nodes.
+    #[inline]
     pub fn new(control: &'a dyn SearchControl, poll_interval: u64) -> Self {
         Self {
             stats: SearchStats::default(),

@@ -26,15 +26,18 @@ impl Seed {
     }
 
     /// The draws that set a game up.
+    #[inline]
     pub fn for_start(&self) -> GameRng {
         self.stream(0)
     }
 
     /// The draws that follow a move, given how many moves stand before it.
+    #[inline]
     pub fn for_move(&self, move_count: u64) -> GameRng {
         self.stream(move_count + 1)
     }
 
+    #[inline]
     fn stream(&self, number: u64) -> GameRng {
         let mut generator = ChaCha8Rng::from_seed(self.0);
         generator.set_stream(number);
@@ -104,12 +107,14 @@ pub struct GameRng(ChaCha8Rng);
 
 impl GameRng {
     /// A draw from a range, whose bound can come later.
+    #[inline]
     pub fn lot(&mut self) -> Lot {
         Lot(self.0.next_u64())
     }
 
     /// The two draws of a game's `nth` deal, whichever step this is. They are the start's draws
     /// number 2n and 2n + 1, for a game whose chance is one sequence that moves take from unevenly.
+    #[inline]
     pub fn lots_of_deal(&mut self, nth: u64) -> [Lot; 2] {
         let word = 4 * u128::from(nth);
         // Seeking discards the block in hand, which deals in a row can share.
@@ -121,11 +126,13 @@ impl GameRng {
     }
 
     /// Never true at 0 and always true at 1.
+    #[inline]
     pub fn happens(&mut self, probability: f64) -> bool {
         self.unit() < probability
     }
 
     /// A number from 0 up to, but not including, 1.
+    #[inline]
     pub fn unit(&mut self) -> f64 {
         fraction(self.0.next_u64())
     }
@@ -141,17 +148,20 @@ pub struct Lot(u64);
 
 impl Lot {
     /// A number in `0..bound`, uniform to within `bound` parts in 2^64.
+    #[inline]
     pub fn below(self, bound: usize) -> usize {
         ((u128::from(self.0) * bound as u128) >> 64) as usize
     }
 }
 
 /// Evenly spread bits as a number from 0 up to, but not including, 1.
+#[inline]
 pub fn fraction(bits: u64) -> f64 {
     (bits >> 11) as f64 / (1u64 << 53) as f64
 }
 
 /// Mixes bits for hashing (the SplitMix64 finaliser). It is one-to-one, and not secret.
+#[inline]
 pub const fn scramble(bits: u64) -> u64 {
     let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
