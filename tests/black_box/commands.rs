@@ -47,9 +47,9 @@ async fn best_move_answers_as_the_server_does_from_an_argument_a_file_or_stdin()
     assert_eq!(moves("'- 2/2 -'", b""), moves("0,2/2,0", b""));
     assert_eq!(moves("--format exponents 1,10,0/0,2,0", b""), expected);
     assert_eq!(
-        moves("", b"Partie gespeichert \xe4\n2;1\xa0024;0\n0;4;0\n"),
+        moves("", b"Partie gespeichert \xe4\n2;1024;0\n0;4;0\n"),
         expected,
-        "Windows-1252"
+        "a title that is not UTF-8"
     );
 
     let file = tempfile::NamedTempFile::new().unwrap();
