@@ -8,8 +8,8 @@ use tilewright_core::ThreadExecutor;
 use tilewright_lab::balance::{self, MaxPieces, Terms, Verdict};
 
 use super::files::Destination;
-use super::flags::{EffortFlags, RulesFlag, Threads, written_rules};
-use super::{Failure, interrupt, print, print_json, progress};
+use super::flags::{EffortFlags, RulesFlag, RunFlags, SeedFlag, written_rules};
+use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]
 pub enum Balance {
@@ -18,6 +18,9 @@ pub enum Balance {
 }
 
 #[derive(Args)]
+#[command(mut_arg("json", |arg| arg.help(
+    "Print the report as JSON, with the replays"
+)))]
 pub struct Flags {
     #[command(flatten)]
     rules: RulesFlag,
@@ -32,15 +35,10 @@ pub struct Flags {
     /// Write a self-contained HTML report, with plots and replays
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Fixes all chance
-    #[arg(long, value_name = "S", default_value = "1")]
-    seed: u64,
-    /// How many threads to use [default: one a core]
-    #[arg(long, value_name = "T")]
-    threads: Option<Threads>,
-    /// Print the report as JSON, with the replays
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    run: RunFlags,
 }
 
 impl Balance {
@@ -49,11 +47,11 @@ impl Balance {
         let (rules, effort) = (flags.rules.written()?, flags.effort.effort()?);
         let baseline =
             flags.baseline.map(|value| written_rules("--baseline", &value)).transpose()?;
-        let terms = Terms::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed)?;
+        let terms = Terms::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed.value)?;
         let page = flags.report.as_deref().map(Destination::new).transpose()?;
 
         let (mut test, executor) =
-            (balance::Balance::new(terms), interrupt::executor(flags.threads)?);
+            (balance::Balance::new(terms), interrupt::executor(flags.run.threads)?);
         let bar = progress::bar_for(effort.progress(test.spent()));
         test.run(effort, &executor, |test| bar.set_position(effort.progress(test.spent()).done));
         bar.set_message("measuring; a second Ctrl-C aborts");
@@ -61,7 +59,7 @@ impl Balance {
             test.report(&ThreadExecutor::to_the_end(executor.count)).expect("nothing stops it");
         bar.finish_and_clear();
 
-        if flags.json { print_json(&report) } else { print(&report) }?;
+        flags.run.print(&report)?;
         page.map(|page| page.save(|file| file.write_all(report.to_html().as_bytes())))
             .transpose()?;
         Ok(ExitCode::from(match report.verdict {

@@ -9,7 +9,7 @@ use clap::{Args, Subcommand};
 use tilewright_2048::{Format, Query, Twenty48, WrittenBoard};
 use tilewright_core::{SearchLimits, SearchReport, read_text};
 
-use super::flags::{BotFlags, BudgetFlags, Threads, by_name, thread_count};
+use super::flags::{BotFlags, BudgetFlags, RunFlags, by_name, thread_count};
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
 use crate::hosted::Answer;
@@ -22,6 +22,12 @@ pub enum BestMove {
 }
 
 #[derive(Args)]
+#[command(mut_arg("threads", |arg| arg.help(
+    "How many threads a long --depth or --time-ms search may use [default: one a core]"
+)))]
+#[command(mut_arg("json", |arg| arg.help(
+    "Print the API's answer"
+)))]
 pub struct BoardQuery {
     /// Rows of tiles, such as 2,2,0/0,4,0/0,0,0, or JSON [default: read stdin]
     #[arg(conflicts_with = "file", allow_hyphen_values = true)]
@@ -36,13 +42,9 @@ pub struct BoardQuery {
     #[arg(long, value_name = "P")]
     four_probability: Option<f64>,
     #[command(flatten)]
-    player: BotFlags,
-    /// How many threads a long --depth or --time-ms search may use [default: one a core]
-    #[arg(long, value_name = "T")]
-    threads: Option<Threads>,
-    /// Print the API's answer
-    #[arg(long)]
-    json: bool,
+    player: BotFlags<Twenty48>,
+    #[command(flatten)]
+    run: RunFlags,
     #[command(flatten)]
     budget: BudgetFlags,
 }
@@ -58,10 +60,10 @@ impl BestMove {
 
         let interrupt = Some(interrupt::flag()?);
         let start = Instant::now();
-        let helpers = thread_count(flags.threads) - 1;
+        let helpers = thread_count(flags.run.threads) - 1;
         let limits = SearchLimits { deadline: budget.deadline(start), interrupt, helpers };
         let answer = Answer::find(&position, &bot, budget, start, &limits);
-        if flags.json {
+        if flags.run.json {
             print_json(&answer)
         } else {
             print(painted(position.board()) + &table(&answer))

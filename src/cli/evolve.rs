@@ -1,7 +1,7 @@
 //! `tilewright evolve`
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use indicatif::HumanCount;
@@ -10,8 +10,9 @@ use tilewright_blocks::patterns::Recipe;
 use tilewright_core::{Effort, Executor};
 use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
 
-use super::files::{self, Destination};
-use super::flags::{EffortFlags, RulesFlag, Threads, by_name};
+use super::checkpoints::Checkpoints;
+use super::files;
+use super::flags::{EffortFlags, RulesFlag, RunFlags, SeedFlag, by_name};
 use super::{Failure, interrupt, print, print_json, progress};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
@@ -23,6 +24,9 @@ pub enum Evolve {
 }
 
 #[derive(Args)]
+#[command(mut_arg("seed", |arg| arg.help(
+    "Fixes all chance. Its games are unlike those of any small seed of bench"
+)))]
 pub struct Flags {
     #[command(flatten)]
     rules: RulesFlag,
@@ -43,15 +47,10 @@ pub struct Flags {
     /// The most patterns that a player may have [default: 48, or 40 in the original recipe]
     #[arg(long, value_name = "N")]
     max_patterns: Option<MaxPatterns>,
-    /// Fixes all chance. Its games are unlike those of any small seed of bench
-    #[arg(long, value_name = "S", default_value = "1")]
-    seed: u64,
-    /// How many threads to use [default: one a core]
-    #[arg(long, value_name = "T")]
-    threads: Option<Threads>,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    run: RunFlags,
 }
 
 impl Evolve {
@@ -59,17 +58,17 @@ impl Evolve {
         let Self::Blocks(flags) = self;
         let effort = flags.effort.effort()?;
         let mut evolution = flags.evolution()?;
-        let (out, checkpoint) =
-            Destination::with_checkpoint(&flags.out, flags.checkpoint.as_deref())?;
-        let executor = interrupt::executor(flags.threads)?;
+        let (out, checkpoints) =
+            Checkpoints::beside(&flags.out, flags.checkpoint.as_deref(), CHECKPOINT_INTERVAL)?;
+        let executor = interrupt::executor(flags.run.threads)?;
 
-        let bred = breed(&mut evolution, effort, &executor, checkpoint);
+        let bred = breed(&mut evolution, effort, &executor, checkpoints);
         let champion = evolution.champion();
         out.save(|file| file.write_all(champion.to_file().as_bytes()))?;
         bred?;
 
         let (rounds, seconds) = evolution.spent();
-        if flags.json {
+        if flags.run.json {
             let mut report = json!(evolution.report());
             (report["threads"], report["interrupted"]) =
                 (json!(executor.count), json!(executor.is_cancelled()));
@@ -89,8 +88,12 @@ impl Evolve {
 impl Flags {
     fn evolution(&self) -> Result<Evolution, Failure> {
         let rules = self.rules.written()?.resolve()?;
-        let terms =
-            Terms::new(&rules.set, self.max_pieces, (self.recipe, self.max_patterns), self.seed);
+        let terms = Terms::new(
+            &rules.set,
+            self.max_pieces,
+            (self.recipe, self.max_patterns),
+            self.seed.value,
+        );
         let Some(path) = self.checkpoint.as_deref().filter(|path| path.exists()) else {
             return Ok(Evolution::new(terms));
         };
@@ -106,29 +109,21 @@ impl Flags {
     }
 }
 
-/// A checkpoint that cannot be written ends the breeding, so that the champion at least is saved.
 fn breed(
     evolution: &mut Evolution,
     effort: Effort,
     executor: &dyn Executor,
-    checkpoint: Option<Destination>,
+    mut checkpoints: Checkpoints,
 ) -> Result<(), Failure> {
-    let save = |evolution: &Evolution| {
-        checkpoint.iter().try_for_each(|place| place.save(|file| evolution.write_checkpoint(file)))
-    };
-    let (effort, mut last_saved) = (effort.after(evolution.spent()), Instant::now());
+    let effort = effort.after(evolution.spent());
     let bar = progress::bar_for(effort.progress(evolution.spent()));
     let outcome = evolution.run(effort, executor, |evolution| {
         bar.set_position(effort.progress(evolution.spent()).done);
         evolution.curve().last().inspect(|trial| bar.set_message(summary(trial)));
-        if last_saved.elapsed() >= CHECKPOINT_INTERVAL {
-            last_saved = Instant::now();
-            save(evolution)?;
-        }
-        Ok(())
+        checkpoints.save_if_due(false, |file| evolution.write_checkpoint(file))
     });
     bar.finish_and_clear();
-    outcome.and_then(|()| save(evolution))
+    outcome.and_then(|()| checkpoints.save_if_due(true, |file| evolution.write_checkpoint(file)))
 }
 
 fn summary(trial: &Trial) -> String {

@@ -29,18 +29,6 @@ impl Destination {
         checked.map_err(|error| unwritable(path, error))
     }
 
-    /// The places for a result and for its checkpoints.
-    pub fn with_checkpoint(
-        out: &Path,
-        checkpoint: Option<&Path>,
-    ) -> Result<(Self, Option<Self>), Failure> {
-        let (out, checkpoint) = (Self::new(out)?, checkpoint.map(Self::new).transpose()?);
-        if checkpoint.as_ref() == Some(&out) {
-            return Err(Failure::BadInput("--out and --checkpoint must be different files".into()));
-        }
-        Ok((out, checkpoint))
-    }
-
     /// Replaces the file whole or not at all.
     pub fn save(
         &self,

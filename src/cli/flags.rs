@@ -1,19 +1,22 @@
 //! Flags that several commands share.
 
+use std::fmt::Display;
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use serde::Serialize;
 use serde::de::{self, DeserializeOwned, IntoDeserializer};
-use tilewright_2048::{Bot, Setup, Twenty48};
+use tilewright_2048::{Setup, Twenty48};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
 use tilewright_core::{
     Bot as _, Bounded, Budget, BudgetFields, Depth, Effort, Game, Invalid, ModelSet, Nodes, Rounds,
     SearchLimits, Seconds, TimeMs, read_text,
 };
 
-use super::{Failure, files};
+use super::{Failure, files, print, print_json};
 
 /// Long enough to solve a small board on demand.
 const WARM_UP: Duration = Duration::from_millis(100);
@@ -31,30 +34,68 @@ pub fn by_name<T: DeserializeOwned>(name: &str) -> Result<T, de::value::Error> {
     T::deserialize(name.into_deserializer())
 }
 
-fn model_set<G: Game>(model: Option<&Path>) -> Result<ModelSet<G>, Failure> {
-    let built_in = || Ok(ModelSet::for_any_bot(G::Models::default()));
-    model.map_or_else(built_in, |path| files::load(path, ModelSet::read))
+#[derive(Args)]
+pub struct RunFlags {
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "T")]
+    pub threads: Option<Threads>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl RunFlags {
+    pub fn print(&self, report: &(impl Serialize + Display)) -> Result<(), Failure> {
+        if self.json { print_json(report) } else { print(report) }
+    }
 }
 
 #[derive(Args)]
-pub struct BotFlags {
-    /// random, empties, snake, heuristic, learned, exact or auto [default: auto]
-    #[arg(long, value_name = "NAME")]
-    pub bot: Option<String>,
-    /// A model from `train`, for the learned bot, or a solution from `solve`, for the exact bot
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
+pub struct SeedFlag {
+    /// Fixes all chance
+    #[arg(long = "seed", id = "seed", value_name = "S", default_value = "1")]
+    pub value: u64,
 }
 
-impl BotFlags {
-    pub fn bot(&self, position: &Twenty48) -> Result<Bot, Failure> {
-        let bot = model_set(self.model.as_deref())?.choose(self.bot.as_deref(), position)?;
+/// The help of a game's `--bot` and `--model`.
+pub trait BotHelp: Game {
+    const BOT: &'static str;
+    const MODEL: &'static str;
+}
+
+impl BotHelp for Twenty48 {
+    const BOT: &'static str =
+        "random, empties, snake, heuristic, learned, exact or auto [default: auto]";
+    const MODEL: &'static str =
+        "A model from `train`, for the learned bot, or a solution from `solve`, for the exact bot";
+}
+
+impl BotHelp for Blocks {
+    const BOT: &'static str =
+        "random, features, dellacherie, dt10, rvce, patterns or auto [default: auto]";
+    const MODEL: &'static str = "A player from `evolve`, for the patterns bot";
+}
+
+#[derive(Args)]
+pub struct BotFlags<G: BotHelp> {
+    #[arg(long, value_name = "NAME", help = G::BOT)]
+    pub bot: Option<String>,
+    #[arg(long, value_name = "FILE", help = G::MODEL)]
+    model: Option<PathBuf>,
+    #[arg(skip)]
+    game: PhantomData<G>,
+}
+
+impl<G: BotHelp> BotFlags<G> {
+    pub fn bot(&self, position: &G) -> Result<G::Bot, Failure> {
+        let models = match &self.model {
+            Some(path) => files::load(path, ModelSet::read)?,
+            None => ModelSet::for_any_bot(G::Models::default()),
+        };
+        let bot = models.choose(self.bot.as_deref(), position)?;
         // The first search builds the bot's tables, which no clock should count.
-        bot.analyze(
-            position,
-            Budget::Depth(Depth::of::<1>()),
-            &SearchLimits::until(Some(Instant::now() + WARM_UP)),
-        );
+        let limits = SearchLimits::until(Some(Instant::now() + WARM_UP));
+        bot.analyze(position, Budget::Depth(Depth::of::<1>()), &limits);
         Ok(bot)
     }
 }
@@ -104,22 +145,6 @@ impl Twenty48Flags {
     pub fn setup(&self) -> Setup {
         let Self { size, rows, cols, four_probability, target } = *self;
         Setup { size, rows, cols, four_probability, target, ..Setup::default() }
-    }
-}
-
-#[derive(Args)]
-pub struct BlocksBotFlags {
-    /// random, features, dellacherie, dt10, rvce, patterns or auto [default: auto]
-    #[arg(long, value_name = "NAME")]
-    bot: Option<String>,
-    /// A player from `evolve`, for the patterns bot
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
-}
-
-impl BlocksBotFlags {
-    pub fn bot(&self, position: &Blocks) -> Result<blocks::Bot, Failure> {
-        Ok(model_set(self.model.as_deref())?.choose(self.bot.as_deref(), position)?)
     }
 }
 

@@ -3,11 +3,13 @@
 mod balance;
 mod bench;
 mod best_move;
+mod checkpoints;
 mod evolve;
 mod failure;
 mod files;
 mod flags;
 mod interrupt;
+mod output;
 mod paint;
 mod perft;
 mod play;
@@ -19,12 +21,12 @@ mod train;
 #[cfg(feature = "tune")]
 mod tune;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use self::failure::Failure;
+use self::output::{print, print_json};
 
 /// A game-and-solver server for 2048 and blocks, a falling-block game. With no command, it serves.
 #[derive(Parser)]
@@ -102,21 +104,4 @@ pub fn run() -> ExitCode {
         Command::Tune(command) => command.run(),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-/// Writes a line to stdout. A reader that has seen enough and closed the pipe is no failure.
-fn print(line: impl std::fmt::Display) -> Result<(), Failure> {
-    match writeln!(io::stdout(), "{line}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::runtime("cannot write to stdout", error))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn print_json(report: &impl serde::Serialize) -> Result<(), Failure> {
-    print(
-        serde_json::to_string(report)
-            .map_err(|error| Failure::runtime("cannot write JSON", error))?,
-    )
 }

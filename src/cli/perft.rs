@@ -8,8 +8,8 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use tilewright_blocks as blocks;
 
-use super::flags::Threads;
-use super::{Failure, interrupt, print, print_json, progress};
+use super::flags::RunFlags;
+use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]
 pub enum Perft {
@@ -21,12 +21,8 @@ pub enum Perft {
 pub struct Flags {
     /// The pieces, such as IOLJ
     queue: String,
-    /// How many threads to use [default: one a core]
-    #[arg(long, value_name = "T")]
-    threads: Option<Threads>,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    run: RunFlags,
 }
 
 #[derive(Serialize)]
@@ -41,7 +37,7 @@ impl Perft {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Blocks(flags) = self;
         let perft = blocks::Perft::new(&flags.queue).map_err(|error| error.within("QUEUE"))?;
-        let executor = interrupt::executor(flags.threads)?;
+        let executor = interrupt::executor(flags.run.threads)?;
         let (threads, bar, clock) = (executor.count, progress::bar(0, "branches"), Instant::now());
         let nodes = perft.count(&executor, |done, all| {
             bar.set_length(all);
@@ -52,7 +48,7 @@ impl Perft {
             .ok_or_else(|| Failure::Runtime("interrupted before the count was whole".into()))?;
         let seconds = clock.elapsed().as_secs_f64();
         let report = Report { nodes, threads, seconds, nodes_per_second: nodes as f64 / seconds };
-        if flags.json { print_json(&report) } else { print(report) }
+        flags.run.print(&report)
     }
 }
 

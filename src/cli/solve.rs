@@ -13,8 +13,8 @@ use tilewright_2048::exact::{Progress, Solved, Solver};
 use tilewright_core::Stopped;
 
 use super::files::Destination;
-use super::flags::{Threads, Twenty48Flags, thread_count};
-use super::{Failure, interrupt, print, print_json, progress};
+use super::flags::{RunFlags, Twenty48Flags, thread_count};
+use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]
 pub enum Solve {
@@ -28,15 +28,11 @@ pub struct Flags {
     /// Where to write the solution, which --model loads for the exact bot
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// How many threads to use [default: one a core]
-    #[arg(long, value_name = "T")]
-    threads: Option<Threads>,
     /// Taken like every long command's, but a solution depends on no draw
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    run: RunFlags,
     #[command(flatten)]
     rules: Twenty48Flags,
 }
@@ -54,7 +50,7 @@ impl Solve {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Twenty48(flags) = self;
         let (rules, _) = flags.rules.setup().checked()?;
-        let threads = thread_count(flags.threads);
+        let threads = thread_count(flags.run.threads);
         let solver = Solver::new(&rules, threads)?;
         let out = flags.out.as_deref().map(Destination::new).transpose()?;
 
@@ -76,7 +72,7 @@ impl Solve {
 
         let seconds = clock.elapsed().as_secs_f64();
         let report = Report { rules, expected_score, positions, threads, seconds };
-        if flags.json { print_json(&report) } else { print(report) }
+        flags.run.print(&report)
     }
 }
 

@@ -3,18 +3,18 @@
 use std::io::{self, BufRead, Write};
 
 use clap::Args;
-use tilewright_blocks::Setup;
 use tilewright_blocks::tbp::{INFO, Message, Session};
+use tilewright_blocks::{Blocks, Setup};
 use tilewright_core::Invalid;
 use tilewright_lab::bench::start;
 
-use super::flags::{BlocksBotFlags, BudgetFlags};
+use super::flags::{BotFlags, BudgetFlags};
 use super::{Failure, print_json};
 
 #[derive(Args)]
 pub struct Tbp {
     #[command(flatten)]
-    player: BlocksBotFlags,
+    player: BotFlags<Blocks>,
     #[command(flatten)]
     budget: BudgetFlags,
 }

@@ -9,9 +9,10 @@ use tilewright_2048::learning::Trainer;
 use tilewright_core::{Bounded, Executor, ThreadExecutor};
 use tilewright_lab::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
 
-use super::files::{self, Destination};
-use super::flags::Threads;
-use super::{Failure, interrupt, print, print_json, progress};
+use super::checkpoints::Checkpoints;
+use super::files;
+use super::flags::{RunFlags, SeedFlag};
+use super::{Failure, interrupt, progress};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(600);
 
@@ -23,6 +24,9 @@ pub enum Train {
 }
 
 #[derive(Args)]
+#[command(mut_arg("seed", |arg| arg.help(
+    "Fixes the chance of the training games, which are unlike any that a served seed gives"
+)))]
 pub struct Flags {
     /// How long to train; with 0, a checkpoint is only packed
     #[arg(long, value_name = "N")]
@@ -39,29 +43,26 @@ pub struct Flags {
     /// Prune and round the model until its file is no larger than this [default: 8000000]
     #[arg(long, value_name = "N")]
     max_bytes: Option<MaxBytes>,
-    /// Fixes the chance of the training games, which are unlike any that a served seed gives
-    #[arg(long, value_name = "S", default_value = "1")]
-    seed: u64,
-    /// How many threads to use [default: one a core]
-    #[arg(long, value_name = "T")]
-    threads: Option<Threads>,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    run: RunFlags,
 }
 
 impl Train {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Twenty48(flags) = self;
-        let (out, checkpoint) =
-            Destination::with_checkpoint(&flags.out, flags.checkpoint.as_deref())?;
+        let (out, checkpoints) =
+            Checkpoints::beside(&flags.out, flags.checkpoint.as_deref(), CHECKPOINT_INTERVAL)?;
         let mut trainer = flags.trainer()?;
-        let (executor, bar) =
-            (interrupt::executor(flags.threads)?, progress::bar(flags.seconds.get(), "seconds"));
+        let (executor, bar) = (
+            interrupt::executor(flags.run.threads)?,
+            progress::bar(flags.seconds.get(), "seconds"),
+        );
 
         let mut training = Training::default();
         let last_checkpoint =
-            flags.train((&mut training, &mut trainer), checkpoint, &executor, &bar);
+            flags.train((&mut training, &mut trainer), checkpoints, &executor, &bar);
         bar.set_message("packing the model; a second Ctrl-C discards it");
         let model = trainer.pack(
             flags.max_bytes.unwrap_or(DEFAULT_BYTES).get() as usize,
@@ -72,7 +73,7 @@ impl Train {
         last_checkpoint?;
 
         let report = training.report(&trainer, &executor, &model);
-        if flags.json { print_json(&report) } else { print(report) }
+        flags.run.print(&report)
     }
 }
 
@@ -95,28 +96,23 @@ impl Flags {
         }
     }
 
-    /// A checkpoint that cannot be written ends the training, so that the model at least is saved.
     fn train(
         &self,
         (training, trainer): (&mut Training, &mut Trainer),
-        checkpoint: Option<Destination>,
+        mut checkpoints: Checkpoints,
         executor: &dyn Executor,
         bar: &ProgressBar,
     ) -> Result<(), Failure> {
-        let (planned, mut next_checkpoint) =
-            (Duration::from_secs(self.seconds.get()), CHECKPOINT_INTERVAL);
+        let planned = Duration::from_secs(self.seconds.get());
         bar.set_message(if trainer.played.moves == 0 { "from the start" } else { "resumed" });
         while !training.is_over(planned, executor) {
             training
-                .stretch(trainer, (planned, self.seed), executor)
+                .stretch(trainer, (planned, self.seed.value), executor)
                 .inspect(|point| bar.println(point.to_string()));
             bar.set_position(training.time.as_secs());
-            if let Some(checkpoint) = &checkpoint
-                && (training.time >= next_checkpoint || training.is_over(planned, executor))
-            {
-                next_checkpoint += CHECKPOINT_INTERVAL;
-                checkpoint.save(|file| trainer.write_checkpoint(file))?;
-            }
+            checkpoints.save_if_due(training.is_over(planned, executor), |file| {
+                trainer.write_checkpoint(file)
+            })?;
         }
         Ok(())
     }

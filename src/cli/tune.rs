@@ -1,12 +1,13 @@
 //! `tilewright tune`
 
 use clap::{Args, Subcommand};
+use tilewright_blocks::Blocks;
 use tilewright_blocks::tuning::{Manner, Trial, try_assist};
 use tilewright_core::{Bounded, Plan};
 use tilewright_lab::bench::start;
 use {tilewright_2048 as twenty48, tilewright_blocks as blocks};
 
-use super::flags::{BlocksBotFlags, BlocksFlags, BudgetFlags, Threads, thread_count};
+use super::flags::{BlocksFlags, BotFlags, BudgetFlags, Threads, thread_count};
 use super::{Failure, print};
 
 #[derive(Subcommand)]
@@ -24,7 +25,7 @@ pub enum Tune {
     /// Measure the default assist, with --bot standing in for a player
     Assist {
         #[command(flatten)]
-        player: BlocksBotFlags,
+        player: BotFlags<Blocks>,
         #[command(flatten)]
         flags: Flags,
         #[command(flatten)]
@@ -74,14 +75,31 @@ impl Tune {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Twenty48(flags) => twenty48::tuning::tune(&flags.plan()?, report),
-            Self::Blocks { flags, rules } => blocks::tuning::tune(&flags.plan()?, &rules.setup()?, rules.max_pieces.map(Bounded::get), report),
-            Self::Assist { player, flags, rules } => [Manner::Free, Manner::Offers, Manner::OffersAndTouches].into_iter().try_for_each(|manner| {
-                let most = rules.max_pieces.map_or(u64::MAX, Bounded::get);
-                let Trial { score, lines, survival, offered, obtained } = try_assist(&flags.plan()?, &rules.setup()?, (&player.bot(&start(&rules.setup()?, 0)?)?, manner), most)?;
-                print(format_args!(
-                    "{manner:?}: score {score:.0?}, lines {lines:.0?}, survival {survival:.3}, its choice offered {offered:.3} and obtained {obtained:.3}"
-                ))
-            }),
+            Self::Blocks { flags, rules } => {
+                let max_pieces = rules.max_pieces.map(Bounded::get);
+                blocks::tuning::tune(&flags.plan()?, &rules.setup()?, max_pieces, report)
+            }
+            Self::Assist { player, flags, rules } => {
+                measure_assist(&player, &flags.plan()?, &rules)
+            }
         }
     }
+}
+
+fn measure_assist(
+    player: &BotFlags<Blocks>,
+    plan: &Plan,
+    rules: &BlocksFlags,
+) -> Result<(), Failure> {
+    let (setup, max_pieces) = (rules.setup()?, rules.max_pieces.map_or(u64::MAX, Bounded::get));
+    let bot = player.bot(&start(&setup, 0)?)?;
+    for manner in [Manner::Free, Manner::Offers, Manner::OffersAndTouches] {
+        let Trial { score, lines, survival, offered, obtained } =
+            try_assist(plan, &setup, (&bot, manner), max_pieces)?;
+        print(format_args!(
+            "{manner:?}: score {score:.0?}, lines {lines:.0?}, survival {survival:.3}, \
+             its choice offered {offered:.3} and obtained {obtained:.3}"
+        ))?;
+    }
+    Ok(())
 }

@@ -13,8 +13,8 @@ use tilewright_core::{Bounded, Executor, SearchControl, for_each_seed};
 use tilewright_lab::bench::{self, Recording, Run, Seeds, Subject, start};
 
 use self::replay_file::ReplayFile;
-use super::flags::{BlocksBotFlags, BlocksFlags, BotFlags, BudgetFlags, Threads, Twenty48Flags};
-use super::{Failure, interrupt, print, print_json, progress};
+use super::flags::{BlocksFlags, BotFlags, BudgetFlags, RunFlags, SeedFlag, Twenty48Flags};
+use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]
 pub enum Bench {
@@ -22,7 +22,7 @@ pub enum Bench {
     #[command(name = "2048")]
     Twenty48 {
         #[command(flatten)]
-        player: BotFlags,
+        player: BotFlags<Twenty48>,
         /// Stop each game after this many moves; on large boards a bot may never lose
         #[arg(long, value_name = "N")]
         max_moves: Option<Bounded<1, { u64::MAX }>>,
@@ -34,7 +34,7 @@ pub enum Bench {
     /// Play games of blocks
     Blocks {
         #[command(flatten)]
-        player: BlocksBotFlags,
+        player: BotFlags<Blocks>,
         #[command(flatten)]
         flags: Flags,
         #[command(flatten)]
@@ -43,25 +43,26 @@ pub enum Bench {
 }
 
 #[derive(Args)]
+#[command(mut_arg("seed", |arg| arg.help(
+    "The first game's seed. Game i has seed S + i, and equals the served game with that seed"
+)))]
+#[command(mut_arg("threads", |arg| arg.help(
+    "How many games to play at once [default: one a core]"
+)))]
 pub struct Flags {
     /// How many games to play
     #[arg(long, value_name = "N", default_value = "10")]
     games: Bounded<1, 100_000_000>,
-    /// The first game's seed. Game i has seed S + i, and equals the served game with that seed
-    #[arg(long, value_name = "S", default_value = "1")]
-    seed: u64,
-    /// How many games to play at once [default: one a core]
-    #[arg(long, value_name = "T")]
-    threads: Option<Threads>,
+    #[command(flatten)]
+    seed: SeedFlag,
     /// Write one replay a line, in the order of the seeds
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Add the position and the value of each move to every step in --out
     #[arg(long, requires = "out")]
     positions: bool,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    run: RunFlags,
     #[command(flatten)]
     budget: BudgetFlags,
 }
@@ -86,12 +87,12 @@ impl Flags {
         max_moves: Option<Bounded<1, { u64::MAX }>>,
         bot: impl FnOnce(&G) -> Result<G::Bot, Failure>,
     ) -> Result<(), Failure> {
-        let (sample, games) = (start::<G>(&setup, self.seed)?, self.games.get());
+        let (sample, games) = (start::<G>(&setup, self.seed.value)?, self.games.get());
         let bench = bench::Bench::<G> {
             setup,
             bot: bot(&sample)?,
             budget: self.budget.budget()?,
-            seeds: Seeds::new(self.seed, games)?,
+            seeds: Seeds::new(self.seed.value, games)?,
             max_moves: max_moves.map(Bounded::get).or(sample.default_move_limit()),
             recording: match (&self.out, self.positions) {
                 (None, _) => Recording::Nothing,
@@ -99,26 +100,30 @@ impl Flags {
                 (_, true) => Recording::Positions,
             },
         };
-        let mut replays =
-            self.out.as_deref().map(|path| ReplayFile::create(path, self.seed)).transpose()?;
+        let mut replays = self
+            .out
+            .as_deref()
+            .map(|path| ReplayFile::create(path, self.seed.value))
+            .transpose()?;
 
         let (executor, progress) =
-            (interrupt::executor(self.threads)?, progress::bar(games, "games"));
+            (interrupt::executor(self.run.threads)?, progress::bar(games, "games"));
         let (mut played, mut total_score, clock) = (Vec::new(), 0.0, Instant::now());
         let play = |seed, control: &dyn SearchControl| Some((seed, bench.play(seed, control)?));
-        let outcome = for_each_seed(self.seed, games, &executor, play, |(seed, (game, replay))| {
-            total_score += game.score as f64;
-            played.push(game);
-            progress.set_message(format!("mean {:.0}", total_score / played.len() as f64));
-            progress.inc(1);
-            let written = replays
-                .iter_mut()
-                .zip(replay)
-                .try_for_each(|(file, replay)| file.add(seed, replay));
-            written.inspect_err(|_| {
-                executor.interrupt.iter().for_each(|flag| flag.store(true, Ordering::Relaxed))
-            })
-        });
+        let outcome =
+            for_each_seed(self.seed.value, games, &executor, play, |(seed, (game, replay))| {
+                total_score += game.score as f64;
+                played.push(game);
+                progress.set_message(format!("mean {:.0}", total_score / played.len() as f64));
+                progress.inc(1);
+                let written = replays
+                    .iter_mut()
+                    .zip(replay)
+                    .try_for_each(|(file, replay)| file.add(seed, replay));
+                written.inspect_err(|_| {
+                    executor.interrupt.iter().for_each(|flag| flag.store(true, Ordering::Relaxed))
+                })
+            });
         progress.finish_and_clear();
         outcome?;
         replays.map(ReplayFile::finish).transpose()?;
@@ -128,6 +133,6 @@ impl Flags {
         let report = bench
             .report(&sample, played, Run { threads, seconds, interrupted: executor.is_cancelled() })
             .ok_or_else(|| Failure::Runtime("interrupted before any game had finished".into()))?;
-        if self.json { print_json(&report) } else { print(report) }
+        self.run.print(&report)
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use tilewright_2048::Direction;
+use tilewright_2048::{Direction, Twenty48};
 use tilewright_core::{SearchControl, Seed};
 
 use self::screen::Screen;
@@ -27,7 +27,7 @@ pub enum Play {
 #[derive(Args)]
 pub struct Flags {
     #[command(flatten)]
-    player: BotFlags,
+    player: BotFlags<Twenty48>,
     /// The time between a bot's moves; 0 is flat out
     #[arg(long, value_name = "MS", default_value = "100")]
     pace_ms: PaceMs,
