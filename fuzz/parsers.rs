@@ -1,12 +1,13 @@
 //! Each parser, with a first use of whatever it accepts.
 
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
+use serde_json::json;
 use tilewright_2048::learning::Network;
-use tilewright_2048::{Format, Twenty48, WrittenBoard, picture};
+use tilewright_2048::{self as twenty48, Format, Twenty48, WrittenBoard, picture};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
 use tilewright_core::{
-    Bot, Bounded, Budget, Entry, Fields, Game, ModelKind, ModelSet, Replay, SearchLimits, Seed,
-    Timeline, read_text,
+    Bot, Budget, Depth, Entry, Game, Invalid, ModelKind, ModelSet, Replay, SearchLimits, Seed,
+    Storable, Timeline, read_text,
 };
 use tilewright_lab::evolution::Evolution;
 
@@ -18,22 +19,30 @@ pub fn boards(input: &[u8]) {
             assert_eq!(drawn.read(None).ok(), Some(board), "its picture reads back");
         }
     }
-    request::<Twenty48>(input, &text);
+    for position in requests(&text).flat_map(twenty48::Query::checked) {
+        best_move(&position, &built_in(), "random");
+    }
+    requests(&text).for_each(|setup| start::<Twenty48>(setup, &built_in(), "random"));
 }
 
 pub fn fields(input: &[u8]) {
     let Ok(text) = read_text(input) else { return };
-    query::<Blocks>(fields_of(json!({ "field": text, "piece": "T" })));
-    request::<Blocks>(input, &text);
+    for position in
+        requests(&text).chain([blocks::Query::new(&text, "T", "")]).flat_map(blocks::Query::checked)
+    {
+        best_move(&position, &built_in(), "random");
+        let _ = json!([
+            json!(position.view()),
+            json!(position.placements_with(&SearchLimits::default()))
+        ]);
+    }
+    requests(&text).for_each(|setup| start::<Blocks>(setup, &built_in(), "random"));
 }
 
 pub fn rules(input: &[u8]) {
     let Ok(text) = read_text(input) else { return };
     if let Ok(rules) = WrittenRules::parse(&text) {
-        let setup = blocks::Setup { rules, ..Default::default() };
-        if let Ok((start, _)) = Blocks::create(setup, &mut Seed::from(1).for_start()) {
-            play(start, &any_bot(), "random");
-        }
+        start::<Blocks>(blocks::Setup { rules, ..Default::default() }, &built_in(), "random");
     }
 }
 
@@ -52,14 +61,20 @@ pub fn models(input: &[u8]) {
     };
     match input {
         [b'f', file @ ..] => {
-            model::<Blocks>(file, json!({ "rules": "research" }));
+            model::<Blocks>(
+                file,
+                blocks::Setup { rules: WrittenRules("research".into()), ..Default::default() },
+            );
             let _ = Network::read(file, usize::MAX);
         }
         [b'n', contents @ ..] => {
             _ = Network::read(&wrapped("2048-network", contents)[..], usize::MAX)
         }
         [b's', contents @ ..] => {
-            model::<Twenty48>(&wrapped("2048-solution", contents), json!({ "size": 2 }));
+            model::<Twenty48>(
+                &wrapped("2048-solution", contents),
+                twenty48::Setup { size: Some(2), ..Default::default() },
+            );
         }
         [b'e', contents @ ..] => {
             let file = wrapped("blocks-evolution", contents);
@@ -71,70 +86,55 @@ pub fn models(input: &[u8]) {
     }
 }
 
-fn fields_of(object: Value) -> Fields {
-    object.try_into().unwrap()
-}
-
-fn any_bot<G: Game>() -> ModelSet<G> {
+fn built_in<G: Game>() -> ModelSet<G> {
     ModelSet::for_any_bot(G::Models::default())
 }
 
-/// As a body and as a query string, of a position and of a new game.
-fn request<G: Game>(body: &[u8], text: &str) {
-    for fields in Fields::from_json(body).into_iter().chain([Fields::from_query(text)]) {
-        query::<G>(fields.clone());
-        if let Some(start) = create::<G>(fields) {
-            play(start, &any_bot(), "random");
-        }
+/// The text as a JSON body, and as a query string.
+fn requests<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = T> {
+    serde_json::from_str(text).into_iter().chain(serde_urlencoded::from_str(text))
+}
+
+fn best_move<G: Game>(position: &G, models: &ModelSet<G>, bot: &str) -> Option<G::Move> {
+    let bot = models.choose(Some(bot), position).ok()?;
+    bot.analyze(position, Budget::Depth(Depth::of::<1>()), &SearchLimits::default()).best_move()
+}
+
+fn start<G: Game>(setup: G::Setup, models: &ModelSet<G>, bot: &str) {
+    if let Ok(start) = G::start(setup, &mut Seed::from(1).for_start()) {
+        let (steps, end) = play(&start, models, bot);
+        end_of::<G>(&serde_json::to_vec(&Replay::new(&start, steps, &end)).unwrap()).unwrap();
     }
 }
 
-fn query<G: Game>(fields: Fields) {
-    if let Ok(position) = fields.parse().and_then(|(query,)| G::from_query(query)) {
-        best_move(&position, &any_bot(), "random");
-    }
+/// A position that has been accepted must play on.
+fn play<G: Game>(start: &G, models: &ModelSet<G>, bot: &str) -> (Vec<G::Step>, G) {
+    let mut position = start.clone();
+    let step = |move_count| {
+        let best = best_move(&position, models, bot)?;
+        Some(position.play(best, &mut Seed::from(1).for_move(move_count)).unwrap())
+    };
+    ((0..3).map_while(step).collect(), position)
 }
 
-fn create<G: Game>(fields: Fields) -> Option<G> {
-    let (setup,) = fields.parse().ok()?;
-    Some(G::create(setup, &mut Seed::from(1).for_start()).ok()?.0)
+fn end_of<G: Game>(replay: &[u8]) -> Result<G, Invalid> {
+    Replay::<G>::parse(replay, u64::MAX)?.verify(|_, _| Ok(()))
 }
 
-fn best_move<G: Game>(position: &G, model_set: &ModelSet<G>, bot: &str) -> Option<G::Move> {
-    serde_json::to_string(&position.view()).unwrap();
-    let bot = model_set.choose(Some(bot), position).ok()?;
-    let analysis =
-        bot.analyze(position, Budget::Depth(Bounded::of::<1>()), &SearchLimits::default());
-    serde_json::to_string(&position.describe(&analysis.choices, &SearchLimits::default())).unwrap();
-    analysis.best_move()
-}
-
-/// A game that has been started must play, and come back from its replay.
-fn play<G: Game>(start: G, model_set: &ModelSet<G>, bot: &str) {
-    let mut game = Timeline::new(start, Seed::from(1));
-    while game.seq() < 3
-        && let Some(best) = best_move(game.position(), model_set, bot)
-    {
-        game.play(best).unwrap();
-    }
-    let written = Replay::new(game.start(), game.steps().collect(), game.position());
-    Replay::<G>::read(&serde_json::to_vec(&written).unwrap(), game.seed()).unwrap();
-}
-
-/// A replay that is accepted must come back from the store, and go on.
-fn replay<G: Game>(json: &[u8]) {
-    let Ok(game) = Replay::<G>::read(json, Seed::from(1)) else { return };
+/// A replay that is accepted must come back from its stored form, and go on.
+fn replay<G: Storable>(json: &[u8]) {
+    let import = |replay| Timeline::import(replay, Seed::from(1), || Ok(()));
+    let Ok(game) = Replay::<G>::parse(json, u64::MAX).and_then(import) else { return };
     let start = G::from_opening(game.start().opening()).unwrap();
     let mut stored = Timeline::unpack(start, game.seed(), &game.pack_from(0), game.seq()).unwrap();
-    assert_eq!(json!(stored.position().view()), json!(game.position().view()));
+    assert_eq!(json!(stored.position().opening()), json!(game.position().opening()));
     assert_eq!(stored.append(Entry::Undo).is_ok(), game.seq() > 0);
-    if let Some(best) = best_move(stored.position(), &any_bot(), "random") {
-        stored.play(best).unwrap();
-    }
+    play(stored.position(), &built_in(), "random");
 }
 
-fn model<G: Game>(file: &[u8], setup: Value) {
-    if let Ok(model_set) = ModelSet::<G>::read(file) {
-        play(create(fields_of(setup)).unwrap(), &model_set, "auto");
+/// The limit is what `fuzz/run` leaves room for.
+fn model<G: Game>(file: &[u8], setup: G::Setup) {
+    if let Ok(models) = ModelSet::<G>::read_within(file, 200 << 20) {
+        start(setup, &models, "auto");
     }
 }
