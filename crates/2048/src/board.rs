@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize, Serializer};
-use utoipa::ToSchema;
 
 use super::Direction;
 
@@ -20,16 +19,16 @@ pub const fn tile_value(exponent: u8) -> u64 {
 }
 
 /// A place on the board, counted from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[schema(as = Twenty48Cell)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Cell))]
 pub struct Cell {
     pub row: u8,
     pub col: u8,
 }
 
 /// A tile that moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[schema(as = Twenty48Slide)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Slide))]
 pub struct Slide {
     pub from: Cell,
     pub to: Cell,

@@ -1,12 +1,11 @@
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
-use utoipa::ToSchema;
 
 /// A move. Requests may write it in any case, or as its first letter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Move))]
 #[serde(rename_all = "lowercase")]
-#[schema(as = Twenty48Move)]
 pub enum Direction {
     Up,
     Right,

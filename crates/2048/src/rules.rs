@@ -1,19 +1,18 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::Invalid;
-use utoipa::ToSchema;
 
 use super::board::{MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Rules))]
 #[serde(deny_unknown_fields)]
-#[schema(as = Twenty48Rules)]
 pub struct Rules {
-    #[schema(minimum = 2, maximum = 16)]
+    #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub rows: usize,
-    #[schema(minimum = 2, maximum = 16)]
+    #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub cols: usize,
     /// The chance that a spawn is a 4 rather than a 2.
-    #[schema(minimum = 0, maximum = 1)]
+    #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 1))]
     pub four_probability: f64,
     /// The tile that sets `won`. Play goes on after it.
     pub target: u64,

@@ -2,27 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::Invalid;
-use utoipa::ToSchema;
 
 use super::notation::{Format, WrittenBoard};
 use super::rules::checked_side;
 use super::{Board, Rules, Twenty48};
 
-#[derive(Clone, Default, Deserialize, ToSchema)]
-#[schema(examples(json!({ "size": 4, "player": "me" })))]
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(examples(json!({ "size": 4, "player": "me" }))))]
 pub struct Setup {
     /// The side of a square board (default 4). Give this, or `rows` and `cols`.
-    #[schema(minimum = 2, maximum = 16)]
+    #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub size: Option<usize>,
-    #[schema(minimum = 2, maximum = 16)]
+    #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub rows: Option<usize>,
-    #[schema(minimum = 2, maximum = 16)]
+    #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub cols: Option<usize>,
     /// The chance that a spawn is a 4 (default 0.1).
-    #[schema(minimum = 0, maximum = 1)]
+    #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 1))]
     pub four_probability: Option<f64>,
     /// The tile that sets `won`: a power of two (default 2048).
-    #[schema(minimum = 4)]
+    #[cfg_attr(feature = "schema", schema(minimum = 4))]
     pub target: Option<u64>,
     /// A first position, in place of two spawns.
     pub board: Option<WrittenBoard>,
@@ -56,13 +56,14 @@ impl Setup {
     }
 }
 
-#[derive(Deserialize, ToSchema)]
-#[schema(examples(json!({ "board": [[2, 2, 0, 0], [0, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 8]] })))]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(examples(json!({ "board": [[2, 2, 0, 0], [0, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 8]] }))))]
 pub struct Query {
     pub board: WrittenBoard,
     pub format: Option<Format>,
     /// The chance that a spawn is a 4 (default 0.1).
-    #[schema(minimum = 0, maximum = 1)]
+    #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 1))]
     pub four_probability: Option<f64>,
 }
 
@@ -78,9 +79,9 @@ impl Query {
 }
 
 /// A first position.
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Start))]
 #[serde(deny_unknown_fields)]
-#[schema(as = Twenty48Start)]
 pub struct Start {
     pub board: WrittenBoard,
 }

@@ -3,15 +3,14 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use tilewright_core::{GameRng, Lot};
-use utoipa::ToSchema;
 
 use super::Direction;
 use super::board::Cell;
 
 /// A new tile, at a place counted from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Spawn))]
 #[serde(deny_unknown_fields)]
-#[schema(as = Twenty48Spawn)]
 pub struct Spawn {
     pub row: u8,
     pub col: u8,
@@ -26,9 +25,9 @@ impl Spawn {
 }
 
 /// A move and the spawn that followed it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Step))]
 #[serde(from = "WrittenStep")]
-#[schema(as = Twenty48Step)]
 pub struct Step {
     #[serde(rename = "move")]
     pub direction: Direction,

@@ -36,9 +36,10 @@ mod view;
 pub use assist::fields::AssistFields;
 pub use assist::offers::Assistance;
 pub use bots::{Bot, Models, Style};
-pub use grid::cells::cell_schema;
 pub use grid::cells::{Cell, Cells};
 pub use grid::piece::Name as PieceName;
+#[cfg(feature = "schema")]
+pub use grid::schema::cell_schema;
 pub use notation::{WrittenField, WrittenQueue};
 pub use placements::Perft;
 pub use position::assist_terms::Count;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{Bounded, GameRng, Invalid};
-use utoipa::ToSchema;
 
 use crate::Blocks;
 use crate::assist::fields::AssistFields;
@@ -33,10 +32,10 @@ macro_rules! with_position {
             /// False if hold has been used on this piece.
             pub can_hold: Option<bool>,
             /// Default 1.
-            #[schema(inline)]
+            #[cfg_attr(feature = "schema", schema(inline))]
             pub level: Option<Level>,
             /// How many placements in a row have cleared.
-            #[schema(inline)]
+            #[cfg_attr(feature = "schema", schema(inline))]
             pub combo: Option<Combo>,
             /// Whether the last clear was of four rows or by a T-spin.
             pub back_to_back: Option<bool>,
@@ -61,8 +60,9 @@ macro_rules! with_position_of {
 }
 
 with_position! {
-    #[derive(Clone, Default, Deserialize, ToSchema)]
-    #[schema(examples(json!({ "rules": "modern", "player": "me" })))]
+    #[derive(Clone, Default, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+    #[cfg_attr(feature = "schema", schema(examples(json!({ "rules": "modern", "player": "me" }))))]
     pub struct Setup {
         #[serde(default)]
         pub rules: WrittenRules,
@@ -73,8 +73,9 @@ with_position! {
 }
 
 with_position! {
-    #[derive(Default, Deserialize, ToSchema)]
-    #[schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T", "queue": "IOS" })))]
+    #[derive(Default, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+    #[cfg_attr(feature = "schema", schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T", "queue": "IOS" }))))]
     pub struct Query {
         #[serde(default)]
         pub rules: WrittenRules,
@@ -85,9 +86,9 @@ with_position! {
 
 with_position! {
     /// A first position.
-    #[derive(Serialize, Deserialize, ToSchema)]
+    #[derive(Serialize, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksStart))]
     #[serde(deny_unknown_fields)]
-    #[schema(as = BlocksStart)]
     pub struct Start {
         pub piece: String,
         /// The pieces that are left in the bag; none means a new bag.
@@ -98,8 +99,9 @@ with_position! {
 }
 
 /// A piece and the field that it is to be placed on.
-#[derive(Deserialize, ToSchema)]
-#[schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T" })))]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T" }))))]
 pub struct Spot {
     #[serde(default)]
     rules: WrittenRules,

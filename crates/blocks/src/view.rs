@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 use tilewright_core::{Choice, Poller, SearchControl, SearchLimits};
-use utoipa::ToSchema;
 
 use crate::Blocks;
 use crate::assist::fields::AssistFields;
@@ -19,14 +18,14 @@ use crate::rules::{Points, RuleSet, Rules};
 const POLL_INTERVAL: usize = 400;
 
 /// A position, in the fields that `best-move` takes.
-#[derive(Serialize, ToSchema)]
-#[schema(as = BlocksPosition)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPosition))]
 pub struct Snapshot {
     /// Rows, top first, with empty rows above left out. A filled cell has its piece's first letter.
     pub field: Vec<String>,
     pub piece: String,
     pub queue: Vec<String>,
-    #[schema(required)]
+    #[cfg_attr(feature = "schema", schema(required))]
     pub hold: Option<String>,
     pub can_hold: bool,
     pub level: u64,
@@ -36,29 +35,30 @@ pub struct Snapshot {
     pub back_to_back: bool,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct View {
     #[serde(flatten)]
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     position: Snapshot,
     /// The rows cleared so far.
     lines: u64,
     /// The field as a fumen; null unless it is 10 wide and filled no higher than 23 rows.
-    #[schema(required)]
+    #[cfg_attr(feature = "schema", schema(required))]
     fumen: Option<String>,
     rules: RuleSet,
     assist: AssistFields,
     /// Null at creation and after an undo.
-    #[schema(required)]
+    #[cfg_attr(feature = "schema", schema(required))]
     last: Option<LastMove>,
 }
 
 /// A set of cells that a piece can lock on.
-#[derive(Clone, Serialize, ToSchema)]
-#[schema(as = BlocksPlacement)]
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPlacement))]
 pub struct Described {
     piece: String,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     cells: Cells,
     /// The rows that it clears.
     lines: u32,
@@ -69,8 +69,8 @@ pub struct Described {
 }
 
 /// A legal move and what a bot thinks of it.
-#[derive(Clone, Serialize, ToSchema)]
-#[schema(as = BlocksChoice)]
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksChoice))]
 pub struct Ranked {
     #[serde(flatten)]
     placement: Described,
@@ -79,8 +79,8 @@ pub struct Ranked {
     value: f64,
 }
 
-#[derive(Serialize, ToSchema)]
-#[schema(as = BlocksLastMove)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksLastMove))]
 struct LastMove {
     #[serde(flatten)]
     placement: Described,
@@ -91,15 +91,15 @@ struct LastMove {
     points: Points,
 }
 
-#[derive(Serialize, ToSchema)]
-#[schema(as = BlocksPlacements)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPlacements))]
 pub struct Placements {
     /// Each set of cells once. There are none if the spawn is blocked.
     placements: Vec<Described>,
     /// Whether the piece has nowhere to go, which ends a self.
     over: bool,
     /// The field as a fumen, if it can be one.
-    #[schema(required)]
+    #[cfg_attr(feature = "schema", schema(required))]
     fumen: Option<String>,
 }
 

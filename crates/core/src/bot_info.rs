@@ -1,12 +1,12 @@
 //! How a bot describes itself.
 
 use serde::Serialize;
-use utoipa::ToSchema;
 
 use crate::{Invalid, quoted};
 
 /// What a bot needs and what its values mean.
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct BotInfo {
     pub name: &'static str,
     pub description: &'static str,

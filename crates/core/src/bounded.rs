@@ -2,8 +2,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
-use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
-use utoipa::openapi::{RefOr, Schema};
 
 use crate::Invalid;
 
@@ -71,15 +69,3 @@ impl<const MIN: u64, const MAX: u64> de::Visitor<'_> for InRange<MIN, MAX> {
         whole.ok_or_else(|| E::invalid_value(de::Unexpected::Float(value), &self))
     }
 }
-
-impl<const MIN: u64, const MAX: u64> utoipa::PartialSchema for Bounded<MIN, MAX> {
-    fn schema() -> RefOr<Schema> {
-        let integer = ObjectBuilder::new().schema_type(Type::Integer);
-        // Generated clients take a plain integer for 32 bits, and fail on a bound above 63.
-        let format =
-            (MAX > i32::MAX as u64).then_some(SchemaFormat::KnownFormat(KnownFormat::Int64));
-        integer.format(format).minimum(Some(MIN)).maximum(i64::try_from(MAX).ok()).into()
-    }
-}
-
-impl<const MIN: u64, const MAX: u64> utoipa::ToSchema for Bounded<MIN, MAX> {}

@@ -1,7 +1,6 @@
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{Bounded, Invalid};
 
@@ -35,20 +34,20 @@ impl Budget {
 }
 
 /// At most one of these limits a search. With none, the bot thinks for a few milliseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[schema(as = Budget)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Budget))]
 pub struct BudgetFields {
     /// Look this many of the player's moves ahead, with no pruning that changes a value.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub depth: Option<Depth>,
     /// Score about this many positions, spent as the bot sees fit.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub nodes: Option<Nodes>,
     /// Give the best answer in this many milliseconds, counted from the request's arrival.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub time_ms: Option<TimeMs>,
 }
 

@@ -28,6 +28,8 @@ mod playout;
 mod processor;
 mod replay;
 mod rng;
+#[cfg(feature = "schema")]
+mod schema;
 mod search_report;
 mod statistics;
 mod storable;

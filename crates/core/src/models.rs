@@ -5,7 +5,6 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use utoipa::ToSchema;
 
 use crate::{Invalid, quoted};
 
@@ -21,9 +20,10 @@ pub trait Models: Default + Send + Sync + 'static {
 }
 
 /// The SHA-256 of a model's file, in hex, as an upload or a job's result gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(try_from = "String", into = "String")]
-#[schema(value_type = String, pattern = "^[0-9a-fA-F]{64}$")]
+#[cfg_attr(feature = "schema", schema(value_type = String, pattern = "^[0-9a-fA-F]{64}$"))]
 pub struct ModelHash(pub [u8; 32]);
 
 impl ModelHash {

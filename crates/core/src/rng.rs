@@ -9,8 +9,6 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Deserializer, de};
 use sha2::{Digest, Sha256};
-use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
-use utoipa::openapi::{RefOr, Schema};
 
 use crate::Invalid;
 
@@ -88,19 +86,6 @@ impl de::Visitor<'_> for NumberOrText {
         text.parse().map_err(E::custom)
     }
 }
-
-impl utoipa::PartialSchema for Seed {
-    fn schema() -> RefOr<Schema> {
-        ObjectBuilder::new()
-            .schema_type(SchemaType::from_iter([Type::Integer, Type::String]))
-            .minimum(Some(0))
-            .min_length(Some(1))
-            .description(Some("Fixes the game's chance. `7` and `\"7\"` are one seed."))
-            .into()
-    }
-}
-
-impl utoipa::ToSchema for Seed {}
 
 /// The draws of one step of one game.
 pub struct GameRng(ChaCha8Rng);

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use serde::Serialize;
-use utoipa::ToSchema;
 
 use crate::{Analysis, Bot, BotInfo, Game};
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SearchReport {
     /// The bot that answered; never `auto`.
     pub bot: &'static str,

@@ -1,12 +1,11 @@
 //! The ways to write a tile.
 
 use serde::Deserialize;
-use utoipa::ToSchema;
 
 /// How a board writes its tiles. Hex is never guessed: read in the wrong order, it turns 180°.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Format))]
 #[serde(rename_all = "lowercase")]
-#[schema(as = Twenty48Format)]
 pub enum Format {
     /// Tile values: 2, 4, 8
     #[default]

@@ -5,7 +5,6 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tilewright_core::Invalid;
-use utoipa::ToSchema;
 
 use super::format::Format;
 use super::rows::Rows;
@@ -15,8 +14,9 @@ use crate::board::{Board, MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
 
 /// A board: rows of tiles, top first; a flat list, if square; text such as `2,4/0,0`; or the
 /// original game's saved `gameState`.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[schema(as = Twenty48Board, examples("2,2,0,0/0,4,0,0/0,0,0,0/0,0,0,8"))]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(as = Twenty48Board, examples("2,2,0,0/0,4,0,0/0,0,0,0/0,0,0,8")))]
 pub struct WrittenBoard(pub Value);
 
 /// Reads tile values in any of the forms that [`WrittenBoard`] takes.

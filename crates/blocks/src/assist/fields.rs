@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{Bot as _, Bounded, Invalid, ModelHash, Nodes};
-use utoipa::ToSchema;
 
 use crate::bots::{Bot, Models, default_nodes};
 use crate::position::assist_terms::{AssistTerms, Count};
@@ -14,23 +13,24 @@ type AssistNodes = Bounded<1, 1_000_000>;
 pub const DEFAULT_COUNT: Count = Count::of::<3>();
 
 /// How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
-#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(
     deny_unknown_fields,
     expecting = "an object with any of `bot`, `model`, `nodes` and `count`"
 )]
-#[schema(as = BlocksAssist)]
+#[cfg_attr(feature = "schema", schema(as = BlocksAssist))]
 pub struct AssistFields {
     /// The default is `auto`.
     bot: Option<String>,
     /// A player for the `patterns` bot.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     model: Option<ModelHash>,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     nodes: Option<AssistNodes>,
     /// How many placements to offer (default 3).
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     count: Option<Count>,
 }
 

@@ -6,7 +6,6 @@ use serde::Serialize;
 use tilewright_core::{
     Analysis, Budget, Choice, Invalid, ModelHash, SearchControl, SearchReport, Unresolved,
 };
-use utoipa::ToSchema;
 
 use super::fields::DEFAULT_COUNT;
 use crate::Blocks;
@@ -16,13 +15,13 @@ use crate::position::assist_terms::Count;
 use crate::position::step::Move;
 use crate::view::Ranked;
 
-#[derive(Serialize, ToSchema)]
-#[schema(as = BlocksAssistance)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksAssistance))]
 pub struct Assistance {
     /// The best placement, then the best that shares no cell with it, and so on. None uses hold.
     offers: Vec<Ranked>,
     /// The placement that the touch means; null with no touch, or no legal move.
-    #[schema(required)]
+    #[cfg_attr(feature = "schema", schema(required))]
     touched: Option<Ranked>,
     #[serde(flatten)]
     search: SearchReport,

@@ -1,8 +1,6 @@
 //! The few cells that one piece covers.
 
 use serde::{Deserialize, Serialize, Serializer};
-use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
-use utoipa::openapi::{RefOr, Schema};
 
 /// `[x, y]`, with x from the left and y from the bottom.
 pub type Cell = [u8; 2];
@@ -79,22 +77,6 @@ impl Serialize for Cells {
         serializer.collect_seq(self.iter())
     }
 }
-
-/// The schema of a [`Cell`].
-pub fn cell_schema() -> ArrayBuilder {
-    let coordinate =
-        ObjectBuilder::new().schema_type(Type::Integer).minimum(Some(0)).maximum(Some(255));
-    let cell = ArrayBuilder::new().items(coordinate).min_items(Some(2)).max_items(Some(2));
-    cell.description(Some("`[x, y]`, with x from the left and y from the bottom."))
-}
-
-impl utoipa::PartialSchema for Cells {
-    fn schema() -> RefOr<Schema> {
-        ArrayBuilder::new().items(cell_schema()).into()
-    }
-}
-
-impl utoipa::ToSchema for Cells {}
 
 /// The places of a word's set bits, lowest first.
 #[inline(always)]

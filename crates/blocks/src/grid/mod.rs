@@ -4,3 +4,5 @@ pub mod cells;
 pub mod field;
 pub mod lanes;
 pub mod piece;
+#[cfg(feature = "schema")]
+pub mod schema;

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tilewright_core::{Invalid, limit_json_values};
-use utoipa::ToSchema;
 
 use super::fumen;
 use super::picture::Picture;
@@ -16,8 +15,9 @@ const MAX_TEXT_BYTES: usize = 16 << 10;
 
 /// A list of strings, top row first, with empty rows above left out: `.` is empty, and any letter
 /// or `#` is filled. One string will do, with rows parted by `/` or line ends; so will a fumen.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[schema(as = BlocksField, value_type = Value, examples(json!(["##...#####", "###.######"])))]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(as = BlocksField, value_type = Value, examples(json!(["##...#####", "###.######"]))))]
 pub struct WrittenField(pub Value);
 
 impl WrittenField {
@@ -38,8 +38,9 @@ fn rows_of(text: &str) -> Vec<String> {
 }
 
 /// A list of pieces' names, next first. One string will do: `TIO`, or longer names parted by commas.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[schema(as = BlocksQueue, value_type = Value, examples(json!(["I", "O"])))]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(as = BlocksQueue, value_type = Value, examples(json!(["I", "O"]))))]
 pub struct WrittenQueue(pub Value);
 
 impl WrittenQueue {

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{Invalid, ModelKind, quoted};
-use utoipa::ToSchema;
 
 use super::pattern::{Pattern, SIDE};
 
@@ -16,12 +15,12 @@ pub const HEAVIEST: i32 = 1_000_000;
 const DRAWN_ABREAST: usize = 8;
 const DRAWN_WIDTH: usize = 2 * SIDE + 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPattern))]
 #[serde(deny_unknown_fields)]
-#[schema(as = BlocksPattern)]
 pub struct Weighted {
     /// Top first: `#` is filled, `.` is empty and `?` may be either.
-    #[schema(value_type = Vec<String>)]
+    #[cfg_attr(feature = "schema", schema(value_type = Vec<String>))]
     pub rows: Pattern,
     pub weight: i32,
 }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{GameRng, Stopped};
-use utoipa::ToSchema;
 
 use super::contest::{Contest, Outcome};
 use super::flock::Flock;
 use super::lineage::Lineage;
 use super::player::Player;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Recipe {
     /// One parent and many children, whose results steer all its weights at once.

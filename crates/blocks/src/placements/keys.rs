@@ -5,7 +5,6 @@ use std::collections::{HashMap, VecDeque};
 
 use serde::Serialize;
 use tilewright_core::{Poller, SearchControl, SearchLimits};
-use utoipa::ToSchema;
 
 use super::placement::{Corners, LAST_KICK, Placement};
 use crate::grid::cells::Cells;
@@ -18,9 +17,9 @@ const WORK_PER_POSE: usize = 8;
 const POLL_INTERVAL: usize = 8_000;
 
 /// `down` is one cell. `drop` takes the piece as far down as it goes and locks it, and is always last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksKey))]
 #[serde(rename_all = "lowercase")]
-#[schema(as = BlocksKey)]
 pub enum Key {
     Left,
     Right,

@@ -3,23 +3,22 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use tilewright_core::Invalid;
-use utoipa::ToSchema;
 
-use crate::grid::cells::{Cell, Cells, cell_schema};
+use crate::grid::cells::{Cell, Cells};
 use crate::grid::piece::Name;
 
 /// A placement of the piece in hand, or of the one that hold brings.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksMove))]
 #[serde(deny_unknown_fields)]
-#[schema(as = BlocksMove)]
 pub struct Move {
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub cells: Cells,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub use_hold: bool,
     /// The touch that chose it, if one did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(schema_with = cell_schema, required = false)]
+    #[cfg_attr(feature = "schema", schema(schema_with = crate::grid::schema::cell_schema, required = false))]
     pub touch: Option<Cell>,
 }
 
@@ -60,13 +59,13 @@ impl From<Drawn> for Vec<String> {
 }
 
 /// A move, and the pieces that were drawn after it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksStep))]
 #[serde(from = "WrittenStep")]
-#[schema(as = BlocksStep)]
 pub struct Step {
     #[serde(rename = "move")]
     pub action: Move,
-    #[schema(value_type = Vec<String>, max_items = 2)]
+    #[cfg_attr(feature = "schema", schema(value_type = Vec<String>, max_items = 2))]
     pub drawn: Drawn,
 }
 

@@ -3,23 +3,22 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tilewright_core::{Invalid, quoted};
-use utoipa::ToSchema;
 
 use crate::grid::cells::{Cell, Cells, LONGEST_SIDE};
 use crate::grid::piece::{Name, Piece, STANDARD};
 
 /// One of I, O, T, S, Z, J and L, or any polyomino of up to 8 cells a side.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPiece))]
 #[serde(untagged, try_from = "Value")]
-#[schema(as = BlocksPiece)]
 pub enum WrittenPiece {
     Standard(String),
     Custom(Drawing),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksCustomPiece))]
 #[serde(deny_unknown_fields)]
-#[schema(as = BlocksCustomPiece)]
 pub struct Drawing {
     /// Up to 16 letters, digits, hyphens and underscores.
     name: String,

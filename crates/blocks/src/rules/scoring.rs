@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::Bounded;
-use utoipa::ToSchema;
 
 type Amount = Bounded<0, 1_000_000_000>;
 
@@ -10,39 +9,37 @@ const LONGEST_LIST: usize = 64;
 /// Keeps points, and their sum, exact in JavaScript.
 const MOST_POINTS: u64 = 1 << 50;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksScoring))]
 #[serde(deny_unknown_fields, expecting = "an object of scoring rules")]
-#[schema(as = BlocksScoring)]
 pub struct Scoring {
     /// For one row, two rows and so on. Beyond the list, each row earns the last entry's rate.
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     rows: Vec<Amount>,
     /// For a T-spin with no row, one row and so on, in place of `rows` as far as the list goes.
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     spin: Vec<Amount>,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     mini_spin: Vec<Amount>,
     /// Added for emptying the field with one row, two rows and so on. The last entry serves for more.
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     perfect_clear: Vec<Amount>,
     /// Multiplies a clear of four rows, or by a T-spin, that follows another with no lesser clear between.
-    #[schema(minimum = 0, maximum = 100)]
+    #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 100))]
     back_to_back: f64,
     /// Added to a clear, for each placement straight before it that also cleared.
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     combo: Amount,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     per_piece: Amount,
     /// The level multiplies everything, and rises after this many rows; with 0 it never does.
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     rows_per_level: Amount,
 }
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksSpin))]
 #[serde(rename_all = "lowercase")]
-#[schema(as = BlocksSpin)]
 pub enum Spin {
     #[default]
     None,
@@ -83,8 +80,8 @@ impl Streak {
 }
 
 /// A placement's points by source. They add up to `gained`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
-#[schema(as = BlocksPoints)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPoints))]
 pub struct Points {
     pub rows: u64,
     pub spin: u64,

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::Bounded;
-use utoipa::ToSchema;
 
 use super::pieces::WrittenPiece;
 use super::scoring::Scoring;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Randomizer {
     /// Each piece once, in any order, and then again.
@@ -17,7 +17,8 @@ pub enum Randomizer {
     Reroll,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Movement {
     Srs,
@@ -26,7 +27,8 @@ pub enum Movement {
     Drop,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum TopOut {
     /// A spawn overlaps, or a piece locks wholly above the field.
@@ -38,26 +40,26 @@ pub enum TopOut {
 }
 
 /// A whole rule set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksRules))]
 #[serde(deny_unknown_fields, expecting = "an object of rules")]
-#[schema(as = BlocksRules)]
 pub struct RuleSet {
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub width: Bounded<4, 16>,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub height: Bounded<4, 40>,
     pub pieces: Vec<WrittenPiece>,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub randomizer: Randomizer,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub movement: Movement,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub top_out: TopOut,
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub previews: Bounded<0, 32>,
     pub hold: bool,
     /// The game ends after this many pieces.
-    #[schema(inline)]
+    #[cfg_attr(feature = "schema", schema(inline))]
     pub max_pieces: Option<Bounded<1, 1_000_000_000_000>>,
     pub scoring: Scoring,
 }

@@ -5,7 +5,6 @@ use std::sync::{Arc, LazyLock};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tilewright_core::{Invalid, limit_json_values, limit_values, quoted};
-use utoipa::ToSchema;
 
 use super::{RuleSet, Rules};
 
@@ -47,8 +46,9 @@ impl Rules {
 
 /// A preset's name (default `modern`), or an object that merges over its `preset` key by key, with
 /// lists replaced whole: `{"preset": "research", "height": 10}`.
-#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
-#[schema(as = BlocksWrittenRules, value_type = Value, examples("modern"))]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(as = BlocksWrittenRules, value_type = Value, examples("modern")))]
 pub struct WrittenRules(pub Value);
 
 impl WrittenRules {

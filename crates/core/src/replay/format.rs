@@ -2,16 +2,15 @@
 
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
-use utoipa::ToSchema;
 
 use crate::{Game, Invalid, Opening};
 
 pub(super) const VERSION: u64 = 1;
 
 /// How a replay ends.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = ReplayResult))]
 #[serde(deny_unknown_fields)]
-#[schema(as = ReplayResult)]
 pub struct Verdict {
     pub score: u64,
     pub move_count: u64,

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use tilewright_blocks::patterns::{Appraiser, Desk, Field, Player};
 use tilewright_core::{Executor, Game, Sample, Stopped};
-use utoipa::ToSchema;
 
 use super::arena::Arena;
 
@@ -12,9 +11,9 @@ pub const MOST_PIECES: u64 = 50_000;
 const GAMES_AT_ONCE: usize = 4;
 const MOST_GAMES: usize = 400;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = EvolutionTrial))]
 #[serde(deny_unknown_fields)]
-#[schema(as = EvolutionTrial)]
 pub struct Trial {
     pub round: u64,
     pub seconds: f64,
