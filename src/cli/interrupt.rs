@@ -34,7 +34,7 @@ pub fn flag() -> Result<&'static AtomicBool, Failure> {
     Ok(&INTERRUPTED)
 }
 
-/// The threads asked for, which the first signal dismisses.
+/// The threads asked for, which the first signal cancels.
 pub fn executor(threads: Option<Threads>) -> Result<ThreadExecutor<'static>, Failure> {
     Ok(ThreadExecutor { count: thread_count(threads), interrupt: Some(flag()?) })
 }

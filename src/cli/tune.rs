@@ -2,7 +2,7 @@
 
 use clap::{Args, Subcommand};
 use tilewright_blocks::Blocks;
-use tilewright_blocks::tuning::{Manner, Trial, try_assist};
+use tilewright_blocks::tuning::{AssistUse, Trial, try_assist};
 use tilewright_core::{Bounded, Plan};
 use tilewright_lab::bench::start;
 use {tilewright_2048 as twenty48, tilewright_blocks as blocks};
@@ -93,11 +93,11 @@ fn measure_assist(
 ) -> Result<(), Failure> {
     let (setup, max_pieces) = (rules.setup()?, rules.max_pieces.map_or(u64::MAX, Bounded::get));
     let bot = player.bot(&start(&setup, 0)?)?;
-    for manner in [Manner::Free, Manner::Offers, Manner::OffersAndTouches] {
+    for usage in [AssistUse::Free, AssistUse::Offers, AssistUse::OffersAndTouches] {
         let Trial { score, lines, survival, offered, obtained } =
-            try_assist(plan, &setup, (&bot, manner), max_pieces)?;
+            try_assist(plan, &setup, (&bot, usage), max_pieces)?;
         print(format_args!(
-            "{manner:?}: score {score:.0?}, lines {lines:.0?}, survival {survival:.3}, \
+            "{usage:?}: score {score:.0?}, lines {lines:.0?}, survival {survival:.3}, \
              its choice offered {offered:.3} and obtained {obtained:.3}"
         ))?;
     }

@@ -15,7 +15,7 @@ pub type LineTable<T> = [T; 1 << 16];
 pub type Slides = LineTable<[u16; 2]>;
 
 /// The largest tile sum from which no search can make 65536, which does not fit a nibble.
-pub const HEAVIEST: u64 = 65535 - 4 * Depth::MAX;
+pub const MAX_TILE_SUM: u64 = 65535 - 4 * Depth::MAX;
 
 /// The lowest bit of each cell.
 const CELL_BITS: u64 = 0x1111_1111_1111_1111;
@@ -54,10 +54,10 @@ fn close_up(line: [u8; 4]) -> [u16; 4] {
 pub struct Bitboard(pub u64);
 
 impl Bitboard {
-    /// The board as a bitboard, if it is 4×4 and no heavier than [`HEAVIEST`].
+    /// The board as a bitboard, if it is 4×4 and no heavier than [`MAX_TILE_SUM`].
     pub fn of(board: &Board) -> Option<Self> {
         let cells = board.exponents();
-        let fits = (board.rows(), board.cols()) == (4, 4) && board.tile_sum() <= HEAVIEST;
+        let fits = (board.rows(), board.cols()) == (4, 4) && board.tile_sum() <= MAX_TILE_SUM;
         fits.then(|| Self(cells.iter().rfold(0, |bits, &cell| bits << 4 | u64::from(cell))))
     }
 

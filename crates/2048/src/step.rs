@@ -2,7 +2,7 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use tilewright_core::{GameRng, Lot};
+use tilewright_core::{Draw, GameRng};
 
 use super::Direction;
 use super::board::Cell;
@@ -56,13 +56,13 @@ impl From<WrittenStep> for Step {
 /// The chance behind one spawn.
 pub struct SpawnDraw {
     /// Picks among the empty cells, row by row.
-    pub place: Lot,
+    pub place: Draw,
     pub is_four: bool,
 }
 
 impl SpawnDraw {
     /// The place is drawn first, then the value.
     pub fn new(rng: &mut GameRng, four_probability: f64) -> Self {
-        Self { place: rng.lot(), is_four: rng.happens(four_probability) }
+        Self { place: rng.draw(), is_four: rng.happens(four_probability) }
     }
 }

@@ -6,7 +6,7 @@ use tilewright_core::{Game, GameRng, Illegal, Invalid, Opening};
 use crate::bots::{Bot, Models};
 use crate::grid::cells::ones;
 use crate::notation::{WrittenField, WrittenQueue};
-use crate::position::hand::Situation;
+use crate::position::observation::Observation;
 use crate::position::state::Blocks;
 use crate::position::step::{Drawn, Move, Step};
 use crate::rules::{RuleSet, Rules};
@@ -31,7 +31,7 @@ impl Game for Blocks {
     fn from_opening(Opening { rules, start }: Opening<Self>) -> Result<Self, Invalid> {
         let rules = Rules::shared(rules).map_err(|error| error.within("rules"))?;
         let game = start.checked(rules).map_err(|error| error.within("start"))?;
-        let (shown, previews) = (game.situation.hand.queue.len(), game.rule_set().previews.get());
+        let (shown, previews) = (game.observation.hand.queue.len(), game.rule_set().previews.get());
         if (shown as u64) < previews {
             return Err(Invalid::request(format!(
                 "start: queue: it has {shown} pieces, but the rules show {previews}"
@@ -41,8 +41,8 @@ impl Game for Blocks {
     }
 
     fn opening(&self) -> Opening<Self> {
-        let (Situation { rules, hand, streak, .. }, seen) = (&self.situation, self.snapshot());
-        let bag: Vec<_> = ones(self.supply.bag).map(|piece| rules.pieces[piece].name).collect();
+        let (Observation { rules, hand, streak, .. }, seen) = (&self.observation, self.snapshot());
+        let bag: Vec<_> = ones(self.dealer.bag).map(|piece| rules.pieces[piece].name).collect();
         let start = Start {
             piece: seen.piece,
             bag: WrittenQueue(json!(bag)),
@@ -76,17 +76,17 @@ impl Game for Blocks {
                 names.names().count()
             )));
         }
-        let (mut supply, mut drawn) = (self.supply, [None; 2]);
+        let (mut dealer, mut drawn) = (self.dealer, [None; 2]);
         for (place, name) in drawn.iter_mut().zip(names.names()) {
             let piece =
                 self.rules().piece_named(name).map_err(|why| Illegal(format!("drawn: {why}")))?;
-            let taken = supply.take(self.rules(), piece);
+            let taken = dealer.take(self.rules(), piece);
             *place = Some(
                 taken
                     .ok_or_else(|| Illegal(format!("drawn: this bag has given {name} already")))?,
             );
         }
-        self.supply = supply;
+        self.dealer = dealer;
         self.advance(placement, action.use_hold, drawn);
         Ok(())
     }

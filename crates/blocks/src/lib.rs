@@ -42,7 +42,7 @@ pub use grid::piece::Name as PieceName;
 pub use grid::schema::cell_schema;
 pub use notation::{WrittenField, WrittenQueue};
 pub use placements::Perft;
-pub use position::assist_terms::Count;
+pub use position::assist_settings::Count;
 pub use position::state::Blocks;
 pub use position::step::{Drawn, Move, Step};
 pub use rules::{

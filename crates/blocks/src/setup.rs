@@ -9,8 +9,8 @@ use crate::Blocks;
 use crate::assist::fields::AssistFields;
 use crate::grid::piece::PieceId;
 use crate::notation::{Picture, WrittenField, WrittenQueue};
-use crate::position::hand::{Hand, Situation};
-use crate::position::supply::Supply;
+use crate::position::dealer::Dealer;
+use crate::position::observation::{Hand, Observation};
 use crate::rules::{Randomizer, Rules, Streak, WrittenRules};
 
 pub type Level = Bounded<1, 1_000_000_000>;
@@ -136,24 +136,24 @@ impl Setup {
         rng: &mut GameRng,
     ) -> Result<(Blocks, bool), Invalid> {
         let is_given = self.piece.is_some();
-        let mut supply = Supply { bag: 0, last: None, dealt: 0 };
+        let mut dealer = Dealer { bag: 0, last: None, dealt: 0 };
         let piece = self
             .piece
             .take()
-            .unwrap_or_else(|| rules.piece(supply.draw(&rules, rng)).name.to_string());
+            .unwrap_or_else(|| rules.piece(dealer.draw(&rules, rng)).name.to_string());
         let start = with_position_of!(
             self,
             Start { piece, bag: WrittenQueue::default(), assist: self.assist }
         );
         let mut game = start.checked(rules.clone())?;
-        let Situation { field, hand, streak, .. } = &game.situation;
+        let Observation { field, hand, streak, .. } = &game.observation;
         if !is_given && !hand.queue.is_empty() {
             return Err(Invalid::request("queue: it needs a `piece` to come before it"));
         }
         let is_standard = !is_given
             && (field.top(), hand.hold, hand.may_hold) == (0, None, rules.set.hold)
             && (*streak, game.level()) == (Streak::default(), 1);
-        game.fill_previews(supply.bag, rng);
+        game.fill_previews(dealer.bag, rng);
         Ok((game, is_standard))
     }
 }
@@ -184,7 +184,7 @@ impl Start {
         if !bag.is_empty() && rules.set.randomizer != Randomizer::Bag {
             return Err(Invalid::request("bag: these rules have none"));
         }
-        let supply = Supply {
+        let dealer = Dealer {
             bag: bag.iter().fold(0, |bag, piece| bag | 1 << piece),
             last: Some(hand.queue.back().copied().unwrap_or(hand.piece)),
             dealt: 1 + hand.queue.len() as u64,
@@ -198,8 +198,8 @@ impl Start {
             .unwrap_or_default()
             .checked(&rules)
             .map_err(|error| error.within("assist"))?;
-        let situation = Situation { field: picture.field(), rules, hand, streak };
-        Ok(Blocks::new(situation, picture, supply, self.level.map_or(1, Level::get), assist))
+        let observation = Observation { field: picture.field(), rules, hand, streak };
+        Ok(Blocks::new(observation, picture, dealer, self.level.map_or(1, Level::get), assist))
     }
 
     fn hand(&self, rules: &Rules) -> Result<Hand, Invalid> {

@@ -5,7 +5,7 @@ use tilewright_core::Storable;
 use crate::grid::cells::Cells;
 use crate::grid::field::WIDEST;
 use crate::grid::piece::Name;
-use crate::position::state::{Blocks, Played};
+use crate::position::state::{Blocks, LastPlacement};
 use crate::position::step::{Drawn, Move, Step};
 
 impl Storable for Blocks {
@@ -39,7 +39,9 @@ impl Storable for Blocks {
     }
 
     fn heap_bytes(&self) -> usize {
-        size_of::<Played>() + self.rules().height * WIDEST + self.situation.hand.queue.capacity()
+        size_of::<LastPlacement>()
+            + self.rules().height * WIDEST
+            + self.observation.hand.queue.capacity()
     }
 
     fn shared_bytes(&self) -> usize {

@@ -12,7 +12,7 @@ use crate::grid::cells::Cells;
 use crate::grid::field::Field;
 use crate::grid::piece::{Piece, PieceId};
 use crate::notation::LONGEST_QUEUE;
-use crate::position::hand::{Hand, Situation};
+use crate::position::observation::{Hand, Observation};
 use crate::rules::Spin;
 use crate::rules::{Clear, Rules, Streak, preset};
 
@@ -106,7 +106,7 @@ fn centre(piece: &Piece, facing: usize) -> [u8; 2] {
 }
 
 /// The front end's game. Its queue starts with the piece in hand.
-struct Table {
+struct FrontEndGame {
     field: Field,
     queue: VecDeque<PieceId>,
     hold: Option<PieceId>,
@@ -117,12 +117,12 @@ pub struct Session {
     rules: Arc<Rules>,
     bot: Bot,
     budget: Budget,
-    table: Option<Table>,
+    game: Option<FrontEndGame>,
 }
 
 impl Session {
     pub fn new(bot: Bot, budget: Budget) -> Result<Self, Invalid> {
-        Ok(Self { rules: preset("modern")?, bot, budget, table: None })
+        Ok(Self { rules: preset("modern")?, bot, budget, game: None })
     }
 
     /// A message that is refused changes nothing, except that a `start` ends the game before it.
@@ -131,24 +131,24 @@ impl Session {
             Message::Rules => return Ok(Some(Reply::Ready)),
             Message::Suggest => return Ok(Some(Reply::Suggestion { moves: self.suggest() })),
             Message::Start(start) => {
-                self.table = None;
-                self.table = Some(self.lay(start)?);
+                self.game = None;
+                self.game = Some(self.new_game(start)?);
             }
             Message::Play { action } => self.play(&action)?,
             Message::NewPiece { piece } => {
                 let piece = self.rules.piece_named(&piece)?;
-                self.table.as_mut().ok_or_else(no_game)?.queue.push_back(piece);
+                self.game.as_mut().ok_or_else(no_game)?.queue.push_back(piece);
             }
-            Message::Stop | Message::Quit => self.table = None,
+            Message::Stop | Message::Quit => self.game = None,
             Message::Unknown => {}
         }
         Ok(None)
     }
 
-    fn lay(
+    fn new_game(
         &self,
         Start { hold, queue, combo, back_to_back, board }: Start,
-    ) -> Result<Table, Invalid> {
+    ) -> Result<FrontEndGame, Invalid> {
         let (rules, mut field) = (&self.rules, Field::empty(self.rules.width));
         if board.len() > rules.ceiling() {
             return Err(Invalid::field(format!(
@@ -165,7 +165,7 @@ impl Session {
                 .zip(row)
                 .for_each(|(column, cell)| *column |= u64::from(cell.is_some()) << y);
         }
-        Ok(Table {
+        Ok(FrontEndGame {
             field,
             queue: queue.iter().map(|name| rules.piece_named(name)).collect::<Result<_, _>>()?,
             hold: hold.map(|name| rules.piece_named(&name)).transpose()?,
@@ -174,21 +174,23 @@ impl Session {
     }
 
     fn suggest(&self) -> Vec<Move> {
-        let Some(Table { field, queue, hold, streak }) = &self.table else { return Vec::new() };
+        let Some(FrontEndGame { field, queue, hold, streak }) = &self.game else {
+            return Vec::new();
+        };
         let mut queue: VecDeque<_> = queue.iter().copied().take(1 + LONGEST_QUEUE).collect();
         let Some(piece) = queue.pop_front() else { return Vec::new() };
         let hand = Hand { piece, queue, hold: *hold, may_hold: true };
-        let situation =
-            Situation { rules: self.rules.clone(), field: *field, hand, streak: *streak };
+        let observation =
+            Observation { rules: self.rules.clone(), field: *field, hand, streak: *streak };
         let analysis = self.bot.rank(
-            &situation,
+            &observation,
             self.budget,
             &SearchLimits::until(self.budget.deadline(Instant::now())),
         );
-        let placements = [false, true].map(|use_hold| situation.placements(use_hold));
+        let placements = [false, true].map(|use_hold| observation.placements(use_hold));
         let located = |Choice { action, .. }: Choice<crate::Blocks>| {
             // The protocol tells a hold by the piece placed, so it cannot swap equal pieces.
-            let id = situation
+            let id = observation
                 .hand
                 .piece_for(action.use_hold)
                 .filter(|&id| !action.use_hold || id != piece)?;
@@ -211,24 +213,24 @@ impl Session {
 
     /// The front end's movement may differ from ours, so any empty cells will do.
     fn play(&mut self, Move { location, spin }: &Move) -> Result<(), Invalid> {
-        let (rules, table) = (&self.rules, self.table.as_mut().ok_or_else(no_game)?);
+        let (rules, game) = (&self.rules, self.game.as_mut().ok_or_else(no_game)?);
         let id = rules.piece_named(&location.r#type)?;
         let (piece, facing) = (rules.piece(id), location.orientation as usize);
         let [dx, dy] = centre(piece, facing);
         let corner = location.x.checked_sub(dx).zip(location.y.checked_sub(dy));
         let fits = |cells: &Cells| {
             usize::from(cells.y) + cells.height() <= rules.ceiling()
-                && table.field.has_room_for(*cells)
+                && game.field.has_room_for(*cells)
         };
         let cells = corner.map(|(x, y)| piece.facings[facing].shape.at(x, y)).filter(fits);
         let cells = cells.ok_or_else(|| {
             Invalid::request("those cells are not all empty and inside the field")
         })?;
-        match (table.queue.front(), table.hold) {
-            (Some(&first), _) if first == id => table.queue.pop_front(),
-            (Some(&first), held) if held.or(table.queue.get(1).copied()) == Some(id) => {
-                table.hold = Some(first);
-                table.queue.drain(..1 + usize::from(held.is_none())).next_back()
+        match (game.queue.front(), game.hold) {
+            (Some(&first), _) if first == id => game.queue.pop_front(),
+            (Some(&first), held) if held.or(game.queue.get(1).copied()) == Some(id) => {
+                game.hold = Some(first);
+                game.queue.drain(..1 + usize::from(held.is_none())).next_back()
             }
             _ => {
                 return Err(Invalid::request(format!(
@@ -237,9 +239,9 @@ impl Session {
                 )));
             }
         };
-        let rows = table.field.place(cells).count_ones() as u8;
-        table.streak =
-            table.streak.after(Clear { rows, spin: *spin, empties_field: table.field.top() == 0 });
+        let rows = game.field.place(cells).count_ones() as u8;
+        game.streak =
+            game.streak.after(Clear { rows, spin: *spin, empties_field: game.field.top() == 0 });
         Ok(())
     }
 }

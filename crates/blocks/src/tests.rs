@@ -300,7 +300,7 @@ fn offers_do_not_overlap_and_every_touch_gives_a_legal_move() {
         json!({ "field": ["##.....###", "###.#.####"], "piece": "T", "assist": { "nodes": 500 } }),
     );
     let (limits, mut without_hold) = (SearchLimits::default(), game.clone());
-    without_hold.situation.hand.may_hold = false;
+    without_hold.observation.hand.may_hold = false;
     let ranking =
         Bot::Features.search(&without_hold, Budget::Nodes(Nodes::of::<500>()), &limits).choices;
     let ranking: Vec<_> = ranking.iter().map(|choice| choice.action.cells).collect();
@@ -347,7 +347,7 @@ fn games_that_are_made_or_reopened_with_equal_rules_share_them() {
     let game = |height| try_game(json!({ "rules": { "height": height } }), 1).unwrap();
     let (first, other) = (game(17), game(18));
     for same in [game(17), Blocks::from_opening(first.opening()).unwrap()] {
-        assert!(Arc::ptr_eq(&first.situation.rules, &same.situation.rules));
+        assert!(Arc::ptr_eq(&first.observation.rules, &same.observation.rules));
     }
     assert_eq!([first.rules().height, other.rules().height], [17, 18]);
 }

@@ -7,8 +7,8 @@ use tilewright_core::{
     ThreadExecutor, for_each_seed,
 };
 
-use crate::bots::weights::{Ambition, SCORE, SURVIVAL, Weights};
-use crate::bots::{rank_by, sprint_by};
+use crate::bots::weights::{SCORE, SURVIVAL, ScoringWeights, Weights};
+use crate::bots::{fast_forward_by, rank_by};
 use crate::{Blocks, Bot, Models, Setup};
 
 /// What a lost game costs when tuning for score, in pieces that earn nothing. Without it, short
@@ -56,12 +56,12 @@ fn started(setup: &Setup, seed: Seed) -> Blocks {
 fn play(weights: &Weights, setup: &Setup, seed: Seed, budget: Budget, max_pieces: u64) -> Blocks {
     let mut game = Playout { end: started(setup, seed), moves: 0, stats: SearchStats::default() };
     loop {
-        sprint_by(weights, &mut game, seed, budget, max_pieces);
+        fast_forward_by(weights, &mut game, seed, budget, max_pieces);
         if game.moves == max_pieces || game.end.is_over() {
             return game.end;
         }
         let best =
-            rank_by(weights, &game.end.situation, budget, &SearchLimits::default()).best_move();
+            rank_by(weights, &game.end.observation, budget, &SearchLimits::default()).best_move();
         game.end
             .play(best.expect("a live game has a move"), &mut seed.for_start())
             .expect("ranked moves are legal");
@@ -84,7 +84,7 @@ impl Weights {
             bumpiness,
             peak,
             crowding,
-            ambition,
+            for_score,
         } = self;
         let mut all = vec![
             landing_height,
@@ -100,7 +100,7 @@ impl Weights {
             crowding,
         ];
         all.extend(diversity);
-        if let Some(Ambition {
+        if let Some(ScoringWeights {
             points,
             wasted_rows,
             wasted_t,
@@ -110,7 +110,7 @@ impl Weights {
             ready_rows,
             slots,
             ready_slot_rows,
-        }) = ambition
+        }) = for_score
         {
             all.extend([
                 points,
@@ -130,7 +130,7 @@ impl Weights {
 
 /// How a bot that stands in for a player makes its moves. It never holds, since a touch cannot.
 #[derive(Clone, Copy, Debug)]
-pub enum Manner {
+pub enum AssistUse {
     Free,
     /// It takes the offer that it likes most.
     Offers,
@@ -152,14 +152,14 @@ pub struct Trial {
 pub fn try_assist(
     plan: &Plan,
     setup: &Setup,
-    (bot, manner): (&Bot, Manner),
+    (bot, usage): (&Bot, AssistUse),
     max_pieces: u64,
 ) -> Result<Trial, Invalid> {
     setup.clone().start(&mut Seed::from(0).for_start())?;
     let play = |seed: u64, _: &dyn SearchControl| {
         let (mut game, mut counts) = (started(setup, seed.into()), [0_u64; 3]);
         while counts[0] < max_pieces && !game.is_over() {
-            game.situation.hand.may_hold = false;
+            game.observation.hand.may_hold = false;
             let (own, offers) = (
                 bot.search(&game, plan.budget, &SearchLimits::default()),
                 game.own_offers(&Models::default(), &SearchLimits::default()),
@@ -167,10 +167,10 @@ pub fn try_assist(
             let wanted = own.best_move()?;
             let mut within_reach: Vec<_> = offers.iter().map(|offer| offer.action).collect();
             let is_offered = within_reach.contains(&wanted);
-            match manner {
-                Manner::Free => within_reach = vec![wanted],
-                Manner::Offers => {}
-                Manner::OffersAndTouches => within_reach.extend(
+            match usage {
+                AssistUse::Free => within_reach = vec![wanted],
+                AssistUse::Offers => {}
+                AssistUse::OffersAndTouches => within_reach.extend(
                     wanted.cells.iter().filter_map(|cell| Some(offers.touched(cell)?.action)),
                 ),
             }

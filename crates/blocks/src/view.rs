@@ -9,8 +9,8 @@ use crate::grid::cells::{Cells, ones};
 use crate::grid::field::Field;
 use crate::grid::piece::{Piece, PieceId};
 use crate::placements::{Key, Routes};
-use crate::position::hand::Situation;
-use crate::position::state::Played;
+use crate::position::observation::Observation;
+use crate::position::state::LastPlacement;
 use crate::rules::Spin;
 use crate::rules::{Points, RuleSet, Rules};
 
@@ -104,13 +104,13 @@ pub struct Placements {
 }
 
 /// Describes the placements of one piece on one field.
-struct Guide<'a> {
+struct Describer<'a> {
     field: &'a Field,
     piece: &'a Piece,
     routes: Routes,
 }
 
-impl<'a> Guide<'a> {
+impl<'a> Describer<'a> {
     fn new(
         rules: &'a Rules,
         field: &'a Field,
@@ -131,7 +131,7 @@ impl<'a> Guide<'a> {
 
 impl Blocks {
     pub fn snapshot(&self) -> Snapshot {
-        let Situation { rules, hand, streak, .. } = &self.situation;
+        let Observation { rules, hand, streak, .. } = &self.observation;
         let name = |&piece: &PieceId| rules.piece(piece).name.to_string();
         Snapshot {
             field: self.picture.lines(),
@@ -152,23 +152,27 @@ impl Blocks {
 
     /// The same. It always finishes, but `control` may pause it.
     pub fn placements_with(&self, control: &dyn SearchControl) -> Placements {
-        let Situation { rules, field, hand, .. } = &self.situation;
-        let guide = Guide::new(rules, field, hand.piece, control);
+        let Observation { rules, field, hand, .. } = &self.observation;
+        let describer = Describer::new(rules, field, hand.piece, control);
         let poller = Poller::new(control, POLL_INTERVAL);
         let placements =
-            self.situation.placements(false).into_iter().inspect(|_| _ = poller.add(1));
-        let placements: Vec<_> =
-            placements.map(|placement| guide.describe(placement.cells(guide.piece))).collect();
+            self.observation.placements(false).into_iter().inspect(|_| _ = poller.add(1));
+        let placements: Vec<_> = placements
+            .map(|placement| describer.describe(placement.cells(describer.piece)))
+            .collect();
         Placements { over: placements.is_empty(), placements, fumen: self.picture.fumen() }
     }
 
     /// All that a front end needs to draw the self.
     pub fn view(&self) -> View {
-        let last = |&Played { ref before, piece, placement, use_hold, cleared, points }| {
+        let last = |&LastPlacement { ref before, piece, placement, use_hold, cleared, points }| {
             let (rules, piece) = (self.rules(), self.rules().piece(piece));
-            let guide =
-                Guide { field: before, piece, routes: Routes::to(rules, before, piece, placement) };
-            let placement = guide.describe(placement.cells(piece));
+            let describer = Describer {
+                field: before,
+                piece,
+                routes: Routes::to(rules, before, piece, placement),
+            };
+            let placement = describer.describe(placement.cells(piece));
             LastMove {
                 placement,
                 use_hold,
@@ -189,19 +193,19 @@ impl Blocks {
 
     /// Some of its legal moves, with the keys that make each. It always finishes, but `control` may pause it.
     pub fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Ranked> {
-        let Situation { rules, field, hand, .. } = &self.situation;
-        let (mut guides, poller) = ([None, None], Poller::new(control, POLL_INTERVAL));
+        let Observation { rules, field, hand, .. } = &self.observation;
+        let (mut describers, poller) = ([None, None], Poller::new(control, POLL_INTERVAL));
         let ranked = |&Choice::<Blocks> { action, value }| {
             poller.add(1);
-            let guide = guides[usize::from(action.use_hold)].get_or_insert_with(|| {
-                Guide::new(
+            let describer = describers[usize::from(action.use_hold)].get_or_insert_with(|| {
+                Describer::new(
                     rules,
                     field,
                     hand.piece_for(action.use_hold).expect("the move is legal"),
                     control,
                 )
             });
-            Ranked { placement: guide.describe(action.cells), use_hold: action.use_hold, value }
+            Ranked { placement: describer.describe(action.cells), use_hold: action.use_hold, value }
         };
         choices.iter().map(ranked).collect()
     }

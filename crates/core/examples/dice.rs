@@ -4,7 +4,7 @@ use tilewright_core::{Executor, Sample, Seed, ThreadExecutor};
 
 /// Counts the throws of a die up to the first six. A seed always gives the same count.
 fn throws_to_six(seed: Seed) -> f64 {
-    let misses = (0..).take_while(|&throw| seed.for_move(throw).lot().below(6) != 5);
+    let misses = (0..).take_while(|&throw| seed.for_move(throw).draw().below(6) != 5);
     1.0 + misses.count() as f64
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::Budget;
 
-/// What a spare thread is asked to do. It must return soon after its own supervisor says stop.
+/// What a spare thread is asked to do. It must return soon after its own control says stop.
 pub type Help<'a> = &'a (dyn Fn(&dyn SearchControl) + Sync);
 
 pub trait SearchControl {
@@ -33,7 +33,7 @@ pub trait SearchControl {
     }
 }
 
-/// Supervises work outside the server's pool. The default never stops it, and has no helpers.
+/// Controls work outside the server's pool. The default never stops it, and has no helpers.
 #[derive(Clone, Copy, Default)]
 pub struct SearchLimits<'a> {
     pub deadline: Option<Instant>,

@@ -10,10 +10,10 @@ use crate::{SearchControl, SearchLimits, Stopped};
 pub trait Executor: Sync {
     fn size(&self) -> usize;
 
-    /// Whether the work has been called off. Its supervisors then say stop too.
+    /// Whether the work has been called off. Its controls then say stop too.
     fn is_cancelled(&self) -> bool;
 
-    /// Runs `work` on the calling thread once that may work, or not at all if it is dismissed first.
+    /// Runs `work` on the calling thread once that may work, or not at all if it is cancelled first.
     fn work(&self, work: &mut dyn FnMut(&dyn SearchControl));
 }
 
@@ -53,7 +53,7 @@ impl dyn Executor + '_ {
     }
 }
 
-/// A crew outside the server's pool.
+/// An executor outside the server's pool.
 #[derive(Clone, Copy)]
 pub struct ThreadExecutor<'a> {
     pub count: usize,
@@ -61,7 +61,7 @@ pub struct ThreadExecutor<'a> {
 }
 
 impl ThreadExecutor<'_> {
-    /// One that nothing dismisses.
+    /// One that nothing cancels.
     pub fn to_the_end(count: usize) -> Self {
         Self { count, interrupt: None }
     }

@@ -62,7 +62,7 @@ pub struct Opening<G: Game> {
 #[error("{0}")]
 pub struct Illegal(pub String);
 
-/// A player of `G`. Its advice rests on a position, and never on the game's generator.
+/// A player of `G`. Its analysis rests on a position, and never on the game's generator.
 pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     const CATALOGUE: &'static [BotInfo];
 
@@ -72,14 +72,14 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
     fn info(&self) -> &'static BotInfo;
     /// What a file for this bot must have been, if it was chosen with one and yet does not use it.
-    fn passed_over_model(&self) -> Option<&'static str> {
+    fn unused_model(&self) -> Option<&'static str> {
         None
     }
-    /// Ranks every legal move. Depth 1 is always finished, whatever the supervisor says.
+    /// Ranks every legal move. Depth 1 is always finished, whatever the control says.
     fn analyze(&self, position: &G, budget: Budget, control: &dyn SearchControl) -> Analysis<G>;
-    /// Makes some of the moves that its advice would lead to, if it has a quicker way, up to
+    /// Makes some of the moves that its analysis would lead to, if it has a quicker way, up to
     /// `max_moves` in all. It must take no more than milliseconds.
-    fn sprint(&self, _game: &mut Playout<G>, _seed: Seed, _budget: Budget, _max_moves: u64) {}
+    fn fast_forward(&self, _game: &mut Playout<G>, _seed: Seed, _budget: Budget, _max_moves: u64) {}
 }
 
 /// The result of a search.

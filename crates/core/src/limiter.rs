@@ -25,7 +25,7 @@ impl AddAssign for SearchStats {
 pub struct Stopped;
 
 /// The last depth that a search finished.
-pub struct Deepest<T> {
+pub struct SearchResult<T> {
     pub result: T,
     pub depth: u8,
     pub complete: bool,
@@ -44,7 +44,7 @@ pub struct NodeLimiter<'a> {
 }
 
 impl<'a> NodeLimiter<'a> {
-    /// A meter that consults `supervisor` after every `poll_interval` nodes.
+    /// A limiter that consults `control` after every `poll_interval` nodes.
     #[inline]
     pub fn new(control: &'a dyn SearchControl, poll_interval: u64) -> Self {
         Self {
@@ -74,15 +74,15 @@ impl<'a> NodeLimiter<'a> {
     }
 
     /// Searches to depth 2, 3 and so on until the budget is spent. `first` is the result at depth
-    /// 1, whose work is in the tally already; `search` is told what the depth before it cost.
+    /// 1, whose work is in the stats already; `search` is told what the depth before it cost.
     ///
-    /// The caller replaces [`Budget::Default`], and the supervisor keeps the time.
+    /// The caller replaces [`Budget::Default`], and the control keeps the time.
     pub fn deepen<T>(
         mut self,
         budget: Budget,
         first: T,
         mut search: impl FnMut(&mut Self, u8, u64) -> Result<T, Stopped>,
-    ) -> Deepest<T> {
+    ) -> SearchResult<T> {
         let (last_depth, nodes) = match budget {
             Budget::Depth(depth) => (depth.get(), None),
             Budget::Nodes(nodes) => (Depth::MAX, Some(nodes.get())),
@@ -112,6 +112,6 @@ impl<'a> NodeLimiter<'a> {
         }
         let complete =
             !self.was_stopped || (budget.time().is_some() && !self.control.is_interrupted());
-        Deepest { result, depth, complete, stats: self.stats }
+        SearchResult { result, depth, complete, stats: self.stats }
     }
 }

@@ -37,7 +37,7 @@ impl<G: Game> ModelSet<G> {
             _ => name,
         };
         let bot = G::Bot::choose(name, position, &self.models)?;
-        match self.bot.and(bot.passed_over_model()) {
+        match self.bot.and(bot.unused_model()) {
             Some(why) => Err(Invalid::request(format!("this model {why}"))),
             None => Ok(bot),
         }

@@ -8,7 +8,7 @@ use crate::{
     Analysis, Bot, Budget, Executor, Game, OneSearch, Playout, SearchControl, SearchStats, Seed,
 };
 
-/// Is shown each position, with its advice and the step taken from it.
+/// Is shown each position, with its analysis and the step taken from it.
 pub type Observer<'a, G> = &'a mut dyn FnMut(&G, &Analysis<G>, <G as Game>::Step);
 
 impl<G: Game> Playout<G> {
@@ -24,7 +24,7 @@ impl<G: Game> Playout<G> {
         let mut game = Self { end: start, moves: 0, stats: SearchStats::default() };
         loop {
             if observe.is_none() {
-                bot.sprint(&mut game, seed, budget, max_moves);
+                bot.fast_forward(&mut game, seed, budget, max_moves);
             }
             if game.moves >= max_moves {
                 break;
@@ -49,7 +49,7 @@ impl<G: Game> Playout<G> {
 }
 
 /// Runs `work` on `count` seeds from `first`, and hands the results to `collect` on the calling
-/// thread as they finish. A thread of the crew stops when `work` gives nothing.
+/// thread as they finish. A thread of the executor stops when `work` gives nothing.
 pub fn for_each_seed<T: Send, E>(
     first: u64,
     count: u64,

@@ -93,21 +93,21 @@ pub struct GameRng(ChaCha8Rng);
 impl GameRng {
     /// A draw from a range, whose bound can come later.
     #[inline]
-    pub fn lot(&mut self) -> Lot {
-        Lot(self.0.next_u64())
+    pub fn draw(&mut self) -> Draw {
+        Draw(self.0.next_u64())
     }
 
     /// The two draws of a game's `nth` deal, whichever step this is. They are the start's draws
     /// number 2n and 2n + 1, for a game whose chance is one sequence that moves take from unevenly.
     #[inline]
-    pub fn lots_of_deal(&mut self, nth: u64) -> [Lot; 2] {
+    pub fn draws_of_deal(&mut self, nth: u64) -> [Draw; 2] {
         let word = 4 * u128::from(nth);
         // Seeking discards the block in hand, which deals in a row can share.
         if self.0.get_stream() != 0 || self.0.get_word_pos() != word {
             self.0.set_stream(0);
             self.0.set_word_pos(word);
         }
-        [self.lot(), self.lot()]
+        [self.draw(), self.draw()]
     }
 
     /// Never true at 0 and always true at 1.
@@ -129,9 +129,9 @@ impl GameRng {
 }
 
 #[derive(Clone, Copy)]
-pub struct Lot(u64);
+pub struct Draw(u64);
 
-impl Lot {
+impl Draw {
     /// A number in `0..bound`, uniform to within `bound` parts in 2^64.
     #[inline]
     pub fn below(self, bound: usize) -> usize {
@@ -179,7 +179,7 @@ mod tests {
         let mut rare = 0;
         for move_count in 0..60_000 {
             let mut rng = seed.for_move(move_count);
-            counts[rng.lot().below(6)] += 1;
+            counts[rng.draw().below(6)] += 1;
             rare += i32::from(rng.happens(0.1));
         }
         assert!(counts.iter().all(|count| (9_650..10_350).contains(count)), "{counts:?}");

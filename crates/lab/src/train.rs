@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tilewright_2048::Rules;
-use tilewright_2048::learning::{Played, Trainer};
+use tilewright_2048::learning::{Trainer, TrainingStats};
 use tilewright_core::{Bounded, Executor, Invalid};
 
 use crate::numbers::grouped;
@@ -57,7 +57,7 @@ impl Training {
         let length = (planned / POINTS).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
         let (start, length) = (Instant::now(), length.min(planned.saturating_sub(self.time)));
         let left = 1.0 - self.time.div_duration_f32(planned);
-        let Played { moves, games, total_score } =
+        let TrainingStats { moves, games, total_score } =
             trainer.train(executor, seed, left, &|| start.elapsed() < length);
         (self.time, self.moves) = (self.time + start.elapsed(), self.moves + moves);
         let mean_score = (games > 0).then(|| total_score as f64 / games as f64)?;

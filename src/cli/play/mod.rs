@@ -51,7 +51,7 @@ impl Play {
             budget,
         )?;
         if flags.player.bot.is_some() {
-            session.obey(Command::SwapHands, &UntilKey);
+            session.execute(Command::ToggleBot, &UntilKey);
         }
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return Err(Failure::BadInput(
@@ -74,14 +74,16 @@ fn interact(session: &mut PlaySession, pace: Duration) -> io::Result<()> {
             && !event::poll(bot_is_due.saturating_duration_since(Instant::now()))?
         {
             bot_is_due = Instant::now() + pace;
-            session.obey(Command::BotMove, &UntilKey);
+            session.execute(Command::BotMove, &UntilKey);
         } else if let Event::Key(key) = event::read()?
             && !key.is_release()
         {
             if is_quit(key) {
                 return Ok(());
             }
-            command_for(key.code).into_iter().for_each(|command| session.obey(command, &UntilKey));
+            command_for(key.code)
+                .into_iter()
+                .for_each(|command| session.execute(command, &UntilKey));
         }
     }
 }
@@ -113,7 +115,7 @@ fn command_for(key: KeyCode) -> Option<Command> {
         (KeyCode::Left, _) | (_, Some('a')) => Command::Move(Direction::Left),
         (KeyCode::Backspace, _) | (_, Some('u')) => Command::Undo,
         (_, Some('h' | '?')) => Command::Hint,
-        (_, Some(' ')) => Command::SwapHands,
+        (_, Some(' ')) => Command::ToggleBot,
         (_, Some('n')) => Command::NewGame,
         _ => return None,
     })

@@ -1,4 +1,4 @@
-//! A sitting at the terminal: the game, who is playing, and what the screen says.
+//! A session at the terminal: the game, who is playing, and what the screen says.
 
 use std::time::Instant;
 
@@ -19,7 +19,7 @@ pub enum Command {
     Undo,
     Hint,
     /// Hands the game to the bot, or takes it back.
-    SwapHands,
+    ToggleBot,
     BotMove,
     NewGame,
 }
@@ -56,8 +56,8 @@ impl PlaySession {
         self.bot_has_game && !self.timeline.position().is_over()
     }
 
-    /// Carries out a command. `patience` can end a search early.
-    pub fn obey(&mut self, command: Command, patience: &dyn SearchControl) {
+    /// Carries out a command. `control` can end a search early.
+    pub fn execute(&mut self, command: Command, control: &dyn SearchControl) {
         self.notice.clear();
         let outcome = match command {
             Command::Move(direction) => {
@@ -69,19 +69,19 @@ impl PlaySession {
                 self.timeline.append(Entry::Undo).map_err(|why| why.0)
             }
             Command::Hint => {
-                let choices = self.analysis(patience).choices.into_iter();
+                let choices = self.analysis(control).choices.into_iter();
                 let ranking: Vec<_> = choices
                     .map(|choice| format!("{} {:.4}", choice.action, choice.value))
                     .collect();
                 self.notice = format!("hint: {}", ranking.join(", "));
                 Ok(())
             }
-            Command::SwapHands => {
+            Command::ToggleBot => {
                 self.bot_has_game = !self.bot_has_game;
                 Ok(())
             }
             Command::BotMove => {
-                let analysis = self.analysis(patience);
+                let analysis = self.analysis(control);
                 let best = analysis.best_move().filter(|_| analysis.complete);
                 best.map_or(Ok(()), |best| self.timeline.play(best).map_err(|why| why.0))
             }
@@ -94,9 +94,9 @@ impl PlaySession {
         }
     }
 
-    fn analysis(&self, patience: &dyn SearchControl) -> Analysis<Twenty48> {
+    fn analysis(&self, control: &dyn SearchControl) -> Analysis<Twenty48> {
         let limits = SearchLimits::until(self.budget.deadline(Instant::now()));
-        self.bot.search(self.timeline.position(), self.budget, &Both(&limits, patience))
+        self.bot.search(self.timeline.position(), self.budget, &Both(&limits, control))
     }
 
     pub fn summary(&self) -> String {
@@ -151,7 +151,7 @@ mod tests {
     }
 
     fn after(session: &mut PlaySession, command: Command) -> String {
-        session.obey(command, &SearchLimits::default());
+        session.execute(command, &SearchLimits::default());
         session.text()
     }
 
@@ -176,7 +176,7 @@ mod tests {
     #[test]
     fn a_bot_plays_to_the_end_and_undo_takes_the_game_back() {
         let mut session = session("2,2/0,0", Bot::Snake);
-        assert!(after(&mut session, Command::SwapHands).contains("snake is playing"));
+        assert!(after(&mut session, Command::ToggleBot).contains("snake is playing"));
         while session.is_bot_playing() {
             after(&mut session, Command::BotMove);
         }

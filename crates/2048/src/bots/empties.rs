@@ -1,12 +1,16 @@
 //! Values a move by the most empty cells seen over the next few slides, with no spawns between.
 
-use tilewright_core::{Budget, Deepest, Depth, NodeLimiter, SearchControl, Stopped};
+use tilewright_core::{Budget, Depth, NodeLimiter, SearchControl, SearchResult, Stopped};
 
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::search::{Grid, MoveValues, first_ply, value_each};
 
-pub fn search(board: &Board, budget: Budget, control: &dyn SearchControl) -> Deepest<MoveValues> {
+pub fn search(
+    board: &Board,
+    budget: Budget,
+    control: &dyn SearchControl,
+) -> SearchResult<MoveValues> {
     let budget = if budget == Budget::Default { Budget::Depth(Depth::of::<2>()) } else { budget };
     match Bitboard::of(board) {
         Some(bits) => search_grid(&bits, budget, control),
@@ -18,7 +22,7 @@ fn search_grid(
     grid: &impl Grid,
     budget: Budget,
     control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
+) -> SearchResult<MoveValues> {
     let (limiter, first) = first_ply(grid, control, |after| after.empty_count().into());
     limiter.deepen(budget, first, |limiter, depth, _| {
         limiter.stats.expanded += 1;

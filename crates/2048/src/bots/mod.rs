@@ -15,12 +15,12 @@ pub use models::Models;
 pub use snake::Snake;
 
 use super::exact::{self, Solution};
-use super::learning::{Network, sprint};
+use super::learning::{Network, fast_forward};
 use super::search::{Grid, MoveValues, first_ply, search};
 use super::{Board, Direction, Twenty48};
 use tilewright_core::{
-    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Invalid, Playout, SearchControl,
-    SearchLimits, Seed, fraction, scramble,
+    Analysis, BotInfo, Budget, Choice, Depth, Invalid, Playout, SearchControl, SearchLimits,
+    SearchResult, Seed, fraction, scramble,
 };
 
 /// Mirror images add the same terms in another order, so equal values can differ by rounding.
@@ -59,11 +59,11 @@ impl Bot {
         control: &dyn SearchControl,
     ) -> Analysis<Twenty48> {
         let (board, fours) = (game.board(), game.rules().four_probability);
-        let Deepest { result, depth, complete, stats } = match self {
+        let SearchResult { result, depth, complete, stats } = match self {
             Self::Auto => {
                 return Self::strongest(game, &Models::default()).search(game, budget, control);
             }
-            Self::Random => draw_lots(board, control),
+            Self::Random => random_values(board, control),
             Self::Empties => empties::search(board, budget, control),
             Self::Snake => search(board, fours, &Snake, budget, control),
             Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, control),
@@ -174,7 +174,7 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         }]
     }
 
-    fn passed_over_model(&self) -> Option<&'static str> {
+    fn unused_model(&self) -> Option<&'static str> {
         matches!(self, Self::Exact(None)).then_some("solves another size or four_probability")
     }
 
@@ -187,20 +187,26 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         self.search(game, budget, control)
     }
 
-    fn sprint(&self, game: &mut Playout<Twenty48>, seed: Seed, budget: Budget, max_moves: u64) {
+    fn fast_forward(
+        &self,
+        game: &mut Playout<Twenty48>,
+        seed: Seed,
+        budget: Budget,
+        max_moves: u64,
+    ) {
         if let Self::Learned(network) = self
             && budget == Budget::Depth(Depth::of::<1>())
         {
-            sprint(network, game, seed, max_moves);
+            fast_forward(network, game, seed, max_moves);
         }
     }
 }
 
-fn draw_lots(board: &Board, control: &dyn SearchControl) -> Deepest<MoveValues> {
+fn random_values(board: &Board, control: &dyn SearchControl) -> SearchResult<MoveValues> {
     let key = board.key();
-    let lot = |after: &Board| fraction(scramble(key ^ after.key()));
-    let (limiter, result) = first_ply(board, control, lot);
-    Deepest { result, depth: 1, complete: true, stats: limiter.stats }
+    let draw = |after: &Board| fraction(scramble(key ^ after.key()));
+    let (limiter, result) = first_ply(board, control, draw);
+    SearchResult { result, depth: 1, complete: true, stats: limiter.stats }
 }
 
 /// The legal moves, best first. Ties go up, right, down, left.

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tilewright_core::{Deepest, SearchControl, SearchLimits, Stopped};
+use tilewright_core::{SearchControl, SearchLimits, SearchResult, Stopped};
 
-use super::outlook::value_moves;
+use super::forward_search::value_moves;
 use super::{Solution, Solver};
 use crate::search::MoveValues;
 use crate::{Board, Rules};
@@ -21,7 +21,7 @@ pub fn value_moves_on_demand(
     rules: &Rules,
     board: &Board,
     control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
+) -> SearchResult<MoveValues> {
     let solution =
         on_demand(rules, control).unwrap_or_else(|Stopped| Solution::empty(rules).into());
     value_moves(&solution, board, control)

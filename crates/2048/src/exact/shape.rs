@@ -5,7 +5,7 @@ use tilewright_core::Invalid;
 use crate::Board;
 use crate::bitboard::{Bitboard, slide_table};
 
-const MOST_CELLS: usize = 9;
+const MAX_CELLS: usize = 9;
 
 /// A board with more rows than columns is held transposed, and shares its solution.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,9 +16,9 @@ pub struct Shape {
 
 impl Shape {
     pub fn new(rows: usize, cols: usize) -> Result<Self, Invalid> {
-        if rows.min(cols) < 2 || rows * cols > MOST_CELLS {
+        if rows.min(cols) < 2 || rows * cols > MAX_CELLS {
             return Err(Invalid::rules(format!(
-                "boards from 2×2 up to {MOST_CELLS} cells can be solved, but not {rows}×{cols}"
+                "boards from 2×2 up to {MAX_CELLS} cells can be solved, but not {rows}×{cols}"
             )));
         }
         Ok(Self { rows: rows.min(cols) as u8, cols: rows.max(cols) as u8 })

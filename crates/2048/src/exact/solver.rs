@@ -11,7 +11,7 @@ use crate::Rules;
 use crate::bitboard::Bitboard;
 
 /// A thread is not worth starting for fewer boards.
-pub(super) const LEAST_SHARE: usize = 2048;
+pub(super) const MIN_SHARE: usize = 2048;
 
 pub struct Solved {
     pub solution: Solution,
@@ -45,27 +45,27 @@ impl Solver {
         mut watch: impl FnMut(Progress) -> Result<(), Stopped>,
     ) -> Result<Solved, Stopped> {
         let mut progress = Progress { listed: 0, valued: 0 };
-        // `faced` are boards before a slide, and `slid` boards after one. A game's first tile
+        // `states` are boards before a slide, and `slid` boards after one. A game's first tile
         // stands in for a slide, since a spawn follows it too.
-        let (mut faced, mut slid) = (Vec::<Layer>::new(), Vec::<Layer>::new());
+        let (mut states, mut slid) = (Vec::<Layer>::new(), Vec::<Layer>::new());
         while slid.len() < 3 || slid.iter().rev().take(2).any(|layer| !layer.boards.is_empty()) {
             let positions = self.positions_after(&slid);
             let slides = self.distinct(&positions, |board| self.shape.after_moves(board));
             let first_tiles = self.distinct(&[0], |empty| self.spawned(empty, slid.len()));
             let boards = merged([slides, first_tiles]);
             progress.listed += positions.len() as u64;
-            faced.push(Layer { boards: positions, values: Vec::new() });
+            states.push(Layer { boards: positions, values: Vec::new() });
             slid.push(Layer { boards, values: Vec::new() });
             watch(progress)?;
         }
 
         for (number, layer) in slid.iter_mut().enumerate().rev() {
             layer.values =
-                self.each(&layer.boards, |board| self.mean_over_spawns(board, &faced[number..]));
-            faced[number].values =
-                self.each(&faced[number].boards, |board| self.best_move(board, layer));
-            faced.truncate(number + 2);
-            progress.valued += faced[number].boards.len() as u64;
+                self.each(&layer.boards, |board| self.mean_over_spawns(board, &states[number..]));
+            states[number].values =
+                self.each(&states[number].boards, |board| self.best_move(board, layer));
+            states.truncate(number + 2);
+            progress.valued += states[number].boards.len() as u64;
             watch(progress)?;
         }
 
@@ -104,11 +104,11 @@ impl Solver {
         }))
     }
 
-    /// `faced` starts at the board's own layer.
-    fn mean_over_spawns(&self, board: Bitboard, faced: &[Layer]) -> f64 {
+    /// `states` starts at the board's own layer.
+    fn mean_over_spawns(&self, board: Bitboard, states: &[Layer]) -> f64 {
         let weighted = |(two, exponent, odds): (u64, u8, f64)| {
             let position = self.shape.canonical(Bitboard(board.0 | two << (exponent - 1)));
-            odds * faced[usize::from(exponent)].value(position).expect("each spawn was listed")
+            odds * states[usize::from(exponent)].value(position).expect("each spawn was listed")
         };
         self.spawns(board).map(weighted).sum::<f64>() / self.shape.empty_cells(board).count() as f64
     }
@@ -145,7 +145,7 @@ impl Solver {
         boards: &[u64],
         work: impl Fn(&[u64]) -> Vec<T> + Sync,
     ) -> Vec<Vec<T>> {
-        let mut shares = boards.chunks(boards.len().div_ceil(self.threads).max(LEAST_SHARE));
+        let mut shares = boards.chunks(boards.len().div_ceil(self.threads).max(MIN_SHARE));
         let own = shares.next().unwrap_or_default();
         thread::scope(|scope| {
             let others: Vec<_> = shares.map(|share| scope.spawn(|| work(share))).collect();

@@ -54,7 +54,7 @@ fn the_2x2_board_has_its_known_values() {
 #[test]
 fn threads_change_nothing() {
     let (alone, shared) = (solved(rules(2, 4, 0.0), 1), solved(rules(4, 2, 0.0), 3));
-    assert!(alone.solution.layers.iter().any(|layer| layer.boards.len() > solver::LEAST_SHARE));
+    assert!(alone.solution.layers.iter().any(|layer| layer.boards.len() > solver::MIN_SHARE));
     assert!(alone.solution == shared.solution && alone.positions == shared.positions);
 }
 
@@ -100,16 +100,16 @@ fn a_file_keeps_a_solution_whole_and_refuses_nonsense() {
     };
     let fresh = || solved(rules(3, 2, 0.3), 1).solution;
     assert_eq!(round_trip(&fresh()).unwrap(), fresh());
-    type Spoil = fn(&mut Solution);
-    let spoilers: [(Spoil, _); 4] = [
+    type Corrupt = fn(&mut Solution);
+    let corruptions: [(Corrupt, _); 4] = [
         (|solution| solution.layers[5].values[0] = f64::NAN, "no score"),
         (|solution| solution.four_probability = 2.0, "odds of a 4"),
         (|solution| solution.shape.cols = 200, "can be solved"),
         (|solution| solution.layers.resize_with(5000, Default::default), "more layers"),
     ];
-    for (spoil, words) in spoilers {
+    for (corrupt, words) in corruptions {
         let mut solution = fresh();
-        spoil(&mut solution);
+        corrupt(&mut solution);
         assert!(round_trip(&solution).is_err_and(|why| why.detail.contains(words)), "{words}");
     }
 }

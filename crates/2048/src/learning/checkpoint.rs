@@ -1,4 +1,4 @@
-//! The state of training as a file: the odds of a 4, the counts of [`Played`], each weight's value,
+//! The state of training as a file: the odds of a 4, the counts of [`TrainingStats`], each weight's value,
 //! then each weight's two sums of errors. All are little-endian, and weights are in memory's order.
 
 use std::io::{self, Read, Write};
@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use tilewright_core::{Invalid, ModelKind, read_array};
 
 use super::model::STEP;
-use super::self_play::Played;
+use super::self_play::TrainingStats;
 use super::tuples::{ALL_WEIGHTS, SHORT_SIZE};
 use super::weights::Weights;
 
@@ -19,7 +19,7 @@ fn blocks() -> impl Iterator<Item = std::ops::Range<usize>> {
 pub fn write(
     file: impl Write,
     four_probability: f64,
-    played: Played,
+    played: TrainingStats,
     weights: Weights,
 ) -> io::Result<()> {
     let header = [four_probability.to_bits(), played.moves, played.games, played.total_score];
@@ -44,14 +44,14 @@ fn write_each<const N: usize>(
 }
 
 /// Fills `weights`, and gives the odds of a 4 and what had been played.
-pub fn read(file: impl Read, weights: Weights) -> Result<(f64, Played), Invalid> {
+pub fn read(file: impl Read, weights: Weights) -> Result<(f64, TrainingStats), Invalid> {
     KIND.read(file, |file| {
         let mut word = || read_array(file).map(u64::from_le_bytes);
         let four_probability = f64::from_bits(word()?);
         if !(0.0..=1.0).contains(&four_probability) {
             return Err(io::Error::other("its odds of a 4 are not from 0 to 1"));
         }
-        let played = Played { moves: word()?, games: word()?, total_score: word()? };
+        let played = TrainingStats { moves: word()?, games: word()?, total_score: word()? };
         read_each(file, |place, [value]| weights.set_state(place, [value / STEP, 0.0, 0.0]))?;
         read_each(file, |place, [net, gross]| {
             weights.set_state(place, [weights.state(place)[0], net, gross]);

@@ -6,9 +6,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod checkpoint;
-mod effort;
+mod fast_forward;
 mod huge_array;
-mod lesson;
 mod locate;
 mod logistic;
 mod model;
@@ -17,17 +16,18 @@ mod packing;
 mod pipeline;
 mod prefetch;
 mod relative;
+mod selectivity;
 mod self_play;
 mod slides;
-mod sprint;
 mod table;
+mod td_update;
 #[cfg(test)]
 mod tests;
 mod trainer;
 mod tuples;
 mod weights;
 
+pub use fast_forward::fast_forward;
 pub use network::Network;
-pub use self_play::Played;
-pub use sprint::sprint;
+pub use self_play::TrainingStats;
 pub use trainer::Trainer;

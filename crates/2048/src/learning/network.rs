@@ -6,24 +6,24 @@ use std::sync::{Arc, LazyLock};
 
 use tilewright_core::{Invalid, NodeLimiter, SearchStats, Stopped};
 
-use super::effort;
 use super::huge_array::HugeArray;
 use super::locate::locate_long;
 use super::logistic::logistic;
 use super::model::{STEP, Unpacked};
 use super::pipeline::pipeline;
 use super::prefetch::prefetch;
+use super::selectivity;
 use super::slides::Slides;
 use super::tuples::{
     LONG_SIZE, LONG_WEIGHTS, LongIndices, SHORT_SIZE, SHORT_TUPLES, long_indices, relocated,
 };
 use crate::Board;
 use crate::bitboard::Bitboard;
-use crate::search::{Effort, Evaluator, Expander, Grid, Odds, Replies, Spawned};
+use crate::search::{Evaluator, Expander, Grid, Odds, Replies, Selectivity, Spawned};
 
 /// Keeps the worst live board above a dead one, where the logistic would round to 0.
-const LEAST_SUM: f32 = -80.0;
-const MOST_SPAWNS: usize = 2 * 16;
+const MIN_SUM: f32 = -80.0;
+const MAX_SPAWNS: usize = 2 * 16;
 
 pub struct Network(HugeArray<i16>);
 
@@ -102,11 +102,11 @@ fn sum(weights: &[i16; LONG_WEIGHTS], indices: &LongIndices) -> i32 {
 
 #[inline(always)]
 fn value_of(sum: i32) -> f64 {
-    logistic((sum as f32 * STEP).max(LEAST_SUM)).into()
+    logistic((sum as f32 * STEP).max(MIN_SUM)).into()
 }
 
 impl Evaluator<Bitboard> for Network {
-    const EFFORT: Effort = effort::BY_RISK;
+    const SELECTIVITY: Selectivity = selectivity::BY_RISK;
     const SLOWNESS: u64 = 6;
 
     fn score(&self, board: &Bitboard) -> f64 {
@@ -129,14 +129,14 @@ impl Evaluator<Bitboard> for Network {
         limiter: &mut NodeLimiter,
     ) -> Result<f64, Stopped> {
         limiter.check()?;
-        let mut slides = Slides::<{ 4 * MOST_SPAWNS }>::new();
+        let mut slides = Slides::<{ 4 * MAX_SPAWNS }>::new();
         let mut spawns = 0;
         for [two, four] in after.after_spawns() {
             slides.add(two.grid, spawns);
             slides.add(four.grid, spawns + 1);
             spawns += 2;
         }
-        let mut best = [i32::MIN; MOST_SPAWNS];
+        let mut best = [i32::MIN; MAX_SPAWNS];
         self.sums(
             slides.boards(),
             #[inline(always)]
@@ -177,7 +177,7 @@ impl Expander<Bitboard> for &Network {
 
 /// For 4×4 boards that are too heavy for a bitboard.
 impl Evaluator<Board> for Network {
-    const EFFORT: Effort = effort::BY_RISK;
+    const SELECTIVITY: Selectivity = selectivity::BY_RISK;
 
     fn score(&self, board: &Board) -> f64 {
         value_of(sum(self.weights(), &long_indices(board.into())))

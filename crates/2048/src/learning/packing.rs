@@ -6,7 +6,7 @@ use tilewright_core::Executor;
 
 use super::huge_array::HugeArray;
 use super::model::Model;
-use super::self_play::Player;
+use super::self_play::SelfPlayer;
 use super::tuples::{ALL_WEIGHTS, AllIndices, LONG_TUPLES, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
 use super::weights::Weights;
 
@@ -32,11 +32,11 @@ pub fn pack(
             count.store(count.load(Relaxed).saturating_add(1), Relaxed);
         }
     };
-    // With fewer counts, as after a dismissal, the pruning is only less well judged.
+    // With fewer counts, as after a cancellation, the pruning is only less well judged.
     let _ = executor.map(executor.size(), |seed, control| {
-        let (mut player, mut played) = (Player::new(four_probability, seed as u64), 0);
+        let (mut player, mut played) = (SelfPlayer::new(four_probability, seed as u64), 0);
         while played <= moves / executor.size() as u64 && control.proceed() {
-            played += player.practise(weights, None, count).moves;
+            played += player.play_episode(weights, None, count).moves;
         }
         Ok(())
     });

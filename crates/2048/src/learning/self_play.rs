@@ -4,14 +4,14 @@ use std::hint::select_unpredictable;
 
 use tilewright_core::{fraction, scramble};
 
-use super::lesson::{Visit, learn};
 use super::locate::locate_all;
 use super::logistic::logistic;
 use super::pipeline::pipeline;
 use super::slides::Slides;
+use super::td_update::{Visit, learn};
 use super::tuples::AllIndices;
 use super::weights::{Rates, Weights};
-use crate::bitboard::{Bitboard, HEAVIEST};
+use crate::bitboard::{Bitboard, MAX_TILE_SUM};
 use crate::search::Grid;
 
 /// A thread steps this many games in turn, so that it always has lookups to start.
@@ -22,13 +22,13 @@ const REWIND: usize = 250;
 
 /// What some games came to. Only fresh games count as games; all moves count.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Played {
+pub struct TrainingStats {
     pub moves: u64,
     pub games: u64,
     pub total_score: u64,
 }
 
-impl std::ops::Add for Played {
+impl std::ops::Add for TrainingStats {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -84,7 +84,7 @@ impl Game {
     }
 
     fn restart(&mut self, spawner: &mut Spawner) {
-        let may_restart = self.restarts < RESTARTS && self.tile_sum <= HEAVIEST;
+        let may_restart = self.restarts < RESTARTS && self.tile_sum <= MAX_TILE_SUM;
         let Some(first) = self.path.len().checked_sub(REWIND).filter(|_| may_restart) else {
             *self = Self::fresh(spawner);
             return;
@@ -97,12 +97,12 @@ impl Game {
     }
 }
 
-pub struct Player {
+pub struct SelfPlayer {
     spawner: Spawner,
     games: [Game; GAMES],
 }
 
-impl Player {
+impl SelfPlayer {
     pub fn new(four_probability: f64, seed: u64) -> Self {
         let mut spawner = Spawner { state: scramble(seed), four_probability };
         Self { games: std::array::from_fn(|_| Game::fresh(&mut spawner)), spawner }
@@ -110,19 +110,19 @@ impl Player {
 
     /// Plays until a fresh game ends, and learns from each game and restart if it is given rates.
     /// `looked_up` sees the weights of each board that is weighed.
-    pub fn practise(
+    pub fn play_episode(
         &mut self,
         weights: Weights,
         rates: Option<Rates>,
         mut looked_up: impl FnMut(&AllIndices),
-    ) -> Played {
-        let mut played = Played::default();
+    ) -> TrainingStats {
+        let mut played = TrainingStats::default();
         while played.games == 0 {
             let best = self.best_moves(weights, &mut looked_up);
             for (game, best) in self.games.iter_mut().zip(best) {
                 let is_lost = best.sum == f32::NEG_INFINITY;
                 // A bitboard cannot hold 65536, so a game that gets near it is left unfinished.
-                if !is_lost && game.tile_sum <= HEAVIEST {
+                if !is_lost && game.tile_sum <= MAX_TILE_SUM {
                     game.path.push(best);
                     game.spawn_on(best.board, &mut self.spawner);
                     played.moves += 1;

@@ -122,7 +122,7 @@ fn mean_score(models: &Models, games: u64) -> u64 {
 
 #[test]
 fn training_learns_and_its_checkpoint_and_model_keep_that() {
-    let mean = |played: Played| played.total_score / played.games;
+    let mean = |played: TrainingStats| played.total_score / played.games;
     let train = |trainer: &mut Trainer, games: u32| {
         let left = AtomicU32::new(games);
         trainer.train(&ThreadExecutor::to_the_end(1), 1, 1.0, &|| {
@@ -161,7 +161,7 @@ fn the_built_in_model_plays_well() {
 }
 
 #[test]
-fn a_sprint_is_the_same_game_even_past_65536() {
+fn a_fast_forward_is_the_same_game_even_past_65536() {
     let heavy = "32768 16384 8192 4096/256 512 1024 2048/8 4 0 0/0 0 0 0";
     let mut too_heavy = 0;
     for (seed, start, four_probability) in

@@ -8,7 +8,7 @@ use tilewright_core::{Executor, Invalid, scramble};
 use super::checkpoint;
 use super::model::STEP;
 use super::packing::pack;
-use super::self_play::{Played, Player};
+use super::self_play::{SelfPlayer, TrainingStats};
 use super::tuples::{ALL_WEIGHTS, LONG_WEIGHTS, SHORT_TUPLES, SYMMETRIES};
 use super::weights::{Rates, Tables};
 
@@ -21,15 +21,15 @@ const SHORT_RATE: f32 = 0.14;
 const SHORT_RATE_HALVED: f32 = 100e6;
 /// The rates fall to nothing over this last share of a run, which lets the weights settle.
 const COOLING: f32 = 0.5;
-const MOST_PACKING_MOVES: u64 = 100_000_000;
+const MAX_PACKING_MOVES: u64 = 100_000_000;
 
 pub struct Trainer {
     tables: Tables,
     /// With their games in hand, which go on from one stretch of training to the next.
-    players: Vec<Player>,
+    players: Vec<SelfPlayer>,
     pub four_probability: f64,
     /// Since the very start, across checkpoints.
-    pub played: Played,
+    pub played: TrainingStats,
 }
 
 impl Trainer {
@@ -38,32 +38,32 @@ impl Trainer {
         let weights = tables.weights();
         let share = STARTING_SUM / STEP / (SHORT_TUPLES.len() * SYMMETRIES) as f32;
         (LONG_WEIGHTS..ALL_WEIGHTS).for_each(|place| weights.set_state(place, [share, 0.0, 0.0]));
-        Self { tables, players: Vec::new(), four_probability, played: Played::default() }
+        Self { tables, players: Vec::new(), four_probability, played: TrainingStats::default() }
     }
 
-    /// Trains while `goes_on`, for at least one game on each thread unless the crew is dismissed.
+    /// Trains while `goes_on`, for at least one game on each thread unless the executor is cancelled.
     /// `left` is the share of the whole run that is still to come.
     pub fn train(
         &mut self,
         executor: &dyn Executor,
         seed: u64,
         left: f32,
-        goes_on: &(dyn Fn() -> bool + Sync),
-    ) -> Played {
+        should_continue: &(dyn Fn() -> bool + Sync),
+    ) -> TrainingStats {
         // A resumed run meets chance of its own.
         let mut seed = scramble(seed) ^ scramble(!self.played.moves);
         self.players.resize_with(executor.size(), || {
             seed = seed.wrapping_add(1);
-            Player::new(self.four_probability, seed)
+            SelfPlayer::new(self.four_probability, seed)
         });
         let (weights, rates) = (self.tables.weights(), Some(rates(self.played.moves, left)));
         let (players, played) =
-            (Mutex::new(self.players.iter_mut()), Mutex::new(Played::default()));
+            (Mutex::new(self.players.iter_mut()), Mutex::new(TrainingStats::default()));
         executor.on_each_thread(usize::MAX, &|control| {
             let Some(player) = players.lock().next() else { return };
-            let mut own = player.practise(weights, rates, |_| {});
-            while goes_on() && control.proceed() {
-                own = own + player.practise(weights, rates, |_| {});
+            let mut own = player.play_episode(weights, rates, |_| {});
+            while should_continue() && control.proceed() {
+                own = own + player.play_episode(weights, rates, |_| {});
             }
             let mut played = played.lock();
             *played = *played + own;
@@ -76,7 +76,7 @@ impl Trainer {
     /// The model's file, pruned and rounded until it fits `max_bytes`.
     pub fn pack(&mut self, max_bytes: usize, executor: &dyn Executor) -> Vec<u8> {
         // Packing learns from games which weights matter. It should not outlast the training.
-        let moves = (self.played.moves / 40).min(MOST_PACKING_MOVES);
+        let moves = (self.played.moves / 40).min(MAX_PACKING_MOVES);
         pack(self.tables.weights(), self.four_probability, max_bytes, moves, executor)
     }
 

@@ -46,10 +46,10 @@ pub fn fields(row: &str) -> Vec<&str> {
 
 /// Reads fields, joining those that a thousands separator split: `1,024` or `16 384`.
 fn tokens(mut fields: &[&str]) -> Vec<Token> {
-    const MOST_GROUPS: usize = 5;
+    const MAX_GROUPS: usize = 5;
     let mut tokens = Vec::new();
     while let Some(first) = fields.first() {
-        let joined = (2..=MOST_GROUPS.min(fields.len())).find_map(|count| {
+        let joined = (2..=MAX_GROUPS.min(fields.len())).find_map(|count| {
             grouped_tile(fields[..count].iter().copied()).map(|tile| (Token::Number(tile), count))
         });
         let (token, count) = joined.unwrap_or_else(|| (Token::read(first), 1));

@@ -20,34 +20,34 @@ impl SearchControl for Race<'_> {
     }
 }
 
-/// `value_of` must begin by clearing the memory that it is given.
+/// `value_of` must begin by clearing the table that it is given.
 pub fn values<G: Sync, M: Default>(
     limiter: &mut NodeLimiter,
-    memory: &mut M,
+    table: &mut M,
     afters: &[Option<G>; 4],
     value_of: impl Fn(&G, &mut M, &mut NodeLimiter) -> Result<f64, Stopped> + Sync,
 ) -> Result<MoveValues, Stopped> {
     let moves: Vec<_> = afters.iter().flatten().map(|after| (after, OnceLock::new())).collect();
     let poll_interval = limiter.poll_interval;
     let search =
-        |(after, found): &(&G, OnceLock<_>), memory: &mut M, control: &dyn SearchControl| {
+        |(after, found): &(&G, OnceLock<_>), table: &mut M, control: &dyn SearchControl| {
             let race = Race { control, found };
             let mut limiter = NodeLimiter::new(&race, poll_interval);
-            if let Ok(value) = limiter.poll().and_then(|()| value_of(after, memory, &mut limiter)) {
+            if let Ok(value) = limiter.poll().and_then(|()| value_of(after, table, &mut limiter)) {
                 found.get_or_init(|| (value, limiter.stats));
             }
         };
     let taken = AtomicUsize::new(0);
-    let take_moves = |memory: &mut M, control: &dyn SearchControl| {
+    let take_moves = |table: &mut M, control: &dyn SearchControl| {
         while let Some(next) = moves.get(taken.fetch_add(1, Ordering::Relaxed)) {
-            search(next, memory, control);
+            search(next, table, control);
         }
     };
     let control = limiter.control;
     control.with_help(&|helper| take_moves(&mut M::default(), helper), &mut || {
-        take_moves(memory, control);
+        take_moves(table, control);
         // A helper may be paused for good, so its move is raced for rather than waited for.
-        moves.iter().for_each(|next| search(next, memory, control));
+        moves.iter().for_each(|next| search(next, table, control));
     });
 
     let found: Vec<_> = moves.iter().filter_map(|(_, found)| found.get()).collect();

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl};
+use tilewright_core::{Budget, NodeLimiter, Nodes, SearchControl, SearchResult};
 
 use super::expectimax::{Breadth, Expectimax, Pass};
-use super::root::{self, Helpers, best_value};
-use super::table::{Memory, Table};
+use super::root::{self, Parallelism, best_value};
+use super::table::{LocklessTable, TranspositionTable};
 use super::{Evaluator, Grid, MoveValues, Odds, by_move};
 use crate::Board;
 use crate::bitboard::Bitboard;
@@ -17,7 +17,7 @@ const POLLS_PER_MS: u64 = 20;
 const POLLS_WORTH_HELP: u64 = 10;
 
 thread_local! {
-    static TABLE: RefCell<Table> = RefCell::default();
+    static TABLE: RefCell<LocklessTable> = RefCell::default();
 }
 
 pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
@@ -26,7 +26,7 @@ pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
     evaluator: &E,
     budget: Budget,
     control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
+) -> SearchResult<MoveValues> {
     let odds = [1.0 - four_probability, four_probability];
     TABLE.with_borrow_mut(|table| match Bitboard::of(board) {
         Some(bits) => search_grid(&bits, odds, evaluator, budget, table, control),
@@ -39,9 +39,9 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
     odds: Odds,
     evaluator: &E,
     budget: Budget,
-    memory: &mut Table,
+    table: &mut LocklessTable,
     control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
+) -> SearchResult<MoveValues> {
     let default =
         || Nodes::new(DEFAULT_MS * grid.nodes_per_ms() / E::SLOWNESS).map_or(budget, Budget::Nodes);
     let (budget, breadth) = match budget {
@@ -51,36 +51,36 @@ fn search_grid<G: Grid, E: Evaluator<G>>(
     };
     let (mut limiter, first) = first_ply(grid, control, |after| evaluator.score(after));
     limiter.poll_interval /= E::SLOWNESS;
-    limiter.share = (E::EFFORT.share_of_nodes)(best_value(&first));
+    limiter.share = (E::SELECTIVITY.share_of_nodes)(best_value(&first));
     let mut values = first;
     limiter.deepen(budget, first, |limiter, depth, last_cost| {
         let is_long = last_cost >= POLLS_WORTH_HELP * limiter.poll_interval;
-        let executor = match budget {
+        let parallelism = match budget {
             Budget::Depth(_) if is_long => {
                 limiter.stats.expanded += 1;
                 return by_move::values(
                     limiter,
-                    memory,
+                    table,
                     &grid.after_moves(),
-                    |after, memory, limiter| {
-                        memory.begin_pass(last_cost);
-                        Expectimax::new(Pass::new(evaluator, odds, breadth, memory), limiter)
+                    |after, table, limiter| {
+                        table.begin_pass(last_cost);
+                        Expectimax::new(Pass::new(evaluator, odds, breadth, table), limiter)
                             .value(after, depth)
                     },
                 );
             }
-            Budget::Time(_) if is_long => Helpers::WithSpareThreads,
-            _ => Helpers::Alone,
+            Budget::Time(_) if is_long => Parallelism::Parallel,
+            _ => Parallelism::Serial,
         };
-        memory.begin_pass(last_cost);
-        let pass = Pass::new(evaluator, odds, breadth, memory);
-        values = root::deepen(pass, limiter, executor, (grid, depth), values)?;
-        limiter.share = (E::EFFORT.share_of_nodes)(best_value(&values));
+        table.begin_pass(last_cost);
+        let pass = Pass::new(evaluator, odds, breadth, table);
+        values = root::deepen(pass, limiter, parallelism, (grid, depth), values)?;
+        limiter.share = (E::SELECTIVITY.share_of_nodes)(best_value(&values));
         Ok(values)
     })
 }
 
-/// Scores each legal move at depth 1, and gives a meter that has counted that work.
+/// Scores each legal move at depth 1, and gives a limiter that has counted that work.
 pub fn first_ply<'a, G: Grid>(
     grid: &G,
     control: &'a dyn SearchControl,

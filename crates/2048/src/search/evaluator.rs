@@ -2,11 +2,11 @@
 
 use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
-use super::{Effort, Grid, Odds, Spawned};
+use super::{Grid, Odds, Selectivity, Spawned};
 
 /// Scores boards straight after a slide. A board with no move is worth 0, and no score is less.
 pub trait Evaluator<G: Grid>: Sized + Sync {
-    const EFFORT: Effort = Effort::EVEN;
+    const SELECTIVITY: Selectivity = Selectivity::NONE;
 
     /// How many times longer than the heuristic it takes over a position.
     const SLOWNESS: u64 = 1;

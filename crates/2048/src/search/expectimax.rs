@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 use super::evaluator::{Evaluator, Expander, Replies, greater};
-use super::table::Memory;
+use super::table::TranspositionTable;
 use super::{Grid, Odds, Spawned};
 
 /// A selective search follows a spawn this rare one move less deeply. A 4 weighs as much as two 2s,
@@ -24,7 +24,7 @@ pub enum Breadth {
 /// What all the threads of one pass share.
 pub struct Pass<'a, E, M> {
     evaluator: &'a E,
-    memory: &'a M,
+    table: &'a M,
     odds: Odds,
     /// How much depth a 2 and a 4 use up.
     spawn_costs: [u8; 2],
@@ -40,10 +40,10 @@ impl<E, M> Clone for Pass<'_, E, M> {
 impl<E, M> Copy for Pass<'_, E, M> {}
 
 impl<'a, E, M> Pass<'a, E, M> {
-    pub fn new(evaluator: &'a E, odds: Odds, breadth: Breadth, memory: &'a M) -> Self {
+    pub fn new(evaluator: &'a E, odds: Odds, breadth: Breadth, table: &'a M) -> Self {
         let selective = breadth == Breadth::Selective;
         let spawn_costs = odds.map(|odds| 1 + u8::from(selective && odds <= RARE_SPAWN));
-        Self { evaluator, memory, odds, spawn_costs, selective }
+        Self { evaluator, table, odds, spawn_costs, selective }
     }
 
     pub fn is_selective(&self) -> bool {
@@ -60,7 +60,7 @@ pub struct Expectimax<'a, 'm, E, M> {
     limiter: &'a mut NodeLimiter<'m>,
 }
 
-impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
+impl<'a, 'm, E, M: TranspositionTable> Expectimax<'a, 'm, E, M> {
     pub fn new(pass: Pass<'a, E, M>, limiter: &'a mut NodeLimiter<'m>) -> Self {
         Self { pass, limiter }
     }
@@ -72,16 +72,16 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
     where
         E: Evaluator<G>,
     {
-        let Pass { evaluator, memory, odds, .. } = self.pass;
-        let address = memory.address(after.key(), depth);
-        if let Some(known) = memory.get(address) {
+        let Pass { evaluator, table, odds, .. } = self.pass;
+        let address = table.address(after.key(), depth);
+        if let Some(known) = table.get(address) {
             return Ok(known);
         }
         let value = match depth {
             2 => evaluator.last_ply(after, odds, self.limiter)?,
             _ => self.inner_ply(after, depth)?,
         };
-        memory.set(address, value);
+        table.set(address, value);
         Ok(value)
     }
 
@@ -152,7 +152,7 @@ impl<'a, 'm, E, M: Memory> Expectimax<'a, 'm, E, M> {
         E: Evaluator<G>,
     {
         let depth = depth - self.pass.spawn_costs[usize::from(spawned.exponent - 1)];
-        match E::EFFORT.least_promising {
+        match E::SELECTIVITY.least_promising {
             _ if depth == 1 => Ok(expander.counted_best_reply(spawned, self.limiter)),
             None => self.best_of_all(spawned, depth),
             Some(floor) => self.best_of_promising(expander.replies(spawned), depth, floor),

@@ -3,17 +3,17 @@
 mod by_move;
 mod by_spawn;
 mod deepening;
-mod effort;
 mod evaluator;
 mod expectimax;
 mod grid;
 mod root;
+mod selectivity;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use deepening::{first_ply, search};
-pub use effort::Effort;
 pub use evaluator::{Evaluator, Expander, Replies};
 pub use grid::{Grid, MoveValues, Odds, Spawned};
 pub use root::value_each;
+pub use selectivity::Selectivity;

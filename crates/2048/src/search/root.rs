@@ -3,14 +3,14 @@
 use tilewright_core::{NodeLimiter, Stopped};
 
 use super::expectimax::{Expectimax, Pass};
-use super::table::Memory;
+use super::table::TranspositionTable;
 use super::{Evaluator, Grid, MoveValues, by_spawn};
 
 /// Who searches a pass.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Helpers {
-    Alone,
-    WithSpareThreads,
+pub enum Parallelism {
+    Serial,
+    Parallel,
 }
 
 pub fn best_value(values: &MoveValues) -> f64 {
@@ -19,10 +19,10 @@ pub fn best_value(values: &MoveValues) -> f64 {
 
 /// Brings `values` from a shallower pass to `depth`. A move that a selective pass passes over
 /// keeps its shallower value, which is then below that of a move that was searched.
-pub fn deepen<G: Grid, E: Evaluator<G>, M: Memory>(
+pub fn deepen<G: Grid, E: Evaluator<G>, M: TranspositionTable>(
     pass: Pass<E, M>,
     limiter: &mut NodeLimiter,
-    executor: Helpers,
+    parallelism: Parallelism,
     (grid, depth): (&G, u8),
     mut values: MoveValues,
 ) -> Result<MoveValues, Stopped> {
@@ -32,16 +32,15 @@ pub fn deepen<G: Grid, E: Evaluator<G>, M: Memory>(
     let (mut waiting, mut searched) = (grid.after_moves(), [None; 4]);
     let mut best = best_value(&values);
     loop {
-        let floor = if may_pass_over { (E::EFFORT.least_promising_at_root)(best) } else { 0.0 };
+        let floor =
+            if may_pass_over { (E::SELECTIVITY.least_promising_at_root)(best) } else { 0.0 };
         let round: [Option<G>; 4] =
             std::array::from_fn(|way| waiting[way].take_if(|_| values[way] >= Some(floor)));
         if round.iter().all(Option::is_none) {
             return Ok(values);
         }
-        let found = match executor {
-            Helpers::WithSpareThreads if depth > 2 => {
-                by_spawn::values(pass, limiter, &round, depth)?
-            }
+        let found = match parallelism {
+            Parallelism::Parallel if depth > 2 => by_spawn::values(pass, limiter, &round, depth)?,
             _ => value_each(&round, |after| Expectimax::new(pass, limiter).value(after, depth))?,
         };
         for way in (0..4).filter(|&way| found[way].is_some()) {

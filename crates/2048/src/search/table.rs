@@ -23,7 +23,7 @@ pub struct Address {
     mark: u64,
 }
 
-pub trait Memory: Sync {
+pub trait TranspositionTable: Sync {
     /// Forgets everything, ahead of a pass somewhat longer than one of `nodes`.
     fn begin_pass(&mut self, nodes: u64);
     fn address(&self, key: u64, depth: u8) -> Address;
@@ -34,13 +34,13 @@ pub trait Memory: Sync {
 /// A thread keeps one for all its searches. Marks keep passes apart, and a pass uses a share that
 /// depends on that search alone, so neither values nor node counts depend on what ran before.
 #[derive(Default)]
-pub struct Table {
+pub struct LocklessTable {
     slots: Vec<Slot>,
     pass: u64,
     bits: u32,
 }
 
-impl Memory for Table {
+impl TranspositionTable for LocklessTable {
     fn begin_pass(&mut self, nodes: u64) {
         self.pass += 1;
         // Small passes keep to a small share, which stays in the processor's cache.
@@ -74,12 +74,12 @@ impl Memory for Table {
     }
 }
 
-/// Remembers nothing: the reference that tests hold [`Table`] against.
+/// Remembers nothing: the reference that tests hold [`LocklessTable`] against.
 #[cfg(test)]
-pub struct NoMemory;
+pub struct NoTable;
 
 #[cfg(test)]
-impl Memory for NoMemory {
+impl TranspositionTable for NoTable {
     fn begin_pass(&mut self, _: u64) {}
 
     fn address(&self, _: u64, _: u8) -> Address {

@@ -10,8 +10,8 @@ use tilewright_core::{
 };
 
 use super::expectimax::{Breadth, Expectimax, Pass};
-use super::root::{Helpers, best_value};
-use super::table::{Memory, NoMemory, Table};
+use super::root::{Parallelism, best_value};
+use super::table::{LocklessTable, NoTable, TranspositionTable};
 use super::*;
 use crate::Board;
 use crate::bitboard::Bitboard;
@@ -46,13 +46,13 @@ fn pass<G: Grid>(
     grid: &G,
     evaluator: &impl Evaluator<G>,
     (odds, breadth, depth): (Odds, Breadth, u8),
-    mut memory: impl Memory,
+    mut table: impl TranspositionTable,
 ) -> (MoveValues, SearchStats) {
     let limits = SearchLimits::default();
     let mut limiter = NodeLimiter::new(&limits, 1000);
     // The smallest table, so that entries collide.
-    memory.begin_pass(0);
-    let pass = Pass::new(evaluator, odds, breadth, &memory);
+    table.begin_pass(0);
+    let pass = Pass::new(evaluator, odds, breadth, &table);
     let values = value_each(&grid.after_moves(), |after| {
         Expectimax::new(pass, &mut limiter).value(after, depth)
     });
@@ -60,9 +60,9 @@ fn pass<G: Grid>(
 }
 
 /// Says stop once it has been asked this many times.
-struct Patience(Cell<u32>);
+struct StopAfter(Cell<u32>);
 
-impl SearchControl for Patience {
+impl SearchControl for StopAfter {
     fn proceed(&self) -> bool {
         self.0.replace(self.0.get().saturating_sub(1)) > 0
     }
@@ -96,10 +96,10 @@ proptest! {
         terms in (any_odds(), any_breadth(), 2..=3_u8),
     ) {
         let heuristic = Heuristic::tuned();
-        prop_assert_eq!(pass(&bits, heuristic, terms, NoMemory), pass(&plain, heuristic, terms, NoMemory));
+        prop_assert_eq!(pass(&bits, heuristic, terms, NoTable), pass(&plain, heuristic, terms, NoTable));
         let network = &*Network::built_in();
-        prop_assert_eq!(pass(&bits, network, terms, NoMemory), pass(&plain, network, terms, NoMemory));
-        prop_assert_eq!(pass(&bits, &Snake, terms, NoMemory), pass(&plain, &Snake, terms, NoMemory));
+        prop_assert_eq!(pass(&bits, network, terms, NoTable), pass(&plain, network, terms, NoTable));
+        prop_assert_eq!(pass(&bits, &Snake, terms, NoTable), pass(&plain, &Snake, terms, NoTable));
     }
 
     #[test]
@@ -109,8 +109,8 @@ proptest! {
         terms in (any_odds(), any_breadth(), 2..=4_u8),
     ) {
         let heuristic = Heuristic::tuned();
-        prop_assert_eq!(pass(&bits, heuristic, terms, Table::default()).0, pass(&bits, heuristic, terms, NoMemory).0);
-        prop_assert_eq!(pass(&plain, &Snake, terms, Table::default()).0, pass(&plain, &Snake, terms, NoMemory).0);
+        prop_assert_eq!(pass(&bits, heuristic, terms, LocklessTable::default()).0, pass(&bits, heuristic, terms, NoTable).0);
+        prop_assert_eq!(pass(&plain, &Snake, terms, LocklessTable::default()).0, pass(&plain, &Snake, terms, NoTable).0);
     }
 }
 
@@ -118,7 +118,7 @@ proptest! {
 fn the_table_saves_work() {
     let (bits, terms) = (Bitboard::of(&board(MIDGAME)).unwrap(), (STANDARD, Breadth::Full, 4));
     let (with, without) =
-        (pass(&bits, &Snake, terms, Table::default()), pass(&bits, &Snake, terms, NoMemory));
+        (pass(&bits, &Snake, terms, LocklessTable::default()), pass(&bits, &Snake, terms, NoTable));
     assert!(2 * with.1.nodes < without.1.nodes, "{with:?} {without:?}");
 }
 
@@ -127,8 +127,8 @@ fn the_largest_lines_fit_the_heuristics_tables() {
     let jagged = board("2 32768 2 16384/0 2 8192 2/4096 2 2048 0/2 1024 2 2");
     let (bits, terms) = (Bitboard::of(&jagged).unwrap(), (STANDARD, Breadth::Full, 3));
     assert_eq!(
-        pass(&bits, Heuristic::tuned(), terms, NoMemory),
-        pass(&jagged, Heuristic::tuned(), terms, NoMemory)
+        pass(&bits, Heuristic::tuned(), terms, NoTable),
+        pass(&jagged, Heuristic::tuned(), terms, NoTable)
     );
 }
 
@@ -180,7 +180,7 @@ fn a_nodes_budget_is_roughly_kept() {
 #[test]
 fn a_stopped_search_answers_from_its_deepest_finished_depth() {
     let stopped_after =
-        |polls, budget| search(&board(MIDGAME), 0.1, &Snake, budget, &Patience(Cell::new(polls)));
+        |polls, budget| search(&board(MIDGAME), 0.1, &Snake, budget, &StopAfter(Cell::new(polls)));
     let at_once = stopped_after(0, depth(30));
     assert_eq!((at_once.depth, at_once.complete), (1, false));
 
@@ -209,7 +209,10 @@ fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
         (found.result, found.stats)
     };
     let whole = (STANDARD, Breadth::Full, 6);
-    assert_eq!(ask(0).0, pass(&Bitboard::of(&board).unwrap(), network, whole, Table::default()).0);
+    assert_eq!(
+        ask(0).0,
+        pass(&Bitboard::of(&board).unwrap(), network, whole, LocklessTable::default()).0
+    );
     assert_eq!([ask(1), ask(5)], [ask(0); 2]);
 }
 
@@ -217,7 +220,7 @@ fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
 fn helpers_that_share_a_table_change_no_value() {
     let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
     let (limits, mut table) =
-        (SearchLimits { helpers: 3, ..SearchLimits::default() }, Table::default());
+        (SearchLimits { helpers: 3, ..SearchLimits::default() }, LocklessTable::default());
     for odds in [STANDARD, [1.0, 0.0], [0.0, 1.0]] {
         table.begin_pass(10_000);
         let shared = Pass::new(network, odds, Breadth::Selective, &table);
@@ -225,7 +228,7 @@ fn helpers_that_share_a_table_change_no_value() {
             by_spawn::values(shared, &mut NodeLimiter::new(&limits, 1000), &bits.after_moves(), 5);
         assert_eq!(
             found.unwrap(),
-            pass(&bits, network, (odds, Breadth::Selective, 5), Table::default()).0
+            pass(&bits, network, (odds, Breadth::Selective, 5), LocklessTable::default()).0
         );
     }
 }
@@ -266,14 +269,14 @@ fn the_learned_bot_spends_more_where_the_danger_is() {
 #[test]
 fn a_move_that_is_passed_over_is_searched_once_the_best_falls() {
     let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
-    let (searched, _) = pass(&bits, network, (STANDARD, Breadth::Selective, 3), NoMemory);
+    let (searched, _) = pass(&bits, network, (STANDARD, Breadth::Selective, 3), NoTable);
     let deepened = |shallower: MoveValues| {
         let (limits, pass) =
-            (SearchLimits::default(), Pass::new(network, STANDARD, Breadth::Selective, &NoMemory));
+            (SearchLimits::default(), Pass::new(network, STANDARD, Breadth::Selective, &NoTable));
         root::deepen(
             pass,
             &mut NodeLimiter::new(&limits, 1000),
-            Helpers::Alone,
+            Parallelism::Serial,
             (&bits, 3),
             shallower,
         )

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::{Bot as _, Bounded, Invalid, ModelHash, Nodes};
 
 use crate::bots::{Bot, Models, default_nodes};
-use crate::position::assist_terms::{AssistTerms, Count};
+use crate::position::assist_settings::{AssistSettings, Count};
 use crate::rules::Rules;
 
 /// Few enough that the server's time limit does not make a search's answer vary.
@@ -35,7 +35,7 @@ pub struct AssistFields {
 }
 
 impl AssistFields {
-    pub(crate) fn checked(self, rules: &Rules) -> Result<AssistTerms, Invalid> {
+    pub(crate) fn checked(self, rules: &Rules) -> Result<AssistSettings, Invalid> {
         let nodes = self
             .nodes
             .and_then(|nodes| Nodes::new(nodes.get()))
@@ -45,7 +45,7 @@ impl AssistFields {
             (_, Some(_)) => return Err(Invalid::request("a model is only for the patterns bot")),
             (name, None) => name,
         };
-        Ok(AssistTerms {
+        Ok(AssistSettings {
             bot: Bot::named(name, rules, &Models::default())?.info().name,
             model: self.model,
             nodes,
@@ -54,8 +54,8 @@ impl AssistFields {
     }
 }
 
-impl From<AssistTerms> for AssistFields {
-    fn from(AssistTerms { bot, model, nodes, count }: AssistTerms) -> Self {
+impl From<AssistSettings> for AssistFields {
+    fn from(AssistSettings { bot, model, nodes, count }: AssistSettings) -> Self {
         Self {
             bot: Some(bot.into()),
             model,

@@ -11,7 +11,7 @@ use super::fields::DEFAULT_COUNT;
 use crate::Blocks;
 use crate::bots::{Bot, Models};
 use crate::grid::cells::Cell;
-use crate::position::assist_terms::Count;
+use crate::position::assist_settings::Count;
 use crate::position::step::Move;
 use crate::view::Ranked;
 
@@ -41,7 +41,7 @@ impl Offers {
         control: &dyn SearchControl,
     ) -> Self {
         let mut without_hold = game.clone();
-        without_hold.situation.hand.may_hold = false;
+        without_hold.observation.hand.may_hold = false;
         let analysis = bot.search(&without_hold, budget, control);
         if analysis.choices.is_empty() {
             // Under `overflow` only the held piece may fit, and a touch must still give a move.
@@ -87,7 +87,7 @@ impl Blocks {
         )))
     }
 
-    /// Assist on any terms, on a clock that started at `since`.
+    /// Assist on any settings, on a clock that started at `since`.
     pub fn assistance(
         &self,
         player: (&Bot, Budget),
@@ -112,7 +112,7 @@ impl Blocks {
         (bot.expect("the name was checked"), Budget::Nodes(self.assist.nodes))
     }
 
-    /// Assist on the game's own terms.
+    /// Assist on the game's own settings.
     pub fn own_assistance(
         &self,
         models: &Models,

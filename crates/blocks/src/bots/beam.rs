@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use tilewright_core::{Deepest, NodeLimiter, Nodes, Stopped};
+use tilewright_core::{NodeLimiter, Nodes, SearchResult, Stopped};
 
-use super::judge::Wanted;
+use super::evaluator::Wanted;
 use super::line::{Branch, LOST, Line, follow};
 use super::tree::Search;
 
@@ -14,32 +14,32 @@ const WIDEST: usize = 1 << 15;
 const NARROWEST: usize = 4;
 const WIDENING: usize = 3;
 /// Keeps a move that was dropped below those that were not.
-const LEAST_GAP: f32 = 0.01;
+const MIN_GAP: f32 = 0.01;
 
 /// A branch, the line in the beam that it leaves, and the first move of that line.
 #[derive(Clone, Copy)]
-struct Lead {
+struct Candidate {
     branch: Branch,
     line: u32,
     first: u32,
 }
 
 /// What a beam has made of the first moves so far.
-struct Standing {
+struct RootValues {
     values: Vec<f32>,
     depth: u8,
     has_dropped_lines: bool,
 }
 
-/// Searches for that many nodes, or else until the supervisor says stop.
+/// Searches for that many nodes, or else until the control says stop.
 pub fn within(
     search: &mut Search,
     mut limiter: NodeLimiter,
     nodes: Option<Nodes>,
     at_depth_1: Vec<f32>,
-) -> Deepest<Vec<f32>> {
-    let fresh = || Standing { values: at_depth_1.clone(), depth: 1, has_dropped_lines: false };
-    let mut standing = fresh();
+) -> SearchResult<Vec<f32>> {
+    let fresh = || RootValues { values: at_depth_1.clone(), depth: 1, has_dropped_lines: false };
+    let mut root = fresh();
     let complete = match nodes {
         Some(nodes) => {
             let width = |limiter: &NodeLimiter, plies_left: usize| {
@@ -49,7 +49,7 @@ pub fn within(
                 // With too little for the whole queue, it goes as deep as it can.
                 (lines / plies_left).max(lines.min(NARROWEST)).min(WIDEST)
             };
-            sweep(search, &mut limiter, &mut standing, width).is_ok()
+            sweep(search, &mut limiter, &mut root, width).is_ok()
         }
         None => {
             let mut is_whole = true;
@@ -58,61 +58,69 @@ pub fn within(
             {
                 let mut wider = fresh();
                 is_whole = sweep(search, &mut limiter, &mut wider, |_, _| width).is_ok();
-                if wider.depth >= standing.depth {
-                    standing = wider;
+                if wider.depth >= root.depth {
+                    root = wider;
                 }
-                if !is_whole || !standing.has_dropped_lines {
+                if !is_whole || !root.has_dropped_lines {
                     break;
                 }
             }
             is_whole || !limiter.control.is_interrupted()
         }
     };
-    Deepest { result: standing.values, depth: standing.depth, complete, stats: limiter.stats }
+    SearchResult { result: root.values, depth: root.depth, complete, stats: limiter.stats }
 }
 
 /// Goes through the previews once, bringing `standing` up to date after each.
 fn sweep(
     search: &mut Search,
     limiter: &mut NodeLimiter,
-    standing: &mut Standing,
+    root: &mut RootValues,
     width: impl Fn(&NodeLimiter, usize) -> usize,
 ) -> Result<(), Stopped> {
-    let situation = search.situation;
-    let mut lines = vec![(Line::start(situation), 0)];
-    let mut leads: Vec<_> =
-        (0..).zip(&search.firsts).map(|(first, &branch)| Lead { branch, line: 0, first }).collect();
+    let observation = search.observation;
+    let mut lines = vec![(Line::start(observation), 0)];
+    let mut candidates: Vec<_> = (0..)
+        .zip(&search.root_moves)
+        .map(|(first, &branch)| Candidate { branch, line: 0, first })
+        .collect();
     limiter.poll()?;
-    for plies_left in (1..=situation.hand.queue.len()).rev() {
+    for plies_left in (1..=observation.hand.queue.len()).rev() {
         let width = width(limiter, plies_left);
-        standing.has_dropped_lines |= leads.len() > width;
-        keep_best(&mut leads, 2 * width);
-        leads.sort_by(|a, b| b.branch.value.total_cmp(&a.branch.value));
+        root.has_dropped_lines |= candidates.len() > width;
+        keep_best(&mut candidates, 2 * width);
+        candidates.sort_by(|a, b| b.branch.value.total_cmp(&a.branch.value));
         let mut seen = HashSet::with_capacity(width);
-        let followed = leads.iter().filter(|lead| !lead.branch.loses()).map(|lead| {
-            (follow(&situation.rules, &lines[lead.line as usize].0, &lead.branch), lead)
-        });
+        let followed =
+            candidates.iter().filter(|candidate| !candidate.branch.loses()).map(|candidate| {
+                (
+                    follow(
+                        &observation.rules,
+                        &lines[candidate.line as usize].0,
+                        &candidate.branch,
+                    ),
+                    candidate,
+                )
+            });
         let mut cutoff = LOST;
         let kept = followed.filter(|(line, _)| seen.insert(line.key())).take(width);
         lines = kept
-            .inspect(|(_, lead)| cutoff = lead.branch.value)
-            .map(|(line, lead)| (line, lead.first))
+            .inspect(|(_, candidate)| cutoff = candidate.branch.value)
+            .map(|(line, candidate)| (line, candidate.first))
             .collect();
 
-        leads.clear();
-        let (mut reached, mut bar) = (
-            vec![None::<f32>; standing.values.len()],
-            if plies_left > 1 { LOST } else { f32::MAX },
-        );
+        candidates.clear();
+        let (mut reached, mut bar) =
+            (vec![None::<f32>; root.values.len()], if plies_left > 1 { LOST } else { f32::MAX });
         for (number, (line, first)) in (0..).zip(&lines) {
             limiter.check()?;
-            let (best, branches) = search.judge.branches(
-                situation,
+            let (best, branches) = search.evaluator.branches(
+                observation,
                 (line, search.piece_after(line)),
                 Wanted::From(bar),
                 &mut limiter.stats,
             );
-            leads.extend(branches.iter().map(|&branch| Lead {
+            candidates.extend(branches.iter().map(|&branch| Candidate {
                 branch,
                 line: number,
                 first: *first,
@@ -120,11 +128,11 @@ fn sweep(
             let reached = reached[*first as usize].get_or_insert(best);
             *reached = best.max(*reached);
             // Twice the width, since some leads turn out to be the same line.
-            if leads.len() >= 4 * width {
-                bar = keep_best(&mut leads, 2 * width).unwrap_or(bar);
+            if candidates.len() >= 4 * width {
+                bar = keep_best(&mut candidates, 2 * width).unwrap_or(bar);
             }
         }
-        if !standing.advance(&reached, cutoff) {
+        if !root.advance(&reached, cutoff) {
             break;
         }
     }
@@ -132,15 +140,15 @@ fn sweep(
 }
 
 /// Gives the value of the best lead that it drops.
-fn keep_best(leads: &mut Vec<Lead>, count: usize) -> Option<f32> {
-    let by_value = |a: &Lead, b: &Lead| b.branch.value.total_cmp(&a.branch.value);
-    let dropped =
-        (leads.len() > count).then(|| leads.select_nth_unstable_by(count, by_value).1.branch.value);
-    leads.truncate(count);
+fn keep_best(candidates: &mut Vec<Candidate>, count: usize) -> Option<f32> {
+    let by_value = |a: &Candidate, b: &Candidate| b.branch.value.total_cmp(&a.branch.value);
+    let dropped = (candidates.len() > count)
+        .then(|| candidates.select_nth_unstable_by(count, by_value).1.branch.value);
+    candidates.truncate(count);
     dropped
 }
 
-impl Standing {
+impl RootValues {
     /// Takes the best value that each first move has `reached` one move deeper. One that has left
     /// the beam stays as far behind the best as it was when it left, at a value of `cutoff` or less.
     /// Gives false, and changes nothing, if no line goes on.
@@ -151,7 +159,7 @@ impl Standing {
         }
         let earlier_best = self.values.iter().copied().fold(LOST, f32::max);
         for (value, reached) in self.values.iter_mut().zip(reached) {
-            let gap = (earlier_best - value.min(cutoff)).max(LEAST_GAP);
+            let gap = (earlier_best - value.min(cutoff)).max(MIN_GAP);
             *value = reached.unwrap_or(if *value == LOST { LOST } else { best - gap });
         }
         self.depth += 1;

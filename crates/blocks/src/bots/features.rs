@@ -13,7 +13,7 @@ use crate::rules::Rules;
 
 /// What some placements leave, in their order.
 #[derive(Debug, Default, PartialEq)]
-pub struct Aftermaths {
+pub struct AfterstateValues {
     /// The weighted sum of the landing height and the features of the field after any clear.
     pub worths: Vec<f32>,
     /// Only of the few placements that clear.
@@ -35,20 +35,21 @@ pub fn weigh(
     piece: &Piece,
     placements: &[Placement],
     weights: &Weights,
-    found: &mut Aftermaths,
+    found: &mut AfterstateValues,
 ) {
     found.worths.clear();
     found.clearings.clear();
-    let (rows, scale) = (field.top() + piece.side, Scale { rules, field, piece, weights });
+    let (rows, evaluator) =
+        (field.top() + piece.side, BatchEvaluator { rules, field, piece, weights });
     // On a wider or lower field, the sums for wells and crowding could pass 255.
     if rows <= 8 && rules.width <= 14 && rules.height >= 8 {
-        scale.weigh::<u8, { 2 * LANES }>(placements, found);
+        evaluator.weigh::<u8, { 2 * LANES }>(placements, found);
     } else {
-        with_word_of!(rows, |W| scale.weigh::<W, LANES>(placements, found));
+        with_word_of!(rows, |W| evaluator.weigh::<W, LANES>(placements, found));
     }
 }
 
-struct Scale<'a> {
+struct BatchEvaluator<'a> {
     rules: &'a Rules,
     field: &'a Field,
     piece: &'a Piece,
@@ -58,9 +59,13 @@ struct Scale<'a> {
 /// The columns from index 1, between two walls that are as high as the field.
 type Columns<W, const N: usize> = [[W; N]; WIDEST + LONGEST_SIDE];
 
-impl Scale<'_> {
+impl BatchEvaluator<'_> {
     #[inline(always)]
-    fn weigh<W: Word, const N: usize>(&self, placements: &[Placement], found: &mut Aftermaths) {
+    fn weigh<W: Word, const N: usize>(
+        &self,
+        placements: &[Placement],
+        found: &mut AfterstateValues,
+    ) {
         let (width, mut columns) = (self.rules.width, [[W::zero(); N]; _]);
         for batch in placements.chunks(N) {
             let doubled_heights = self.place(&mut columns, batch);
@@ -147,12 +152,12 @@ impl Scale<'_> {
         add_weighted(&mut worth, weights.bumpiness, &counts.bumpiness);
         add_weighted(&mut worth, weights.peak, &counts.peak);
         add_weighted(&mut worth, weights.crowding, &counts.crowding);
-        if let Some(ambition) = &weights.ambition {
+        if let Some(for_score) = &weights.for_score {
             let [ready_rows, slots, ready_slot_rows] = prospects(columns, &counts.holed_rows);
-            add_weighted(&mut worth, ambition.deepest_well, &counts.deepest_well);
-            add_weighted(&mut worth, ambition.ready_rows, &ready_rows);
-            add_weighted(&mut worth, ambition.slots, &slots);
-            add_weighted(&mut worth, ambition.ready_slot_rows, &ready_slot_rows);
+            add_weighted(&mut worth, for_score.deepest_well, &counts.deepest_well);
+            add_weighted(&mut worth, for_score.ready_rows, &ready_rows);
+            add_weighted(&mut worth, for_score.slots, &slots);
+            add_weighted(&mut worth, for_score.ready_slot_rows, &ready_slot_rows);
         }
         (worth, counts.peak)
     }

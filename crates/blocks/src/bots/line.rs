@@ -7,7 +7,7 @@ use super::weights::Weights;
 use crate::grid::field::Field;
 use crate::grid::piece::PieceId;
 use crate::placements::Placement;
-use crate::position::hand::Situation;
+use crate::position::observation::Observation;
 use crate::rules::Spin;
 use crate::rules::{Clear, Rules, Streak};
 
@@ -29,12 +29,12 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn start(situation: &Situation) -> Self {
+    pub fn start(observation: &Observation) -> Self {
         Self {
-            field: situation.field,
-            hold: situation.hand.hold,
+            field: observation.field,
+            hold: observation.hand.hold,
             next: 0,
-            streak: situation.streak,
+            streak: observation.streak,
             earned: 0.0,
         }
     }
@@ -77,7 +77,7 @@ impl Branch {
 }
 
 /// One piece to be placed at the end of a line.
-pub struct Fork<'a> {
+pub struct Expansion<'a> {
     pub rules: &'a Rules,
     pub weights: &'a Weights,
     pub line: &'a Line,
@@ -87,7 +87,7 @@ pub struct Fork<'a> {
     pub hold: Option<PieceId>,
 }
 
-impl Fork<'_> {
+impl Expansion<'_> {
     #[inline(always)]
     pub fn branch(&self, placement: Placement, worth: f32, clearing: Option<&Clearing>) -> Branch {
         let Self { rules, weights, line, piece, use_hold, hold } = *self;
@@ -102,7 +102,7 @@ impl Fork<'_> {
         };
         let in_cleared_rows =
             u64::from_le_bytes(facing.shape.columns) & u64::from_le_bytes([rows; 8]);
-        let [gained, outlook] = self.ambitions(clear);
+        let [gained, potential] = self.scoring_terms(clear);
         let earned = line.earned
             + gained
             + weights.eroded_cells * (rows.count_ones() * in_cleared_rows.count_ones()) as f32;
@@ -116,7 +116,7 @@ impl Fork<'_> {
             earned: earned
                 + weights.landing_height
                     * (f32::from(placement.y) + (facing.height - 1) as f32 / 2.0),
-            value: worth + (earned + outlook),
+            value: worth + (earned + potential),
         };
         if self.is_near_top() {
             let field = follow(rules, line, &branch).field;
@@ -137,8 +137,8 @@ impl Fork<'_> {
 
     /// What a move gains in play for score, and what the streak and the hold that it leaves are worth.
     #[inline(always)]
-    pub fn ambitions(&self, clear: Clear) -> [f32; 2] {
-        let Some(weights) = &self.weights.ambition else { return [0.0; 2] };
+    pub fn scoring_terms(&self, clear: Clear) -> [f32; 2] {
+        let Some(weights) = &self.weights.for_score else { return [0.0; 2] };
         let (scoring, streak, flag) =
             (&self.rules.set.scoring, self.line.streak, |is_so: bool| f32::from(u8::from(is_so)));
         let is_t = |piece| self.rules.piece(piece).can_spin;

@@ -1,13 +1,13 @@
 //! The blocks bots, by name.
 
 mod beam;
-mod champions;
 mod counts;
+mod evaluator;
 mod features;
-mod judge;
 mod line;
+mod models;
+mod pattern_bot;
 mod search;
-mod sight;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -17,22 +17,22 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use tilewright_core::{
-    Analysis, BotInfo, Budget, Choice, Deepest, Depth, Game, Invalid, Playout, SearchControl,
-    SearchLimits, SearchStats, Seed, fraction, scramble, with_best_instructions,
+    Analysis, BotInfo, Budget, Choice, Depth, Game, Invalid, Playout, SearchControl, SearchLimits,
+    SearchResult, SearchStats, Seed, fraction, scramble, with_best_instructions,
 };
 
-pub use self::champions::Models;
-use self::judge::{Judge, Wanted};
+use self::evaluator::{MoveEvaluator, Wanted};
 use self::line::{Branch, Line};
+pub use self::models::Models;
 pub use self::search::default_nodes;
 use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SCORE_WITHOUT_SPINS, SURVIVAL, Weights};
 use crate::Blocks;
-use crate::patterns::{Appraiser, Player};
-use crate::position::hand::Situation;
+use crate::patterns::{PatternEvaluator, Player};
+use crate::position::observation::Observation;
 use crate::rules::Rules;
 
-/// A sprint ends after this many pieces, so that an interruption is noticed.
-const LONGEST_SPRINT: u64 = 1_000;
+/// A fast-forward ends after this many pieces, so that an interruption is noticed.
+const MAX_FAST_FORWARD: u64 = 1_000;
 
 #[derive(Clone, Default)]
 pub enum Bot {
@@ -44,7 +44,7 @@ pub enum Bot {
     RvCe,
     /// `Features`, with one style whatever the rules.
     Styled(Style),
-    Patterns(Arc<Appraiser>),
+    Patterns(Arc<PatternEvaluator>),
 }
 
 /// What a bot plays for.
@@ -60,7 +60,7 @@ pub enum Style {
 
 impl From<&Player> for Bot {
     fn from(player: &Player) -> Self {
-        Self::Patterns(Appraiser::new(player).into())
+        Self::Patterns(PatternEvaluator::new(player).into())
     }
 }
 
@@ -85,7 +85,7 @@ impl Bot {
                 stats: SearchStats::default(),
             };
         }
-        self.rank(&game.situation, budget, control)
+        self.rank(&game.observation, budget, control)
     }
 
     pub(crate) fn named(
@@ -119,14 +119,14 @@ impl Bot {
 
     pub(crate) fn rank(
         &self,
-        situation: &Situation,
+        observation: &Observation,
         budget: Budget,
         control: &dyn SearchControl,
     ) -> Analysis<Blocks> {
-        match (self, self.weights(&situation.rules)) {
-            (_, Some(weights)) => rank_by(weights, situation, budget, control),
-            (Self::Patterns(player), None) => sight::rank(player, situation, control),
-            (_, None) => draw_lots(situation),
+        match (self, self.weights(&observation.rules)) {
+            (_, Some(weights)) => rank_by(weights, observation, budget, control),
+            (Self::Patterns(player), None) => pattern_bot::rank(player, observation, control),
+            (_, None) => random_values(observation),
         }
     }
 }
@@ -207,25 +207,30 @@ impl tilewright_core::Bot<Blocks> for Bot {
         self.search(game, budget, control)
     }
 
-    fn sprint(&self, game: &mut Playout<Blocks>, seed: Seed, budget: Budget, max_moves: u64) {
+    fn fast_forward(&self, game: &mut Playout<Blocks>, seed: Seed, budget: Budget, max_moves: u64) {
         if let Some(weights) = self.weights(game.end.rules()) {
-            sprint_by(weights, game, seed, budget, max_moves);
+            fast_forward_by(weights, game, seed, budget, max_moves);
         } else if let Self::Patterns(player) = self {
-            sight::sprint(player, game, seed, max_moves.min(game.moves + LONGEST_SPRINT));
+            pattern_bot::fast_forward(
+                player,
+                game,
+                seed,
+                max_moves.min(game.moves + MAX_FAST_FORWARD),
+            );
         }
     }
 }
 
 pub(crate) fn rank_by(
     weights: &Weights,
-    situation: &Situation,
+    observation: &Observation,
     budget: Budget,
     control: &dyn SearchControl,
 ) -> Analysis<Blocks> {
-    let Deepest { result, depth, complete, stats } =
-        search::search(situation, weights, budget, control);
+    let SearchResult { result, depth, complete, stats } =
+        search::search(observation, weights, budget, control);
     let choice = |(branch, value): (Branch, f32)| Choice {
-        action: situation.to_move(branch.placement, branch.use_hold),
+        action: observation.to_move(branch.placement, branch.use_hold),
         value: value.into(),
     };
     Analysis {
@@ -242,13 +247,13 @@ fn best_first(mut choices: Vec<Choice<Blocks>>) -> Vec<Choice<Blocks>> {
     choices
 }
 
-fn draw_lots(situation: &Situation) -> Analysis<Blocks> {
-    let Situation { field, hand, .. } = situation;
+fn random_values(observation: &Observation) -> Analysis<Blocks> {
+    let Observation { field, hand, .. } = observation;
     let (mut key, mut choices) = (field.key() ^ u64::from(hand.piece), Vec::new());
     for use_hold in [false, true] {
-        for placement in situation.placements(use_hold) {
+        for placement in observation.placements(use_hold) {
             key = scramble(key.wrapping_add(1));
-            let action = situation.to_move(placement, use_hold);
+            let action = observation.to_move(placement, use_hold);
             choices.push(Choice { action, value: fraction(key) });
         }
     }
@@ -257,23 +262,23 @@ fn draw_lots(situation: &Situation) -> Analysis<Blocks> {
 }
 
 /// At depth 1, ranking every move and checking the best one take longer than finding it.
-pub(crate) fn sprint_by(
+pub(crate) fn fast_forward_by(
     weights: &Weights,
     game: &mut Playout<Blocks>,
     seed: Seed,
     budget: Budget,
     max_moves: u64,
 ) {
-    let is_blind = game.end.situation.hand.queue.is_empty();
+    let is_blind = game.end.observation.hand.queue.is_empty();
     if budget != Budget::Depth(Depth::of::<1>()) && !(budget == Budget::Default && is_blind) {
         return;
     }
-    let (mut judge, mut rng) = (Judge::new(weights), seed.for_start());
-    let last_move = max_moves.min(game.moves + LONGEST_SPRINT);
+    let (mut evaluator, mut rng) = (MoveEvaluator::new(weights), seed.for_start());
+    let last_move = max_moves.min(game.moves + MAX_FAST_FORWARD);
     while game.moves < last_move && !game.end.is_over() {
-        let situation = &game.end.situation;
-        let from = (&Line::start(situation), Some(situation.hand.piece));
-        let (top, branches) = judge.branches(situation, from, Wanted::Best, &mut game.stats);
+        let observation = &game.end.observation;
+        let from = (&Line::start(observation), Some(observation.hand.piece));
+        let (top, branches) = evaluator.branches(observation, from, Wanted::Best, &mut game.stats);
         let best =
             branches.iter().find(|branch| branch.value == top).expect("a live game has a move");
         with_best_instructions(

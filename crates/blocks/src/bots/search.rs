@@ -1,13 +1,13 @@
 //! Spends a budget on the moves of a position.
 
-use tilewright_core::{Budget, Deepest, NodeLimiter, Nodes, SearchControl};
+use tilewright_core::{Budget, NodeLimiter, Nodes, SearchControl, SearchResult};
 
 use super::beam;
-use super::judge::{Judge, Wanted};
+use super::evaluator::{MoveEvaluator, Wanted};
 use super::line::{Branch, Line};
 use super::tree::Search;
 use super::weights::Weights;
-use crate::position::hand::Situation;
+use crate::position::observation::Observation;
 
 const POLL_INTERVAL: u64 = 1_000;
 
@@ -19,31 +19,31 @@ pub fn default_nodes(has_queue: bool) -> Nodes {
 
 /// Every legal move with its value, in no order.
 pub fn search(
-    situation: &Situation,
+    observation: &Observation,
     weights: &Weights,
     budget: Budget,
     control: &dyn SearchControl,
-) -> Deepest<Vec<(Branch, f32)>> {
-    let (mut judge, hand) = (Judge::new(weights), &situation.hand);
+) -> SearchResult<Vec<(Branch, f32)>> {
+    let (mut evaluator, hand) = (MoveEvaluator::new(weights), &observation.hand);
     let mut limiter = NodeLimiter::new(control, POLL_INTERVAL);
-    let firsts = judge
+    let root_moves = evaluator
         .branches(
-            situation,
-            (&Line::start(situation), Some(hand.piece)),
+            observation,
+            (&Line::start(observation), Some(hand.piece)),
             Wanted::ALL,
             &mut limiter.stats,
         )
         .1
         .to_vec();
-    let at_depth_1: Vec<_> = firsts.iter().map(|branch| branch.value).collect();
-    let mut search = Search { situation, judge, firsts };
+    let at_depth_1: Vec<_> = root_moves.iter().map(|branch| branch.value).collect();
+    let mut search = Search { observation, evaluator, root_moves };
 
     let budget = if budget == Budget::Default {
         Budget::Nodes(default_nodes(!hand.queue.is_empty()))
     } else {
         budget
     };
-    let Deepest { result, depth, complete, stats } = match budget {
+    let SearchResult { result, depth, complete, stats } = match budget {
         Budget::Nodes(nodes) if !hand.queue.is_empty() => {
             beam::within(&mut search, limiter, Some(nodes), at_depth_1)
         }
@@ -52,11 +52,11 @@ pub fn search(
         }
         _ => limiter.deepen(budget, at_depth_1, |limiter, depth, _| search.exhaust(limiter, depth)),
     };
-    let mut moves: Vec<_> = search.firsts.into_iter().zip(result).collect();
+    let mut moves: Vec<_> = search.root_moves.into_iter().zip(result).collect();
     if hand.may_hold && hand.hold == Some(hand.piece) {
         moves.extend(
             moves.clone().into_iter().map(|(branch, value)| (branch.through_hold(), value)),
         );
     }
-    Deepest { result: moves, depth, complete, stats }
+    SearchResult { result: moves, depth, complete, stats }
 }

@@ -9,8 +9,8 @@ use serde_json::json;
 use tilewright_core::conformance::seeded;
 use tilewright_core::{Nodes, with_best_instructions};
 
-use super::features::{Aftermaths, Clearing, weigh};
-use super::weights::Ambition;
+use super::features::{AfterstateValues, Clearing, weigh};
+use super::weights::ScoringWeights;
 use super::*;
 use crate::Query;
 use crate::grid::field::Field;
@@ -73,7 +73,7 @@ fn plain_worth(rules: &Rules, field: &Field, weights: &Weights) -> f32 {
         .collect();
     let any_slot =
         |holds: &dyn Fn(i32) -> bool| f32::from(u8::from(slots.iter().any(|&y| holds(y))));
-    let ambition = weights.ambition.unwrap_or_default();
+    let for_score = weights.for_score.unwrap_or_default();
     weights.row_transitions
         * (count(&|x, y| filled(x - 1, y) != filled(x, y))
             + count(&|x, y| x == width - 1 && filled(x, y) != filled(width, y)))
@@ -87,11 +87,12 @@ fn plain_worth(rules: &Rules, field: &Field, weights: &Weights) -> f32 {
         + weights.peak * *heights.iter().max().unwrap() as f32
         + weights.crowding
             * heights.iter().map(|own| (own - height / 2).max(0).pow(2)).sum::<i32>() as f32
-        + ambition.deepest_well * *wells.iter().max().unwrap() as f32
-        + ambition.ready_rows
+        + for_score.deepest_well * *wells.iter().max().unwrap() as f32
+        + for_score.ready_rows
             * (0..62).filter(|&y| gaps(y) == 1 && !has_hole(y)).count().min(4) as f32
-        + ambition.slots * any_slot(&|_| true)
-        + ambition.ready_slot_rows * (any_slot(&|y| gaps(y - 1) == 1) + any_slot(&|y| gaps(y) == 3))
+        + for_score.slots * any_slot(&|_| true)
+        + for_score.ready_slot_rows
+            * (any_slot(&|y| gaps(y - 1) == 1) + any_slot(&|y| gaps(y) == 3))
 }
 
 proptest! {
@@ -105,13 +106,13 @@ proptest! {
         sizes in prop::array::uniform16((1..30_u8).prop_map(f32::from)),
     ) {
         let [row_transitions, column_transitions, holes, wells, hole_depth, rows_with_holes, bumpiness, peak, crowding, deepest_well, ready_rows, slots, ready_slot_rows, diversity @ ..] = sizes;
-        let ambition = Some(Ambition { deepest_well, ready_rows, slots, ready_slot_rows, ..Ambition::default() });
-        let weights = Weights { row_transitions, column_transitions, holes, wells, hole_depth, rows_with_holes, bumpiness, peak, crowding, diversity, ambition, ..Weights::default() };
+        let for_score = Some(ScoringWeights { deepest_well, ready_rows, slots, ready_slot_rows, ..ScoringWeights::default() });
+        let weights = Weights { row_transitions, column_transitions, holes, wells, hole_depth, rows_with_holes, bumpiness, peak, crowding, diversity, for_score, ..Weights::default() };
         let piece = piece.get(&rules.pieces);
-        let (all, mut portable, mut tuned) = (placements::all(&rules, &field, piece), Aftermaths::default(), Aftermaths::default());
+        let (all, mut portable, mut tuned) = (placements::all(&rules, &field, piece), AfterstateValues::default(), AfterstateValues::default());
         weigh(&rules, &field, piece, &all, &weights, &mut portable);
         with_best_instructions(#[inline(always)] || weigh(&rules, &field, piece, &all, &weights, &mut tuned));
-        let mut plain = Aftermaths::default();
+        let mut plain = AfterstateValues::default();
         for (index, placement) in all.iter().enumerate() {
             let mut after = field;
             let rows = (after.place(placement.cells(piece)) >> placement.y) as u8;
@@ -138,7 +139,7 @@ fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
 #[test]
 fn a_beam_that_drops_nothing_agrees_with_the_full_search() {
     let mut game = midgame("TO");
-    game.situation.hand.may_hold = false;
+    game.observation.hand.may_hold = false;
     let ask = |budget| Bot::Features.search(&game, budget, &SearchLimits::default());
     let (full, beam) = (ask(depth(3)), ask(nodes(10_000_000)));
     assert_eq!(
@@ -156,7 +157,7 @@ fn a_beam_that_drops_nothing_agrees_with_the_full_search() {
 fn beyond_the_previews_a_value_is_the_mean_over_the_pieces() {
     let value = |queue: &str| {
         let mut game = midgame(queue);
-        game.situation.hand.may_hold = false;
+        game.observation.hand.may_hold = false;
         let choices = Bot::Dt10.search(&game, depth(2), &SearchLimits::default()).choices;
         choices
             .iter()
@@ -171,7 +172,7 @@ fn beyond_the_previews_a_value_is_the_mean_over_the_pieces() {
 #[test]
 fn every_budget_ranks_every_move_and_is_kept() {
     let game = midgame("TOISZ");
-    let legal = game.situation.placements(false).len() + game.situation.placements(true).len();
+    let legal = game.observation.placements(false).len() + game.observation.placements(true).len();
     for (budget, least_depth) in [(1, 1), (400, 2), (5_000, 6), (100_000, 6)] {
         let analysis = Bot::Features.search(&game, nodes(budget), &SearchLimits::default());
         assert!(
@@ -187,8 +188,8 @@ fn every_budget_ranks_every_move_and_is_kept() {
 
 #[test]
 fn a_stopped_search_answers_from_its_deepest_finished_depth() {
-    struct Patience(Cell<u32>);
-    impl SearchControl for Patience {
+    struct StopAfter(Cell<u32>);
+    impl SearchControl for StopAfter {
         fn proceed(&self) -> bool {
             self.0.replace(self.0.get().saturating_sub(1)) > 0
         }
@@ -196,7 +197,7 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
     for (budget, polls, reached) in
         [(nodes(1_000_000), 0, 1), (nodes(1_000_000), 20, 2), (depth(64), 20, 2)]
     {
-        let analysis = Bot::Features.search(&midgame("TOISZ"), budget, &Patience(polls.into()));
+        let analysis = Bot::Features.search(&midgame("TOISZ"), budget, &StopAfter(polls.into()));
         assert_eq!((analysis.complete, analysis.depth), (false, reached));
     }
 }
@@ -226,7 +227,7 @@ fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
 }
 
 #[test]
-fn a_sprint_plays_the_same_game_as_advice() {
+fn a_fast_forward_plays_the_same_game_as_analysis() {
     for rules in [json!("modern"), json!({ "preset": "research", "height": 7 })] {
         let play = |observe| {
             let (start, player) = (game(json!({ "rules": rules })), (&Bot::Features, depth(1)));

@@ -2,28 +2,28 @@
 
 use tilewright_core::{NodeLimiter, Stopped};
 
-use super::judge::{Judge, Wanted};
+use super::evaluator::{MoveEvaluator, Wanted};
 use super::line::{Branch, LOST, Line, follow};
 use crate::grid::piece::PieceId;
-use crate::position::hand::Situation;
+use crate::position::observation::Observation;
 
 /// A search from one position.
 pub struct Search<'a> {
-    pub situation: &'a Situation,
-    pub judge: Judge<'a>,
+    pub observation: &'a Observation,
+    pub evaluator: MoveEvaluator<'a>,
     /// The first moves, which a search gives values to in this order.
-    pub firsts: Vec<Branch>,
+    pub root_moves: Vec<Branch>,
 }
 
 impl Search<'_> {
     /// The piece that is in hand at the end of a line, if the previews show it.
     pub fn piece_after(&self, line: &Line) -> Option<PieceId> {
-        self.situation.hand.queue.get(usize::from(line.next) - 1).copied()
+        self.observation.hand.queue.get(usize::from(line.next) - 1).copied()
     }
 
     pub fn exhaust(&mut self, limiter: &mut NodeLimiter, depth: u8) -> Result<Vec<f32>, Stopped> {
-        let start = Line::start(self.situation);
-        self.firsts
+        let start = Line::start(self.observation);
+        self.root_moves
             .clone()
             .iter()
             .map(|branch| self.value(limiter, &start, branch, depth))
@@ -42,17 +42,21 @@ impl Search<'_> {
         if depth == 1 || branch.loses() {
             return Ok(branch.value);
         }
-        let situation = self.situation;
-        let line = follow(&situation.rules, line, branch);
+        let observation = self.observation;
+        let line = follow(&observation.rules, line, branch);
         let pieces = self
             .piece_after(&line)
-            .map_or(0..situation.rules.pieces.len() as PieceId, |piece| piece..piece + 1);
+            .map_or(0..observation.rules.pieces.len() as PieceId, |piece| piece..piece + 1);
         let mut sum = 0.0;
         for piece in pieces.clone() {
             limiter.check()?;
             let wanted = if depth == 2 { Wanted::From(f32::MAX) } else { Wanted::ALL };
-            let (best, branches) =
-                self.judge.branches(situation, (&line, Some(piece)), wanted, &mut limiter.stats);
+            let (best, branches) = self.evaluator.branches(
+                observation,
+                (&line, Some(piece)),
+                wanted,
+                &mut limiter.stats,
+            );
             let (mut best, branches) = (if depth == 2 { best } else { LOST }, branches.to_vec());
             for branch in &branches {
                 best = best.max(self.value(limiter, &line, branch, depth - 1)?);

@@ -16,12 +16,12 @@ pub struct Weights {
     pub peak: f32,
     pub crowding: f32,
     /// Absent if it plays only to survive, which is quicker.
-    pub ambition: Option<Ambition>,
+    pub for_score: Option<ScoringWeights>,
 }
 
 /// The features that matter for score.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ambition {
+pub struct ScoringWeights {
     /// In units of a row's points in a clear of four.
     pub points: f32,
     pub wasted_rows: f32,
@@ -60,7 +60,7 @@ const fn published(weights: [f32; 9]) -> Weights {
         bumpiness: 0.0,
         peak: 0.0,
         crowding: 0.0,
-        ambition: None,
+        for_score: None,
     }
 }
 
@@ -86,7 +86,7 @@ pub const SURVIVAL: Weights = Weights {
     bumpiness: -0.61,
     peak: -0.77,
     crowding: -0.35,
-    ambition: None,
+    for_score: None,
 };
 
 /// Tuned for score under `modern`.
@@ -103,7 +103,7 @@ pub const SCORE: Weights = Weights {
     bumpiness: -1.92,
     peak: -2.15,
     crowding: -1.03,
-    ambition: Some(Ambition {
+    for_score: Some(ScoringWeights {
         points: 20.23,
         wasted_rows: -43.05,
         wasted_t: -52.45,
@@ -118,7 +118,7 @@ pub const SCORE: Weights = Weights {
 
 /// For rules under which T-spins cannot be had, or with too few previews to plan them.
 pub const SCORE_WITHOUT_SPINS: Weights = Weights {
-    ambition: Some(Ambition {
+    for_score: Some(ScoringWeights {
         points: 20.0,
         wasted_rows: -30.0,
         wasted_t: 0.0,

@@ -1,45 +1,50 @@
 //! Directions in which to change a player's weights, each of which alters its play about as much as
 //! any other, and none as another does. Patterns overlap, so their own weights would make poor ones.
 
-use super::dilemmas::Sway;
+use super::decisions::Sensitivity;
 
 /// Keeps a pattern that hardly ever decides a move from being given a wild weight.
 const DAMPING: f64 = 0.005;
 const OWN_DAMPING: f64 = 1e-4;
 
-/// Gram-Schmidt on the patterns' sways: axis n mixes the first n + 1 weights.
+/// Gram-Schmidt on the patterns' sensitivities: axis n mixes the first n + 1 weights.
 pub struct Axes {
-    sways: Vec<Sway>,
+    sensitivities: Vec<Sensitivity>,
     axes: Vec<Vec<f64>>,
     damping: f64,
 }
 
 impl Axes {
-    pub fn new(sways: Vec<Sway>) -> Self {
-        let typical = sways.iter().map(|sway| dot(sway, sway)).sum::<f64>() / sways.len() as f64;
+    pub fn new(sensitivities: Vec<Sensitivity>) -> Self {
+        let typical =
+            sensitivities.iter().map(|sensitivity| dot(sensitivity, sensitivity)).sum::<f64>()
+                / sensitivities.len() as f64;
         let damping = (DAMPING * typical).max(1e-12);
-        let mut axes = Self { sways: Vec::new(), axes: Vec::new(), damping };
-        sways.into_iter().for_each(|sway| axes.add(sway));
+        let mut axes = Self { sensitivities: Vec::new(), axes: Vec::new(), damping };
+        sensitivities.into_iter().for_each(|sensitivity| axes.add(sensitivity));
         axes
     }
 
-    pub fn add(&mut self, sway: Sway) {
-        let (novelty, mut axis) = self.apart(&sway);
-        let length = (novelty + self.damping + OWN_DAMPING * dot(&sway, &sway)).sqrt();
+    pub fn add(&mut self, sensitivity: Sensitivity) {
+        let (novelty, mut axis) = self.apart(&sensitivity);
+        let length =
+            (novelty + self.damping + OWN_DAMPING * dot(&sensitivity, &sensitivity)).sqrt();
         axis.iter_mut().for_each(|part| *part /= length);
         self.axes.push(axis);
-        self.sways.push(sway);
+        self.sensitivities.push(sensitivity);
     }
 
     /// How much a pattern could do that the others cannot; nothing if that is next to none of it.
-    pub fn novelty(&self, sway: &Sway) -> Option<f64> {
-        Some(self.apart(sway).0).filter(|&novelty| novelty > 10.0 * OWN_DAMPING * dot(sway, sway))
+    pub fn novelty(&self, sensitivity: &Sensitivity) -> Option<f64> {
+        Some(self.apart(sensitivity).0)
+            .filter(|&novelty| novelty > 10.0 * OWN_DAMPING * dot(sensitivity, sensitivity))
     }
 
-    /// The square of what is left of a sway when the others' parts are taken out, and that mix.
-    fn apart(&self, sway: &Sway) -> (f64, Vec<f64>) {
-        let overlaps: Vec<_> = self.sways.iter().map(|other| dot(other, sway)).collect();
-        let (mut left, mut mix) = (dot(sway, sway), vec![0.0; overlaps.len()]);
+    /// The square of what is left of a sensitivity when the others' parts are taken out, and that mix.
+    fn apart(&self, sensitivity: &Sensitivity) -> (f64, Vec<f64>) {
+        let overlaps: Vec<_> =
+            self.sensitivities.iter().map(|other| dot(other, sensitivity)).collect();
+        let (mut left, mut mix) = (dot(sensitivity, sensitivity), vec![0.0; overlaps.len()]);
         for axis in &self.axes {
             let along: f64 = axis.iter().zip(&overlaps).map(|(a, b)| a * b).sum();
             left -= along * along;
@@ -65,8 +70,8 @@ impl Axes {
     }
 
     pub fn without(mut self, place: usize) -> Self {
-        self.sways.remove(place);
-        Self::new(self.sways)
+        self.sensitivities.remove(place);
+        Self::new(self.sensitivities)
     }
 }
 

@@ -3,21 +3,21 @@
 //! Nothing here can know a rule: it imports nothing of blocks, which a test checks. Through an
 //! [`Arena`] it is shown fields and told a final score.
 
-mod appraiser;
 mod axes;
-mod contest;
-mod dilemmas;
-mod flock;
-mod lineage;
+mod decisions;
+mod evaluator;
+mod evolution_strategy;
 mod pattern;
 mod player;
 mod population;
+mod steady_state;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod windows;
 
-pub use appraiser::{Appraiser, Desk};
-pub use contest::{Arena, Chooser, Contest, Outcome};
-pub use player::{MOST_PATTERNS, Player, Weighted};
+pub use evaluator::{PatternEvaluator, Scratch};
+pub use player::{MAX_PATTERNS, Player, Weighted};
 pub use population::{Population, Recipe};
+pub use tournament::{Arena, Chooser, Outcome, Tournament};
 pub use windows::Field;

@@ -65,12 +65,12 @@ impl Pattern {
 
     /// Most often with one more cell beside the others; otherwise with one fewer, or one reversed.
     pub fn varied(self, rng: &mut GameRng) -> Self {
-        let mut roam = |room: usize| rng.lot().below(SIDE - room + 1);
+        let mut roam = |room: usize| rng.draw().below(SIDE - room + 1);
         let shift = roam(self.width()) + SIDE * roam(self.height());
         let (cells, filled) = (self.cells << shift, self.filled << shift);
         let sideways = cells | (cells & !LEFT_COLUMN) >> 1 | (cells << 1 & !LEFT_COLUMN);
         let beside = (sideways | sideways << SIDE | sideways >> SIDE) & !cells;
-        let varied = match rng.lot().below(8) {
+        let varied = match rng.draw().below(8) {
             0 => Self::new(cells ^ one_of(cells, rng), filled),
             1 => Self::new(cells, filled ^ one_of(cells, rng)),
             draw => {
@@ -95,7 +95,7 @@ impl Pattern {
 
 fn one_of(cells: Window, rng: &mut GameRng) -> Window {
     let mut each = (0..Window::BITS).map(|bit| 1 << bit).filter(|cell| cells & cell != 0);
-    each.nth(rng.lot().below(cells.count_ones() as usize)).unwrap_or(0)
+    each.nth(rng.draw().below(cells.count_ones() as usize)).unwrap_or(0)
 }
 
 impl From<Pattern> for Vec<String> {

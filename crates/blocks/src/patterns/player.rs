@@ -8,8 +8,8 @@ use tilewright_core::{Invalid, ModelKind, quoted};
 use super::pattern::{Pattern, SIDE};
 
 /// With these bounds, the worth of one window fits 32 bits.
-pub const MOST_PATTERNS: usize = 256;
-pub const HEAVIEST: i32 = 1_000_000;
+pub const MAX_PATTERNS: usize = 256;
+pub const MAX_WEIGHT: i32 = 1_000_000;
 
 /// Side by side in a drawing, each this many characters wide.
 const DRAWN_ABREAST: usize = 8;
@@ -33,15 +33,15 @@ impl TryFrom<Vec<Weighted>> for Player {
     type Error = Invalid;
 
     fn try_from(patterns: Vec<Weighted>) -> Result<Self, Invalid> {
-        if !(1..=MOST_PATTERNS).contains(&patterns.len()) {
+        if !(1..=MAX_PATTERNS).contains(&patterns.len()) {
             let count = patterns.len();
             return Err(Invalid::malformed(format!(
-                "a player has from 1 to {MOST_PATTERNS} patterns, not {count}"
+                "a player has from 1 to {MAX_PATTERNS} patterns, not {count}"
             )));
         }
-        match patterns.iter().find(|own| !(-HEAVIEST..=HEAVIEST).contains(&own.weight)) {
+        match patterns.iter().find(|own| !(-MAX_WEIGHT..=MAX_WEIGHT).contains(&own.weight)) {
             Some(own) => Err(Invalid::malformed(format!(
-                "a weight is at most ±{HEAVIEST}, not {}",
+                "a weight is at most ±{MAX_WEIGHT}, not {}",
                 own.weight
             ))),
             None => Ok(Self(patterns)),
@@ -58,11 +58,11 @@ impl From<Player> for Vec<Weighted> {
 impl Player {
     pub const KIND: ModelKind = ModelKind { name: "blocks-patterns", version: 1 };
 
-    /// Weights are rounded and bounded. The caller keeps to [`MOST_PATTERNS`].
+    /// Weights are rounded and bounded. The caller keeps to [`MAX_PATTERNS`].
     pub(super) fn new(patterns: impl IntoIterator<Item = (Pattern, f64)>) -> Self {
         let weighted = |(rows, weight): (Pattern, f64)| Weighted {
             rows,
-            weight: (weight.round() as i32).clamp(-HEAVIEST, HEAVIEST),
+            weight: (weight.round() as i32).clamp(-MAX_WEIGHT, MAX_WEIGHT),
         };
         Self(patterns.into_iter().map(weighted).collect())
     }
@@ -113,15 +113,16 @@ fn read_line(line: &str) -> Result<Weighted, Invalid> {
     let [weight, rows] = line.split_whitespace().take(3).collect::<Vec<_>>()[..] else {
         return Err(Invalid::malformed("expected a weight and a pattern, such as `-40 #/.`"));
     };
-    let weight =
-        weight.parse().ok().filter(|weight| (-HEAVIEST..=HEAVIEST).contains(weight)).ok_or_else(
-            || {
-                Invalid::malformed(format!(
-                    "the weight {} is not a whole number within ±{HEAVIEST}",
-                    quoted(weight)
-                ))
-            },
-        )?;
+    let weight = weight
+        .parse()
+        .ok()
+        .filter(|weight| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight))
+        .ok_or_else(|| {
+        Invalid::malformed(format!(
+            "the weight {} is not a whole number within ±{MAX_WEIGHT}",
+            quoted(weight)
+        ))
+    })?;
     Ok(Weighted {
         rows: rows.split('/').take(SIDE + 1).map(String::from).collect::<Vec<_>>().try_into()?,
         weight,

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::{GameRng, Stopped};
 
-use super::contest::{Contest, Outcome};
-use super::flock::Flock;
-use super::lineage::Lineage;
+use super::evolution_strategy::EvolutionStrategy;
 use super::player::Player;
+use super::steady_state::SteadyStateGa;
+use super::tournament::{Outcome, Tournament};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -23,35 +23,37 @@ pub enum Recipe {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Population {
-    Guided(Lineage),
-    Original(Box<Flock>),
+    Guided(EvolutionStrategy),
+    Original(Box<SteadyStateGa>),
 }
 
 impl Population {
     pub fn new(recipe: Recipe) -> Self {
         match recipe {
-            Recipe::Guided => Self::Guided(Lineage::new()),
-            Recipe::Original => Self::Original(Flock::new().into()),
+            Recipe::Guided => Self::Guided(EvolutionStrategy::new()),
+            Recipe::Original => Self::Original(SteadyStateGa::new().into()),
         }
     }
 
     /// Plays one round, and gives how its games went. If it is stopped, nothing changes.
     pub fn breed(
         &mut self,
-        contest: &Contest,
+        tournament: &Tournament,
         most_patterns: usize,
         rng: &mut GameRng,
     ) -> Result<Outcome, Stopped> {
         match self {
-            Self::Guided(lineage) => lineage.breed(contest, most_patterns, rng),
-            Self::Original(flock) => flock.breed(contest, most_patterns, rng),
+            Self::Guided(evolution_strategy) => {
+                evolution_strategy.breed(tournament, most_patterns, rng)
+            }
+            Self::Original(steady_state) => steady_state.breed(tournament, most_patterns, rng),
         }
     }
 
     pub fn champion(&self) -> Player {
         match self {
-            Self::Guided(lineage) => lineage.champion(),
-            Self::Original(flock) => flock.champion(),
+            Self::Guided(evolution_strategy) => evolution_strategy.champion(),
+            Self::Original(steady_state) => steady_state.champion(),
         }
     }
 }

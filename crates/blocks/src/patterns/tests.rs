@@ -25,7 +25,7 @@ fn field(rows: &[&str]) -> Field {
 }
 
 fn gain(player: &Player, before: &Field, after: &Field) -> i64 {
-    Appraiser::new(player).appraise(before, &[*after], &mut Desk::default())[0].gain
+    PatternEvaluator::new(player).evaluate(before, &[*after], &mut Scratch::default())[0].gain
 }
 
 /// Cell by cell, from the drawings.
@@ -93,8 +93,8 @@ fn walls_and_floor_are_filled_and_a_mirror_image_counts() {
 #[test]
 fn of_equal_fields_it_takes_the_lower() {
     let (before, high, low) = (field(&["#..."]), field(&["#...", "#..."]), field(&["#..#"]));
-    let ancestor = Appraiser::new(&Player::ancestor());
-    assert_eq!(ancestor.choose(&before, &[high, low, low], &mut Desk::default()), Some(1));
+    let ancestor = PatternEvaluator::new(&Player::ancestor());
+    assert_eq!(ancestor.choose(&before, &[high, low, low], &mut Scratch::default()), Some(1));
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn the_learner_imports_nothing_that_knows_a_rule() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/patterns");
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files: Vec<_> = files.filter(|path| !path.ends_with("tests.rs")).collect();
-    assert!(files.iter().any(|path| path.ends_with("lineage.rs")));
+    assert!(files.iter().any(|path| path.ends_with("evolution_strategy.rs")));
     for path in files {
         let code = fs::read_to_string(&path).unwrap().replace("tilewright_core::", "");
         let way_up = if path.ends_with("mod.rs") { "super::" } else { "super::super" };

@@ -31,7 +31,7 @@ impl Perft {
         }
     }
 
-    /// Gives nothing if the crew is dismissed. `progress` is told how many branches are done, and
+    /// Gives nothing if the executor is cancelled. `progress` is told how many branches are done, and
     /// of how many.
     pub fn count(
         &self,
@@ -76,10 +76,10 @@ impl Perft {
             [piece, last] => Some(with_best_instructions(
                 #[inline(always)]
                 || {
-                    let (piece, mut firsts, mut count) =
+                    let (piece, mut root_moves, mut count) =
                         (rules.piece(piece), Vec::with_capacity(64), 0);
-                    reach::add_all(rules, field, piece, &mut firsts);
-                    for placement in firsts {
+                    reach::add_all(rules, field, piece, &mut root_moves);
+                    for placement in root_moves {
                         let mut after = *field;
                         after.place(placement.cells(piece));
                         count += reach::count(rules, &after, rules.piece(last));

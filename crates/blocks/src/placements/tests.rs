@@ -149,8 +149,12 @@ fn the_published_placements_are_found_with_keys_that_reach_them() {
             case["drops"],
             "{case}"
         );
-        let situation = &modern.situation;
-        check_keys(&situation.rules, &situation.field, situation.rules.piece(situation.hand.piece));
+        let observation = &modern.observation;
+        check_keys(
+            &observation.rules,
+            &observation.field,
+            observation.rules.piece(observation.hand.piece),
+        );
     }
 }
 

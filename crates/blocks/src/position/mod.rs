@@ -1,9 +1,9 @@
 //! A game in progress, and the moves that change it.
 
-pub mod assist_terms;
-pub mod hand;
-pub mod options;
+pub mod afterstates;
+pub mod assist_settings;
+pub mod dealer;
+pub mod observation;
 mod simulation;
 pub mod state;
 pub mod step;
-pub mod supply;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use tilewright_core::{Game, GameRng, SearchStats};
 
-use super::options::Options;
+use super::afterstates::Afterstates;
 use super::state::Blocks;
 use super::step::Move;
 use crate::patterns::Field;
@@ -20,13 +20,13 @@ impl Blocks {
         rng: &mut GameRng,
         mut choose: impl FnMut(&Field, &[Field]) -> Option<usize>,
     ) -> SearchStats {
-        let (mut options, mut stats) = (Options::default(), SearchStats::default());
+        let (mut afterstates, mut stats) = (Afterstates::default(), SearchStats::default());
         while stats.expanded < max_pieces && !self.is_over() {
-            options.list(&self.situation);
-            let Some(index) = choose(&self.situation.field.0, &options.fields) else { break };
-            let (placement, use_hold) = options.get(index);
+            afterstates.list(&self.observation);
+            let Some(index) = choose(&self.observation.field.0, &afterstates.fields) else { break };
+            let (placement, use_hold) = afterstates.get(index);
             self.play_unchecked(placement, use_hold, rng);
-            stats += SearchStats { nodes: options.fields.len() as u64, expanded: 1 };
+            stats += SearchStats { nodes: afterstates.fields.len() as u64, expanded: 1 };
         }
         stats
     }
@@ -35,7 +35,7 @@ impl Blocks {
     /// column. It uses hold only if the piece in hand has nowhere to go.
     pub fn nearest_move(&self, turns: u8, column: u8) -> Option<Move> {
         let (placement, use_hold) = self.nearest_placement(turns, column)?;
-        Some(self.situation.to_move(placement, use_hold))
+        Some(self.observation.to_move(placement, use_hold))
     }
 
     /// Plays [`Self::nearest_move`], and gives whether there was one.
@@ -48,14 +48,14 @@ impl Blocks {
         if self.is_over() {
             return None;
         }
-        let situation = &self.situation;
+        let observation = &self.observation;
         [false, true].into_iter().find_map(|use_hold| {
-            let piece = situation.rules.piece(situation.hand.piece_for(use_hold)?);
+            let piece = observation.rules.piece(observation.hand.piece_for(use_hold)?);
             let facing = piece.facings[usize::from(turns % 4)].twin;
             let miss = |own: &Placement| {
                 (usize::from(own.facing) != facing, own.x.abs_diff(column), Reverse(own.y))
             };
-            Some((situation.placements(use_hold).into_iter().min_by_key(miss)?, use_hold))
+            Some((observation.placements(use_hold).into_iter().min_by_key(miss)?, use_hold))
         })
     }
 }

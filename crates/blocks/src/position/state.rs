@@ -2,10 +2,10 @@
 
 use tilewright_core::{Game, GameRng, Illegal};
 
-use super::assist_terms::AssistTerms;
-use super::hand::Situation;
+use super::assist_settings::AssistSettings;
+use super::dealer::Dealer;
+use super::observation::Observation;
 use super::step::Move;
-use super::supply::Supply;
 use crate::grid::field::Field;
 use crate::grid::piece::PieceId;
 use crate::notation::Picture;
@@ -17,12 +17,12 @@ const HIGHEST_SCORE: u64 = (1 << 53) - 1;
 
 #[derive(Clone, Debug)]
 pub struct Blocks {
-    pub(crate) situation: Situation,
+    pub(crate) observation: Observation,
     pub(crate) picture: Picture,
-    pub(crate) assist: AssistTerms,
+    pub(crate) assist: AssistSettings,
     /// Boxed, so that the start which each game keeps is smaller.
-    pub(crate) last: Option<Box<Played>>,
-    pub(crate) supply: Supply,
+    pub(crate) last: Option<Box<LastPlacement>>,
+    pub(crate) dealer: Dealer,
     pub(crate) first_level: u64,
     lines: u64,
     pub(crate) score: u64,
@@ -31,7 +31,7 @@ pub struct Blocks {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Played {
+pub(crate) struct LastPlacement {
     pub before: Field,
     pub piece: PieceId,
     pub placement: Placement,
@@ -43,19 +43,19 @@ pub(crate) struct Played {
 
 impl Blocks {
     pub(crate) fn new(
-        situation: Situation,
+        observation: Observation,
         picture: Picture,
-        supply: Supply,
+        dealer: Dealer,
         first_level: u64,
-        assist: AssistTerms,
+        assist: AssistSettings,
     ) -> Self {
-        let has_topped_out = !situation.has_move();
+        let has_topped_out = !observation.has_move();
         Self {
-            situation,
+            observation,
             picture,
             assist,
             last: None,
-            supply,
+            dealer,
             first_level,
             lines: 0,
             score: 0,
@@ -66,16 +66,16 @@ impl Blocks {
 
     /// Completes a new game's queue, from what is left in `bag`.
     pub(crate) fn fill_previews(&mut self, bag: u64, rng: &mut GameRng) {
-        let Situation { rules, hand, .. } = &mut self.situation;
-        self.supply.bag = bag;
+        let Observation { rules, hand, .. } = &mut self.observation;
+        self.dealer.bag = bag;
         while (hand.queue.len() as u64) < rules.set.previews.get() {
-            hand.queue.push_back(self.supply.draw(rules, rng));
+            hand.queue.push_back(self.dealer.draw(rules, rng));
         }
-        self.has_topped_out = !self.situation.has_move();
+        self.has_topped_out = !self.observation.has_move();
     }
 
     pub fn rules(&self) -> &Rules {
-        &self.situation.rules
+        &self.observation.rules
     }
 
     pub fn rule_set(&self) -> &RuleSet {
@@ -97,14 +97,14 @@ impl Blocks {
 
     /// What the latest placement cleared and earned, unless it was forgotten or none has been made.
     pub fn last_clear(&self) -> Option<(Clear, Points)> {
-        let Played { placement, cleared, points, .. } = *self.last.as_deref()?;
+        let LastPlacement { placement, cleared, points, .. } = *self.last.as_deref()?;
         let rows = cleared.count_ones() as u8;
         Some((Clear { rows, spin: placement.spin, empties_field: self.picture.is_empty() }, points))
     }
 
     /// The piece and the placement that a move names.
     pub(crate) fn check(&self, Move { cells, use_hold, .. }: Move) -> Result<Placement, Illegal> {
-        let hand = &self.situation.hand;
+        let hand = &self.observation.hand;
         let piece = match hand.piece_for(use_hold) {
             _ if self.is_over() => Err("the game is over"),
             Some(piece) => Ok(self.rules().piece(piece)),
@@ -114,12 +114,12 @@ impl Blocks {
         };
         let piece = piece.map_err(|why| Illegal(why.into()))?;
         let found = self
-            .situation
+            .observation
             .placements(use_hold)
             .into_iter()
             .find(|placement| placement.cells(piece) == cells);
         found.ok_or_else(|| {
-            let (name, field) = (piece.name, &self.situation.field);
+            let (name, field) = (piece.name, &self.observation.field);
             Illegal(if piece.facings.iter().all(|facing| facing.shape != cells.at(0, 0)) {
                 format!("those cells are not the shape of {name}, the piece to place")
             } else if !field.has_room_for(cells)
@@ -136,7 +136,7 @@ impl Blocks {
 
     /// How many pieces must be drawn after a move to keep the previews full.
     pub(crate) fn draws_after(&self, use_hold: bool) -> usize {
-        let hand = &self.situation.hand;
+        let hand = &self.observation.hand;
         (self.rule_set().previews.get() as usize + hand.taken_by(use_hold))
             .saturating_sub(hand.queue.len())
     }
@@ -151,7 +151,7 @@ impl Blocks {
     ) -> [Option<PieceId>; 2] {
         let mut drawn = [None; 2];
         for piece in drawn.iter_mut().take(self.draws_after(use_hold)) {
-            *piece = Some(self.supply.draw(&self.situation.rules, rng));
+            *piece = Some(self.dealer.draw(&self.observation.rules, rng));
         }
         self.advance(placement, use_hold, drawn);
         drawn
@@ -165,7 +165,7 @@ impl Blocks {
         drawn: [Option<PieceId>; 2],
     ) {
         let level = self.level();
-        let Situation { rules, field, hand, streak } = &mut self.situation;
+        let Observation { rules, field, hand, streak } = &mut self.observation;
         let piece = hand.piece_for(use_hold).expect("the move was checked");
         drawn.into_iter().flatten().for_each(|piece| hand.queue.push_back(piece));
         if use_hold && hand.hold.replace(hand.piece).is_none() {
@@ -186,11 +186,11 @@ impl Blocks {
         *streak = streak.after(clear);
         self.score = (self.score + points.total()).min(HIGHEST_SCORE);
         (self.lines, self.placed) = (self.lines + u64::from(clear.rows), self.placed + 1);
-        let played = Played { before, piece, placement, use_hold, cleared, points };
+        let played = LastPlacement { before, piece, placement, use_hold, cleared, points };
         match &mut self.last {
             Some(last) => **last = played,
             none => *none = Some(Box::new(played)),
         }
-        self.has_topped_out = rules.locks_out(placement.y) || !self.situation.has_move();
+        self.has_topped_out = rules.locks_out(placement.y) || !self.observation.has_move();
     }
 }

@@ -14,7 +14,7 @@ use crate::grid::piece::{Piece, PieceId};
 /// The rows above the field that a piece can move in.
 const ROOM_ABOVE: usize = 20;
 /// A bag is a word with a bit for each piece.
-const MOST_PIECES: usize = 64;
+const MAX_PIECES: usize = 64;
 
 /// Rules that can be played.
 #[derive(Debug)]
@@ -30,10 +30,10 @@ pub struct Rules {
 impl Rules {
     pub fn new(set: RuleSet) -> Result<Arc<Self>, Invalid> {
         let (width, height) = (set.width.get() as usize, set.height.get() as usize);
-        if !(1..=MOST_PIECES).contains(&set.pieces.len()) {
+        if !(1..=MAX_PIECES).contains(&set.pieces.len()) {
             let count = set.pieces.len();
             return Err(Invalid::rules(format!(
-                "pieces: give from 1 to {MOST_PIECES}, not {count}"
+                "pieces: give from 1 to {MAX_PIECES}, not {count}"
             )));
         }
         set.scoring.check().map_err(|why| Invalid::rules(format!("scoring.{why}")))?;

@@ -7,7 +7,7 @@ type Amount = Bounded<0, 1_000_000_000>;
 
 const LONGEST_LIST: usize = 64;
 /// Keeps points, and their sum, exact in JavaScript.
-const MOST_POINTS: u64 = 1 << 50;
+const MAX_POINTS: u64 = 1 << 50;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksScoring))]
@@ -127,7 +127,7 @@ impl Scoring {
     }
 
     pub(crate) fn points(&self, clear: Clear, streak: Streak, level: u64) -> Points {
-        let at_level = |points: u64| points.saturating_mul(level).min(MOST_POINTS);
+        let at_level = |points: u64| points.saturating_mul(level).min(MAX_POINTS);
         let rows = usize::from(clear.rows);
         let spin = match clear.spin {
             Spin::None => None,
@@ -136,7 +136,7 @@ impl Scoring {
         };
         let base = at_level(spin.map_or_else(|| self.for_rows(rows), |points| points.get()));
         let in_run = match streak.back_to_back && clear.is_difficult() {
-            true => ((base as f64 * self.back_to_back).round() as u64).min(MOST_POINTS),
+            true => ((base as f64 * self.back_to_back).round() as u64).min(MAX_POINTS),
             false => base,
         };
         let base = base.min(in_run);

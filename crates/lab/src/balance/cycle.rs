@@ -25,8 +25,8 @@ pub struct Cycle(Vec<Aim>);
 
 impl Aim {
     fn random(rules: &Rules, rng: &mut GameRng) -> Self {
-        let turns = rng.lot().below(if rules.has_turning_pieces() { 4 } else { 1 }) as u8;
-        Self { turns, column: rng.lot().below(rules.width) as u8 }
+        let turns = rng.draw().below(if rules.has_turning_pieces() { 4 } else { 1 }) as u8;
+        Self { turns, column: rng.draw().below(rules.width) as u8 }
     }
 }
 
@@ -53,7 +53,7 @@ impl fmt::Display for Cycle {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cycles(Vec<Cycle>);
 
-struct Climb<'a> {
+struct HillClimb<'a> {
     rules: &'a Arc<Rules>,
     max_pieces: u64,
     seed: u64,
@@ -61,7 +61,7 @@ struct Climb<'a> {
 }
 
 /// The score and then the moves of some games.
-type Worth = (u64, u64);
+type Fitness = (u64, u64);
 
 impl Cycles {
     pub fn best(&self) -> Option<&Cycle> {
@@ -76,7 +76,7 @@ impl Cycles {
         executor: &dyn Executor,
     ) -> Result<(), Stopped> {
         let mut found = executor.map(LONGEST.max(rules.width), |index, control| {
-            let (climb, length) = (Climb { rules, max_pieces, seed, control }, index + 1);
+            let (climb, length) = (HillClimb { rules, max_pieces, seed, control }, index + 1);
             let rng = &mut Seed::from(seed).for_move(index as u64);
             let [fresh, other] =
                 [(); 2].map(|()| Cycle((0..length).map(|_| Aim::random(rules, rng)).collect()));
@@ -84,30 +84,30 @@ impl Cycles {
             let (known, fresh) = (climb.from(known, rng)?, climb.from(fresh, rng)?);
             Ok(if fresh.1 > known.1 { fresh } else { known })
         })?;
-        found.sort_by_key(|&(_, worth)| Reverse(worth));
+        found.sort_by_key(|&(_, fitness)| Reverse(fitness));
         self.0 = found.into_iter().map(|(cycle, _)| cycle).collect();
         Ok(())
     }
 }
 
-impl Climb<'_> {
-    fn from(&self, start: Cycle, rng: &mut GameRng) -> Result<(Cycle, Worth), Stopped> {
-        let mut best = (start.clone(), self.worth(&start)?);
+impl HillClimb<'_> {
+    fn from(&self, start: Cycle, rng: &mut GameRng) -> Result<(Cycle, Fitness), Stopped> {
+        let mut best = (start.clone(), self.fitness(&start)?);
         for _ in 0..TRIES {
             let mut cycle = best.0.clone();
-            for _ in 0..=rng.lot().below(2) {
-                let place = rng.lot().below(cycle.0.len());
+            for _ in 0..=rng.draw().below(2) {
+                let place = rng.draw().below(cycle.0.len());
                 cycle.0[place] = Aim::random(self.rules, rng);
             }
-            let worth = self.worth(&cycle)?;
-            if worth >= best.1 {
-                best = (cycle, worth);
+            let fitness = self.fitness(&cycle)?;
+            if fitness >= best.1 {
+                best = (cycle, fitness);
             }
         }
         Ok(best)
     }
 
-    fn worth(&self, cycle: &Cycle) -> Result<Worth, Stopped> {
+    fn fitness(&self, cycle: &Cycle) -> Result<Fitness, Stopped> {
         (0..GAMES).try_fold((0, 0), |(score, all_moves), game| {
             let mut rng = Seed::from(self.seed.wrapping_add(game)).for_start();
             let (mut game, mut moves) = (Blocks::standard(self.rules.clone(), &mut rng), 0);

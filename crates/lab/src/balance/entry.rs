@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::record::Record;
-use super::strategy::{Kind, Manner};
+use super::strategy::{Kind, Policy};
 use crate::evolution::Trial;
 
 /// A strategy, and how it fares.
@@ -18,5 +18,5 @@ pub struct Entry {
     /// Of a bred player, under the rules that it was bred for.
     pub curve: Vec<Trial>,
     #[serde(skip)]
-    pub(super) manner: Manner,
+    pub(super) policy: Policy,
 }

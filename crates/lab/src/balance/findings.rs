@@ -9,11 +9,11 @@ use super::strategy::Kind;
 /// A simple strategy with this share of the best score is an exploit.
 pub const NEAR_THE_BEST: f64 = 0.9;
 /// With less of the best strategy's points than this, clearing is no longer what the game is about.
-const LEAST_FOR_CLEARING: f64 = 1.0 / 3.0;
+const MIN_FOR_CLEARING: f64 = 1.0 / 3.0;
 /// A game of few pieces is survived by anything. Clearing this many rows takes keeping up.
 const TELLING_LINES: f64 = 10.0;
 /// With fewer rounds than this, a poor best says more of the search than of the rules.
-pub const LEAST_ROUNDS: u64 = 20;
+pub const MIN_ROUNDS: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,7 +44,7 @@ impl Code {
 }
 
 /// A finding, before it has its replay.
-pub struct Suspicion<'a> {
+pub struct Diagnosis<'a> {
     pub code: Code,
     pub by: &'a Entry,
     pub evidence: String,
@@ -62,7 +62,7 @@ pub struct Assessment<'a> {
     pub verdict: Verdict,
     pub reason: String,
     pub nearness: Nearness,
-    pub suspicions: Vec<Suspicion<'a>>,
+    pub diagnoses: Vec<Diagnosis<'a>>,
 }
 
 pub fn percent(Estimate { mean, ci95 }: Estimate) -> String {
@@ -83,8 +83,8 @@ fn share_of(entry: &Entry, best: &Entry) -> Estimate {
 pub fn assess(entries: &[Entry], rounds: u64) -> Assessment<'_> {
     let best = best_of(entries, |_| true).expect("there are strategies");
     let simple = best_of(entries, Kind::is_simple).expect("some are simple");
-    let (share, is_thorough) = (share_of(simple, best), rounds >= LEAST_ROUNDS);
-    let suspicions: Vec<_> = [
+    let (share, is_thorough) = (share_of(simple, best), rounds >= MIN_ROUNDS);
+    let diagnoses: Vec<_> = [
         rows_do_not_pay(best),
         best_of(entries, |kind| kind == Kind::Cycle)
             .and_then(|own| fixed_cycle(own, best, is_thorough)),
@@ -98,12 +98,12 @@ pub fn assess(entries: &[Entry], rounds: u64) -> Assessment<'_> {
 
     let nearest =
         format!("The best simple strategy gets {} of the best score found", percent(share));
-    let (verdict, reason) = if !suspicions.is_empty() {
-        let titles: Vec<_> = suspicions.iter().map(|own| own.code.title()).collect();
+    let (verdict, reason) = if !diagnoses.is_empty() {
+        let titles: Vec<_> = diagnoses.iter().map(|own| own.code.title()).collect();
         (Verdict::Exploitable, format!("{}.", titles.join(". ")))
     } else if !is_thorough {
         let more =
-            format!("Nothing was found, but a verdict takes {LEAST_ROUNDS} rounds, not {rounds}.");
+            format!("Nothing was found, but a verdict takes {MIN_ROUNDS} rounds, not {rounds}.");
         (Verdict::Inconclusive, more)
     } else if best.under_rules.score.mean == 0.0 {
         (Verdict::Inconclusive, "No strategy scored at all.".into())
@@ -113,13 +113,13 @@ pub fn assess(entries: &[Entry], rounds: u64) -> Assessment<'_> {
         (Verdict::Balanced, format!("Nothing was found in {rounds} rounds. {nearest}."))
     };
     let nearness = Nearness { simple: simple.name.clone(), best: best.name.clone(), share };
-    Assessment { verdict, reason, nearness, suspicions }
+    Assessment { verdict, reason, nearness, diagnoses }
 }
 
-fn rows_do_not_pay(best: &Entry) -> Option<Suspicion<'_>> {
+fn rows_do_not_pay(best: &Entry) -> Option<Diagnosis<'_>> {
     let record = &best.under_rules;
     let has_played = record.score.mean > 0.0 || !record.rows_by_clear.is_empty();
-    (has_played && record.share_for_clearing.high() < LEAST_FOR_CLEARING).then(|| Suspicion {
+    (has_played && record.share_for_clearing.high() < MIN_FOR_CLEARING).then(|| Diagnosis {
         code: Code::RowsDoNotPay,
         by: best,
         evidence: format!(
@@ -131,10 +131,10 @@ fn rows_do_not_pay(best: &Entry) -> Option<Suspicion<'_>> {
     })
 }
 
-fn fixed_cycle<'a>(cycle: &'a Entry, best: &Entry, is_thorough: bool) -> Option<Suspicion<'a>> {
+fn fixed_cycle<'a>(cycle: &'a Entry, best: &Entry, is_thorough: bool) -> Option<Diagnosis<'a>> {
     let (record, share) = (&cycle.under_rules, share_of(cycle, best));
     let never_dies = record.survived == record.games && record.lines.mean >= TELLING_LINES;
-    (never_dies || (is_thorough && share.low() >= NEAR_THE_BEST)).then(|| Suspicion {
+    (never_dies || (is_thorough && share.low() >= NEAR_THE_BEST)).then(|| Diagnosis {
         code: Code::FixedCycle,
         by: cycle,
         evidence: format!(
@@ -146,12 +146,12 @@ fn fixed_cycle<'a>(cycle: &'a Entry, best: &Entry, is_thorough: bool) -> Option<
     })
 }
 
-fn small_clears_pay_more<'a>(entries: &[Entry], best: &'a Entry) -> Option<Suspicion<'a>> {
+fn small_clears_pay_more<'a>(entries: &[Entry], best: &'a Entry) -> Option<Diagnosis<'a>> {
     let sizes = best.under_rules.rows_by_clear.iter();
     let (&favourite, &share) = sizes.max_by(|a, b| a.1.mean.total_cmp(&b.1.mean))?;
     let pay = highest_pay(entries.iter().map(|entry| &entry.under_rules.plain_pay));
     let ((&largest, &large_pay), &own_pay) = (pay.last_key_value()?, pay.get(&favourite)?);
-    (large_pay < own_pay).then(|| Suspicion {
+    (large_pay < own_pay).then(|| Diagnosis {
         code: Code::SmallClearsPayMore,
         by: best,
         evidence: format!(
@@ -162,9 +162,9 @@ fn small_clears_pay_more<'a>(entries: &[Entry], best: &'a Entry) -> Option<Suspi
     })
 }
 
-fn simple_strategy<'a>(simple: &'a Entry, best: &Entry) -> Option<Suspicion<'a>> {
+fn simple_strategy<'a>(simple: &'a Entry, best: &Entry) -> Option<Diagnosis<'a>> {
     let share = share_of(simple, best);
-    (share.low() >= NEAR_THE_BEST).then(|| Suspicion {
+    (share.low() >= NEAR_THE_BEST).then(|| Diagnosis {
         code: Code::SimpleStrategy,
         by: simple,
         evidence: format!(

@@ -51,7 +51,7 @@ impl Report {
 
     fn finding(&self, number: usize, finding: &Finding) -> Markup {
         let height =
-            finding.stills.iter().map(|still| still.field.len()).fold(LOWEST_DRAWING, usize::max);
+            finding.frames.iter().map(|frame| frame.field.len()).fold(LOWEST_DRAWING, usize::max);
         let replay = serde_json::to_vec(&finding.replay).expect("a replay is plain data");
         let replay =
             form_urlencoded::byte_serialize(&replay).collect::<String>().replace('+', "%20");
@@ -60,11 +60,11 @@ impl Report {
                 h2 { (finding.code.title()) }
                 p { (finding.evidence) }
                 p { "The strategy, " (finding.strategy) "." }
-                .stills {
-                    @for still in &finding.stills {
+                .frames {
+                    @for frame in &finding.frames {
                         figure {
-                            (plots::field(still, self.terms.rules.width.get(), height))
-                            figcaption { "piece " (still.pieces) br; (still.score) }
+                            (plots::field(frame, self.terms.rules.width.get(), height))
+                            figcaption { "piece " (frame.pieces) br; (frame.score) }
                         }
                     }
                 }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::entry::Entry;
 use super::findings::{NEAR_THE_BEST, percent};
 use super::record::{Estimate, SOURCES};
-use super::report::Still;
+use super::report::Frame;
 use super::strategy::Kind;
 use crate::evolution::Trial;
 
@@ -134,12 +134,12 @@ pub fn curves(entries: &[Entry]) -> Markup {
 }
 
 /// A field of that width, drawn that many rows high.
-pub fn field(still: &Still, width: u64, height: usize) -> Markup {
-    let filled = still.field.iter().rev().zip((0..height).rev()).flat_map(|(row, y)| {
+pub fn field(frame: &Frame, width: u64, height: usize) -> Markup {
+    let filled = frame.field.iter().rev().zip((0..height).rev()).flat_map(|(row, y)| {
         row.bytes().enumerate().filter(|&(_, mark)| mark != b'.').map(move |(x, mark)| (x, y, mark))
     });
     html! {
-        svg.field role="img" aria-label=(format!("The field after {} pieces", still.pieces)) viewBox=(format!("0 0 {width} {height}")) {
+        svg.field role="img" aria-label=(format!("The field after {} pieces", frame.pieces)) viewBox=(format!("0 0 {width} {height}")) {
             @for (x, y, mark) in filled {
                 rect class=(format!("c{}", usize::from(mark) % COLOURS)) x=(x) y=(y) width="0.92" height="0.92" {}
             }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tilewright_blocks::{Clear, Points, Rules, Spin};
 use tilewright_core::{Executor, Game, Sample, Stopped};
 
-use super::strategy::Manner;
+use super::strategy::Policy;
 
 const GAMES: usize = 60;
 pub const SOURCES: [&str; 6] =
@@ -59,7 +59,7 @@ impl fmt::Display for Estimate {
 
 /// One game.
 #[derive(Default)]
-struct Ledger {
+struct GameStats {
     score: f64,
     pieces: f64,
     has_survived: bool,
@@ -71,7 +71,7 @@ struct Ledger {
     plain_pay: BTreeMap<u32, f64>,
 }
 
-impl Ledger {
+impl GameStats {
     fn add(&mut self, (clear, points): (Clear, Points), level: u64) {
         let Points { rows, spin, back_to_back, combo, perfect_clear, per_piece } = points;
         let amounts = [rows, spin, back_to_back, combo, perfect_clear, per_piece];
@@ -114,21 +114,25 @@ pub struct Record {
 impl Record {
     /// Plays the games from that seed on.
     pub fn of(
-        manner: &Manner,
+        policy: &Policy,
         arena: (&Arc<Rules>, u64),
         seed: u64,
         executor: &dyn Executor,
     ) -> Result<Self, Stopped> {
-        let ledgers = executor.map(GAMES, |game, control| {
-            let mut ledger = Ledger::default();
+        let games = executor.map(GAMES, |game, control| {
+            let mut stats = GameStats::default();
             let seed = seed.wrapping_add(game as u64);
-            let [_, end] = manner.play(arena, seed, control, |_, level, game| {
-                game.last_clear().into_iter().for_each(|last| ledger.add(last, level));
+            let [_, end] = policy.play(arena, seed, control, |_, level, game| {
+                game.last_clear().into_iter().for_each(|last| stats.add(last, level));
             })?;
-            Ok(Ledger { score: end.score() as f64, has_survived: !end.has_topped_out(), ..ledger })
+            Ok(GameStats {
+                score: end.score() as f64,
+                has_survived: !end.has_topped_out(),
+                ..stats
+            })
         })?;
-        let ratio = |of: &dyn Fn(&Ledger) -> (f64, f64)| Estimate::ratio(ledgers.iter().map(of));
-        let all_points = |game: &Ledger| game.by_source.iter().sum::<f64>();
+        let ratio = |of: &dyn Fn(&GameStats) -> (f64, f64)| Estimate::ratio(games.iter().map(of));
+        let all_points = |game: &GameStats| game.by_source.iter().sum::<f64>();
         let share_of_size = |&size: &u32| {
             (
                 size,
@@ -137,16 +141,16 @@ impl Record {
                 }),
             )
         };
-        let mut sizes: Vec<_> = ledgers.iter().flat_map(|game| game.rows.keys().copied()).collect();
+        let mut sizes: Vec<_> = games.iter().flat_map(|game| game.rows.keys().copied()).collect();
         sizes.sort();
         sizes.dedup();
-        let survived = ledgers.iter().filter(|game| game.has_survived).count();
+        let survived = games.iter().filter(|game| game.has_survived).count();
         Ok(Self {
             games: GAMES,
-            score: Estimate::of(ledgers.iter().map(|game| game.score)),
+            score: Estimate::of(games.iter().map(|game| game.score)),
             score_per_piece: ratio(&|game| (game.score, game.pieces)),
             lines: Estimate::of(
-                ledgers.iter().map(|game| game.rows.values().fold(0.0, |sum, rows| sum + rows)),
+                games.iter().map(|game| game.rows.values().fold(0.0, |sum, rows| sum + rows)),
             ),
             survived,
             survival_interval: wilson_interval(survived as f64, GAMES as f64),
@@ -158,8 +162,8 @@ impl Record {
                 .collect(),
             share_for_clearing: ratio(&|game| (game.for_clearing, all_points(game))),
             rows_by_clear: sizes.iter().map(share_of_size).collect(),
-            plain_pay: highest_pay(ledgers.iter().map(|game| &game.plain_pay)),
-            scores: ledgers.iter().map(|game| game.score).collect(),
+            plain_pay: highest_pay(games.iter().map(|game| &game.plain_pay)),
+            scores: games.iter().map(|game| game.score).collect(),
         })
     }
 

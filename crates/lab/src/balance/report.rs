@@ -8,15 +8,15 @@ use tilewright_blocks::{Blocks, Bot, Rules, Style};
 use tilewright_core::{Executor, Game, Replay, Stopped};
 
 use super::entry::Entry;
-use super::findings::{Assessment, Code, Nearness, Suspicion, Verdict, assess, percent};
+use super::findings::{Assessment, Code, Diagnosis, Nearness, Verdict, assess, percent};
 use super::record::Record;
 use super::search::{Balance, Terms};
-use super::strategy::{Kind, Manner, in_words};
+use super::strategy::{Kind, Policy, in_words};
 use crate::evolution::Trial;
 
 /// The fields that a report draws of a replay: some moves in a row, and then some far apart.
-const FIRST_STILLS: usize = 5;
-const LATER_STILLS: usize = 5;
+const FIRST_FRAMES: usize = 5;
+const LATER_FRAMES: usize = 5;
 
 #[derive(Serialize)]
 pub struct Finding {
@@ -26,10 +26,10 @@ pub struct Finding {
     /// Its game with the median score.
     pub replay: Replay<Blocks>,
     #[serde(skip)]
-    pub stills: Vec<Still>,
+    pub frames: Vec<Frame>,
 }
 
-pub struct Still {
+pub struct Frame {
     pub pieces: usize,
     pub score: u64,
     pub field: Vec<String>,
@@ -55,7 +55,7 @@ impl Balance {
         let ([rules, baseline], seed) = (self.terms.ready(), self.terms.seed_for(u64::MAX));
         let pieces = self.terms.max_pieces.get();
         let mut strategies = Vec::new();
-        for (kind, description, manner, curve) in self.strategies() {
+        for (kind, description, policy, curve) in self.strategies() {
             let number = 1 + strategies.iter().filter(|own: &&Entry| own.kind == kind).count();
             let crosses =
                 matches!(kind, Kind::Bred | Kind::BredForBaseline) && rules.set != baseline.set;
@@ -63,24 +63,24 @@ impl Balance {
                 name: name_of(kind, number),
                 kind,
                 description,
-                under_rules: Record::of(&manner, (&rules, pieces), seed, executor)?,
+                under_rules: Record::of(&policy, (&rules, pieces), seed, executor)?,
                 under_baseline: crosses
-                    .then(|| Record::of(&manner, (&baseline, pieces), seed, executor))
+                    .then(|| Record::of(&policy, (&baseline, pieces), seed, executor))
                     .transpose()?,
                 curve,
-                manner,
+                policy,
             });
         }
         strategies.sort_by(|a, b| b.under_rules.score.mean.total_cmp(&a.under_rules.score.mean));
-        let Assessment { verdict, reason, nearness, suspicions } = assess(&strategies, self.rounds);
+        let Assessment { verdict, reason, nearness, diagnoses } = assess(&strategies, self.rounds);
         let findings =
-            suspicions.iter().map(|own| Finding::of(own, (&rules, pieces), seed, executor));
+            diagnoses.iter().map(|own| Finding::of(own, (&rules, pieces), seed, executor));
         let findings = findings.collect::<Result<_, _>>()?;
         let (terms, (rounds, seconds)) = (self.terms.clone(), self.spent());
         Ok(Report { verdict, reason, findings, nearness, strategies, terms, rounds, seconds })
     }
 
-    fn strategies(&self) -> impl Iterator<Item = (Kind, String, Manner, Vec<Trial>)> {
+    fn strategies(&self) -> impl Iterator<Item = (Kind, String, Policy, Vec<Trial>)> {
         let bred = self.kinds().zip(&self.runs).map(|(kind, run)| {
             let champion = run.champion();
             let whose = if kind == Kind::Bred { "these rules" } else { "the baseline" };
@@ -88,10 +88,10 @@ impl Balance {
                 Kind::FewPatterns => in_words(&champion),
                 _ => format!("play by {} patterns, bred for {whose}", champion.patterns().len()),
             };
-            (kind, description, Manner::Bot(Bot::from(&champion)), run.curve().to_vec())
+            (kind, description, Policy::Bot(Bot::from(&champion)), run.curve().to_vec())
         });
         let cycle = self.cycles.best().map(|cycle| {
-            (Kind::Cycle, cycle.to_string(), Manner::Cycle(cycle.clone()), Vec::new())
+            (Kind::Cycle, cycle.to_string(), Policy::Cycle(cycle.clone()), Vec::new())
         });
         let experts = [
             ("play for the clears and T-spins that pay best", Style::Score),
@@ -102,7 +102,7 @@ impl Balance {
             (
                 Kind::Expert,
                 format!("search ahead, and {aim}"),
-                Manner::Bot(Bot::Styled(style)),
+                Policy::Bot(Bot::Styled(style)),
                 Vec::new(),
             )
         }))
@@ -121,31 +121,31 @@ fn name_of(kind: Kind, number: usize) -> String {
 
 impl Finding {
     fn of(
-        Suspicion { code, by, evidence }: &Suspicion,
+        Diagnosis { code, by, evidence }: &Diagnosis,
         arena: (&Arc<Rules>, u64),
         first_seed: u64,
         executor: &dyn Executor,
     ) -> Result<Self, Stopped> {
         let seed = first_seed.wrapping_add(by.under_rules.typical_game() as u64);
         let mut played = executor.map(1, |_, control| {
-            let (mut steps, mut stills) = (Vec::new(), Vec::new());
-            let [start, end] = by.manner.play(arena, seed, control, |step, _, game| {
+            let (mut steps, mut frames) = (Vec::new(), Vec::new());
+            let [start, end] = by.policy.play(arena, seed, control, |step, _, game| {
                 steps.push(step);
-                stills.push(Still {
+                frames.push(Frame {
                     pieces: steps.len(),
                     score: game.score(),
                     field: game.snapshot().field,
                 });
             })?;
-            let (count, gap) = (stills.len(), stills.len().div_ceil(LATER_STILLS));
-            stills.retain(|still| {
-                still.pieces <= FIRST_STILLS || (count - still.pieces).is_multiple_of(gap)
+            let (count, gap) = (frames.len(), frames.len().div_ceil(LATER_FRAMES));
+            frames.retain(|frame| {
+                frame.pieces <= FIRST_FRAMES || (count - frame.pieces).is_multiple_of(gap)
             });
-            Ok((Replay::new(&start, steps, &end), stills))
+            Ok((Replay::new(&start, steps, &end), frames))
         })?;
-        let (replay, stills) = played.pop().ok_or(Stopped)?;
+        let (replay, frames) = played.pop().ok_or(Stopped)?;
         let strategy = format!("{}: {}", by.name, by.description);
-        Ok(Self { code: *code, strategy, evidence: evidence.clone(), replay, stills })
+        Ok(Self { code: *code, strategy, evidence: evidence.clone(), replay, frames })
     }
 }
 

@@ -101,7 +101,7 @@ impl Balance {
         (self.rounds, self.seconds)
     }
 
-    /// Searches until it has spent `effort` in all, or the crew is dismissed, and shows each round.
+    /// Searches until it has spent `effort` in all, or the executor is cancelled, and shows each round.
     pub fn run(&mut self, effort: Effort, executor: &dyn Executor, mut show: impl FnMut(&Self)) {
         while !effort.is_spent_by(self.spent())
             && let Ok(next) = self.after_round(executor)

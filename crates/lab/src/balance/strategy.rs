@@ -31,12 +31,12 @@ impl Kind {
     }
 }
 
-pub enum Manner {
+pub enum Policy {
     Bot(Bot),
     Cycle(Cycle),
 }
 
-impl Manner {
+impl Policy {
     fn next_move(&self, game: &Blocks, moves: u64, control: &dyn SearchControl) -> Option<Move> {
         match self {
             Self::Bot(bot) => bot.search(game, EXPERT_BUDGET, control).best_move(),

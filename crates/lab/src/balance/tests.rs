@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use tilewright_blocks::{Blocks, WrittenRules};
 use tilewright_core::{Effort, Game, Invalid, Replay, ThreadExecutor};
 
-use super::findings::{Code, LEAST_ROUNDS, assess};
+use super::findings::{Code, MIN_ROUNDS, assess};
 use super::strategy::Kind;
 use super::*;
 
@@ -46,7 +46,7 @@ fn a_planted_fault_is_named_and_shown_by_a_replay() {
         assert!(replay.verify(|_, _| Ok::<_, Invalid>(())).unwrap().score() > 0);
 
         if code == "rows_do_not_pay" {
-            let later = assess(&report.strategies, LEAST_ROUNDS).suspicions;
+            let later = assess(&report.strategies, MIN_ROUNDS).diagnoses;
             assert!(later.iter().any(|own| own.code == Code::SimpleStrategy), "{report}");
         }
 
@@ -63,7 +63,7 @@ fn nothing_found_is_balanced_only_after_enough_rounds() {
     let report = tested(json!("classic"), 1, 2);
     assert_eq!(report.verdict, Verdict::Inconclusive);
     // Breeding for that long is left to the benchmarks.
-    assert_eq!(assess(&report.strategies, LEAST_ROUNDS).verdict, Verdict::Balanced, "{report}");
+    assert_eq!(assess(&report.strategies, MIN_ROUNDS).verdict, Verdict::Balanced, "{report}");
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub trait Subject: Storable {
 }
 
 /// Rates always run up to this tile, so that scripts find the usual keys even when they are 0.
-const LEAST_LISTED_TILE: u64 = 32768;
+const MIN_LISTED_TILE: u64 = 32768;
 
 #[derive(Serialize)]
 pub struct BoardNotes {
@@ -72,7 +72,7 @@ impl Subject for Twenty48 {
             (tiles.len() - tiles.partition_point(|&own| own < tile)) as f64 / tiles.len() as f64
         };
         let listed =
-            (2..=LEAST_LISTED_TILE.max(*tiles.last()?).ilog2()).map(|exponent| 1 << exponent);
+            (2..=MIN_LISTED_TILE.max(*tiles.last()?).ilog2()).map(|exponent| 1 << exponent);
         Some(TileFigures { tile_rates: listed.map(|tile| (tile, rate(tile))).collect() })
     }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use tilewright_blocks::patterns::{Contest, MOST_PATTERNS, Player, Population, Recipe, Weighted};
+use tilewright_blocks::patterns::{MAX_PATTERNS, Player, Population, Recipe, Tournament, Weighted};
 use tilewright_blocks::{RuleSet, Rules};
 use tilewright_core::{Bounded, Effort, Executor, Invalid, ModelKind, Seed, Stopped, scramble};
 
@@ -19,7 +19,7 @@ use self::arena::Arena;
 use self::handicap::Handicap;
 pub use self::trial::Trial;
 
-pub type MaxPatterns = Bounded<2, { MOST_PATTERNS as u64 }>;
+pub type MaxPatterns = Bounded<2, { MAX_PATTERNS as u64 }>;
 pub type MaxPieces = Bounded<1, 1_000_000_000_000>;
 
 const CHECKPOINT: ModelKind = ModelKind { name: "blocks-evolution", version: 1 };
@@ -28,7 +28,7 @@ const LONGEST_CHECKPOINT: u64 = 4 << 20;
 const DEFAULT_PIECES: u64 = 500;
 /// A trial is held when the moves of breeding have grown by this share, and takes this share of them.
 const TRIAL_SHARE: u64 = 8;
-const LEAST_TRIAL: u64 = 8_000;
+const MIN_TRIAL: u64 = 8_000;
 
 /// What is bred, and how. The same terms give the same rounds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -139,7 +139,7 @@ impl Evolution {
         Report { terms, rounds, seconds, moves, patterns: self.champion().into(), curve }
     }
 
-    /// Breeds until it has spent `effort` in all, or the crew is dismissed, and shows each round.
+    /// Breeds until it has spent `effort` in all, or the executor is cancelled, and shows each round.
     pub fn run<E>(
         &mut self,
         effort: Effort,
@@ -181,9 +181,10 @@ impl Evolution {
             Some(max_pieces) => Arena { rules: rules.clone(), max_pieces },
             None => handicap.arena(&rules, *moves),
         };
-        let (contest, most) = (Contest { arena: &arena, executor, seed }, terms.max_patterns.get());
+        let (tournament, most) =
+            (Tournament { arena: &arena, executor, seed }, terms.max_patterns.get());
         let outcome =
-            population.breed(&contest, most as usize, &mut Seed::from(seed).for_move(0))?;
+            population.breed(&tournament, most as usize, &mut Seed::from(seed).for_move(0))?;
         if limit.is_none() {
             handicap.adjust(&rules, *moves, &outcome);
         }
@@ -195,14 +196,14 @@ impl Evolution {
     fn try_champion(&mut self, executor: &dyn Executor) -> Result<(), Stopped> {
         let (limit, clock) =
             (self.0.terms.max_pieces.map_or(u64::MAX, Bounded::get), Instant::now());
-        let arena = Arena { rules: self.rules(), max_pieces: limit.min(trial::MOST_PIECES) };
+        let arena = Arena { rules: self.rules(), max_pieces: limit.min(trial::MAX_PIECES) };
         let interval = self.0.moves / TRIAL_SHARE;
-        let pieces = (interval / TRIAL_SHARE).max(LEAST_TRIAL);
+        let pieces = (interval / TRIAL_SHARE).max(MIN_TRIAL);
         let trial =
             Trial::hold(&self.champion(), (&arena, self.seed_of_round(1)), pieces, executor)?;
         let cost = (trial.mean_pieces * trial.games as f64) as u64;
         let State { rounds, seconds, moves, next_trial, curve, .. } = &mut self.0;
-        *next_trial = moves.saturating_add(interval.max(TRIAL_SHARE * cost.max(LEAST_TRIAL)));
+        *next_trial = moves.saturating_add(interval.max(TRIAL_SHARE * cost.max(MIN_TRIAL)));
         curve.push(Trial { round: *rounds, seconds: *seconds, ..trial });
         *seconds += clock.elapsed().as_secs_f64();
         Ok(())

@@ -1,15 +1,15 @@
 //! A point on the learning curve: the champion's fresh games under the rules as they were given.
 
 use serde::{Deserialize, Serialize};
-use tilewright_blocks::patterns::{Appraiser, Desk, Field, Player};
+use tilewright_blocks::patterns::{Field, PatternEvaluator, Player, Scratch};
 use tilewright_core::{Executor, Game, Sample, Stopped};
 
 use super::arena::Arena;
 
 /// A trial's game is stopped here, if nothing else ends it.
-pub const MOST_PIECES: u64 = 50_000;
+pub const MAX_PIECES: u64 = 50_000;
 const GAMES_AT_ONCE: usize = 4;
-const MOST_GAMES: usize = 400;
+const MAX_GAMES: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = EvolutionTrial))]
@@ -35,13 +35,14 @@ impl Trial {
         pieces: u64,
         executor: &dyn Executor,
     ) -> Result<Self, Stopped> {
-        let (appraiser, mut ends) = (Appraiser::new(player), Vec::<[u64; 4]>::new());
-        while ends.len() < MOST_GAMES && ends.iter().map(|end| end[2]).sum::<u64>() <= pieces {
+        let (evaluator, mut ends) = (PatternEvaluator::new(player), Vec::<[u64; 4]>::new());
+        while ends.len() < MAX_GAMES && ends.iter().map(|end| end[2]).sum::<u64>() <= pieces {
             let first = seed.wrapping_add(ends.len() as u64);
             ends.extend(executor.map(GAMES_AT_ONCE, |game, control| {
-                let mut desk = Desk::default();
-                let mut choose =
-                    |before: &Field, afters: &[Field]| appraiser.choose(before, afters, &mut desk);
+                let mut scratch = Scratch::default();
+                let mut choose = |before: &Field, afters: &[Field]| {
+                    evaluator.choose(before, afters, &mut scratch)
+                };
                 let seed = first.wrapping_add(game as u64);
                 let (end, pieces) = arena.finish(seed, &mut choose, control)?;
                 Ok([end.score(), end.lines(), pieces, u64::from(!end.has_topped_out())])

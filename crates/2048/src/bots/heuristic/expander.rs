@@ -6,7 +6,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::tables::{Heuristic, ILLEGAL, STILL, score_of};
+use super::tables::{Heuristic, ILLEGAL, UNMOVED, score_of};
 use crate::bitboard::Bitboard;
 use crate::search::{Expander, Replies, Spawned};
 
@@ -41,7 +41,7 @@ impl Axis {
     fn slides_with(&self, heuristic: &Heuristic, index: usize, tile: u16) -> [Slid; 2] {
         let slid = heuristic.slid_line(index, self.lines[index] | tile);
         let costs =
-            (self.other_costs[index] + slid.costs) & !(3 * u64::from(STILL) * (1 | 1 << 32));
+            (self.other_costs[index] + slid.costs) & !(3 * u64::from(UNMOVED) * (1 | 1 << 32));
         let place = FIRST_COLUMN << (4 * index);
         let columns = slid.columns.rotate_left(4 * index as u32);
         let low = Bitboard(self.transposed[0] & !place | columns & place);

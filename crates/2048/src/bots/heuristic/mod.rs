@@ -8,16 +8,17 @@ use self::expander::Incremental;
 use self::tables::score_of;
 use crate::Board;
 use crate::bitboard::Bitboard;
-use crate::search::{Effort, Evaluator, Expander};
+use crate::search::{Evaluator, Expander, Selectivity};
 pub use tables::Heuristic;
 #[cfg(feature = "tune")]
 pub use weights::Weights;
 
 /// Without passing moves over, or at 0.995, the same budget scores less.
-const EFFORT: Effort = Effort { least_promising: Some(|best| best * 0.97), ..Effort::EVEN };
+const SELECTIVITY: Selectivity =
+    Selectivity { least_promising: Some(|best| best * 0.97), ..Selectivity::NONE };
 
 impl Evaluator<Bitboard> for Heuristic {
-    const EFFORT: Effort = EFFORT;
+    const SELECTIVITY: Selectivity = SELECTIVITY;
 
     fn score(&self, board: &Bitboard) -> f64 {
         score_of((self.cost_of_rows(*board) + self.cost_of_rows(board.transposed())).into())
@@ -30,7 +31,7 @@ impl Evaluator<Bitboard> for Heuristic {
 }
 
 impl Evaluator<Board> for Heuristic {
-    const EFFORT: Effort = EFFORT;
+    const SELECTIVITY: Selectivity = SELECTIVITY;
 
     fn score(&self, board: &Board) -> f64 {
         let (rows, cols, cells) = (board.rows(), board.cols(), board.exponents());

@@ -7,10 +7,10 @@ use crate::bitboard::{Bitboard, LineTable, line_table, nibbles, slide_table};
 
 /// Each line that a slide leaves as it was adds this to the cost. Four of them make the top bit,
 /// so one addition gives both a board's cost and whether the move was legal.
-pub const STILL: u32 = 1 << 29;
-pub const ILLEGAL: u32 = 4 * STILL;
-/// The most that a line may cost, for eight of them to stay below [`STILL`].
-const MAX_LINE_COST: u32 = STILL / 8 - 1;
+pub const UNMOVED: u32 = 1 << 29;
+pub const ILLEGAL: u32 = 4 * UNMOVED;
+/// The most that a line may cost, for eight of them to stay below [`UNMOVED`].
+const MAX_LINE_COST: u32 = UNMOVED / 8 - 1;
 
 /// A line after a slide towards its low end, and after one towards its high end.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ impl SlidLine {
         let [low, high] = slide_table()[usize::from(line)];
         let column = |slid: u16| Bitboard(slid.into()).transposed().0;
         let cost =
-            |slid: u16| u64::from(costs[usize::from(slid)] + STILL * u32::from(slid == line));
+            |slid: u16| u64::from(costs[usize::from(slid)] + UNMOVED * u32::from(slid == line));
         Self { columns: column(low) | column(high) << 4, costs: cost(low) | cost(high) << 32 }
     }
 }

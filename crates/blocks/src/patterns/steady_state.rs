@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::{GameRng, Stopped};
 
-use super::contest::{Contest, Outcome};
 use super::pattern::Pattern;
 use super::player::Player;
+use super::tournament::{Outcome, Tournament};
 
 const PLAYERS: usize = 8;
 /// Of a new pattern in a child, and then of one more.
@@ -19,12 +19,12 @@ const RESHAPING_ODDS: f64 = 0.01;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Flock {
+pub struct SteadyStateGa {
     /// Best first, by the last round; then the child that has yet to play.
     players: [Player; PLAYERS],
 }
 
-impl Flock {
+impl SteadyStateGa {
     pub fn new() -> Self {
         Self { players: std::array::from_fn(|_| Player::ancestor()) }
     }
@@ -35,11 +35,11 @@ impl Flock {
 
     pub fn breed(
         &mut self,
-        contest: &Contest,
+        tournament: &Tournament,
         most_patterns: usize,
         rng: &mut GameRng,
     ) -> Result<Outcome, Stopped> {
-        let fitness = contest.hold(&self.players, 1)?;
+        let fitness = tournament.hold(&self.players, 1)?;
         let mut order: [usize; PLAYERS] = std::array::from_fn(|place| place);
         order.sort_by_key(|&place| std::cmp::Reverse(fitness[place]));
         self.players = order.map(|place| self.players[place].clone());
@@ -60,7 +60,7 @@ fn child_of(parents: [&Player; 2], most_patterns: usize, rng: &mut GameRng) -> P
     known.dedup();
     let mut patterns = Vec::new();
     for &pattern in &known {
-        let Some(mut weight) = weight_in(parents[rng.lot().below(2)], pattern) else { continue };
+        let Some(mut weight) = weight_in(parents[rng.draw().below(2)], pattern) else { continue };
         if rng.happens(REWEIGHTING_ODDS) {
             weight *= (REWEIGHTING_SPREAD * rng.normal()).exp();
         }
@@ -68,11 +68,11 @@ fn child_of(parents: [&Player; 2], most_patterns: usize, rng: &mut GameRng) -> P
         patterns.push((if is_reshaped { pattern.varied(rng) } else { pattern }, weight));
     }
     while patterns.is_empty() || rng.happens(ADDITION_ODDS) {
-        let pattern = known[rng.lot().below(known.len())].varied(rng);
+        let pattern = known[rng.draw().below(known.len())].varied(rng);
         patterns.push((pattern, ADDITION_SPREAD * rng.normal()));
     }
     while patterns.len() > most_patterns {
-        patterns.swap_remove(rng.lot().below(patterns.len()));
+        patterns.swap_remove(rng.draw().below(patterns.len()));
     }
     Player::new(patterns)
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use tilewright_core::{Invalid, read_text};
 
-use crate::patterns::{Appraiser, Player};
+use crate::patterns::{PatternEvaluator, Player};
 use crate::rules::{Rules, presets};
 
 /// In the order of the presets.
@@ -18,12 +18,13 @@ const FILES: [&str; 4] = [
 /// It plays only to survive, which serves best under rules that it was not bred for.
 const ALL_ROUNDER: usize = 2;
 
-static CHAMPIONS: LazyLock<[Arc<Appraiser>; 4]> = LazyLock::new(|| {
-    FILES.map(|file| Appraiser::new(&Player::read(file).expect("a champion is whole")).into())
+static CHAMPIONS: LazyLock<[Arc<PatternEvaluator>; 4]> = LazyLock::new(|| {
+    FILES
+        .map(|file| PatternEvaluator::new(&Player::read(file).expect("a champion is whole")).into())
 });
 
 #[derive(Default)]
-pub struct Models(Option<Arc<Appraiser>>);
+pub struct Models(Option<Arc<PatternEvaluator>>);
 
 impl Models {
     pub fn is_meant(start_of_file: &[u8]) -> bool {
@@ -32,7 +33,7 @@ impl Models {
     }
 
     /// The loaded player; or else the champion of the preset with these pieces and this scoring.
-    pub fn player_for(&self, Rules { set, .. }: &Rules) -> Arc<Appraiser> {
+    pub fn player_for(&self, Rules { set, .. }: &Rules) -> Arc<PatternEvaluator> {
         self.0.clone().unwrap_or_else(|| {
             let alike = presets()
                 .position(|(_, own)| own.pieces == set.pieces && own.scoring == set.scoring);
@@ -45,16 +46,16 @@ impl tilewright_core::Models for Models {
     fn add_within(&mut self, file: impl Read, max_bytes: usize) -> Result<&'static str, Invalid> {
         let text = read_text(file).map_err(|error| Invalid::malformed(error.to_string()))?;
         let player = Player::read(&text)?;
-        if Appraiser::BYTES > max_bytes {
+        if PatternEvaluator::BYTES > max_bytes {
             return Err(Invalid::too_large("the model takes more memory than there is room for"));
         }
-        match self.0.replace(Appraiser::new(&player).into()) {
+        match self.0.replace(PatternEvaluator::new(&player).into()) {
             None => Ok("patterns"),
             Some(_) => Err(Invalid::request("only one player can be loaded, and this is a second")),
         }
     }
 
     fn bytes_in_memory(&self) -> usize {
-        self.0.as_ref().map_or(0, |_| Appraiser::BYTES)
+        self.0.as_ref().map_or(0, |_| PatternEvaluator::BYTES)
     }
 }

@@ -9,32 +9,32 @@ use super::windows::{Field, PLACES_ACROSS, Region};
 
 const PLACES_UP: usize = 72;
 
-pub struct Appraiser {
+pub struct PatternEvaluator {
     worths: Box<[i32; 1 << Window::BITS]>,
 }
 
 /// What a field is worth beside the one before it. Of equal gains, the lower change is the better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Appraisal {
+pub struct Evaluation {
     pub gain: i64,
     lowness: i64,
 }
 
 /// Kept between moves, to save allocating it.
-pub struct Desk {
+pub struct Scratch {
     regions: Vec<Region>,
     /// For each place across, the worth of the windows below each place up.
     totals: [[i64; PLACES_UP]; PLACES_ACROSS],
-    appraisals: Vec<Appraisal>,
+    evaluations: Vec<Evaluation>,
 }
 
-impl Default for Desk {
+impl Default for Scratch {
     fn default() -> Self {
-        Self { regions: Vec::new(), totals: [[0; _]; _], appraisals: Vec::new() }
+        Self { regions: Vec::new(), totals: [[0; _]; _], evaluations: Vec::new() }
     }
 }
 
-impl Appraiser {
+impl PatternEvaluator {
     pub const BYTES: usize = size_of::<i32>() << Window::BITS;
 
     pub fn new(player: &Player) -> Self {
@@ -53,19 +53,19 @@ impl Appraiser {
     }
 
     /// The worth of each field that a move can leave.
-    pub fn appraise<'a>(
+    pub fn evaluate<'a>(
         &self,
         before: &Field,
         afters: &[Field],
-        desk: &'a mut Desk,
-    ) -> &'a [Appraisal] {
-        let Desk { regions, totals, appraisals } = desk;
+        scratch: &'a mut Scratch,
+    ) -> &'a [Evaluation] {
+        let Scratch { regions, totals, evaluations } = scratch;
         let worth = |window: Window| i64::from(self.worths[usize::from(window)]);
         with_best_instructions(
             #[inline(always)]
             || {
                 regions.clear();
-                appraisals.clear();
+                evaluations.clear();
                 let mut all = Region::default();
                 for after in afters {
                     let region = Region::of_change(before, after);
@@ -80,17 +80,17 @@ impl Appraiser {
                     for totals in &totals[across.clone()] {
                         gain -= totals[up.end] - totals[up.start];
                     }
-                    appraisals.push(Appraisal { gain, lowness: -((up.start + up.end) as i64) });
+                    evaluations.push(Evaluation { gain, lowness: -((up.start + up.end) as i64) });
                 }
             },
         );
-        appraisals
+        evaluations
     }
 
     /// The place of the best field, or of the first of the best.
-    pub fn choose(&self, before: &Field, afters: &[Field], desk: &mut Desk) -> Option<usize> {
-        let appraisals = self.appraise(before, afters, desk).iter().enumerate();
-        appraisals.rev().max_by_key(|&(_, appraisal)| appraisal).map(|(place, _)| place)
+    pub fn choose(&self, before: &Field, afters: &[Field], scratch: &mut Scratch) -> Option<usize> {
+        let evaluations = self.evaluate(before, afters, scratch).iter().enumerate();
+        evaluations.rev().max_by_key(|&(_, evaluation)| evaluation).map(|(place, _)| place)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use tilewright_core::{Executor, SearchControl, Stopped};
 
-use super::appraiser::{Appraiser, Desk};
+use super::evaluator::{PatternEvaluator, Scratch};
 use super::player::Player;
 use super::windows::Field;
 
@@ -39,23 +39,24 @@ impl Outcome {
 }
 
 /// Some games for each of some players.
-pub struct Contest<'a> {
+pub struct Tournament<'a> {
     pub arena: &'a dyn Arena,
     pub executor: &'a dyn Executor,
     /// That of the first game; the others count up from it.
     pub seed: u64,
 }
 
-impl Contest<'_> {
+impl Tournament<'_> {
     /// Plays each player's `games`, all from the same seeds.
     pub fn hold(&self, players: &[Player], games: u64) -> Result<Vec<Fitness>, Stopped> {
         self.executor.map(players.len(), |index, control| {
-            let (appraiser, mut desk) = (Appraiser::new(&players[index]), Desk::default());
+            let (evaluator, mut scratch) =
+                (PatternEvaluator::new(&players[index]), Scratch::default());
             let mut fitness = Fitness::default();
             for game in 0..games {
                 let mut choose = |before: &Field, afters: &[Field]| {
                     fitness.moves += 1;
-                    appraiser.choose(before, afters, &mut desk)
+                    evaluator.choose(before, afters, &mut scratch)
                 };
                 let score = self.arena.play(self.seed.wrapping_add(game), &mut choose, control)?;
                 fitness.score += u128::from(score);

@@ -12,9 +12,9 @@ const GAMMA: f32 = 0.998;
 const LAMBDA: f32 = 0.55;
 /// Updates cost several times what lookups do. So a board whose error is a tenth of this is updated
 /// one time in ten, by ten times as much.
-const LEAST_ERROR: f32 = 0.05;
+const MIN_ERROR: f32 = 0.05;
 /// The logistic is flat near 1, where most boards are, so errors there count for more. This bounds it.
-const LEAST_SLOPE: f32 = 0.01;
+const MIN_SLOPE: f32 = 0.01;
 
 /// A board straight after a slide, and the sum of its weights when the slide was chosen.
 #[derive(Clone, Copy)]
@@ -29,11 +29,11 @@ pub fn learn(weights: Weights, rates: Rates, path: &[Visit], end: f32, draw: f32
     let (mut target, mut credit, mut updates) = (end, draw, Vec::new());
     for &Visit { board, sum } in path.iter().rev() {
         let value = logistic(sum);
-        let error = (target - value) * (0.25 / (value * (1.0 - value) + LEAST_SLOPE)).sqrt();
-        credit += (error.abs() / LEAST_ERROR).min(1.0);
+        let error = (target - value) * (0.25 / (value * (1.0 - value) + MIN_SLOPE)).sqrt();
+        credit += (error.abs() / MIN_ERROR).min(1.0);
         if credit >= 1.0 {
             credit -= 1.0;
-            updates.push((board, value + error.abs().max(LEAST_ERROR).copysign(error)));
+            updates.push((board, value + error.abs().max(MIN_ERROR).copysign(error)));
         }
         target = (1.0 - GAMMA) + GAMMA * (LAMBDA * target + (1.0 - LAMBDA) * value);
     }

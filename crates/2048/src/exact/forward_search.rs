@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use tilewright_core::{Deepest, NodeLimiter, SearchControl, Stopped};
+use tilewright_core::{NodeLimiter, SearchControl, SearchResult, Stopped};
 
 use super::Solution;
 use crate::search::{Grid, MoveValues};
@@ -11,7 +11,7 @@ use crate::{Board, Direction};
 
 const POLL_INTERVAL: u64 = 500;
 /// Bounds the memory of one query, to about 35 MB.
-const MOST_BOARDS: usize = 1 << 20;
+const MAX_BOARDS: usize = 1 << 20;
 /// Each try follows the lines this many times as far as the last, so that one cut short has an answer.
 const WIDENING: u64 = 8;
 
@@ -20,29 +20,35 @@ pub fn value_moves(
     solution: &Solution,
     board: &Board,
     control: &dyn SearchControl,
-) -> Deepest<MoveValues> {
-    let mut outlook = Outlook {
+) -> SearchResult<MoveValues> {
+    let mut forward_search = ForwardSearch {
         solution,
         limiter: NodeLimiter::new(control, POLL_INTERVAL),
         known: HashMap::new(),
         horizon: 0,
         is_whole: true,
     };
-    let mut result = outlook.moves(board).expect("the first try follows no spawn");
+    let mut result = forward_search.moves(board).expect("the first try follows no spawn");
     let mut reach = WIDENING;
-    while !outlook.is_whole {
-        (outlook.horizon, outlook.is_whole) = (board.tile_sum() + reach, true);
-        outlook.known.clear();
-        let Ok(values) = outlook.limiter.poll().and_then(|()| outlook.moves(board)) else {
-            outlook.is_whole = false;
+    while !forward_search.is_whole {
+        (forward_search.horizon, forward_search.is_whole) = (board.tile_sum() + reach, true);
+        forward_search.known.clear();
+        let Ok(values) = forward_search.limiter.poll().and_then(|()| forward_search.moves(board))
+        else {
+            forward_search.is_whole = false;
             break;
         };
         (result, reach) = (values, reach * WIDENING);
     }
-    Deepest { result, depth: 1, complete: outlook.is_whole, stats: outlook.limiter.stats }
+    SearchResult {
+        result,
+        depth: 1,
+        complete: forward_search.is_whole,
+        stats: forward_search.limiter.stats,
+    }
 }
 
-struct Outlook<'a> {
+struct ForwardSearch<'a> {
     solution: &'a Solution,
     limiter: NodeLimiter<'a>,
     known: HashMap<u64, f64>,
@@ -52,7 +58,7 @@ struct Outlook<'a> {
     is_whole: bool,
 }
 
-impl Outlook<'_> {
+impl ForwardSearch<'_> {
     fn moves(&mut self, board: &Board) -> Result<MoveValues, Stopped> {
         self.limiter.stats.expanded += 1;
         let mut values = [None; 4];
@@ -75,7 +81,7 @@ impl Outlook<'_> {
             return Ok(0.0);
         }
         self.limiter.check()?;
-        if self.known.len() >= MOST_BOARDS {
+        if self.known.len() >= MAX_BOARDS {
             return Err(Stopped);
         }
         let fours = self.solution.four_probability;

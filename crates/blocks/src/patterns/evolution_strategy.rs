@@ -2,27 +2,27 @@
 //!
 //! Each round watches the parent play, to learn which changes matter. Then it drops a pattern that
 //! the others can stand in for, adds new ones at a weight of 0, and moves all the weights towards
-//! those of the fitter children, brood after brood.
+//! those of the fitter children, generation after generation.
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{GameRng, Stopped};
 
 use super::axes::Axes;
-use super::contest::{Contest, Fitness, Outcome};
-use super::dilemmas::{Dilemmas, Sway};
+use super::decisions::{Decisions, Sensitivity};
 use super::pattern::Pattern;
-use super::player::{HEAVIEST, MOST_PATTERNS, Player};
+use super::player::{MAX_PATTERNS, MAX_WEIGHT, Player};
+use super::tournament::{Fitness, Outcome, Tournament};
 
-const BROODS: u64 = 8;
+const GENERATIONS: u64 = 8;
 /// Twins differ from their parent in opposite ways.
 const TWINS: usize = 8;
 /// A child plays about this many moves, in as few games as that takes.
 const MOVES_EACH: f64 = 300.0;
-const MOST_GAMES: f64 = 8.0;
+const MAX_GAMES: f64 = 8.0;
 
 /// How far a child strays, as a share of the margins by which its parent chooses: at first, and at last.
-const BOLDNESS: [f64; 2] = [0.4, 0.2];
-const BOLDNESS_HALVED: f64 = 30.0;
+const STEP_SIZE: [f64; 2] = [0.4, 0.2];
+const STEP_SIZE_HALVED: f64 = 30.0;
 const RATE: f64 = 0.5;
 const RATE_SETTLING: f64 = 50.0;
 /// The champion is the parent's mean over about this last share of the rounds.
@@ -30,7 +30,7 @@ const REMEMBERED: f64 = 0.125;
 /// Only the weights' ratios matter, so their root mean square is kept at this.
 const TYPICAL_WEIGHT: f64 = 1000.0;
 
-const MOST_NEWCOMERS: usize = 4;
+const MAX_NEW_PATTERNS: usize = 4;
 const TRIES_EACH: usize = 4;
 /// A new pattern has this many rounds to find its weight.
 const PROBATION: u64 = 8;
@@ -48,7 +48,7 @@ struct Gene {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lineage {
+pub struct EvolutionStrategy {
     #[serde(deserialize_with = "sound_genes")]
     genes: Vec<Gene>,
     rounds: u64,
@@ -57,13 +57,13 @@ pub struct Lineage {
 }
 
 fn sound_genes<'de, D: serde::Deserializer<'de>>(genes: D) -> Result<Vec<Gene>, D::Error> {
-    let is_sound = |gene: &Gene| gene.weight.abs().max(gene.mean_weight.abs()) <= HEAVIEST.into();
+    let is_sound = |gene: &Gene| gene.weight.abs().max(gene.mean_weight.abs()) <= MAX_WEIGHT.into();
     Some(Vec::<Gene>::deserialize(genes)?)
-        .filter(|genes| (1..=MOST_PATTERNS).contains(&genes.len()) && genes.iter().all(is_sound))
+        .filter(|genes| (1..=MAX_PATTERNS).contains(&genes.len()) && genes.iter().all(is_sound))
         .ok_or_else(|| serde::de::Error::custom("its patterns are too many, too few or too heavy"))
 }
 
-impl Lineage {
+impl EvolutionStrategy {
     pub fn new() -> Self {
         let gene = |(pattern, weight): (Pattern, i32)| Gene {
             pattern,
@@ -89,17 +89,20 @@ impl Lineage {
 
     pub fn breed(
         &mut self,
-        contest: &Contest,
+        tournament: &Tournament,
         most_patterns: usize,
         rng: &mut GameRng,
     ) -> Result<Outcome, Stopped> {
         let mut next = self.clone();
-        let axes = next.renew_patterns(contest, most_patterns, rng)?;
-        let games = (MOVES_EACH / self.mean_moves.max(1.0)).round().clamp(1.0, MOST_GAMES) as u64;
+        let axes = next.renew_patterns(tournament, most_patterns, rng)?;
+        let games = (MOVES_EACH / self.mean_moves.max(1.0)).round().clamp(1.0, MAX_GAMES) as u64;
         let mut outcome = Outcome { fitness: Vec::new(), games };
-        for brood in 0..BROODS {
-            let contest = Contest { seed: contest.seed.wrapping_add(brood * games), ..*contest };
-            outcome.fitness.extend(next.follow_brood(&axes, &contest, games, rng)?);
+        for generation in 0..GENERATIONS {
+            let tournament = Tournament {
+                seed: tournament.seed.wrapping_add(generation * games),
+                ..*tournament
+            };
+            outcome.fitness.extend(next.run_generation(&axes, &tournament, games, rng)?);
         }
         next.end_round(outcome.mean_moves());
         *self = next;
@@ -108,36 +111,37 @@ impl Lineage {
 
     fn renew_patterns(
         &mut self,
-        contest: &Contest,
+        tournament: &Tournament,
         most_patterns: usize,
         rng: &mut GameRng,
     ) -> Result<Axes, Stopped> {
         let known = self.genes.len();
-        let places = most_patterns.saturating_sub(known).clamp(1, MOST_NEWCOMERS);
+        let places = most_patterns.saturating_sub(known).clamp(1, MAX_NEW_PATTERNS);
         let mut patterns: Vec<_> = self.genes.iter().map(|gene| gene.pattern).collect();
         for _ in 0..places * TRIES_EACH {
-            let [a, b, c] = [(); 3].map(|()| patterns[rng.lot().below(known)]);
+            let [a, b, c] = [(); 3].map(|()| patterns[rng.draw().below(known)]);
             let smallest =
                 [b, c].into_iter().fold(a, |a, b| if b.size() < a.size() { b } else { a });
             patterns.push(smallest.varied(rng));
         }
-        let mut sways =
-            Dilemmas::watch(&self.child(|_| 0.0), contest)?.sways(&patterns, contest)?;
-        let mut applicants: Vec<(Pattern, Sway)> =
-            patterns.drain(known..).zip(sways.drain(known..)).collect();
+        let mut sensitivities = Decisions::watch(&self.child(|_| 0.0), tournament)?
+            .sensitivities(&patterns, tournament)?;
+        let mut candidates: Vec<(Pattern, Sensitivity)> =
+            patterns.drain(known..).zip(sensitivities.drain(known..)).collect();
 
-        let mut axes = Axes::new(sways);
+        let mut axes = Axes::new(sensitivities);
         if known >= most_patterns {
             axes = self.drop_a_pattern(axes);
         }
         for _ in 0..places.min(most_patterns.saturating_sub(self.genes.len())) {
-            applicants.retain(|(own, _)| self.genes.iter().all(|gene| gene.pattern != *own));
-            let appeals = applicants.iter().enumerate().filter_map(|(place, (pattern, sway))| {
-                Some((place, axes.novelty(sway)? * CELL_DISCOUNT.powi(pattern.size())))
-            });
+            candidates.retain(|(own, _)| self.genes.iter().all(|gene| gene.pattern != *own));
+            let appeals =
+                candidates.iter().enumerate().filter_map(|(place, (pattern, sensitivity))| {
+                    Some((place, axes.novelty(sensitivity)? * CELL_DISCOUNT.powi(pattern.size())))
+                });
             let Some((place, _)) = appeals.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
-            let (pattern, sway) = applicants.swap_remove(place);
-            axes.add(sway);
+            let (pattern, sensitivity) = candidates.swap_remove(place);
+            axes.add(sensitivity);
             self.genes.push(Gene { pattern, weight: 0.0, mean_weight: 0.0, born: self.rounds });
         }
         Ok(axes)
@@ -163,20 +167,20 @@ impl Lineage {
         axes.without(place)
     }
 
-    fn follow_brood(
+    fn run_generation(
         &mut self,
         axes: &Axes,
-        contest: &Contest,
+        tournament: &Tournament,
         games: u64,
         rng: &mut GameRng,
     ) -> Result<Vec<Fitness>, Stopped> {
-        let (age, [first, last]) = (self.rounds as f64, BOLDNESS);
-        let boldness = last + (first - last) / (1.0 + age / BOLDNESS_HALVED);
-        let spread = boldness / (self.genes.len() as f64).sqrt();
+        let (age, [first, last]) = (self.rounds as f64, STEP_SIZE);
+        let step_size = last + (first - last) / (1.0 + age / STEP_SIZE_HALVED);
+        let spread = step_size / (self.genes.len() as f64).sqrt();
         let changes = [(); TWINS].map(|()| axes.change(|_| spread * rng.normal()));
         let twins =
             |change: &Vec<f64>| [1.0, -1.0].map(|sign| self.child(|place| sign * change[place]));
-        let fitness = contest.hold(changes.each_ref().map(twins).as_flattened(), games)?;
+        let fitness = tournament.hold(changes.each_ref().map(twins).as_flattened(), games)?;
 
         // By rank, since scores have any scale and a long tail.
         let standing = |own: &Fitness| {

@@ -1,13 +1,13 @@
 //! Which piece comes next.
 
-use tilewright_core::{GameRng, Lot};
+use tilewright_core::{Draw, GameRng};
 
 use crate::grid::cells::ones;
 use crate::grid::piece::PieceId;
 use crate::rules::{Randomizer, Rules};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Supply {
+pub struct Dealer {
     /// The pieces left in the bag, a bit each. An empty bag is refilled by the next draw.
     pub bag: u64,
     pub last: Option<PieceId>,
@@ -16,7 +16,7 @@ pub struct Supply {
     pub dealt: u64,
 }
 
-impl Supply {
+impl Dealer {
     /// The pieces that can come next, a bit each.
     fn possible(&self, rules: &Rules) -> u64 {
         if self.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { self.bag }
@@ -24,9 +24,9 @@ impl Supply {
 
     pub fn draw(&mut self, rules: &Rules, rng: &mut GameRng) -> PieceId {
         let possible = self.possible(rules);
-        let [first, second] = rng.lots_of_deal(self.dealt);
-        let pick = |lot: Lot| {
-            let place = ones(possible).nth(lot.below(possible.count_ones() as usize));
+        let [first, second] = rng.draws_of_deal(self.dealt);
+        let pick = |draw: Draw| {
+            let place = ones(possible).nth(draw.below(possible.count_ones() as usize));
             place.expect("the draw is below the count") as PieceId
         };
         let piece = match pick(first) {

@@ -2,13 +2,13 @@
 
 use tilewright_core::{SearchStats, with_best_instructions};
 
-use super::features::{Aftermaths, Clearing, weigh};
-use super::line::{Branch, Fork, LOST, Line};
+use super::features::{AfterstateValues, Clearing, weigh};
+use super::line::{Branch, Expansion, LOST, Line};
 use super::weights::Weights;
 use crate::grid::lanes::lanes;
 use crate::grid::piece::PieceId;
 use crate::placements::{self, Placement};
-use crate::position::hand::Situation;
+use crate::position::observation::Observation;
 use crate::rules::Clear;
 use crate::rules::Spin;
 
@@ -25,21 +25,21 @@ impl Wanted {
     pub const ALL: Self = Self::From(f32::MIN);
 }
 
-pub struct Judge<'a> {
+pub struct MoveEvaluator<'a> {
     weights: &'a Weights,
     // Kept between calls, to save allocating them.
     placements: Vec<Placement>,
-    aftermaths: Aftermaths,
+    afterstates: AfterstateValues,
     values: Vec<f32>,
     branches: Vec<Branch>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> MoveEvaluator<'a> {
     pub fn new(weights: &'a Weights) -> Self {
         Self {
             weights,
             placements: Vec::new(),
-            aftermaths: Aftermaths::default(),
+            afterstates: AfterstateValues::default(),
             values: Vec::new(),
             branches: Vec::new(),
         }
@@ -49,7 +49,7 @@ impl<'a> Judge<'a> {
     /// may be unseen, and can then only be swapped for the held one. A swap of equal pieces is left out.
     pub fn branches(
         &mut self,
-        Situation { rules, hand, .. }: &Situation,
+        Observation { rules, hand, .. }: &Observation,
         (line, in_hand): (&Line, Option<PieceId>),
         wanted: Wanted,
         stats: &mut SearchStats,
@@ -67,7 +67,7 @@ impl<'a> Judge<'a> {
         for (piece, use_hold, hold) in [(in_hand, false, line.hold), (swapped, true, in_hand)] {
             if let Some(piece) = piece {
                 best = best.max(self.add(
-                    &Fork { rules, weights: self.weights, line, piece, use_hold, hold },
+                    &Expansion { rules, weights: self.weights, line, piece, use_hold, hold },
                     wanted,
                 ));
                 stats.nodes += self.placements.len() as u64;
@@ -79,34 +79,40 @@ impl<'a> Judge<'a> {
 
     /// Gives the best value.
     #[inline(never)]
-    fn add(&mut self, fork: &Fork, wanted: Wanted) -> f32 {
-        let Self { weights, placements, aftermaths, values, branches } = self;
-        let (rules, field, piece) = (fork.rules, &fork.line.field, fork.rules.piece(fork.piece));
+    fn add(&mut self, expansion: &Expansion, wanted: Wanted) -> f32 {
+        let Self { weights, placements, afterstates, values, branches } = self;
+        let (rules, field, piece) =
+            (expansion.rules, &expansion.line.field, expansion.rules.piece(expansion.piece));
         with_best_instructions(
             #[inline(always)]
             || {
                 placements.clear();
                 placements::add_all(rules, field, piece, placements);
-                weigh(rules, field, piece, placements, weights, aftermaths);
+                weigh(rules, field, piece, placements, weights, afterstates);
                 let branch = |index: usize| {
                     let clearing =
-                        aftermaths.clearings.iter().find(|clearing| clearing.index == index);
-                    fork.branch(placements[index], aftermaths.worths[index], clearing)
+                        afterstates.clearings.iter().find(|clearing| clearing.index == index);
+                    expansion.branch(placements[index], afterstates.worths[index], clearing)
                 };
 
                 // Most placements neither clear nor spin, and differ only in their worth.
-                let [gained, outlook] =
-                    fork.ambitions(Clear { rows: 0, spin: Spin::None, empties_field: false });
-                values.clone_from(&aftermaths.worths);
-                values.iter_mut().for_each(|value| *value += fork.line.earned + gained + outlook);
+                let [gained, potential] = expansion.scoring_terms(Clear {
+                    rows: 0,
+                    spin: Spin::None,
+                    empties_field: false,
+                });
+                values.clone_from(&afterstates.worths);
+                values
+                    .iter_mut()
+                    .for_each(|value| *value += expansion.line.earned + gained + potential);
                 let (is_near_top, spins_count) =
-                    (fork.is_near_top(), piece.can_spin && weights.ambition.is_some());
+                    (expansion.is_near_top(), piece.can_spin && weights.for_score.is_some());
                 if is_near_top || spins_count {
                     let special = (0..values.len())
                         .filter(|&index| is_near_top || placements[index].spin != Spin::None);
                     special.for_each(|index| values[index] = branch(index).value);
                 }
-                aftermaths
+                afterstates
                     .clearings
                     .iter()
                     .for_each(|&Clearing { index, .. }| values[index] = branch(index).value);

@@ -6,16 +6,16 @@ use tilewright_core::{Playout, SearchStats, Seed};
 use super::Network;
 use super::slides::Slides;
 use crate::Twenty48;
-use crate::bitboard::{Bitboard, HEAVIEST};
+use crate::bitboard::{Bitboard, MAX_TILE_SUM};
 use crate::search::Grid;
 use crate::step::SpawnDraw;
 
 /// Makes the moves that [`Playout::play`] would, up to `max_moves` in all, while a bitboard can.
-pub fn sprint(network: &Network, game: &mut Playout<Twenty48>, seed: Seed, max_moves: u64) {
+pub fn fast_forward(network: &Network, game: &mut Playout<Twenty48>, seed: Seed, max_moves: u64) {
     let Some(start) = Bitboard::of(game.end.board()) else { return };
     let (mut board, mut tile_sum, mut fours) = (start, start.tile_sum(), 0);
     let four_probability = game.end.rules().four_probability;
-    while game.moves < max_moves && tile_sum <= HEAVIEST {
+    while game.moves < max_moves && tile_sum <= MAX_TILE_SUM {
         let mut slides = Slides::<4>::new();
         slides.add(board, 0);
         let lookups = network.start_lookups(slides.boards());

@@ -1,19 +1,19 @@
 //! Where the learned bot spends a budget. Its values are chances of survival, so what a mistake
 //! can cost is about the risk that is left: one less the value.
 
-use crate::search::Effort;
+use crate::search::Selectivity;
 
 /// Margins in the logit of a value. At 0.1 good moves are lost, and the same budget plays worse.
 const MARGIN: f64 = 0.3;
 const MARGIN_AT_ROOT: f64 = 0.6;
 /// Boards at this risk or more get the whole budget, and safer ones less in proportion.
 const FULL_RISK: f64 = 0.3;
-const LEAST_SHARE: f64 = 1.0 / 16.0;
+const MIN_SHARE: f64 = 1.0 / 16.0;
 
-pub const BY_RISK: Effort = Effort {
+pub const BY_RISK: Selectivity = Selectivity {
     least_promising: Some(|best| lowered(best, MARGIN)),
     least_promising_at_root: |best| lowered(best, MARGIN_AT_ROOT),
-    share_of_nodes: |best| ((1.0 - best) / FULL_RISK).clamp(LEAST_SHARE, 1.0),
+    share_of_nodes: |best| ((1.0 - best) / FULL_RISK).clamp(MIN_SHARE, 1.0),
 };
 
 /// To first order, the value whose logit is `margin` less.

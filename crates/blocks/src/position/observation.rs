@@ -34,14 +34,14 @@ impl Hand {
 }
 
 #[derive(Clone, Debug)]
-pub struct Situation {
+pub struct Observation {
     pub rules: Arc<Rules>,
     pub field: Field,
     pub hand: Hand,
     pub streak: Streak,
 }
 
-impl Situation {
+impl Observation {
     pub fn is_spawn_blocked(&self) -> bool {
         self.rules.blocks_spawn(&self.field, self.rules.piece(self.hand.piece))
     }

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use tilewright_core::{GameRng, Seed, Stopped};
 
-use super::appraiser::{Appraiser, Desk};
-use super::contest::Contest;
+use super::evaluator::{PatternEvaluator, Scratch};
 use super::pattern::{Pattern, Window};
 use super::player::Player;
+use super::tournament::Tournament;
 use super::windows::{Field, Region};
 
 /// The watching is split this many ways, however many threads there are.
@@ -16,39 +16,39 @@ const MOVES_IN_PART: usize = 250;
 /// Added to each margin, as a share of their mean, so that near ties do not count for everything.
 const CUSHION: f64 = 0.3;
 
-/// How far a unit of one pattern's weight would move each dilemma, as a share of its margin.
-pub type Sway = Vec<f32>;
+/// How far a unit of one pattern's weight would move each decision, as a share of its margin.
+pub type Sensitivity = Vec<f32>;
 
 /// A field that the player chose, and one that it passed over.
-struct Dilemma {
+struct Decision {
     /// The windows in which they differ.
     windows: Vec<[Window; 2]>,
     margin: f64,
 }
 
-pub struct Dilemmas(Vec<Dilemma>);
+pub struct Decisions(Vec<Decision>);
 
-impl Dilemmas {
-    pub fn watch(player: &Player, contest: &Contest) -> Result<Self, Stopped> {
-        let appraiser = Appraiser::new(player);
-        let parts = contest.executor.map(PARTS, |part, control| {
-            let (mut desk, mut found, mut moves) = (Desk::default(), Vec::new(), 0);
+impl Decisions {
+    pub fn watch(player: &Player, tournament: &Tournament) -> Result<Self, Stopped> {
+        let evaluator = PatternEvaluator::new(player);
+        let parts = tournament.executor.map(PARTS, |part, control| {
+            let (mut scratch, mut found, mut moves) = (Scratch::default(), Vec::new(), 0);
             for game in 0..MOVES_IN_PART {
-                let seed = contest.seed.wrapping_sub((1 + part + PARTS * game) as u64);
+                let seed = tournament.seed.wrapping_sub((1 + part + PARTS * game) as u64);
                 let mut rng = Seed::from(seed).for_move(0);
                 let mut choose = |before: &Field, afters: &[Field]| {
-                    let appraisals = appraiser.appraise(before, afters, &mut desk);
+                    let evaluations = evaluator.evaluate(before, afters, &mut scratch);
                     let mut order: Vec<_> = (0..afters.len()).collect();
-                    order.sort_by_key(|&place| Reverse(appraisals[place]));
+                    order.sort_by_key(|&place| Reverse(evaluations[place]));
                     let best = *order.first().filter(|_| moves < MOVES_IN_PART)?;
                     moves += 1;
-                    found.extend(rivals(&order, &mut rng).map(|rival| Dilemma {
+                    found.extend(rivals(&order, &mut rng).map(|rival| Decision {
                         windows: differences(&afters[best], &afters[rival]),
-                        margin: (appraisals[best].gain - appraisals[rival].gain) as f64,
+                        margin: (evaluations[best].gain - evaluations[rival].gain) as f64,
                     }));
                     Some(best)
                 };
-                contest.arena.play(seed, &mut choose, control)?;
+                tournament.arena.play(seed, &mut choose, control)?;
                 if moves == MOVES_IN_PART {
                     break;
                 }
@@ -58,13 +58,17 @@ impl Dilemmas {
         Ok(Self(parts.into_iter().flatten().collect()))
     }
 
-    pub fn sways(&self, patterns: &[Pattern], contest: &Contest) -> Result<Vec<Sway>, Stopped> {
+    pub fn sensitivities(
+        &self,
+        patterns: &[Pattern],
+        tournament: &Tournament,
+    ) -> Result<Vec<Sensitivity>, Stopped> {
         let count = self.0.len().max(1) as f64;
-        let mean_margin = self.0.iter().map(|dilemma| dilemma.margin).sum::<f64>() / count;
+        let mean_margin = self.0.iter().map(|decision| decision.margin).sum::<f64>() / count;
         let cushion = (CUSHION * mean_margin).max(1.0);
-        contest.executor.map(patterns.len(), |place, _| {
+        tournament.executor.map(patterns.len(), |place, _| {
             let images: Vec<_> = patterns[place].images().collect();
-            let sway = |Dilemma { windows, margin }: &Dilemma| {
+            let sensitivity = |Decision { windows, margin }: &Decision| {
                 let mut lead = 0_i16;
                 for &(cells, filled) in &images {
                     let count = |window: Window| i16::from(window & cells == filled);
@@ -74,7 +78,7 @@ impl Dilemmas {
                 }
                 (f64::from(lead) / (margin + cushion) / count.sqrt()) as f32
             };
-            Ok(self.0.iter().map(sway).collect())
+            Ok(self.0.iter().map(sensitivity).collect())
         })
     }
 }
@@ -82,7 +86,7 @@ impl Dilemmas {
 /// A close rival of the best, and any other.
 fn rivals(order: &[usize], rng: &mut GameRng) -> impl Iterator<Item = usize> {
     let others = order.len() - 1;
-    let places = [others.min(3), others].map(|among| 1 + rng.lot().below(among));
+    let places = [others.min(3), others].map(|among| 1 + rng.draw().below(among));
     places.into_iter().filter_map(|place| order.get(place).copied())
 }
 

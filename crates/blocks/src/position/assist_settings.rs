@@ -5,7 +5,7 @@ use tilewright_core::{Bounded, ModelHash, Nodes};
 pub type Count = Bounded<1, 16>;
 
 #[derive(Clone, Copy, Debug)]
-pub struct AssistTerms {
+pub struct AssistSettings {
     pub bot: &'static str,
     pub model: Option<ModelHash>,
     pub nodes: Nodes,

@@ -4,20 +4,20 @@ use tilewright_core::with_best_instructions;
 
 use crate::patterns::Field as Columns;
 use crate::placements::{self, Placement};
-use crate::position::hand::Situation;
+use crate::position::observation::Observation;
 
 /// Kept between moves, to save allocating it.
 #[derive(Default)]
-pub struct Options {
+pub struct Afterstates {
     placements: Vec<Placement>,
     /// The placements after these use hold.
     without_hold: usize,
     pub fields: Vec<Columns>,
 }
 
-impl Options {
+impl Afterstates {
     /// Lists the moves of a live game.
-    pub fn list(&mut self, Situation { rules, field, hand, .. }: &Situation) {
+    pub fn list(&mut self, Observation { rules, field, hand, .. }: &Observation) {
         self.placements.clear();
         self.fields.clear();
         for use_hold in [false, true] {
