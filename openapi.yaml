@@ -39,11 +39,14 @@ paths:
         required: true
         schema:
           $ref: '#/components/schemas/Twenty48Board'
+          description: The tiles.
+        description: The tiles.
       - name: format
         in: query
         required: false
         schema:
           $ref: '#/components/schemas/Twenty48Format'
+          description: How `board` writes its tiles.
       - name: four_probability
         in: query
         required: false
@@ -141,9 +144,11 @@ paths:
               properties:
                 board:
                   $ref: '#/components/schemas/Twenty48Board'
+                  description: The tiles.
                 format:
                   oneOf:
                   - $ref: '#/components/schemas/Twenty48Format'
+                    description: How `board` writes its tiles.
                   - type: 'null'
                 four_probability:
                   type:
@@ -844,6 +849,8 @@ paths:
         required: false
         schema:
           $ref: '#/components/schemas/BlocksWrittenRules'
+          description: The default is `modern`.
+        description: The default is `modern`.
       - name: piece
         in: query
         required: true
@@ -856,11 +863,15 @@ paths:
         required: false
         schema:
           $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
+        description: The stack; the default is empty.
       - name: queue
         in: query
         required: false
         schema:
           $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
+        description: The pieces to come.
       - name: hold
         in: query
         required: false
@@ -986,13 +997,16 @@ paths:
               properties:
                 rules:
                   $ref: '#/components/schemas/BlocksWrittenRules'
+                  description: The default is `modern`.
                 piece:
                   type: string
                   description: The piece to place.
                 field:
                   $ref: '#/components/schemas/BlocksField'
+                  description: The stack; the default is empty.
                 queue:
                   $ref: '#/components/schemas/BlocksQueue'
+                  description: The pieces to come.
                 hold:
                   type:
                   - string
@@ -1059,19 +1073,24 @@ paths:
                       description: Rows, top first, with empty rows above left out. A filled cell has its piece's first letter.
                     piece:
                       type: string
+                      description: The piece to place.
                     queue:
                       type: array
                       items:
                         type: string
+                      description: The pieces to come, next first.
                     hold:
                       type:
                       - string
                       - 'null'
+                      description: The piece in hold.
                     can_hold:
                       type: boolean
+                      description: Whether a move may use hold.
                     level:
                       type: integer
                       format: int64
+                      description: What points are multiplied by.
                       minimum: 0
                     combo:
                       type: integer
@@ -1108,6 +1127,7 @@ paths:
                       - $ref: '#/components/schemas/BlocksLastMove'
                         description: Null at creation and after an undo.
                       - type: 'null'
+                description: The state of a game of blocks.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2099,6 +2119,7 @@ components:
         elapsed_ms:
           type: number
           format: double
+          description: Since the question was asked.
       required:
       - move
       - moves
@@ -2143,13 +2164,16 @@ components:
       properties:
         rules:
           $ref: '#/components/schemas/BlocksWrittenRules'
+          description: The default is `modern`.
         piece:
           type: string
           description: The piece to place.
         field:
           $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
         queue:
           $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
         hold:
           type:
           - string
@@ -2257,6 +2281,7 @@ components:
             - $ref: '#/components/schemas/BlocksChoice'
               description: The placement that the touch means; null with no touch, or no legal move.
             - type: 'null'
+      description: The placements on offer, and the one that a touch means.
     BlocksBatch:
       type: object
       required:
@@ -2281,9 +2306,11 @@ components:
           - blocks
         rules:
           $ref: '#/components/schemas/BlocksWrittenRules'
+          description: The default is `modern`.
         assist:
           oneOf:
           - $ref: '#/components/schemas/BlocksAssist'
+            description: How the game's offers are made.
           - type: 'null'
         piece:
           type:
@@ -2292,8 +2319,10 @@ components:
           description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
         field:
           $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
         queue:
           $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
         hold:
           type:
           - string
@@ -2484,9 +2513,11 @@ components:
       properties:
         rules:
           $ref: '#/components/schemas/BlocksWrittenRules'
+          description: The default is `modern`.
         assist:
           oneOf:
           - $ref: '#/components/schemas/BlocksAssist'
+            description: How the game's offers are made.
           - type: 'null'
         piece:
           type:
@@ -2495,8 +2526,10 @@ components:
           description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
         field:
           $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
         queue:
           $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
         hold:
           type:
           - string
@@ -2590,6 +2623,7 @@ components:
       additionalProperties: false
     BlocksCustomPiece:
       type: object
+      description: A piece of the designer's own.
       required:
       - name
       - shape
@@ -2716,8 +2750,10 @@ components:
             description: '`[x, y]`, with x from the left and y from the bottom.'
             maxItems: 2
             minItems: 2
+          description: Where the piece locks.
         use_hold:
           type: boolean
+          description: Whether hold is pressed first.
         touch:
           type: array
           items:
@@ -2746,7 +2782,9 @@ components:
     BlocksPiece:
       oneOf:
       - type: string
+        description: By its letter.
       - $ref: '#/components/schemas/BlocksCustomPiece'
+        description: By its name and shape.
       description: One of I, O, T, S, Z, J and L, or any polyomino of up to 8 cells a side.
     BlocksPlacement:
       type: object
@@ -2834,6 +2872,7 @@ components:
       additionalProperties: false
     BlocksPlacements:
       type: object
+      description: Everywhere that a piece can lock.
       required:
       - placements
       - over
@@ -2884,26 +2923,32 @@ components:
         rows:
           type: integer
           format: int64
+          description: For a clear with no spin.
           minimum: 0
         spin:
           type: integer
           format: int64
+          description: For a T-spin, in place of `rows`.
           minimum: 0
         back_to_back:
           type: integer
           format: int64
+          description: For following one difficult clear with another.
           minimum: 0
         combo:
           type: integer
           format: int64
+          description: For the clears straight before it.
           minimum: 0
         perfect_clear:
           type: integer
           format: int64
+          description: For emptying the field.
           minimum: 0
         per_piece:
           type: integer
           format: int64
+          description: For any placement.
           minimum: 0
     BlocksPresets:
       type: object
@@ -2922,13 +2967,16 @@ components:
       properties:
         rules:
           $ref: '#/components/schemas/BlocksWrittenRules'
+          description: The default is `modern`.
         piece:
           type: string
           description: The piece to place.
         field:
           $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
         queue:
           $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
         hold:
           type:
           - string
@@ -3060,28 +3108,34 @@ components:
           type: integer
           maximum: 16
           minimum: 4
+          description: Of the field, in cells.
         height:
           type: integer
           maximum: 40
           minimum: 4
+          description: Of the field, in cells.
         pieces:
           type: array
           items:
             $ref: '#/components/schemas/BlocksPiece'
+          description: From 1 to 64.
         randomizer:
           type: string
+          description: How the next piece is drawn.
           enum:
           - bag
           - uniform
           - reroll
         movement:
           type: string
+          description: How a piece gets to its place.
           enum:
           - srs
           - no_kicks
           - drop
         top_out:
           type: string
+          description: What ends a game.
           enum:
           - lock_out
           - block_out
@@ -3090,8 +3144,10 @@ components:
           type: integer
           maximum: 32
           minimum: 0
+          description: How many coming pieces are shown.
         hold:
           type: boolean
+          description: Whether a piece can be put by.
         max_pieces:
           oneOf:
           - type: integer
@@ -3102,9 +3158,11 @@ components:
           description: The game ends after this many pieces.
         scoring:
           $ref: '#/components/schemas/BlocksScoring'
+          description: What each kind of clear earns.
       additionalProperties: false
     BlocksScoring:
       type: object
+      description: What each kind of clear earns.
       required:
       - rows
       - spin
@@ -3165,6 +3223,7 @@ components:
       additionalProperties: false
     BlocksSpin:
       type: string
+      description: Whether a T was turned into its place.
       enum:
       - none
       - mini
@@ -3177,17 +3236,21 @@ components:
       properties:
         piece:
           type: string
+          description: The piece to place.
         bag:
           $ref: '#/components/schemas/BlocksQueue'
           description: The pieces that are left in the bag; none means a new bag.
         assist:
           oneOf:
           - $ref: '#/components/schemas/BlocksAssist'
+            description: How the game's offers are made.
           - type: 'null'
         field:
           $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
         queue:
           $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
         hold:
           type:
           - string
@@ -3295,10 +3358,12 @@ components:
       properties:
         move:
           $ref: '#/components/schemas/BlocksMove'
+          description: The placement.
         drawn:
           type: array
           items:
             type: string
+          description: The pieces that then joined the queue.
           maxItems: 2
     BlocksUndoRequest:
       type: object
@@ -3327,8 +3392,10 @@ components:
       properties:
         name:
           type: string
+          description: What a request calls it.
         description:
           type: string
+          description: How it plays.
         needs:
           type: string
           description: The rules or files that the bot depends on.
@@ -3389,6 +3456,7 @@ components:
         recipe:
           oneOf:
           - type: string
+            description: How players are bred.
             enum:
             - guided
             - original
@@ -3653,13 +3721,16 @@ components:
         score:
           type: integer
           format: int64
+          description: At the end.
           minimum: 0
         move_count:
           type: integer
           format: int64
+          description: The number of steps.
           minimum: 0
         over:
           type: boolean
+          description: Whether no move is left.
       additionalProperties: false
     ReviewJob:
       type: object
@@ -3724,6 +3795,7 @@ components:
       additionalProperties: false
     SearchReport:
       type: object
+      description: Which bot searched, and how much.
       required:
       - bot
       - unit
@@ -3754,6 +3826,7 @@ components:
         elapsed_ms:
           type: number
           format: double
+          description: Since the question was asked.
     TrainJob:
       type: object
       properties:
@@ -3878,6 +3951,7 @@ components:
         elapsed_ms:
           type: number
           format: double
+          description: Since the question was asked.
       required:
       - move
       - moves
@@ -3920,12 +3994,14 @@ components:
           type:
           - integer
           - 'null'
+          description: The board's height.
           maximum: 16
           minimum: 2
         cols:
           type:
           - integer
           - 'null'
+          description: The board's width.
           maximum: 16
           minimum: 2
         four_probability:
@@ -3951,6 +4027,7 @@ components:
         format:
           oneOf:
           - $ref: '#/components/schemas/Twenty48Format'
+            description: How `board` writes its tiles.
           - type: 'null'
         games:
           oneOf:
@@ -4036,10 +4113,12 @@ components:
         row:
           type: integer
           format: int32
+          description: From the top.
           minimum: 0
         col:
           type: integer
           format: int32
+          description: From the left.
           minimum: 0
     Twenty48Choice:
       type: object
@@ -4180,12 +4259,14 @@ components:
           type:
           - integer
           - 'null'
+          description: The board's height.
           maximum: 16
           minimum: 2
         cols:
           type:
           - integer
           - 'null'
+          description: The board's width.
           maximum: 16
           minimum: 2
         four_probability:
@@ -4211,6 +4292,7 @@ components:
         format:
           oneOf:
           - $ref: '#/components/schemas/Twenty48Format'
+            description: How `board` writes its tiles.
           - type: 'null'
         seed:
           oneOf:
@@ -4376,9 +4458,11 @@ components:
       properties:
         board:
           $ref: '#/components/schemas/Twenty48Board'
+          description: The tiles.
         format:
           oneOf:
           - $ref: '#/components/schemas/Twenty48Format'
+            description: How `board` writes its tiles.
           - type: 'null'
         four_probability:
           type:
@@ -4482,6 +4566,7 @@ components:
             - $ref: '#/components/schemas/Problem'
     Twenty48Rules:
       type: object
+      description: The size of the board, the odds of a spawn, and the tile that wins.
       required:
       - rows
       - cols
@@ -4490,10 +4575,12 @@ components:
       properties:
         rows:
           type: integer
+          description: The board's height.
           maximum: 16
           minimum: 2
         cols:
           type: integer
+          description: The board's width.
           maximum: 16
           minimum: 2
         four_probability:
@@ -4519,8 +4606,10 @@ components:
       properties:
         from:
           $ref: '#/components/schemas/Twenty48Cell'
+          description: Where it was.
         to:
           $ref: '#/components/schemas/Twenty48Cell'
+          description: Where it came to rest.
         value:
           type: integer
           format: int64
@@ -4540,10 +4629,12 @@ components:
         row:
           type: integer
           format: int32
+          description: From the top.
           minimum: 0
         col:
           type: integer
           format: int32
+          description: From the left.
           minimum: 0
         value:
           type: integer
@@ -4559,6 +4650,7 @@ components:
       properties:
         board:
           $ref: '#/components/schemas/Twenty48Board'
+          description: The tiles.
       additionalProperties: false
     Twenty48State:
       type: object
@@ -4664,8 +4756,10 @@ components:
       properties:
         move:
           $ref: '#/components/schemas/Twenty48Move'
+          description: The way that the tiles slid.
         spawn:
           $ref: '#/components/schemas/Twenty48Spawn'
+          description: The tile that then appeared.
     Twenty48UndoRequest:
       type: object
       properties:

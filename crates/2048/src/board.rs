@@ -22,7 +22,9 @@ pub const fn tile_value(exponent: u8) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Cell))]
 pub struct Cell {
+    /// From the top.
     pub row: u8,
+    /// From the left.
     pub col: u8,
 }
 
@@ -30,7 +32,9 @@ pub struct Cell {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Slide))]
 pub struct Slide {
+    /// Where it was.
     pub from: Cell,
+    /// Where it came to rest.
     pub to: Cell,
     /// The tile's value before any merge.
     pub value: u64,
@@ -39,6 +43,15 @@ pub struct Slide {
 }
 
 /// Tile exponents, row by row from the top left.
+///
+/// ```
+/// use tilewright_2048::{Board, Direction};
+///
+/// let board: Board = "2,2,4/0,0,0".parse()?;
+/// let (after, gained) = board.slide(Direction::Left).unwrap();
+/// assert_eq!((after, gained), ("4,4,0/0,0,0".parse()?, 4));
+/// # Ok::<(), tilewright_2048::Invalid>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Board {
     cells: [u8; MAX_SIDE * MAX_SIDE],
@@ -53,44 +66,50 @@ impl Board {
         Self { cells: [0; _], rows: rows as u8, cols: cols as u8 }
     }
 
+    /// Its height.
     pub fn rows(&self) -> usize {
         self.rows.into()
     }
 
+    /// Its width.
     pub fn cols(&self) -> usize {
         self.cols.into()
     }
 
+    /// Each cell's power of two, row by row; 0 is empty.
     pub fn exponents(&self) -> &[u8] {
         &self.cells[..self.rows() * self.cols()]
     }
 
-    pub fn exponents_mut(&mut self) -> &mut [u8] {
+    pub(crate) fn exponents_mut(&mut self) -> &mut [u8] {
         let count = self.rows() * self.cols();
         &mut self.cells[..count]
     }
 
+    /// The exponents of each row, top first.
     pub fn each_row(&self) -> std::slice::ChunksExact<'_, u8> {
         self.exponents().chunks_exact(self.cols())
     }
 
-    pub fn cell_at(&self, index: usize) -> Cell {
+    pub(crate) fn cell_at(&self, index: usize) -> Cell {
         Cell { row: (index / self.cols()) as u8, col: (index % self.cols()) as u8 }
     }
 
-    pub fn index_of(&self, Cell { row, col }: Cell) -> Option<usize> {
+    pub(crate) fn index_of(&self, Cell { row, col }: Cell) -> Option<usize> {
         (row < self.rows && col < self.cols)
             .then(|| usize::from(row) * self.cols() + usize::from(col))
     }
 
-    pub fn empty_indices(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn empty_indices(&self) -> impl Iterator<Item = usize> {
         (0..).zip(self.exponents()).filter(|&(_, &exponent)| exponent == 0).map(|(index, _)| index)
     }
 
+    /// The sum of the tiles' values.
     pub fn tile_sum(&self) -> u64 {
         self.exponents().iter().copied().map(tile_value).sum()
     }
 
+    /// Its value, or 0 on an empty board.
     pub fn largest_tile(&self) -> u64 {
         tile_value(self.exponents().iter().copied().fold(0, u8::max))
     }
@@ -114,6 +133,7 @@ impl Board {
         paths.into_iter().map(describe).collect()
     }
 
+    /// The directions that move a tile.
     pub fn legal_moves(&self) -> impl Iterator<Item = Direction> {
         use Direction::{Down, Left, Right, Up};
         [Up, Down, Left, Right].into_iter().filter(|&direction| self.slide(direction).is_some())
@@ -158,6 +178,7 @@ impl Board {
         moved.then_some((after, gained))
     }
 
+    /// Rows of tile values, top first; 0 is empty.
     pub fn values(&self) -> Vec<Vec<u64>> {
         self.each_row().map(|row| row.iter().copied().map(tile_value).collect()).collect()
     }

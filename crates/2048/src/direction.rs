@@ -7,9 +7,13 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Move))]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
+    /// Towards the first row.
     Up,
+    /// Towards the last column.
     Right,
+    /// Towards the last row.
     Down,
+    /// Towards the first column.
     Left,
 }
 
@@ -17,10 +21,12 @@ impl Direction {
     /// In the order that breaks ties, which is also the order of the stored numbers.
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
+    /// In lower case.
     pub fn name(self) -> &'static str {
         ["up", "right", "down", "left"][self as usize]
     }
 
+    /// The first of its name.
     pub fn letter(self) -> &'static str {
         &self.name()[..1]
     }

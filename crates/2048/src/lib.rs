@@ -15,6 +15,8 @@
 //!
 //! The `schema` feature adds OpenAPI schemas, through utoipa.
 
+#![warn(missing_docs)]
+
 mod bitboard;
 mod board;
 mod bots;

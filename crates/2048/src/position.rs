@@ -4,6 +4,18 @@ use tilewright_core::{Illegal, Invalid};
 
 use crate::{Board, Direction, Rules, Step};
 
+/// A game of 2048: its rules, board and score.
+///
+/// ```
+/// use tilewright_2048::{Game, Seed, Setup, Twenty48};
+///
+/// let seed = Seed::from(7);
+/// let mut game = Twenty48::start(Setup::default(), &mut seed.for_start())?;
+/// let first = game.board().legal_moves().next().unwrap();
+/// game.play(first, &mut seed.for_move(0))?;
+/// assert_eq!(game.score(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Twenty48 {
     rules: Rules,
@@ -13,10 +25,14 @@ pub struct Twenty48 {
     pub(crate) last: Option<Box<LastMove>>,
 }
 
+/// The move that led to a position.
 #[derive(Clone, Debug)]
 pub struct LastMove {
+    /// The board that it was made on.
     pub before: Board,
+    /// Its direction and its spawn.
     pub step: Step,
+    /// The points that it earned.
     pub gained: u64,
 }
 
@@ -42,14 +58,17 @@ impl Twenty48 {
         Ok(Self { rules, board, score: 0, last: None })
     }
 
+    /// The tiles as they stand.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
+    /// Those that it was started with.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
+    /// Whether the target tile has been reached.
     pub fn is_won(&self) -> bool {
         self.board.largest_tile() >= self.rules.target
     }

@@ -3,12 +3,15 @@ use tilewright_core::Invalid;
 
 use super::board::{MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
 
+/// The size of the board, the odds of a spawn, and the tile that wins.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Rules))]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
+    /// The board's height.
     #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub rows: usize,
+    /// The board's width.
     #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub cols: usize,
     /// The chance that a spawn is a 4 rather than a 2.
@@ -19,8 +22,10 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Those of the original game.
     pub const STANDARD: Self = Self { rows: 4, cols: 4, four_probability: 0.1, target: 2048 };
 
+    /// Refuses a size, odds or target that is out of range.
     pub fn checked(self) -> Result<Self, Invalid> {
         checked_side("rows", self.rows)?;
         checked_side("cols", self.cols)?;

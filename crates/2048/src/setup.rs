@@ -7,6 +7,7 @@ use super::notation::{Format, WrittenBoard};
 use super::rules::checked_side;
 use super::{Board, Rules, Twenty48};
 
+/// How to start a game.
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "schema", schema(examples(json!({ "size": 4, "player": "me" }))))]
@@ -14,8 +15,10 @@ pub struct Setup {
     /// The side of a square board (default 4). Give this, or `rows` and `cols`.
     #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub size: Option<usize>,
+    /// The board's height.
     #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub rows: Option<usize>,
+    /// The board's width.
     #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
     pub cols: Option<usize>,
     /// The chance that a spawn is a 4 (default 0.1).
@@ -26,6 +29,7 @@ pub struct Setup {
     pub target: Option<u64>,
     /// A first position, in place of two spawns.
     pub board: Option<WrittenBoard>,
+    /// How `board` writes its tiles.
     pub format: Option<Format>,
 }
 
@@ -56,11 +60,14 @@ impl Setup {
     }
 }
 
+/// A position to analyse.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "schema", schema(examples(json!({ "board": [[2, 2, 0, 0], [0, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 8]] }))))]
 pub struct Query {
+    /// The tiles.
     pub board: WrittenBoard,
+    /// How `board` writes its tiles.
     pub format: Option<Format>,
     /// The chance that a spawn is a 4 (default 0.1).
     #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 1))]
@@ -83,5 +90,6 @@ impl Query {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Start))]
 #[serde(deny_unknown_fields)]
 pub struct Start {
+    /// The tiles.
     pub board: WrittenBoard,
 }

@@ -12,14 +12,16 @@ use super::board::Cell;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Spawn))]
 #[serde(deny_unknown_fields)]
 pub struct Spawn {
+    /// From the top.
     pub row: u8,
+    /// From the left.
     pub col: u8,
     /// 2 or 4.
     pub value: u8,
 }
 
 impl Spawn {
-    pub fn cell(self) -> Cell {
+    pub(crate) fn cell(self) -> Cell {
         Cell { row: self.row, col: self.col }
     }
 }
@@ -29,8 +31,10 @@ impl Spawn {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Twenty48Step))]
 #[serde(from = "WrittenStep")]
 pub struct Step {
+    /// The way that the tiles slid.
     #[serde(rename = "move")]
     pub direction: Direction,
+    /// The tile that then appeared.
     pub spawn: Spawn,
 }
 

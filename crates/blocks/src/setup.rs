@@ -23,8 +23,10 @@ macro_rules! with_position {
         $(#[$attribute])*
         pub struct $name {
             $($own)*
+            /// The stack; the default is empty.
             #[serde(default)]
             pub field: WrittenField,
+            /// The pieces to come.
             #[serde(default)]
             pub queue: WrittenQueue,
             /// The piece in hold.
@@ -60,12 +62,15 @@ macro_rules! with_position_of {
 }
 
 with_position! {
+    /// How to start a game.
     #[derive(Clone, Default, Deserialize)]
     #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
     #[cfg_attr(feature = "schema", schema(examples(json!({ "rules": "modern", "player": "me" }))))]
     pub struct Setup {
+        /// The default is `modern`.
         #[serde(default)]
         pub rules: WrittenRules,
+        /// How the game's offers are made.
         pub assist: Option<AssistFields>,
         /// The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
         pub piece: Option<String>,
@@ -73,10 +78,12 @@ with_position! {
 }
 
 with_position! {
+    /// A position to analyse.
     #[derive(Default, Deserialize)]
     #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
     #[cfg_attr(feature = "schema", schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T", "queue": "IOS" }))))]
     pub struct Query {
+        /// The default is `modern`.
         #[serde(default)]
         pub rules: WrittenRules,
         /// The piece to place.
@@ -90,10 +97,12 @@ with_position! {
     #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksStart))]
     #[serde(deny_unknown_fields)]
     pub struct Start {
+        /// The piece to place.
         pub piece: String,
         /// The pieces that are left in the bag; none means a new bag.
         #[serde(default)]
         pub bag: WrittenQueue,
+        /// How the game's offers are made.
         pub assist: Option<AssistFields>,
     }
 }
@@ -165,6 +174,7 @@ impl Query {
         Self { field, piece: piece.into(), queue, ..Self::default() }
     }
 
+    /// The position that it describes.
     pub fn checked(self) -> Result<Blocks, Invalid> {
         let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
         with_position_of!(

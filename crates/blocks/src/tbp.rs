@@ -20,37 +20,57 @@ use crate::rules::{Clear, Rules, Streak, preset};
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Message {
+    /// Asks whether the bot can play.
     Rules,
+    /// Begins a game.
     Start(Start),
+    /// Ends the game.
     Stop,
+    /// Asks for moves.
     Suggest,
+    /// Says which move was made.
     Play {
+        /// The move.
         #[serde(rename = "move")]
         action: Move,
     },
+    /// Adds to the queue.
     NewPiece {
+        /// Its letter.
         piece: String,
     },
+    /// Ends the session.
     Quit,
+    /// Any other type.
     #[serde(other)]
     Unknown,
 }
 
+/// What the bot sends.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Reply {
+    /// Its first message.
     Info {
+        /// The bot's.
         name: &'static str,
+        /// The release.
         version: &'static str,
+        /// Who made it.
         author: &'static str,
+        /// The protocol's extensions that it has.
         features: [&'static str; 0],
     },
+    /// The answer to `rules`.
     Ready,
+    /// The answer to `suggest`.
     Suggestion {
+        /// Best first.
         moves: Vec<Move>,
     },
 }
 
+/// To be sent before any message is read.
 pub const INFO: Reply = Reply::Info {
     name: "Tilewright",
     version: env!("CARGO_PKG_VERSION"),
@@ -58,6 +78,7 @@ pub const INFO: Reply = Reply::Info {
     features: [],
 };
 
+/// A front end's position.
 #[derive(Deserialize)]
 pub struct Start {
     hold: Option<String>,
@@ -70,6 +91,7 @@ pub struct Start {
     board: Vec<[Option<String>; 10]>,
 }
 
+/// A placement, as the protocol writes it.
 #[derive(Serialize, Deserialize)]
 pub struct Move {
     location: Location,
@@ -113,6 +135,7 @@ struct FrontEndGame {
     streak: Streak,
 }
 
+/// One conversation with a front end.
 pub struct Session {
     rules: Arc<Rules>,
     bot: Bot,
@@ -121,6 +144,7 @@ pub struct Session {
 }
 
 impl Session {
+    /// With no game yet.
     pub fn new(bot: Bot, budget: Budget) -> Result<Self, Invalid> {
         Ok(Self { rules: preset("modern")?, bot, budget, game: None })
     }

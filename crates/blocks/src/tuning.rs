@@ -131,6 +131,7 @@ impl Weights {
 /// How a bot that stands in for a player makes its moves. It never holds, since a touch cannot.
 #[derive(Clone, Copy, Debug)]
 pub enum AssistUse {
+    /// It places each piece where it likes.
     Free,
     /// It takes the offer that it likes most.
     Offers,
@@ -139,16 +140,22 @@ pub enum AssistUse {
     OffersAndTouches,
 }
 
+/// How a bot fared with assist.
 #[derive(Debug)]
 pub struct Trial {
+    /// Of a game.
     pub score: Sample,
+    /// Of a game.
     pub lines: Sample,
+    /// The share of games that reached the piece limit.
     pub survival: f64,
     /// The share of its own choices that were on offer, and that it got.
     pub offered: f64,
+    /// The share of its own choices that it got.
     pub obtained: f64,
 }
 
+/// Plays the plan's games with a bot in the player's place.
 pub fn try_assist(
     plan: &Plan,
     setup: &Setup,

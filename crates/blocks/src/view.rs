@@ -23,11 +23,16 @@ const POLL_INTERVAL: usize = 400;
 pub struct Snapshot {
     /// Rows, top first, with empty rows above left out. A filled cell has its piece's first letter.
     pub field: Vec<String>,
+    /// The piece to place.
     pub piece: String,
+    /// The pieces to come, next first.
     pub queue: Vec<String>,
+    /// The piece in hold.
     #[cfg_attr(feature = "schema", schema(required))]
     pub hold: Option<String>,
+    /// Whether a move may use hold.
     pub can_hold: bool,
+    /// What points are multiplied by.
     pub level: u64,
     /// How many placements in a row have cleared.
     pub combo: u32,
@@ -35,6 +40,7 @@ pub struct Snapshot {
     pub back_to_back: bool,
 }
 
+/// The state of a game of blocks.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct View {
@@ -91,12 +97,13 @@ struct LastMove {
     points: Points,
 }
 
+/// Everywhere that a piece can lock.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPlacements))]
 pub struct Placements {
     /// Each set of cells once. There are none if the spawn is blocked.
     placements: Vec<Described>,
-    /// Whether the piece has nowhere to go, which ends a self.
+    /// Whether the piece has nowhere to go, which ends a game.
     over: bool,
     /// The field as a fumen, if it can be one.
     #[cfg_attr(feature = "schema", schema(required))]
@@ -130,6 +137,7 @@ impl<'a> Describer<'a> {
 }
 
 impl Blocks {
+    /// What a player can see.
     pub fn snapshot(&self) -> Snapshot {
         let Observation { rules, hand, streak, .. } = &self.observation;
         let name = |&piece: &PieceId| rules.piece(piece).name.to_string();
@@ -163,7 +171,7 @@ impl Blocks {
         Placements { over: placements.is_empty(), placements, fumen: self.picture.fumen() }
     }
 
-    /// All that a front end needs to draw the self.
+    /// All that a front end needs to draw the game.
     pub fn view(&self) -> View {
         let last = |&LastPlacement { ref before, piece, placement, use_hold, cleared, points }| {
             let (rules, piece) = (self.rules(), self.rules().piece(piece));

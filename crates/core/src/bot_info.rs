@@ -8,7 +8,9 @@ use crate::{Invalid, quoted};
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct BotInfo {
+    /// What a request calls it.
     pub name: &'static str,
+    /// How it plays.
     pub description: &'static str,
     /// The rules or files that the bot depends on.
     pub needs: &'static str,

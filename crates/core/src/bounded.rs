@@ -10,8 +10,10 @@ use crate::Invalid;
 pub struct Bounded<const MIN: u64, const MAX: u64>(u64);
 
 impl<const MIN: u64, const MAX: u64> Bounded<MIN, MAX> {
+    /// The largest value.
     pub const MAX: u64 = MAX;
 
+    /// Nothing if it is out of range.
     pub const fn new(value: u64) -> Option<Self> {
         if MIN <= value && value <= MAX { Some(Self(value)) } else { None }
     }
@@ -22,6 +24,7 @@ impl<const MIN: u64, const MAX: u64> Bounded<MIN, MAX> {
         Self(VALUE)
     }
 
+    /// The number.
     pub const fn get(self) -> u64 {
         self.0
     }

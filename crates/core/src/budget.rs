@@ -4,22 +4,37 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Bounded, Invalid};
 
+/// In the player's moves.
 pub type Depth = Bounded<1, 64>;
+/// In positions scored.
 pub type Nodes = Bounded<1, 1_000_000_000_000>;
+/// In milliseconds, up to an hour.
 pub type TimeMs = Bounded<1, 3_600_000>;
 
 /// How much a bot may think about one move.
+///
+/// Under a depth or a count of nodes, an answer repeats exactly.
+///
+/// ```
+/// use tilewright_core::{Budget, Depth};
+///
+/// assert_eq!(Budget::Depth(Depth::of::<3>()).time(), None);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Budget {
     /// The bot's own choice, worth a few milliseconds at most.
     #[default]
     Default,
+    /// Look this far ahead, with no pruning that changes a value.
     Depth(Depth),
+    /// Score about this many positions.
     Nodes(Nodes),
+    /// Give the best answer in this time.
     Time(Duration),
 }
 
 impl Budget {
+    /// Nothing unless it is a time budget.
     pub fn time(self) -> Option<Duration> {
         match self {
             Self::Time(time) => Some(time),

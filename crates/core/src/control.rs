@@ -11,6 +11,7 @@ use crate::Budget;
 /// What a spare thread is asked to do. It must return soon after its own control says stop.
 pub type Help<'a> = &'a (dyn Fn(&dyn SearchControl) + Sync);
 
+/// Tells a search when to stop, and may pause it or lend it threads.
 pub trait SearchControl {
     /// Whether to go on. Engines ask every few dozen microseconds; the call may block while
     /// more urgent work runs.
@@ -36,12 +37,16 @@ pub trait SearchControl {
 /// Controls work outside the server's pool. The default never stops it, and has no helpers.
 #[derive(Clone, Copy, Default)]
 pub struct SearchLimits<'a> {
+    /// When the budget's time runs out.
     pub deadline: Option<Instant>,
+    /// Stops the search once it is set.
     pub interrupt: Option<&'a AtomicBool>,
+    /// How many more threads it may use.
     pub helpers: usize,
 }
 
 impl SearchLimits<'_> {
+    /// With no interrupt and no helpers.
     pub fn until(deadline: Option<Instant>) -> Self {
         Self { deadline, ..Self::default() }
     }
@@ -80,6 +85,7 @@ pub struct OneSearch<'a> {
 }
 
 impl<'a> OneSearch<'a> {
+    /// Starts the clock.
     pub fn new(budget: Budget, control: &'a dyn SearchControl) -> Self {
         let time = budget.time().or(control.search_time());
         Self {

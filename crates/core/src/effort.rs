@@ -2,19 +2,24 @@
 
 use crate::{Bounded, Invalid};
 
+/// Up to three years.
 pub type Seconds = Bounded<0, 100_000_000>;
+/// Of breeding.
 pub type Rounds = Bounded<0, 1_000_000_000_000>;
 
 const DEFAULT_SECONDS: f64 = 60.0;
 
+/// When a search of many rounds ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effort {
+    /// After this long.
     Seconds(f64),
     /// It then repeats exactly, on any number of threads.
     Rounds(u64),
 }
 
 impl Effort {
+    /// At most one may be given. The default is a minute.
     pub fn new(seconds: Option<Seconds>, rounds: Option<Rounds>) -> Result<Self, Invalid> {
         match (seconds, rounds) {
             (Some(_), Some(_)) => Err(Invalid::request("give `seconds` or `rounds`, not both")),
@@ -33,6 +38,7 @@ impl Effort {
         }
     }
 
+    /// Whether so many rounds and seconds use it up.
     pub fn is_spent_by(self, (rounds, seconds): (u64, f64)) -> bool {
         match self {
             Self::Seconds(all) => seconds >= all,
@@ -40,6 +46,7 @@ impl Effort {
         }
     }
 
+    /// How much of it so many rounds and seconds are.
     pub fn progress(self, (rounds, seconds): (u64, f64)) -> Progress {
         let (done, total, unit) = match self {
             Self::Seconds(all) => (seconds.min(all) as u64, all as u64, "seconds"),
@@ -49,9 +56,13 @@ impl Effort {
     }
 }
 
+/// How far some work has come.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Progress {
+    /// So far.
     pub done: u64,
+    /// In all.
     pub total: u64,
+    /// What they count.
     pub unit: &'static str,
 }

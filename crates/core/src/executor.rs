@@ -7,7 +7,16 @@ use parking_lot::Mutex;
 
 use crate::{SearchControl, SearchLimits, Stopped};
 
+/// Threads for long work.
+///
+/// ```
+/// use tilewright_core::{Executor, ThreadExecutor};
+///
+/// let executor: &dyn Executor = &ThreadExecutor::to_the_end(2);
+/// assert_eq!(executor.map(4, |number, _| Ok(number * number)).unwrap(), [0, 1, 4, 9]);
+/// ```
 pub trait Executor: Sync {
+    /// How many threads may work at once.
     fn size(&self) -> usize;
 
     /// Whether the work has been called off. Its controls then say stop too.
@@ -56,7 +65,9 @@ impl dyn Executor + '_ {
 /// An executor outside the server's pool.
 #[derive(Clone, Copy)]
 pub struct ThreadExecutor<'a> {
+    /// How many threads to use.
     pub count: usize,
+    /// Cancels the work once it is set.
     pub interrupt: Option<&'a AtomicBool>,
 }
 

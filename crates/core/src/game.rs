@@ -53,7 +53,9 @@ pub trait Game: Clone + Send + Sync + 'static {
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Opening<G: Game> {
+    /// The rules in full.
     pub rules: G::Rules,
+    /// The first position.
     pub start: G::Start,
 }
 
@@ -64,12 +66,14 @@ pub struct Illegal(pub String);
 
 /// A player of `G`. Its analysis rests on a position, and never on the game's generator.
 pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
+    /// Every bot of the game, ending with [`BotInfo::AUTO`].
     const CATALOGUE: &'static [BotInfo];
 
     /// Builds the tables that would otherwise make the first search late.
     fn prepare(_models: &G::Models) {}
     /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
     fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
+    /// Its entry in the catalogue.
     fn info(&self) -> &'static BotInfo;
     /// What a file for this bot must have been, if it was chosen with one and yet does not use it.
     fn unused_model(&self) -> Option<&'static str> {
@@ -90,10 +94,12 @@ pub struct Analysis<G: Game> {
     pub depth: u8,
     /// False if the search was stopped before its own budget was spent.
     pub complete: bool,
+    /// The work done, over all depths.
     pub stats: SearchStats,
 }
 
 impl<G: Game> Analysis<G> {
+    /// Nothing if the game is over.
     pub fn best_move(&self) -> Option<G::Move> {
         self.choices.first().map(|choice| choice.action)
     }
@@ -102,13 +108,18 @@ impl<G: Game> Analysis<G> {
 /// A legal move and what a bot thinks of it.
 #[derive(Clone)]
 pub struct Choice<G: Game> {
+    /// The move.
     pub action: G::Move,
+    /// Higher is better. The bot's [`BotInfo`] gives the unit.
     pub value: f64,
 }
 
 /// A game that a bot has played to its end, or to the move limit.
 pub struct Playout<G: Game> {
+    /// The position that it has come to.
     pub end: G,
+    /// How many were made.
     pub moves: u64,
+    /// The work of all its searches.
     pub stats: SearchStats,
 }

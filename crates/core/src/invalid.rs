@@ -6,16 +6,22 @@ const TOO_LARGE: &str = " (too large)";
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{detail}")]
 pub struct Invalid {
+    /// What sort of input it was.
     pub kind: InvalidKind,
+    /// For a person to read.
     pub detail: String,
 }
 
+/// What sort of input was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InvalidKind {
     /// Not readable at all, such as broken JSON.
     Malformed,
+    /// A board of 2048.
     Board,
+    /// A field of blocks.
     Field,
+    /// Rules that cannot be played.
     Rules,
     /// A field that is unknown, missing or out of range.
     Request,
@@ -36,22 +42,27 @@ impl Invalid {
         self.detail.ends_with(TOO_LARGE)
     }
 
+    /// Of kind [`InvalidKind::Malformed`].
     pub fn malformed(detail: impl Into<String>) -> Self {
         Self::new(InvalidKind::Malformed, detail)
     }
 
+    /// Of kind [`InvalidKind::Board`].
     pub fn board(detail: impl Into<String>) -> Self {
         Self::new(InvalidKind::Board, detail)
     }
 
+    /// Of kind [`InvalidKind::Field`].
     pub fn field(detail: impl Into<String>) -> Self {
         Self::new(InvalidKind::Field, detail)
     }
 
+    /// Of kind [`InvalidKind::Rules`].
     pub fn rules(detail: impl Into<String>) -> Self {
         Self::new(InvalidKind::Rules, detail)
     }
 
+    /// Of kind [`InvalidKind::Request`].
     pub fn request(detail: impl Into<String>) -> Self {
         Self::new(InvalidKind::Request, detail)
     }

@@ -7,6 +7,8 @@
 //! The `conformance` feature adds the checks that every game runs in its tests.
 //! The `schema` feature adds OpenAPI schemas, through utoipa.
 
+#![warn(missing_docs)]
+
 pub mod as_text;
 mod bot_info;
 mod bounded;

@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 
 use crate::{Budget, Depth, SearchControl};
 
+/// The work of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SearchStats {
     /// Positions scored.
@@ -26,15 +27,23 @@ pub struct Stopped;
 
 /// The last depth that a search finished.
 pub struct SearchResult<T> {
+    /// What it found at that depth.
     pub result: T,
+    /// From 1.
     pub depth: u8,
+    /// False if the search was stopped before its own budget was spent.
     pub complete: bool,
+    /// The work done, over all depths.
     pub stats: SearchStats,
 }
 
+/// Counts a search's nodes, and stops it when its budget or its control says to.
 pub struct NodeLimiter<'a> {
+    /// The search adds its work here.
     pub stats: SearchStats,
+    /// What is polled.
     pub control: &'a dyn SearchControl,
+    /// In nodes.
     pub poll_interval: u64,
     /// How much of a `nodes` budget the search now thinks worth spending, at most 1.
     pub share: f64,
@@ -58,11 +67,13 @@ impl<'a> NodeLimiter<'a> {
         }
     }
 
+    /// Polls if that is due. It is cheap enough for an inner loop.
     #[inline]
     pub fn check(&mut self) -> Result<(), Stopped> {
         if self.stats.nodes < self.next_poll { Ok(()) } else { self.poll() }
     }
 
+    /// Asks now whether to go on.
     #[cold]
     pub fn poll(&mut self) -> Result<(), Stopped> {
         if self.stats.nodes >= self.node_cap {

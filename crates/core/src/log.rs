@@ -12,7 +12,9 @@ const SETTINGS: u8 = FIRST_MARKER + 1;
 /// One line of a game's log. Each raises `seq` by one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Entry<Step> {
+    /// A move was made.
     Step(Step),
+    /// The last standing step was taken back.
     Undo,
     /// The player or the bot changed, and the position did not.
     Settings,

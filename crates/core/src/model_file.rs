@@ -10,18 +10,22 @@ const LONGEST_HEADER: u64 = 80;
 /// Bounds the decompressor's memory to 8 MiB. No release has written a window above 4 MiB.
 const MAX_WINDOW_LOG: u32 = 23;
 
+/// A format of model or checkpoint.
 #[derive(Clone, Copy)]
 pub struct ModelKind {
+    /// As its first line gives it.
     pub name: &'static str,
     /// The version that this release writes.
     pub version: u32,
 }
 
 impl ModelKind {
+    /// The first line, without its end.
     pub fn header(self) -> String {
         format!("{MAGIC} {} {}", self.name, self.version)
     }
 
+    /// Writes the header, and compresses what `body` writes.
     pub fn write(
         self,
         mut file: impl Write,

@@ -6,16 +6,19 @@ use crate::{Bot, Game, Invalid, Models};
 
 /// The models that bots are chosen from.
 pub struct ModelSet<G: Game> {
+    /// What has been loaded.
     pub models: G::Models,
     /// If they are one file that was asked for: its bot, which is then the only one.
     pub bot: Option<&'static str>,
 }
 
 impl<G: Game> ModelSet<G> {
+    /// With no bot ruled out.
     pub fn for_any_bot(models: G::Models) -> Self {
         Self { models, bot: None }
     }
 
+    /// Loads one file, for its own bot.
     pub fn read(file: impl Read) -> Result<Self, Invalid> {
         Self::read_within(file, usize::MAX)
     }

@@ -16,6 +16,7 @@ pub trait Models: Default + Send + Sync + 'static {
     }
     /// The same, but refuses a model of over `max_bytes` in memory before it has taken that much.
     fn add_within(&mut self, file: impl Read, max_bytes: usize) -> Result<&'static str, Invalid>;
+    /// Apart from what is built in.
     fn bytes_in_memory(&self) -> usize;
 }
 
@@ -27,6 +28,7 @@ pub trait Models: Default + Send + Sync + 'static {
 pub struct ModelHash(pub [u8; 32]);
 
 impl ModelHash {
+    /// Hashes a file.
     pub fn of(file: &[u8]) -> Self {
         Self(Sha256::digest(file).into())
     }

@@ -13,10 +13,19 @@ use sha2::{Digest, Sha256};
 use crate::Invalid;
 
 /// The key of a game's generator. It has no `Debug` or `Serialize`, so it cannot leak by accident.
+///
+/// ```
+/// use tilewright_core::Seed;
+///
+/// let throw = |seed: Seed| seed.for_move(0).draw().below(6);
+/// assert_eq!(throw(Seed::from(7)), throw("7".parse()?));
+/// # Ok::<(), tilewright_core::Invalid>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Seed(pub [u8; 32]);
 
 impl Seed {
+    /// From the operating system.
     pub fn random() -> Self {
         let mut key = [0; 32];
         getrandom::fill(&mut key).expect("the operating system supplies random bytes");
@@ -128,6 +137,7 @@ impl GameRng {
     }
 }
 
+/// Random bits, to be scaled to a range.
 #[derive(Clone, Copy)]
 pub struct Draw(u64);
 

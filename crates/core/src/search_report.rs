@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::{Analysis, Bot, BotInfo, Game};
 
+/// Which bot searched, and how much.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SearchReport {
@@ -19,10 +20,12 @@ pub struct SearchReport {
     pub complete: bool,
     /// Positions scored, over all depths.
     pub nodes: u64,
+    /// Since the question was asked.
     pub elapsed_ms: f64,
 }
 
 impl SearchReport {
+    /// On a clock that started at `since`.
     pub fn new<G: Game>(bot: &G::Bot, analysis: &Analysis<G>, since: Instant) -> Self {
         let BotInfo { name, unit, .. } = *bot.info();
         Self {

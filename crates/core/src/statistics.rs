@@ -1,6 +1,7 @@
 /// The mean of some measurements, and how well it is known.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
+    /// The arithmetic mean.
     pub mean: f64,
     /// Half the width of the mean's 95% interval, by the normal approximation.
     /// One measurement gives none.
@@ -8,6 +9,7 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// Nothing if there are no values.
     pub fn of(values: &[f64]) -> Option<Self> {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;

@@ -19,6 +19,7 @@ pub struct ChanceSource<G: Storable> {
 }
 
 impl<G: Storable> ChanceSource<G> {
+    /// With no imported steps.
     pub fn new(seed: Seed) -> Self {
         Self { seed, script: None }
     }
@@ -38,6 +39,7 @@ impl<G: Storable> ChanceSource<G> {
     }
 }
 
+/// A game with its history: a start, and a log of steps and undos.
 pub struct Timeline<G: Storable> {
     chance_source: ChanceSource<G>,
     log: Log<G>,
@@ -49,6 +51,7 @@ pub struct Timeline<G: Storable> {
 }
 
 impl<G: Storable> Timeline<G> {
+    /// Before any move.
     pub fn new(start: G, seed: Seed) -> Self {
         Self {
             chance_source: ChanceSource::new(seed),
@@ -133,6 +136,7 @@ impl<G: Storable> Timeline<G> {
         self.chance_source.script = Some(self.log.clone().into());
     }
 
+    /// Makes a move, with the chance that the seed gives it.
     pub fn play(&mut self, action: G::Move) -> Result<(), Illegal> {
         let move_count = self.move_count();
         let step = self.chance_source.play(&mut self.position, move_count, action)?;
@@ -153,6 +157,7 @@ impl<G: Storable> Timeline<G> {
         Ok(())
     }
 
+    /// Logs an [`Entry::Settings`].
     pub fn note_settings(&mut self) {
         self.log.push(Entry::Settings);
     }
@@ -194,18 +199,22 @@ impl<G: Storable> Timeline<G> {
         seq <= self.seq() && self.log.entries_from(seq).all(|entry| entry == Entry::Settings)
     }
 
+    /// The length of the log.
     pub fn seq(&self) -> u64 {
         self.log.len() as u64
     }
 
+    /// The steps that have not been undone.
     pub fn move_count(&self) -> u64 {
         self.standing.len() as u64
     }
 
+    /// The first position.
     pub fn start(&self) -> &G {
         &self.checkpoints[0]
     }
 
+    /// The position now.
     pub fn position(&self) -> &G {
         &self.position
     }
@@ -232,10 +241,12 @@ impl<G: Storable> Timeline<G> {
         })
     }
 
+    /// What fixes its chance.
     pub fn seed(&self) -> Seed {
         self.chance_source.seed
     }
 
+    /// For playing on from a copy of the position.
     pub fn chance_source(&self) -> &ChanceSource<G> {
         &self.chance_source
     }

@@ -7,17 +7,23 @@ use crate::{Budget, GameRng, SearchControl, Seed, ThreadExecutor, for_each_seed}
 /// How much of each round's finding is taken. The rest is memory, which averages out the noise.
 const SMOOTHING: f64 = 0.5;
 
+/// How much to tune.
 pub struct Plan {
+    /// Each moves the guess once.
     pub rounds: u64,
+    /// Mirrored pairs of candidates in a round.
     pub pairs: usize,
     /// Games for each candidate. The candidates of a round meet the same seeds.
     pub games: u64,
+    /// For each move.
     #[cfg_attr(
         not(feature = "tune"),
         expect(dead_code, reason = "only the games' tuners read it")
     )]
     pub budget: Budget,
+    /// The others count up from it.
     pub first_seed: u64,
+    /// How many games are played at once.
     pub threads: usize,
 }
 

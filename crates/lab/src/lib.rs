@@ -5,6 +5,8 @@
 //!
 //! The `schema` feature adds OpenAPI schemas, through utoipa.
 
+#![warn(missing_docs)]
+
 pub mod balance;
 pub mod bench;
 pub mod evolution;

@@ -10,8 +10,10 @@ use tilewright_core::{Bounded, Executor, Invalid};
 
 use crate::numbers::grouped;
 
+/// The size of a model's file.
 pub type MaxBytes = Bounded<1_000_000, 1_000_000_000>;
 
+/// The same as the built-in model's limit.
 pub const DEFAULT_BYTES: MaxBytes = MaxBytes::of::<8_000_000>();
 /// A point on the learning curve stands for this share of the run, within these bounds.
 const POINTS: u32 = 20;
@@ -36,13 +38,16 @@ pub struct Point {
 /// How far a run has come. Its JSON is a job's checkpoint, beside the trainer's own.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Training {
+    /// The learning curve.
     pub curve: Vec<Point>,
     /// Spent in training, without checkpoints.
     pub time: Duration,
+    /// Played in this run.
     pub moves: u64,
 }
 
 impl Training {
+    /// Whether its time is up, or it was cancelled.
     pub fn is_over(&self, planned: Duration, executor: &dyn Executor) -> bool {
         self.time >= planned || executor.is_cancelled()
     }
@@ -65,6 +70,7 @@ impl Training {
         self.curve.last()
     }
 
+    /// Of a finished run, and the model's file that it made.
     pub fn report(self, trainer: &Trainer, executor: &dyn Executor, model: &[u8]) -> Report {
         let seconds = self.time.as_secs_f64();
         Report {
@@ -81,6 +87,7 @@ impl Training {
     }
 }
 
+/// A run's figures, as JSON or as a table.
 #[derive(Serialize)]
 pub struct Report {
     four_probability: f64,

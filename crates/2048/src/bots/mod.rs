@@ -26,15 +26,29 @@ use tilewright_core::{
 /// Mirror images add the same terms in another order, so equal values can differ by rounding.
 const TIE_TOLERANCE: f64 = 1e-13;
 
+/// A player of 2048. [`tilewright_core::Bot::choose`] finds one by its name.
+///
+/// ```
+/// use tilewright_2048::{Bot, Budget, Direction};
+///
+/// let analysis = Bot::Heuristic.analyze(&"2,4/0,0".parse()?, Budget::Default);
+/// assert_eq!(analysis.best_move(), Some(Direction::Down));
+/// # Ok::<(), tilewright_2048::Invalid>(())
+/// ```
 #[derive(Clone, Default)]
 pub enum Bot {
     /// The strongest of the built-in bots for each position.
     #[default]
     Auto,
+    /// Any legal move.
     Random,
+    /// Keeps cells empty, looking a few slides ahead.
     Empties,
+    /// Expectimax on the chain of tiles that winds down from the top left.
     Snake,
+    /// Expectimax on a tuned sum over rows and columns.
     Heuristic,
+    /// Expectimax on an n-tuple network. It plays only on 4×4.
     Learned(Arc<Network>),
     /// With no solution on a board that is solved on demand.
     Exact(Option<Arc<Solution>>),

@@ -9,6 +9,7 @@ use crate::exact::{self, CELLS_ON_DEMAND, Solution};
 use crate::learning::Network;
 use crate::{Rules, Twenty48};
 
+/// The networks and solutions that have been loaded. The default has the built-in network.
 #[derive(Default)]
 pub struct Models {
     /// Takes the place of the built-in one.
@@ -39,12 +40,12 @@ impl tilewright_core::Models for Models {
 }
 
 impl Models {
-    pub fn network(&self) -> Arc<Network> {
+    pub(crate) fn network(&self) -> Arc<Network> {
         self.network.clone().unwrap_or_else(Network::built_in)
     }
 
     /// The loaded solution that covers a position, or nothing if it is left to be solved on demand.
-    pub fn solution(&self, position: &Twenty48) -> Result<Option<Arc<Solution>>, Invalid> {
+    pub(crate) fn solution(&self, position: &Twenty48) -> Result<Option<Arc<Solution>>, Invalid> {
         let rules @ Rules { rows, cols, four_probability, .. } = position.rules();
         let loaded = self.solutions.iter().find(|solution| solution.is_for(rules));
         if rows * cols <= CELLS_ON_DEMAND {

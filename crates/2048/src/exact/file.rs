@@ -14,8 +14,9 @@ const MAX_BOARDS: usize = 1 << 25;
 const BYTES_PER_BOARD: usize = size_of::<(u64, f64)>();
 
 impl Solution {
-    pub const KIND: ModelKind = ModelKind { name: "2048-solution", version: 1 };
+    pub(crate) const KIND: ModelKind = ModelKind { name: "2048-solution", version: 1 };
 
+    /// Saves it.
     pub fn write(&self, file: impl Write) -> io::Result<()> {
         Self::KIND.write(file, ZSTD_LEVEL, |out| {
             out.write_all(&[self.shape.rows, self.shape.cols])?;
@@ -33,6 +34,7 @@ impl Solution {
         })
     }
 
+    /// Loads a file, unless it would take more than `max_bytes` in memory.
     pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
         Self::KIND.read(file, |file| {
             let [rows, cols] = read_array(file)?;

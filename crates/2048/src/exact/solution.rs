@@ -17,6 +17,7 @@ impl Layer {
     }
 }
 
+/// The expected further score of every board of one size, under perfect play.
 #[derive(Debug, PartialEq)]
 pub struct Solution {
     pub(super) shape: Shape,
@@ -33,22 +34,22 @@ impl Solution {
     }
 
     /// Whether it has the value of each of a board's moves, as it has in any standard game.
-    pub fn covers(&self, board: &Board) -> bool {
+    pub(crate) fn covers(&self, board: &Board) -> bool {
         board.after_moves().iter().flatten().all(|after| self.value(after).is_some())
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let of = |layer: &Layer| size_of_val(&*layer.boards) + size_of_val(&*layer.values);
         self.layers.iter().map(of).sum()
     }
 
-    pub fn is_for(&self, rules: &Rules) -> bool {
+    pub(crate) fn is_for(&self, rules: &Rules) -> bool {
         Shape::new(rules.rows, rules.cols).is_ok_and(|shape| shape == self.shape)
             && rules.four_probability == self.four_probability
     }
 
     /// Whether a game from a standard start can grow as heavy as this board.
-    pub fn reaches(&self, board: &Board) -> bool {
+    pub(crate) fn reaches(&self, board: &Board) -> bool {
         board.tile_sum() / 2 < self.layers.len() as u64
     }
 

@@ -13,7 +13,9 @@ use crate::bitboard::Bitboard;
 /// A thread is not worth starting for fewer boards.
 pub(super) const MIN_SHARE: usize = 2048;
 
+/// What a [`Solver`] found.
 pub struct Solved {
+    /// For the exact bot to play by.
     pub solution: Solution,
     /// Of a new game, under perfect play.
     pub expected_score: f64,
@@ -21,12 +23,25 @@ pub struct Solved {
     pub positions: u64,
 }
 
+/// How far a [`Solver`] has come.
 #[derive(Clone, Copy)]
 pub struct Progress {
+    /// The positions found so far.
     pub listed: u64,
+    /// Those of them that have a value.
     pub valued: u64,
 }
 
+/// Solves a small board.
+///
+/// ```
+/// use tilewright_2048::Rules;
+/// use tilewright_2048::exact::Solver;
+///
+/// let solver = Solver::new(&Rules { rows: 2, cols: 2, ..Rules::STANDARD }, 1)?;
+/// assert_eq!(solver.solve(|_| Ok(())).unwrap().expected_score.round(), 67.0);
+/// # Ok::<(), tilewright_2048::Invalid>(())
+/// ```
 pub struct Solver {
     shape: Shape,
     four_probability: f64,
@@ -34,6 +49,7 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// Refuses a board of more than nine cells.
     pub fn new(rules: &Rules, threads: usize) -> Result<Self, Invalid> {
         let shape = Shape::new(rules.rows, rules.cols)?;
         Ok(Self { shape, four_probability: rules.four_probability, threads })

@@ -27,7 +27,7 @@ mod trainer;
 mod tuples;
 mod weights;
 
-pub use fast_forward::fast_forward;
+pub(crate) use fast_forward::fast_forward;
 pub use network::Network;
 pub use self_play::TrainingStats;
 pub use trainer::Trainer;

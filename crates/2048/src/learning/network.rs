@@ -25,13 +25,14 @@ use crate::search::{Evaluator, Expander, Grid, Odds, Replies, Selectivity, Spawn
 const MIN_SUM: f32 = -80.0;
 const MAX_SPAWNS: usize = 2 * 16;
 
+/// A trained n-tuple network, ready to play. It takes 128 MiB.
 pub struct Network(HugeArray<i16>);
 
 impl Network {
-    pub const BYTES: usize = Unpacked::BYTES;
+    pub(crate) const BYTES: usize = Unpacked::BYTES;
 
     /// The one that comes with the binary, unpacked on first use.
-    pub fn built_in() -> Arc<Self> {
+    pub(crate) fn built_in() -> Arc<Self> {
         static FILE: &[u8] = include_bytes!("../../assets/network.bin");
         static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
             Network::read(FILE, usize::MAX).expect("the built-in model is whole").into()

@@ -23,8 +23,11 @@ const REWIND: usize = 250;
 /// What some games came to. Only fresh games count as games; all moves count.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TrainingStats {
+    /// In all games, restarts included.
     pub moves: u64,
+    /// Those played from the start.
     pub games: u64,
+    /// Of those games.
     pub total_score: u64,
 }
 

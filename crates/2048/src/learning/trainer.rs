@@ -23,16 +23,19 @@ const SHORT_RATE_HALVED: f32 = 100e6;
 const COOLING: f32 = 0.5;
 const MAX_PACKING_MOVES: u64 = 100_000_000;
 
+/// Trains a network by temporal-difference learning from its own games.
 pub struct Trainer {
     tables: Tables,
     /// With their games in hand, which go on from one stretch of training to the next.
     players: Vec<SelfPlayer>,
+    /// The chance that a spawn is a 4.
     pub four_probability: f64,
     /// Since the very start, across checkpoints.
     pub played: TrainingStats,
 }
 
 impl Trainer {
+    /// A network that knows nothing.
     pub fn new(four_probability: f64) -> Self {
         let mut tables = Tables::zeroed();
         let weights = tables.weights();
@@ -80,10 +83,12 @@ impl Trainer {
         pack(self.tables.weights(), self.four_probability, max_bytes, moves, executor)
     }
 
+    /// Saves all that training needs to go on.
     pub fn write_checkpoint(&mut self, file: impl Write) -> io::Result<()> {
         checkpoint::write(file, self.four_probability, self.played, self.tables.weights())
     }
 
+    /// Loads what [`Self::write_checkpoint`] saved.
     pub fn read_checkpoint(file: impl Read) -> Result<Self, Invalid> {
         let mut tables = Tables::zeroed();
         let (four_probability, played) = checkpoint::read(file, tables.weights())?;

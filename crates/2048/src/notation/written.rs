@@ -35,6 +35,7 @@ impl From<&Board> for WrittenBoard {
 }
 
 impl WrittenBoard {
+    /// The board, or where and why it is none. The default format is tile values.
     pub fn read(&self, format: Option<Format>) -> Result<Board, Invalid> {
         let format = format.unwrap_or_default();
         let rows = match (format, &self.0) {

@@ -15,6 +15,7 @@ use crate::position::assist_settings::Count;
 use crate::position::step::Move;
 use crate::view::Ranked;
 
+/// The placements on offer, and the one that a touch means.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksAssistance))]
 pub struct Assistance {
@@ -77,6 +78,7 @@ impl Blocks {
         self.assist.model
     }
 
+    /// Refuses a touch that is off the field.
     pub fn check_touch(&self, [x, y]: Cell) -> Result<(), Invalid> {
         let (width, rows) = (self.rules().width, self.rules().usable_rows());
         if usize::from(x) < width && usize::from(y) < rows {
@@ -129,6 +131,7 @@ impl Blocks {
         Offers::new(self, (&bot, budget), self.assist.count, control)
     }
 
+    /// The move that a touch means, under the game's own assist settings.
     pub fn move_for_touch(
         &self,
         cell: Cell,

@@ -34,16 +34,32 @@ use crate::rules::Rules;
 /// A fast-forward ends after this many pieces, so that an interruption is noticed.
 const MAX_FAST_FORWARD: u64 = 1_000;
 
+/// A player of blocks. [`tilewright_core::Bot::choose`] finds one by its name.
+///
+/// ```
+/// use tilewright_blocks::{Bot, Budget, Query};
+///
+/// let position = Query::new("#########./#########.", "I", "").checked()?;
+/// let best = Bot::Dellacherie.analyze(&position, Budget::Default).best_move().unwrap();
+/// assert_eq!(best.cells.x, 9);
+/// # Ok::<(), tilewright_blocks::Invalid>(())
+/// ```
 #[derive(Clone, Default)]
 pub enum Bot {
+    /// Any legal move.
     Random,
+    /// A beam search on tuned features, for score or for survival as the rules suit.
     #[default]
     Features,
+    /// The same search with Dellacherie's weights.
     Dellacherie,
+    /// The same search with the DT-10 weights.
     Dt10,
+    /// The same search with the Robust-Validation-Cross-Entropy weights.
     RvCe,
     /// `Features`, with one style whatever the rules.
     Styled(Style),
+    /// A bred player.
     Patterns(Arc<PatternEvaluator>),
 }
 

@@ -23,17 +23,19 @@ static CHAMPIONS: LazyLock<[Arc<PatternEvaluator>; 4]> = LazyLock::new(|| {
         .map(|file| PatternEvaluator::new(&Player::read(file).expect("a champion is whole")).into())
 });
 
+/// The pattern player that has been loaded. The default has one for each preset.
 #[derive(Default)]
 pub struct Models(Option<Arc<PatternEvaluator>>);
 
 impl Models {
+    /// Whether a file that starts with these bytes claims to be a pattern player.
     pub fn is_meant(start_of_file: &[u8]) -> bool {
         let word = Player::KIND.name;
         read_text(start_of_file).is_ok_and(|text| text.contains(word))
     }
 
     /// The loaded player; or else the champion of the preset with these pieces and this scoring.
-    pub fn player_for(&self, Rules { set, .. }: &Rules) -> Arc<PatternEvaluator> {
+    pub(crate) fn player_for(&self, Rules { set, .. }: &Rules) -> Arc<PatternEvaluator> {
         self.0.clone().unwrap_or_else(|| {
             let alike = presets()
                 .position(|(_, own)| own.pieces == set.pieces && own.scoring == set.scoring);

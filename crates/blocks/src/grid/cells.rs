@@ -14,15 +14,19 @@ pub const LONGEST_SIDE: usize = 8;
 pub struct Cells {
     /// A byte for each column from `x`, with a bit for each row from `y`.
     pub columns: [u8; LONGEST_SIDE],
+    /// The leftmost column.
     pub x: u8,
+    /// The lowest row.
     pub y: u8,
 }
 
 impl Cells {
+    /// Of the least rectangle that holds them.
     pub fn width(self) -> usize {
         LONGEST_SIDE - u64::from_le_bytes(self.columns).leading_zeros() as usize / 8
     }
 
+    /// Of the least rectangle that holds them.
     pub fn height(self) -> usize {
         8 - self.columns.iter().fold(0, |rows, column| rows | column).leading_zeros() as usize
     }
@@ -45,6 +49,7 @@ impl Cells {
         self.iter().map(|cell| square(cell[0], x) + square(cell[1], y)).min().unwrap_or(u32::MAX)
     }
 
+    /// Whether they share a cell.
     pub fn overlaps(self, other: Self) -> bool {
         let [low, high] = if self.y <= other.y { [self, other] } else { [other, self] };
         (usize::from(high.x)..).zip(high.columns).any(|(x, rows)| {

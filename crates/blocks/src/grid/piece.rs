@@ -7,6 +7,7 @@ use arrayvec::{ArrayString, ArrayVec};
 
 use crate::grid::cells::{Cell, Cells};
 
+/// A piece's name, of up to 16 bytes.
 pub type Name = ArrayString<16>;
 /// A piece's place in its rules' list.
 pub type PieceId = u8;

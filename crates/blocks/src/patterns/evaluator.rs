@@ -9,6 +9,7 @@ use super::windows::{Field, PLACES_ACROSS, Region};
 
 const PLACES_UP: usize = 72;
 
+/// A [`Player`] made ready to play.
 pub struct PatternEvaluator {
     worths: Box<[i32; 1 << Window::BITS]>,
 }
@@ -35,8 +36,9 @@ impl Default for Scratch {
 }
 
 impl PatternEvaluator {
-    pub const BYTES: usize = size_of::<i32>() << Window::BITS;
+    pub(crate) const BYTES: usize = size_of::<i32>() << Window::BITS;
 
+    /// Builds its table of 256 KiB.
     pub fn new(player: &Player) -> Self {
         let mut worths = vec![0; 1 << Window::BITS];
         with_best_instructions(

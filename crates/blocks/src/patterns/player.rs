@@ -15,6 +15,7 @@ pub const MAX_WEIGHT: i32 = 1_000_000;
 const DRAWN_ABREAST: usize = 8;
 const DRAWN_WIDTH: usize = 2 * SIDE + 2;
 
+/// A pattern, and what each match of it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPattern))]
 #[serde(deny_unknown_fields)]
@@ -22,9 +23,19 @@ pub struct Weighted {
     /// Top first: `#` is filled, `.` is empty and `?` may be either.
     #[cfg_attr(feature = "schema", schema(value_type = Vec<String>))]
     pub rows: Pattern,
+    /// Added for each place where the pattern, or its mirror image, matches.
     pub weight: i32,
 }
 
+/// Values a field by the weighted count of its patterns.
+///
+/// ```
+/// use tilewright_blocks::patterns::Player;
+///
+/// let hates_holes = Player::read("tilewright blocks-patterns 1\n-40 #/.\nend")?;
+/// assert_eq!(hates_holes.patterns().len(), 1);
+/// # Ok::<(), tilewright_blocks::Invalid>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Weighted>")]
 pub struct Player(Vec<Weighted>);
@@ -56,6 +67,7 @@ impl From<Player> for Vec<Weighted> {
 }
 
 impl Player {
+    /// The header of its file.
     pub const KIND: ModelKind = ModelKind { name: "blocks-patterns", version: 1 };
 
     /// Weights are rounded and bounded. The caller keeps to [`MAX_PATTERNS`].
@@ -72,6 +84,7 @@ impl Player {
         Self::new([(Pattern::EMPTY_CELL, 100.0), (Pattern::FILLED_CELL, -100.0)])
     }
 
+    /// Each with its weight.
     pub fn patterns(&self) -> impl ExactSizeIterator<Item = (Pattern, i32)> {
         self.0.iter().map(|own| (own.rows, own.weight))
     }
@@ -85,6 +98,7 @@ impl Player {
         format!("{}\n{lines}end\n", Self::KIND.header())
     }
 
+    /// Reads what [`Self::to_file`] wrote.
     pub fn read(text: &str) -> Result<Self, Invalid> {
         let lines =
             (1..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' }).map(str::trim));

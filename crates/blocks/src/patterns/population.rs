@@ -8,6 +8,7 @@ use super::player::Player;
 use super::steady_state::SteadyStateGa;
 use super::tournament::{Outcome, Tournament};
 
+/// How players are bred.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
@@ -20,14 +21,18 @@ pub enum Recipe {
     Original,
 }
 
+/// The state of breeding, by its [`Recipe`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Population {
+    /// Under [`Recipe::Guided`].
     Guided(EvolutionStrategy),
+    /// Under [`Recipe::Original`].
     Original(Box<SteadyStateGa>),
 }
 
 impl Population {
+    /// Before any round.
     pub fn new(recipe: Recipe) -> Self {
         match recipe {
             Recipe::Guided => Self::Guided(EvolutionStrategy::new()),
@@ -50,6 +55,7 @@ impl Population {
         }
     }
 
+    /// The best player so far.
     pub fn champion(&self) -> Player {
         match self {
             Self::Guided(evolution_strategy) => evolution_strategy.champion(),

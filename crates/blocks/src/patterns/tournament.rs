@@ -9,6 +9,7 @@ use super::windows::Field;
 /// Is shown a field and those that its moves would leave, and gives the place of one, or resigns.
 pub type Chooser<'a> = &'a mut dyn FnMut(&Field, &[Field]) -> Option<usize>;
 
+/// Plays games for a learner that knows no rule.
 pub trait Arena: Sync {
     /// Plays one game, and gives its final score. The same seed deals the same game.
     fn play(&self, seed: u64, choose: Chooser, control: &dyn SearchControl)
@@ -24,15 +25,19 @@ pub struct Fitness {
 
 /// How the players of a round did, in so many games each.
 pub struct Outcome {
+    /// Of each player.
     pub fitness: Vec<Fitness>,
+    /// For each player.
     pub games: u64,
 }
 
 impl Outcome {
+    /// Of all the players together.
     pub fn moves(&self) -> u64 {
         self.fitness.iter().map(|own| own.moves).sum()
     }
 
+    /// Of a game.
     pub fn mean_moves(&self) -> f64 {
         self.moves() as f64 / (self.games * self.fitness.len() as u64) as f64
     }
@@ -40,7 +45,9 @@ impl Outcome {
 
 /// Some games for each of some players.
 pub struct Tournament<'a> {
+    /// Where they are played.
     pub arena: &'a dyn Arena,
+    /// The threads that play them.
     pub executor: &'a dyn Executor,
     /// That of the first game; the others count up from it.
     pub seed: u64,

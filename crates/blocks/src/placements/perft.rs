@@ -21,6 +21,7 @@ pub struct Perft {
 }
 
 impl Perft {
+    /// For a queue such as `IOLJ`.
     pub fn new(queue: &str) -> Result<Self, Invalid> {
         let rules = preset("modern")?;
         match WrittenQueue(queue.into()).read(&rules)? {

@@ -2,6 +2,7 @@
 
 use tilewright_core::{Bounded, ModelHash, Nodes};
 
+/// How many placements assist offers.
 pub type Count = Bounded<1, 16>;
 
 #[derive(Clone, Copy, Debug)]

@@ -15,6 +15,20 @@ use crate::rules::{Clear, Points, RuleSet, Rules};
 /// The most that JavaScript counts exactly.
 const HIGHEST_SCORE: u64 = (1 << 53) - 1;
 
+/// A game of blocks: its rules, field, pieces and score.
+///
+/// ```
+/// use tilewright_blocks::{Blocks, Bot, Budget, Game, Seed, Setup};
+///
+/// let seed = Seed::from(1);
+/// let mut game = Blocks::start(Setup::default(), &mut seed.for_start())?;
+/// for move_count in 0..30 {
+///     let best = Bot::Dt10.analyze(&game, Budget::Default).best_move().unwrap();
+///     game.play(best, &mut seed.for_move(move_count))?;
+/// }
+/// assert!(game.lines() > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Blocks {
     pub(crate) observation: Observation,
@@ -74,18 +88,22 @@ impl Blocks {
         self.has_topped_out = !self.observation.has_move();
     }
 
+    /// Those that it was started with.
     pub fn rules(&self) -> &Rules {
         &self.observation.rules
     }
 
+    /// The same rules as data.
     pub fn rule_set(&self) -> &RuleSet {
         &self.rules().set
     }
 
+    /// The rows cleared so far.
     pub fn lines(&self) -> u64 {
         self.lines
     }
 
+    /// What points are now multiplied by.
     pub fn level(&self) -> u64 {
         self.first_level + self.rule_set().scoring.levels_gained(self.lines)
     }

@@ -12,8 +12,10 @@ use crate::grid::piece::Name;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksMove))]
 #[serde(deny_unknown_fields)]
 pub struct Move {
+    /// Where the piece locks.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub cells: Cells,
+    /// Whether hold is pressed first.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub use_hold: bool,
     /// The touch that chose it, if one did.
@@ -28,6 +30,7 @@ pub struct Move {
 pub struct Drawn(pub [Option<Name>; 2]);
 
 impl Drawn {
+    /// In the order that they were drawn.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flatten().map(Name::as_str)
     }
@@ -63,8 +66,10 @@ impl From<Drawn> for Vec<String> {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksStep))]
 #[serde(from = "WrittenStep")]
 pub struct Step {
+    /// The placement.
     #[serde(rename = "move")]
     pub action: Move,
+    /// The pieces that then joined the queue.
     #[cfg_attr(feature = "schema", schema(value_type = Vec<String>, max_items = 2))]
     pub drawn: Drawn,
 }

@@ -19,8 +19,11 @@ const MAX_PIECES: usize = 64;
 /// Rules that can be played.
 #[derive(Debug)]
 pub struct Rules {
+    /// The rules as data.
     pub set: RuleSet,
+    /// Of the field, in cells.
     pub width: usize,
+    /// Of the field, in cells.
     pub height: usize,
     pub(crate) pieces: Vec<Piece>,
     /// The cells that any piece spawns on, as a field has them.
@@ -28,6 +31,7 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Refuses a rule set that cannot be played.
     pub fn new(set: RuleSet) -> Result<Arc<Self>, Invalid> {
         let (width, height) = (set.width.get() as usize, set.height.get() as usize);
         if !(1..=MAX_PIECES).contains(&set.pieces.len()) {

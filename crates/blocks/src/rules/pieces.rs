@@ -12,10 +12,13 @@ use crate::grid::piece::{Name, Piece, STANDARD};
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPiece))]
 #[serde(untagged, try_from = "Value")]
 pub enum WrittenPiece {
+    /// By its letter.
     Standard(String),
+    /// By its name and shape.
     Custom(Drawing),
 }
 
+/// A piece of the designer's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksCustomPiece))]
 #[serde(deny_unknown_fields)]

@@ -9,6 +9,7 @@ const LONGEST_LIST: usize = 64;
 /// Keeps points, and their sum, exact in JavaScript.
 const MAX_POINTS: u64 = 1 << 50;
 
+/// What each kind of clear earns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksScoring))]
 #[serde(deny_unknown_fields, expecting = "an object of scoring rules")]
@@ -37,21 +38,28 @@ pub struct Scoring {
     rows_per_level: Amount,
 }
 
+/// Whether a T was turned into its place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksSpin))]
 #[serde(rename_all = "lowercase")]
 pub enum Spin {
+    /// It was not, or the piece is no T.
     #[default]
     None,
+    /// Three corners are filled, but not both of those beside its point.
     Mini,
+    /// Three corners are filled, with both beside its point; or it took the last kick.
     Full,
 }
 
 /// What a placement did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clear {
+    /// How many it cleared.
     pub rows: u8,
+    /// The best that reaches it.
     pub spin: Spin,
+    /// Whether it left no cell filled.
     pub empties_field: bool,
 }
 
@@ -83,15 +91,22 @@ impl Streak {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPoints))]
 pub struct Points {
+    /// For a clear with no spin.
     pub rows: u64,
+    /// For a T-spin, in place of `rows`.
     pub spin: u64,
+    /// For following one difficult clear with another.
     pub back_to_back: u64,
+    /// For the clears straight before it.
     pub combo: u64,
+    /// For emptying the field.
     pub perfect_clear: u64,
+    /// For any placement.
     pub per_piece: u64,
 }
 
 impl Points {
+    /// From all sources.
     pub fn total(self) -> u64 {
         self.rows + self.spin + self.back_to_back + self.combo + self.perfect_clear + self.per_piece
     }

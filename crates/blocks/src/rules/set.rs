@@ -6,27 +6,33 @@ use tilewright_core::Bounded;
 use super::pieces::WrittenPiece;
 use super::scoring::Scoring;
 
+/// How the next piece is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Randomizer {
     /// Each piece once, in any order, and then again.
     Bag,
+    /// Any piece, with equal odds.
     Uniform,
     /// Uniform, but a repeat is drawn once more.
     Reroll,
 }
 
+/// How a piece gets to its place.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Movement {
+    /// Shifts, soft drops, and the turns of the Super Rotation System.
     Srs,
+    /// The same, but a turn that does not fit fails.
     NoKicks,
     /// Straight down from above.
     Drop,
 }
 
+/// What ends a game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -44,23 +50,32 @@ pub enum TopOut {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksRules))]
 #[serde(deny_unknown_fields, expecting = "an object of rules")]
 pub struct RuleSet {
+    /// Of the field, in cells.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub width: Bounded<4, 16>,
+    /// Of the field, in cells.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub height: Bounded<4, 40>,
+    /// From 1 to 64.
     pub pieces: Vec<WrittenPiece>,
+    /// How the next piece is drawn.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub randomizer: Randomizer,
+    /// How a piece gets to its place.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub movement: Movement,
+    /// What ends a game.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub top_out: TopOut,
+    /// How many coming pieces are shown.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub previews: Bounded<0, 32>,
+    /// Whether a piece can be put by.
     pub hold: bool,
     /// The game ends after this many pieces.
     #[cfg_attr(feature = "schema", schema(inline))]
     pub max_pieces: Option<Bounded<1, 1_000_000_000_000>>,
+    /// What each kind of clear earns.
     pub scoring: Scoring,
 }
 

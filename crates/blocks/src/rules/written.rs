@@ -25,6 +25,7 @@ static PRESETS: LazyLock<[(&str, Arc<Rules>); 4]> = LazyLock::new(|| {
     })
 });
 
+/// The built-in rule sets, by name.
 pub fn presets() -> impl Iterator<Item = (&'static str, &'static RuleSet)> {
     PRESETS.iter().map(|(name, rules)| (*name, &rules.set))
 }
@@ -88,6 +89,15 @@ impl WrittenRules {
         }
     }
 
+    /// Merges and checks them.
+    ///
+    /// ```
+    /// use tilewright_blocks::WrittenRules;
+    ///
+    /// let rules = WrittenRules::parse("preset = 'classic'\nwidth = 6")?.resolve()?;
+    /// assert_eq!((rules.width, rules.height), (6, 20));
+    /// # Ok::<(), tilewright_blocks::Invalid>(())
+    /// ```
     pub fn resolve(&self) -> Result<Arc<Rules>, Invalid> {
         match &self.0 {
             Value::Null => preset(DEFAULT_PRESET),

@@ -12,8 +12,11 @@ pub(super) const VERSION: u64 = 1;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = ReplayResult))]
 #[serde(deny_unknown_fields)]
 pub struct Verdict {
+    /// At the end.
     pub score: u64,
+    /// The number of steps.
     pub move_count: u64,
+    /// Whether no move is left.
     pub over: bool,
 }
 

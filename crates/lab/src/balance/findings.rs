@@ -15,11 +15,15 @@ const TELLING_LINES: f64 = 10.0;
 /// With fewer rounds than this, a poor best says more of the search than of the rules.
 pub const MIN_ROUNDS: u64 = 20;
 
+/// What a balance test concludes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
+    /// A thorough search found no exploit.
     Balanced,
+    /// There is a finding.
     Exploitable,
+    /// The search was too short, or a simple strategy came too near the line to call.
     Inconclusive,
 }
 

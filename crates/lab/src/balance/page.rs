@@ -12,6 +12,7 @@ const STYLE: &str = include_str!("../../assets/report.css");
 const LOWEST_DRAWING: usize = 8;
 
 impl Report {
+    /// One page, with plots and replays.
     pub fn to_html(&self) -> String {
         let verdict = format!("{:?}", self.verdict);
         let page = html! {

@@ -35,17 +35,24 @@ pub struct Frame {
     pub field: Vec<String>,
 }
 
+/// The outcome of a balance test.
 #[derive(Serialize)]
 pub struct Report {
+    /// Whether the rules can be exploited.
     pub verdict: Verdict,
+    /// The verdict in words.
     pub reason: String,
+    /// Each exploit, with its evidence and a replay.
     pub findings: Vec<Finding>,
     pub(super) nearness: Nearness,
     /// Best first.
     pub(super) strategies: Vec<Entry>,
+    /// What was tested.
     #[serde(flatten)]
     pub terms: Terms,
+    /// Of the search.
     pub rounds: u64,
+    /// Of the search.
     pub seconds: f64,
 }
 

@@ -12,6 +12,7 @@ use super::cycle::Cycles;
 use super::strategy::Kind;
 use crate::evolution::{self, Evolution, MaxPatterns};
 
+/// The length of a test's games.
 pub type MaxPieces = Bounded<10, 2_000>;
 
 const DEFAULT_PIECES: MaxPieces = MaxPieces::of::<200>();
@@ -27,6 +28,7 @@ const RUNS: [Kind; 7] = [
     Kind::BredForBaseline,
 ];
 
+/// What is tested, and against what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
     pub(super) rules: RuleSet,
@@ -79,6 +81,7 @@ pub struct Balance {
 }
 
 impl Balance {
+    /// Before any round.
     pub fn new(terms: Terms) -> Self {
         let run = |(number, kind)| {
             let rules = if kind == Kind::BredForBaseline { &terms.baseline } else { &terms.rules };

@@ -9,6 +9,7 @@ use super::subject::Subject;
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Played<G: Subject> {
+    /// At its end.
     pub score: u64,
     pub(super) ending: G::Ending,
     pub(super) moves: u64,

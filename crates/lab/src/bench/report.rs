@@ -8,10 +8,14 @@ use super::runner::Bench;
 use super::subject::Subject;
 use crate::numbers::{grouped, whole, with_interval};
 
+/// How a benchmark's games were played.
 #[derive(Serialize)]
 pub struct Run {
+    /// How many at once.
     pub threads: usize,
+    /// For all of them.
     pub seconds: f64,
+    /// Whether it was cut short.
     pub interrupted: bool,
 }
 
@@ -31,6 +35,7 @@ struct Conditions<G: Subject> {
     run: Run,
 }
 
+/// A bot's score and speed, as JSON or as a table.
 #[derive(Serialize)]
 #[serde(bound = "")]
 pub struct Report<G: Subject> {

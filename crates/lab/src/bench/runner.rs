@@ -6,30 +6,62 @@ use super::played::Played;
 use super::recorder::Recorder;
 use super::subject::Subject;
 
+/// What is kept of each game beside its result.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recording {
+    /// No more.
     Nothing,
+    /// Its replay.
     Replays,
     /// With each position and the value of each of its moves.
     Positions,
 }
 
+/// Games for one bot to play.
+///
+/// ```
+/// use tilewright_2048::{Bot, Setup, Twenty48};
+/// use tilewright_core::{Budget, SearchLimits};
+/// use tilewright_lab::bench::{Bench, Recording, Seeds};
+///
+/// let bench = Bench::<Twenty48> {
+///     setup: Setup::default(),
+///     bot: Bot::Empties,
+///     budget: Budget::Default,
+///     seeds: Seeds::new(1, 1)?,
+///     max_moves: Some(50),
+///     recording: Recording::Nothing,
+/// };
+/// let (game, _) = bench.play(1, &SearchLimits::default()).unwrap();
+/// assert!(game.score > 0);
+/// # Ok::<(), tilewright_core::Invalid>(())
+/// ```
 pub struct Bench<G: Subject> {
+    /// How each game starts.
     pub setup: G::Setup,
+    /// The player.
     pub bot: G::Bot,
+    /// For each move.
     pub budget: Budget,
+    /// One for each game.
     pub seeds: Seeds,
+    /// A game is stopped after this many.
     pub max_moves: Option<u64>,
+    /// What is kept of each game.
     pub recording: Recording,
 }
 
+/// A run of seeds.
 #[derive(Clone, Copy)]
 pub struct Seeds {
+    /// The others count up from it.
     pub first: u64,
+    /// At least 1.
     pub count: u64,
 }
 
 impl Seeds {
+    /// Refuses a run that passes the largest seed.
     pub fn new(first: u64, count: u64) -> Result<Self, Invalid> {
         let last = first.checked_add(count - 1);
         last.map(|_| Self { first, count })

@@ -11,11 +11,13 @@ use tilewright_core::{Analysis, Sample, Storable};
 
 use crate::numbers::{grouped, with_interval};
 
+/// A game that can be benchmarked and reviewed.
 pub trait Subject: Storable {
     /// Training data: the position before a move, and what each legal move was worth.
     type Notes: Serialize;
     /// What is kept of a finished game.
     type Ending: Ord + Serialize + DeserializeOwned + Send;
+    /// The game's own part of a report.
     type Figures: Serialize;
 
     /// In the fields that `best-move` takes, but for the rules.
@@ -24,12 +26,15 @@ pub trait Subject: Storable {
     fn default_move_limit(&self) -> Option<u64> {
         None
     }
+    /// For the move that is about to be made.
     fn notes(&self, analysis: &Analysis<Self>) -> Self::Notes;
+    /// Of a finished game.
     fn ending(&self) -> Self::Ending;
     /// Of some endings, ascending.
     fn figures(endings: &[Self::Ending]) -> Option<Self::Figures>;
     /// The report's lines for those figures.
     fn table(figures: &Self::Figures) -> String;
+    /// Of the board or field, as a report writes it.
     fn size(rules: &Self::Rules) -> String;
 }
 

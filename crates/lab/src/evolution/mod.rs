@@ -19,7 +19,9 @@ use self::arena::Arena;
 use self::handicap::Handicap;
 pub use self::trial::Trial;
 
+/// In one player.
 pub type MaxPatterns = Bounded<2, { MAX_PATTERNS as u64 }>;
+/// In one game.
 pub type MaxPieces = Bounded<1, 1_000_000_000_000>;
 
 const CHECKPOINT: ModelKind = ModelKind { name: "blocks-evolution", version: 1 };
@@ -34,15 +36,21 @@ const MIN_TRIAL: u64 = 8_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Terms {
+    /// Those that it is bred for.
     pub rules: RuleSet,
+    /// A game is stopped after this many.
     pub max_pieces: Option<MaxPieces>,
+    /// How it is bred.
     pub recipe: Recipe,
+    /// In one player.
     pub max_patterns: MaxPatterns,
+    /// Fixes all chance.
     #[serde(with = "tilewright_core::as_text")]
     pub seed: u64,
 }
 
 impl Terms {
+    /// Fills in the default limits.
     pub fn new(
         rules: &RuleSet,
         max_pieces: Option<MaxPieces>,
@@ -64,6 +72,20 @@ impl Terms {
     }
 }
 
+/// A run of breeding.
+///
+/// ```
+/// use tilewright_blocks::WrittenRules;
+/// use tilewright_blocks::patterns::Recipe;
+/// use tilewright_core::ThreadExecutor;
+/// use tilewright_lab::evolution::{Evolution, Terms};
+///
+/// let rules = WrittenRules("sz".into()).resolve()?;
+/// let mut evolution = Evolution::new(Terms::new(&rules.set, None, (Recipe::Original, None), 1));
+/// evolution.advance(&ThreadExecutor::to_the_end(1)).unwrap();
+/// assert_eq!(evolution.report().rounds, 1);
+/// # Ok::<(), tilewright_core::Invalid>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "State")]
 pub struct Evolution(State);
@@ -93,17 +115,23 @@ impl TryFrom<State> for Evolution {
 /// What `evolve` reports.
 #[derive(Serialize)]
 pub struct Report {
+    /// What was bred.
     #[serde(flatten)]
     pub terms: Terms,
+    /// Across checkpoints.
     pub rounds: u64,
+    /// Across checkpoints.
     pub seconds: f64,
+    /// Played in breeding.
     pub moves: u64,
     /// The champion's.
     pub patterns: Vec<Weighted>,
+    /// The champion's trials, in order.
     pub curve: Vec<Trial>,
 }
 
 impl Evolution {
+    /// Before any round.
     pub fn new(terms: Terms) -> Self {
         Self(State {
             population: Population::new(terms.recipe),
@@ -117,14 +145,17 @@ impl Evolution {
         })
     }
 
+    /// Those that it was started with.
     pub fn terms(&self) -> &Terms {
         &self.0.terms
     }
 
+    /// The best player so far.
     pub fn champion(&self) -> Player {
         self.0.population.champion()
     }
 
+    /// The champion's trials, in order.
     pub fn curve(&self) -> &[Trial] {
         &self.0.curve
     }
@@ -134,6 +165,7 @@ impl Evolution {
         (self.0.rounds, self.0.seconds)
     }
 
+    /// Where it stands.
     pub fn report(&self) -> Report {
         let State { terms, rounds, seconds, moves, curve, .. } = self.0.clone();
         Report { terms, rounds, seconds, moves, patterns: self.champion().into(), curve }
@@ -209,10 +241,12 @@ impl Evolution {
         Ok(())
     }
 
+    /// Saves all that breeding needs to go on.
     pub fn write_checkpoint(&self, file: impl Write) -> io::Result<()> {
         CHECKPOINT.write(file, 3, |out| Ok(serde_json::to_writer(out, self)?))
     }
 
+    /// Loads what [`Self::write_checkpoint`] saved.
     pub fn read_checkpoint(file: impl Read) -> Result<Self, Invalid> {
         CHECKPOINT.read(file, |file| {
             let mut json = Vec::new();

@@ -11,17 +11,26 @@ pub const MAX_PIECES: u64 = 50_000;
 const GAMES_AT_ONCE: usize = 4;
 const MAX_GAMES: usize = 400;
 
+/// The champion's fresh games, at one point of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = EvolutionTrial))]
 #[serde(deny_unknown_fields)]
 pub struct Trial {
+    /// When it was held.
     pub round: u64,
+    /// When it was held.
     pub seconds: f64,
+    /// How many the champion had.
     pub patterns: usize,
+    /// How many it played.
     pub games: usize,
+    /// Of a game.
     pub mean_score: f64,
+    /// Half the width of the mean score's 95% interval.
     pub ci95: f64,
+    /// Of a game.
     pub mean_lines: f64,
+    /// Of a game.
     pub mean_pieces: f64,
     /// The games that reached the piece limit.
     pub survived: usize,
@@ -29,7 +38,7 @@ pub struct Trial {
 
 impl Trial {
     /// Plays until it has placed about that many pieces. The caller fills in when it was held.
-    pub fn hold(
+    pub(super) fn hold(
         player: &Player,
         (arena, seed): (&Arena, u64),
         pieces: u64,
