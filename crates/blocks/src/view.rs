@@ -1,7 +1,7 @@
 //! Positions and placements as clients see them.
 
 use serde::Serialize;
-use tilewright_core::{Choice, Poller, SearchControl, SearchLimits};
+use tilewright_core::{Choice, Poller, SearchControl};
 
 use crate::Blocks;
 use crate::assist::fields::AssistFields;
@@ -153,12 +153,7 @@ impl Blocks {
         }
     }
 
-    /// Those of the piece in hand.
-    pub fn placements(&self) -> Placements {
-        self.placements_with(&SearchLimits::default())
-    }
-
-    /// The same. It always finishes, but `control` may pause it.
+    /// Those of the piece in hand. It always finishes, but `control` may pause it.
     pub fn placements_with(&self, control: &dyn SearchControl) -> Placements {
         let Observation { rules, field, hand, .. } = &self.observation;
         let describer = Describer::new(rules, field, hand.piece, control);

@@ -138,14 +138,16 @@ fn the_published_placements_are_found_with_keys_that_reach_them() {
             |rules| game(json!({ "rules": rules, "field": case["field"], "piece": case["piece"] }));
         let (modern, count) =
             (under("modern"), |placements: &Value| json!(placements.as_array().unwrap().len()));
-        let found = &json!(modern.placements())["placements"];
+        let found = &json!(modern.placements_with(&SearchLimits::default()))["placements"];
         assert_eq!(
             (as_set(found), count(found)),
             (as_set(&case["placements"]), count(&case["placements"])),
             "{case}"
         );
         assert_eq!(
-            count(&json!(under("research").placements())["placements"]),
+            count(
+                &json!(under("research").placements_with(&SearchLimits::default()))["placements"]
+            ),
             case["drops"],
             "{case}"
         );
@@ -205,7 +207,10 @@ fn a_long_search_for_keys_can_be_paused_and_ignores_a_stop() {
         json!({ "rules": { "width": 16, "height": 40 }, "field": field.as_flattened(), "piece": "T" }),
     );
     let refusals = Refusals(0.into());
-    assert_eq!(json!(game.placements_with(&refusals)), json!(game.placements()));
+    assert_eq!(
+        json!(game.placements_with(&refusals)),
+        json!(game.placements_with(&SearchLimits::default()))
+    );
     assert!(refusals.0.get() > 10);
 }
 

@@ -53,8 +53,13 @@ impl WrittenPiece {
                 .iter()
                 .find(|(own, _)| own.eq_ignore_ascii_case(name))
                 .map(|&(name, rows)| (name, rows.to_vec()))
-                .ok_or_else(|| format!("{} is not one of I, O, T, S, Z, J, L; give any other piece a `name` and a `shape`", quoted(name)))?,
-            Self::Custom(Drawing { name, shape }) => (name.as_str(), shape.iter().map(String::as_str).collect()),
+                .ok_or_else(|| {
+                    let hint = "give any other piece a `name` and a `shape`";
+                    format!("{} is not one of I, O, T, S, Z, J, L; {hint}", quoted(name))
+                })?,
+            Self::Custom(Drawing { name, shape }) => {
+                (name.as_str(), shape.iter().map(String::as_str).collect())
+            }
         };
         let shape = shape_of(&rows).map_err(|why| format!("shape: {why}"))?;
         let is_standard =

@@ -234,7 +234,13 @@ impl<'de, G: Game, Steps: Extend<G::Step>> Visitor<'de> for StepList<'_, '_, G, 
         self.not_a_list(Unexpected::Other("null"))
     }
 
-    refuse_scalars!(visit_bool(bool) Bool, visit_u64(u64) Unsigned, visit_i64(i64) Signed, visit_f64(f64) Float, visit_str(&str) Str);
+    refuse_scalars! {
+        visit_bool(bool) Bool,
+        visit_u64(u64) Unsigned,
+        visit_i64(i64) Signed,
+        visit_f64(f64) Float,
+        visit_str(&str) Str
+    }
 }
 
 fn parse<T: DeserializeOwned>(json: &RawValue) -> Result<T, Invalid> {
