@@ -1,4 +1,4 @@
-//! A solution as a file. `docs/exact.md` has the format.
+//! A solution as a file. `docs/reference/formats.md` has the format.
 
 use std::io::{self, Read, Write};
 

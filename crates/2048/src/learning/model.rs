@@ -1,6 +1,6 @@
 //! A trained network as a file: pruned, and rounded to whole steps.
 //!
-//! `docs/learning.md` has the format. Like things lie together in it, so that they compress well.
+//! `docs/reference/formats.md` has the format. Like things lie together, to compress well.
 
 use std::io::{self, BufReader, Read, Write};
 

@@ -1,4 +1,4 @@
-//! What each feature of a placement is worth. `docs/blocks-bots.md` defines the features.
+//! What each feature of a placement is worth. `docs/reference/blocks-bots.md` defines the features.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Weights {

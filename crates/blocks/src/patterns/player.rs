@@ -89,7 +89,7 @@ impl Player {
         self.0.iter().map(|own| (own.rows, own.weight))
     }
 
-    /// `docs/patterns.md` has the format.
+    /// `docs/reference/breeding.md` has the format.
     pub fn to_file(&self) -> String {
         let line = |(pattern, weight): (Pattern, i32)| {
             format!("{weight:>+8} {}\n", pattern.rows().join("/"))
