@@ -23,8 +23,8 @@ use crate::live::{ClientLimits, Games, Limits, RateLimiter, Services, Tokens};
 use crate::pool::Pool;
 use crate::store::Location;
 
-/// A shutdown waits for the longest search, and this much more for slow clients.
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
+/// Long enough for training to write its checkpoint.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub struct NodeSettings {
@@ -160,11 +160,11 @@ impl Node {
         };
         let out_of_patience = async {
             services.shutdown.cancelled().await;
-            tokio::time::sleep(services.limits.search_time + SHUTDOWN_GRACE).await;
+            tokio::time::sleep(SHUTDOWN_TIMEOUT.max(2 * services.limits.search_time)).await;
         };
         tokio::select! {
             () = drained => {}
-            () = out_of_patience => tracing::warn!("some clients, or the database, were too slow to wait for"),
+            () = out_of_patience => tracing::warn!("a job, or the database, was too slow to wait for"),
         }
     }
 }

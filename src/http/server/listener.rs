@@ -25,6 +25,8 @@ const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
 const LARGEST_HEAD: usize = 128 << 10;
 /// Accepting fails while the process has no descriptor to spare.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+/// A shutdown waits for the longest search, and this much more for a slow client.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 
 /// Accepts until the shutdown. Each connection is one of the services' tasks, and then ends after its answer.
 pub async fn serve(listener: TcpListener, router: Router, policy: &Policy, services: &Services) {
@@ -41,7 +43,11 @@ pub async fn serve(listener: TcpListener, router: Router, policy: &Policy, servi
                     socket,
                     peer,
                     router.clone(),
-                    [policy.idle_timeout, policy.header_timeout],
+                    [
+                        policy.idle_timeout,
+                        policy.header_timeout,
+                        services.limits.search_time + SHUTDOWN_GRACE,
+                    ],
                     shutdown.clone(),
                 ));
             }
@@ -57,7 +63,7 @@ async fn serve_connection(
     socket: TcpStream,
     peer: Peer,
     router: Router,
-    [idle_timeout, header_timeout]: [Duration; 2],
+    [idle_timeout, header_timeout, shutdown_timeout]: [Duration; 3],
     shutdown: CancellationToken,
 ) {
     // Without this, a small frame can wait 40 ms for an acknowledgement.
@@ -89,6 +95,6 @@ async fn serve_connection(
     // How a connection ends is the peer's affair.
     if shutdown.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();
-        let _ = connection.await;
+        let _ = tokio::time::timeout(shutdown_timeout, connection).await;
     }
 }
