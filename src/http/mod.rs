@@ -11,16 +11,12 @@ mod routes;
 mod server;
 mod stream;
 
-use std::any::Any;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::{Method, Uri};
 use axum::middleware::{from_fn, from_fn_with_state};
-use axum::response::{IntoResponse, Response};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
-use tilewright_core::quoted;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use self::middleware::cors::{Origin, Origins};
@@ -30,9 +26,8 @@ pub use self::middleware::policy::Policy;
 pub use self::middleware::proxies::{Proxy, TrustedProxies};
 use self::middleware::{guard, observation};
 use self::openapi::Document;
-use self::problem::{Code, Problem};
 use self::request::Games;
-use self::routes::{blocks, explorer, jobs, macroxue, metrics, page, per_game, probes};
+use self::routes::{blocks, explorer, fallback, jobs, macroxue, metrics, page, per_game, probes};
 pub use self::server::listener::serve;
 use crate::jobs::Jobs;
 
@@ -59,31 +54,12 @@ pub fn router(
     let guard = Arc::new(guard::Guard { policy: policy.clone(), services, access });
     api.merge(explorer::routes(document.into_yaml()))
         .merge(page::routes())
-        .fallback(unknown_route)
-        .method_not_allowed_fallback(unknown_method)
+        .fallback(fallback::unknown_route)
+        .method_not_allowed_fallback(fallback::unknown_method)
         .layer((
             from_fn(observation::observe),
             policy.origins.layer(),
-            CatchPanicLayer::custom(after_panic),
+            CatchPanicLayer::custom(fallback::after_panic),
             from_fn_with_state(guard, guard::serve),
         ))
-}
-
-async fn unknown_route(uri: Uri) -> Problem {
-    Problem::new(
-        Code::NotFound,
-        format!("there is no route {}; /docs lists them", quoted(uri.path())),
-    )
-}
-
-async fn unknown_method(method: Method) -> Problem {
-    let detail = format!(
-        "this route does not take {}; the Allow header says what it does",
-        quoted(method.as_str())
-    );
-    Problem::new(Code::MethodNotAllowed, detail)
-}
-
-fn after_panic(_: Box<dyn Any + Send>) -> Response {
-    Problem::internal("a request panicked").into_response()
 }

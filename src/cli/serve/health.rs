@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use tilewright_core::quoted;
 
-use super::DEFAULT_ADDRESS;
+use super::server::DEFAULT_ADDRESS;
 use crate::cli::{Failure, print};
 
 const PATIENCE: Duration = Duration::from_secs(8);

@@ -8,14 +8,14 @@ use std::time::Duration;
 use clap::Args;
 use tilewright_2048::{self as twenty48, Twenty48};
 use tilewright_blocks::{self as blocks, Blocks};
-use tilewright_core::{Models, TimeMs};
+use tilewright_core::{Bounded, Models, TimeMs};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::database::{DatabaseArgs, data_folder};
 use super::logging::{self, LogFormat};
-use super::{Count, system};
+use super::system;
 use crate::cli::flags::{Threads, thread_count};
 use crate::cli::{Failure, files, interrupt};
 use crate::jobs::{self, Jobs};
@@ -25,6 +25,8 @@ use crate::store::Location;
 
 /// Long enough for training to write its checkpoint.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub type Count = Bounded<1, 100_000_000>;
 
 #[derive(Args)]
 pub struct NodeSettings {

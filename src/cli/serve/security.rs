@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::BoolishValueParser;
 use tilewright_core::{Bounded, TimeMs};
 
-use super::Count;
+use super::node::Count;
 use crate::cli::Failure;
 use crate::http::{
     AllowedHosts, ApiKeys, HostName, Origin, Origins, Policy, Proxy, TrustedProxies,

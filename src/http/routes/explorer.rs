@@ -10,8 +10,8 @@ use axum::routing::get;
 use bytes::Bytes;
 use utoipa_swagger_ui::Config;
 
+use super::fallback::unknown_route;
 use crate::http::problem::Problem;
-use crate::http::unknown_route;
 
 pub fn routes(yaml: String) -> Router {
     // The explorer's copy has a relative address, so that it works under a proxy's prefix too.

@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod blocks;
 pub mod explorer;
+pub mod fallback;
 pub mod games;
 pub mod jobs;
 pub mod lists;

@@ -10,7 +10,7 @@ use axum::routing::get;
 use headers::{HeaderMapExt, IfNoneMatch};
 use rust_embed::Embed;
 
-use crate::http::unknown_route;
+use super::fallback::unknown_route;
 
 /// No inline script or style, and no string may become markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
