@@ -57,8 +57,9 @@ async fn a_page_on_another_origin_plays_on_a_ration_and_lists_nothing_private() 
     let page = ("origin", "https://front.example");
     for (name, value) in [page, ("sec-fetch-site", "cross-site")] {
         let server = Server::with(&["--move-rate", "1"]);
-        let from_page = |method, path| server.request(method, path).header(name, value);
-        for path in ["/v1/2048/games", "/v1/blocks/leaderboard"] {
+        let from_page = |method, path: &str| server.request(method, path).header(name, value);
+        let job = server.submit(json!({ "kind": "bench", "game": "2048", "bot": "random" })).await;
+        for path in ["/v1/2048/games", "/v1/blocks/leaderboard", &job.path] {
             Reply::to(from_page(Method::GET, path)).await.problem(
                 403,
                 "forbidden_origin",

@@ -55,6 +55,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
         )
         .merge(
             Operation::get("/v1/jobs/{id}", "getJob", "A job's status, progress and result")
+                .listing()
                 .tag("jobs")
                 .answers(&job)
                 .route(document, read),
@@ -69,6 +70,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
         )
         .merge(
             Operation::get("/v1/jobs/{id}/stream", "streamJob", "Follow a job over a WebSocket")
+                .listing()
                 .tag("jobs")
                 .describe("A `snapshot` comes first, then `progress` at each change, then `over`, and the socket closes.")
                 .streams(&frame)
@@ -76,6 +78,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
         )
         .merge(
             Operation::get("/v1/jobs/{id}/files/{name}", "getJobFile", "A file that the job's result lists")
+                .listing()
                 .tag("jobs")
                 .answers_file()
                 .route(document, file),
