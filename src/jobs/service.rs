@@ -62,6 +62,7 @@ impl Jobs {
         let (store, request) = (&self.services.store, fields.canonical());
         let id = key.map_or_else(Uuid::new_v4, |key| key.id());
         if store.jobs.job(id).await?.is_none() {
+            self.services.check_not_full()?;
             let planner = &self.runner.planner;
             let plan = planner.plan_new(fields).await?;
             let input =

@@ -166,6 +166,8 @@ async fn a_full_database_refuses_to_grow_and_deletes_nothing() {
         .request(Method::POST, "/v1/blocks/models")
         .body(include_str!("../data/player-v1.txt"));
     Reply::to(upload).await.problem(507, "storage_full", "");
+    let job = json!({ "kind": "bench", "game": "2048" });
+    server.post("/v1/jobs", job).await.problem(507, "storage_full", "");
 
     for game in &games[1..] {
         server.delete(game).await;
