@@ -10,6 +10,7 @@ pub enum Cost {
     /// Probes and the page's own files.
     #[default]
     Free,
+    /// A change, or a read whose answer is small.
     Request,
     /// A request whose answer may be large.
     Download,

@@ -47,6 +47,10 @@ pub async fn serve(State(guard): State<Arc<Guard>>, mut request: Request, next: 
         return Problem::from(refusal).into_response();
     }
     let response = next.run(request).await;
+    // The answer to a change must not be refused.
+    if access.cost == Cost::Request {
+        return response;
+    }
     meter(response, &guard.services.buffers, quota).await.into_response()
 }
 

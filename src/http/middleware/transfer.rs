@@ -10,7 +10,7 @@ use crate::http::body::Reserved;
 use crate::http::problem::Problem;
 use crate::live::{Buffers, ClientQuota};
 
-/// More than any game's state, so that the answer to a change is never refused.
+/// Small answers are bounded by the connections, and so cannot be crowded out by large ones.
 const SMALL_ANSWER: u64 = 64 << 10;
 /// What a streamed answer holds at a time, with the connection's own buffer.
 const STREAM_BYTES: usize = 512 << 10;
