@@ -16,6 +16,8 @@ x-node: &node
     postgres: { condition: service_healthy }
   read_only: true
   cap_drop: [ALL]
+  # Jobs get 30 s to save.
+  stop_grace_period: 35s
   restart: unless-stopped
 
 services:

@@ -11,6 +11,8 @@ services:
     volumes: [data:/data]
     read_only: true
     cap_drop: [ALL]
+    # Jobs get 30 s to save.
+    stop_grace_period: 35s
     restart: unless-stopped
 
 volumes:
