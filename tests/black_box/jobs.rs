@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sqlx::{Connection, SqliteConnection};
 
 use crate::commands::{json_of, run};
-use crate::harness::{Job, Reply, Server, eventually};
+use crate::harness::{Job, Reply, Server};
 
 fn endless() -> Value {
     json!({ "kind": "evolve", "game": "blocks", "rules": "sz", "rounds": 1_000_000_000 })
@@ -229,21 +229,6 @@ async fn a_job_that_waits_for_room_for_its_model_ends_as_cancelled() {
         json!([ended["status"], ended["result"], ended["error"]]),
         json!(["cancelled", null, null])
     );
-}
-
-#[tokio::test]
-async fn the_queue_does_not_keep_finished_tasks() {
-    let server = Server::start();
-    let mut database =
-        SqliteConnection::connect(server.database().to_str().unwrap()).await.unwrap();
-    let mut finished = async || {
-        let count = sqlx::query_scalar::<_, i64>("SELECT count(*) FROM Jobs WHERE status = 'Done'");
-        count.fetch_one(&mut database).await.unwrap()
-    };
-    server.submit(json!({ "kind": "bench", "game": "2048", "bot": "random", "games": 1 })).await;
-    eventually("its task is done", async || (finished().await == 1).then_some(())).await;
-    server.submit(endless()).await;
-    assert_eq!(finished().await, 0);
 }
 
 #[tokio::test]

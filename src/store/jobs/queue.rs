@@ -45,7 +45,6 @@ pub async fn push(
     queue: JobQueue,
     tasks: &[JobTask],
 ) -> Result<(), Error> {
-    delete_finished(connection).await?;
     // apalis would stamp a task by this node's clock, and hold it back until the database's agrees.
     let now = connection.pick("SELECT 0", "SELECT floor(extract(epoch FROM now()))::bigint");
     let (now,): (i64,) = connection.sql(now).one().await?;
@@ -90,14 +89,4 @@ pub async fn hand_back(
 
 async fn notify(connection: &mut DbConnection) -> Result<(), Error> {
     connection.sql("SELECT pg_notify($1, '')").bind(QUEUE_CHANNEL).run().await.map(drop)
-}
-
-/// The one statement on apalis's tables, since it offers nothing that would do: apalis-postgres 1.0
-/// cannot delete a task, and the `vacuum` of apalis-sqlite also rewrites the whole database.
-async fn delete_finished(connection: &mut DbConnection) -> Result<(), Error> {
-    let delete = connection.pick(
-        "DELETE FROM Jobs WHERE status = 'Done'",
-        "DELETE FROM apalis.jobs WHERE id IN (SELECT id FROM apalis.jobs WHERE status = 'Done' FOR UPDATE SKIP LOCKED)",
-    );
-    connection.sql(delete).run().await.map(drop)
 }
