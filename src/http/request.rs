@@ -64,14 +64,14 @@ impl<S: Sync> FromRequest<S> for JsonText {
 }
 
 /// A body that is a file, byte for byte.
-pub struct Upload(pub Bytes, pub Caller);
+pub struct Upload(pub Bytes);
 
 impl<S: Sync> FromRequest<S> for Upload {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
         let body = RequestBody::from_request(request, state).await?;
-        body.collect(MAX_UPLOAD).await.map(|(file, caller)| Self(file, caller))
+        body.collect(MAX_UPLOAD).await.map(|(file, _)| Self(file))
     }
 }
 

@@ -52,8 +52,8 @@ impl Planner {
         }
         let BotChoice { model, .. } = fields.peek()?;
         match spec.game {
-            GameName::Twenty48 => self.twenty48.renew_model(model).await?,
-            GameName::Blocks => self.blocks.renew_model(model).await?,
+            GameName::Twenty48 => self.twenty48.models.renew(model).await?,
+            GameName::Blocks => self.blocks.models.renew(model).await?,
         }
         Ok(plan)
     }

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use bytes::Bytes;
-use tilewright_core::{Bot, ModelHash};
+use tilewright_core::Bot;
 use tokio::sync::mpsc;
 
 use super::assist::Assist;
 use super::autoplay::{Adopter, BotRunner, House};
 use super::creation::Creator;
-use super::error::Error;
-use super::models::{BotChoice, LoadedBot, ModelCache, Uploaded};
+use super::models::ModelCache;
 use super::play::Play;
 use super::services::Services;
 use super::session::{Committer, Sessions};
@@ -42,29 +40,5 @@ impl<G: HostedGame> Games<G> {
         services.until_shutdown(sessions.clone().evict());
         let play = Play::new(committer);
         Arc::new(Self { services, models, sessions, creator, play, assist, house, adopter })
-    }
-
-    pub async fn choose(&self, choice: &BotChoice, position: &G) -> Result<LoadedBot<G>, Error> {
-        self.models.choose(choice, position).await
-    }
-
-    pub async fn renew_model(&self, model: Option<ModelHash>) -> Result<(), Error> {
-        self.models.renew(model).await
-    }
-
-    pub async fn upload(&self, file: Bytes) -> Result<Uploaded, Error> {
-        self.models.upload(file).await
-    }
-
-    pub async fn replay(
-        &self,
-        id: uuid::Uuid,
-        quota: &super::ClientQuota,
-    ) -> Result<crate::hosted::PackedReplay<G>, Error> {
-        Ok(self.play.replay(id, quota).await?.0)
-    }
-
-    pub async fn replay_json(&self, id: uuid::Uuid) -> Result<Vec<u8>, Error> {
-        Ok(self.replay(id, &Default::default()).await?.into_json_chunks().flatten().collect())
     }
 }

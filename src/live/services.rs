@@ -76,8 +76,9 @@ pub struct Services {
 }
 
 impl Services {
-    pub fn quota_of(&self, address: IpAddr) -> ClientQuota {
-        self.clients.quota(Some(self.tokens.client_id(address)))
+    /// With no address, there is no limit.
+    pub fn quota_of(&self, address: Option<IpAddr>) -> ClientQuota {
+        self.clients.quota(address.map(|address| self.tokens.client_id(address)))
     }
 
     pub fn bot_games(&self) -> usize {

@@ -70,7 +70,7 @@ fn identify(guard: &Guard, request: &mut Request, access: Access) -> Result<Call
     }
     let is_stranger = is_foreign || (policy.is_public && !has_key);
     let client = is_stranger.then(|| policy.proxies.client(peer.address, headers));
-    let quota = client.map(|client| services.quota_of(client)).unwrap_or_default();
+    let quota = services.quota_of(client);
     // A public server has counted a direct client's connection already.
     let is_counted = policy.is_public && !policy.proxies.contains(peer.address);
     let connection = if is_counted { None } else { quota.hold_connection()?.map(Arc::new) };

@@ -19,9 +19,9 @@ use crate::store;
 pub async fn upload<G: HostedGame>(
     State(games): State<Games<G>>,
     _: Privileged,
-    Upload(file, _): Upload,
+    Upload(file): Upload,
 ) -> Result<Response, Problem> {
-    let uploaded = games.upload(file).await?;
+    let uploaded = games.models.upload(file).await?;
     let location = format!("/v1/{}/models/{}", G::NAME, uploaded.model);
     Ok((StatusCode::CREATED, [(LOCATION, location)], Json(uploaded)).into_response())
 }

@@ -43,7 +43,7 @@ impl Peer {
         counts_of_all: &Arc<Mutex<ConnectionCounts>>,
     ) -> Option<Self> {
         let is_limited = policy.is_public && !policy.proxies.contains(address);
-        let quota = is_limited.then(|| services.quota_of(subscriber(address))).unwrap_or_default();
+        let quota = services.quota_of(is_limited.then(|| subscriber(address)));
         let held = quota.hold_connection();
         let mut counts = counts_of_all.lock();
         let (admission, _clients_own) = match held {

@@ -21,7 +21,7 @@ use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
 use crate::hosted::HostedGame;
 use crate::http::caller::Caller;
-use crate::http::routes::jobs::JobPath;
+use crate::http::routes::jobs::wire::JobPath;
 use crate::jobs::Jobs;
 use crate::live::{MaxFps, PaceMs, Services};
 

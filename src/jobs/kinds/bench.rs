@@ -77,7 +77,7 @@ pub async fn plan<G: Subject + HostedGame>(
         ))
         .into());
     }
-    let chosen = games.choose(&choice, &sample).await?;
+    let chosen = games.models.choose(&choice, &sample).await?;
     let bench = Bench::<G> {
         bot: G::Bot::clone(&chosen),
         budget: limits.budget(budget)?,

@@ -51,14 +51,15 @@ pub async fn plan<G: Subject + HostedGame>(
     let game = match input {
         Some(input) => spawn_blocking(move || read_input::<G>(&input)),
         None => {
-            let replay = games.replay(game_id, &ClientQuota::default()).await?;
+            let (replay, _reservation) =
+                games.play.replay(game_id, &ClientQuota::default()).await?;
             spawn_blocking(move || play_through(replay))
         }
     };
     let game = game.await.map_err(live::Error::from)??;
     let skipped =
         moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.move_count() as usize)?;
-    let bot = games.choose(&choice, game.start()).await?;
+    let bot = games.models.choose(&choice, game.start()).await?;
     let input = write_input(&game);
     Ok((ReviewJob { game_id, game, skipped, bot, budget }, input))
 }

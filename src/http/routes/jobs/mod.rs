@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 
-pub use self::wire::JobPath;
+use self::wire::JobPath;
 use self::wire::{Job, JobAnswer};
 use super::models::download_of;
 use crate::http::middleware::cors::refuse_foreign;
