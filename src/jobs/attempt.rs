@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 use super::request::JobSpec;
 use crate::live::Services;
 use crate::pool::JobExecutor;
-use crate::store::{JobNews, JobRun, Part, StoredModel};
+use crate::store::{JobAttempt, JobUpdate, Part, StoredModel};
 
 /// How often what an attempt has made is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
@@ -28,7 +28,7 @@ const MAX_UNSAVED_PARTS: usize = 16;
 pub struct Attempt {
     pub services: Arc<Services>,
     /// The job as it stood when this attempt started.
-    pub job: JobRun,
+    pub job: JobAttempt,
     /// The numbers of the items to make, if this is not the job's own attempt.
     pub range: Option<Range<i64>>,
     /// The request's `threads`.
@@ -42,7 +42,7 @@ pub struct Attempt {
     pub cluster_threads: OnceLock<usize>,
     /// For a checkpoint that is too large for the database. It is removed when the job ends.
     pub folder: PathBuf,
-    pub unsaved: Mutex<JobNews>,
+    pub unsaved: Mutex<JobUpdate>,
     is_suspended: AtomicBool,
     /// The seconds of earlier attempts, and when this one's work began.
     clock: Mutex<(f64, Option<Instant>)>,
@@ -51,7 +51,7 @@ pub struct Attempt {
 impl Attempt {
     pub fn new(
         services: Arc<Services>,
-        job: JobRun,
+        job: JobAttempt,
         range: Option<Range<i64>>,
         folder: PathBuf,
     ) -> Self {

@@ -118,5 +118,5 @@ pub async fn execute<K: JobKind>(job: K, attempt: Arc<Attempt>) -> Outcome {
         let output = job.run(context)?.filter(|_| attempt.range.is_none());
         Ok(output.and_then(|output| attempt.write_result(&output)))
     };
-    services.pool.lead(work).await?
+    services.pool.spawn_job_thread(work).await?
 }

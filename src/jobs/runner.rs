@@ -18,7 +18,7 @@ use super::planner::Planner;
 use crate::hosted::Fields;
 use crate::live::{self, Services};
 use crate::store::{
-    self, JobEnd, JobNews, JobQueue, JobStatus, JobTask, Part, RangeRun, Superseded,
+    self, JobEnd, JobQueue, JobStatus, JobTask, JobUpdate, Part, RangeAttempt, Unfinished,
 };
 
 /// A job whose model has no room in memory looks again this often.
@@ -66,7 +66,7 @@ impl Runner {
         }
     }
 
-    async fn run(self: Arc<Self>, task: JobTask) -> Result<(), Superseded> {
+    async fn run(self: Arc<Self>, task: JobTask) -> Result<(), Unfinished> {
         let Some(attempt) = retry(|| self.start(task)).await else { return Ok(()) };
         if attempt.job.is_cancelling {
             attempt.cancel();
@@ -88,7 +88,7 @@ impl Runner {
             JobTask::Job(id) => store.start_job(id).await?.map(|job| (job, None)),
             JobTask::Range { job, start } => {
                 let range = store.start_range(job, start).await?;
-                range.map(|RangeRun { job, stop }| (job, Some(start..stop)))
+                range.map(|RangeAttempt { job, stop }| (job, Some(start..stop)))
             }
         };
         Ok(started.map(|(job, range)| {
@@ -125,7 +125,7 @@ impl Runner {
         &self,
         attempt: &Attempt,
         work: impl Future<Output = Outcome>,
-    ) -> Result<(), Superseded> {
+    ) -> Result<(), Unfinished> {
         let (mut work, mut why_cancelled) = (pin!(work), None);
         let outcome = loop {
             let update = std::mem::take(&mut *attempt.unsaved.lock());
@@ -145,7 +145,7 @@ impl Runner {
         };
         let update = std::mem::take(&mut *attempt.unsaved.lock());
         if attempt.is_suspended() {
-            return self.save(attempt, &update, None).await.and(Err(Superseded));
+            return self.save(attempt, &update, None).await.and(Err(Unfinished));
         }
         let (status, result, error) = match outcome {
             Err(failure) => (JobStatus::Failed, None, Some(failure)),
@@ -158,7 +158,7 @@ impl Runner {
         self.save(attempt, &update, Some(&end)).await.map(drop)
     }
 
-    fn limit_reached(&self, attempt: &Attempt, saved: &JobNews) -> Option<Failure> {
+    fn limit_reached(&self, attempt: &Attempt, saved: &JobUpdate) -> Option<Failure> {
         // A job that is just starting would at least add its result.
         let is_growing = !saved.parts.is_empty()
             || !saved.models.is_empty()
@@ -175,9 +175,9 @@ impl Runner {
     async fn save(
         &self,
         attempt: &Attempt,
-        update: &JobNews,
+        update: &JobUpdate,
         end: Option<&JobEnd>,
-    ) -> Result<bool, Superseded> {
+    ) -> Result<bool, Unfinished> {
         let (job, store) = (&attempt.job, &self.services.store.jobs);
         let saved = match &attempt.range {
             None => retry(|| store.save_job((job, attempt.seconds()), update, end)).await,
@@ -185,6 +185,6 @@ impl Runner {
                 .await
                 .then_some(false),
         };
-        saved.ok_or(Superseded)
+        saved.ok_or(Unfinished)
     }
 }

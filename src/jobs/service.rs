@@ -68,7 +68,7 @@ impl Jobs {
             let input =
                 plan.input.map(|content| Part { name: Part::INPUT.into(), number: 0, content });
             let (created_ms, parts) = (now_ms(), input.as_slice());
-            let job = NewJob { id, created_ms, request: &request, lane: plan.queue, parts };
+            let job = NewJob { id, created_ms, request: &request, queue: plan.queue, parts };
             store.jobs.add_job(job, planner.limits.unfinished as i64).await?;
         }
         match store.jobs.job(id).await? {

@@ -13,7 +13,7 @@ use super::session::{
     now_ms,
 };
 use crate::hosted::{HostedGame, PackedReplay, Timeline};
-use crate::store::{Claim, Creation};
+use crate::store::{Creation, IdempotencyKey};
 
 /// A key earns its game's token, so it must be too long to guess.
 const SHORTEST_KEY: usize = 22;
@@ -30,7 +30,7 @@ pub struct NewGame {
 }
 
 /// Makes a creation safe to repeat.
-pub struct Idempotency(Claim);
+pub struct Idempotency(IdempotencyKey);
 
 impl Idempotency {
     /// `request` has been fed the route and the body.
@@ -41,7 +41,7 @@ impl Idempotency {
                 key.len()
             )));
         }
-        Ok(Self(Claim {
+        Ok(Self(IdempotencyKey {
             key_hash: Sha256::digest(key).into(),
             request_hash: request.finalize().into(),
             oldest_ms: now_ms() - KEY_LIFE_MS,
@@ -128,7 +128,7 @@ impl<G: HostedGame> Creator<G> {
 
     async fn made_by(
         &self,
-        claim: Option<&Claim>,
+        claim: Option<&IdempotencyKey>,
         quota: &ClientQuota,
     ) -> Result<Option<(Uuid, State)>, Error> {
         let (Some(claim), sessions) = (claim, &self.committer.sessions) else { return Ok(None) };

@@ -17,7 +17,7 @@ use crate::store::Store;
 
 const LONGEST_GAME: u64 = 1_000_000;
 /// The rest of the database is kept for the games in progress, and for the operator.
-const RATIONED_SHARE: f64 = 0.9;
+const LIMITED_CLIENTS_SHARE: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -69,7 +69,7 @@ pub struct Services {
     pub limits: Limits,
     pub offers_assist: bool,
     /// One permit for each bot game that may run.
-    pub bot_places: Arc<Semaphore>,
+    pub bot_permits: Arc<Semaphore>,
     pub shutdown: CancellationToken,
     /// The work that a shutdown waits for.
     pub tasks: TaskTracker,
@@ -82,12 +82,12 @@ impl Services {
     }
 
     pub fn bot_games(&self) -> usize {
-        self.limits.bot_games - self.bot_places.available_permits()
+        self.limits.bot_games - self.bot_permits.available_permits()
     }
 
     pub fn bot_permit(&self, quota: &ClientQuota) -> Result<BotPermit, Error> {
         let _of_client = quota.hold_bot_game()?;
-        let permit = self.bot_places.clone().try_acquire_owned();
+        let permit = self.bot_permits.clone().try_acquire_owned();
         let full = |_| Error::Overloaded("too many bot games are running".into());
         Ok(BotPermit { client: quota.client(), _of_server: permit.map_err(full)?, _of_client })
     }
@@ -104,7 +104,7 @@ impl Services {
 
     /// Whether a client may store a new game, or have a bot play on.
     pub fn check_storage(&self, quota: &ClientQuota) -> Result<(), Error> {
-        if quota.client().is_some() && self.store.fullness() >= RATIONED_SHARE {
+        if quota.client().is_some() && self.store.fullness() >= LIMITED_CLIENTS_SHARE {
             return Err(Error::StorageFull);
         }
         quota.check_storage().and_then(|()| self.check_not_full())

@@ -114,7 +114,7 @@ impl SearchControl for TaskControl<'_> {
         };
         thread::scope(|scope| {
             let helpers = scheduler.claim_helpers(self.rank.get());
-            for (rank, signal) in helpers.places.iter().cloned() {
+            for (rank, signal) in helpers.helpers.iter().cloned() {
                 let helper = Helper(TaskControl::new(scheduler, kind, rank, signal));
                 // The work gets done without a thread that the system refuses.
                 let _ = thread::Builder::new()

@@ -73,7 +73,7 @@ impl Pool {
 
     /// Runs `work` on a new thread that holds no worker, and so should leave its computing to an executor.
     /// Dropping the future does not stop it.
-    pub async fn lead<T: Send + 'static>(
+    pub async fn spawn_job_thread<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Error> {

@@ -114,16 +114,16 @@ impl Drop for Submission<'_> {
 }
 
 /// Cancels a task's helpers when dropped, even by a panic.
-pub struct Helpers<'a> {
+pub struct HelperSet<'a> {
     scheduler: &'a Scheduler,
     /// Each has been given a worker, which it must hand to [`Scheduler::release`].
-    pub places: Vec<(Rank, Arc<Signal>)>,
+    pub helpers: Vec<(Rank, Arc<Signal>)>,
 }
 
-impl Drop for Helpers<'_> {
+impl Drop for HelperSet<'_> {
     fn drop(&mut self) {
         let mut queue = self.scheduler.queue.lock();
-        self.places.iter().for_each(|(_, signal)| signal.cancel(&mut queue));
+        self.helpers.iter().for_each(|(_, signal)| signal.cancel(&mut queue));
     }
 }
 
@@ -159,15 +159,15 @@ impl Scheduler {
     }
 
     /// Claims every idle worker to help the task of this rank.
-    pub fn claim_helpers(&self, rank: Rank) -> Helpers<'_> {
+    pub fn claim_helpers(&self, rank: Rank) -> HelperSet<'_> {
         let mut queue = self.queue.lock();
-        let places = (queue.running..self.workers).map(|_| {
+        let helpers = (queue.running..self.workers).map(|_| {
             queue.running += 1;
             queue.helpers += 1;
             queue.arrivals += 1;
             (rank.for_helper(queue.arrivals), Arc::default())
         });
-        Helpers { scheduler: self, places: places.collect() }
+        HelperSet { scheduler: self, helpers: helpers.collect() }
     }
 
     /// Ends a helper.

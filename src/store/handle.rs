@@ -12,7 +12,7 @@ use super::db::pools::Db;
 use super::games::store::GameStore;
 use super::jobs::JobStore;
 use super::models::ModelStore;
-use super::topology::Tenancy;
+use super::topology::Topology;
 use super::upkeep::expiry::{Expiry, Sweep};
 use super::upkeep::health::HealthCheck;
 use super::upkeep::usage::StorageUsage;
@@ -24,7 +24,7 @@ pub struct Store {
     pub models: ModelStore,
     pub health: HealthCheck,
     pub(super) db: Db,
-    tenancy: Arc<Tenancy>,
+    topology: Arc<Topology>,
     usage: Option<StorageUsage>,
 }
 
@@ -34,20 +34,20 @@ impl Store {
     /// Commits always outlive a crash of the process. With `fsync` they outlive a power cut too.
     pub async fn open(location: &Location, fsync: bool, workers: usize) -> Result<Self, Error> {
         let arrivals = watch::Sender::default();
-        let (db, tenancy) = match location {
+        let (db, topology) = match location {
             Location::Sqlite(path) => open::sqlite(path, fsync).await?,
             Location::Postgres(options) => {
                 open::postgres(options, fsync, workers, arrivals.clone()).await?
             }
         };
-        let (tenancy, Db { readers, writers, .. }) = (Arc::new(tenancy), db.clone());
+        let (topology, Db { readers, writers, .. }) = (Arc::new(topology), db.clone());
         Ok(Self {
-            games: GameStore::start(&db, tenancy.node()),
+            games: GameStore::start(&db, topology.node()),
             models: ModelStore { readers: readers.clone(), writers: writers.clone() },
-            jobs: JobStore { readers, writers, tenancy: tenancy.clone(), arrivals },
+            jobs: JobStore { readers, writers, topology: topology.clone(), arrivals },
             health: HealthCheck::new(db.clone()),
             db,
-            tenancy,
+            topology,
             usage: None,
         })
     }
@@ -66,12 +66,12 @@ impl Store {
 
     /// Present if other nodes may share the database.
     pub fn cluster(&self) -> Option<&Cluster> {
-        self.tenancy.cluster()
+        self.topology.cluster()
     }
 
     /// This node's id in its cluster, which a bot's game records as its driver.
     pub fn node(&self) -> Option<Uuid> {
-        self.tenancy.node()
+        self.topology.node()
     }
 
     /// The secret of that name. On a new database, `fresh` becomes it.

@@ -16,16 +16,16 @@ mod upkeep;
 pub use self::cluster::node::{Changes, Cluster};
 pub use self::db::error::Error;
 pub use self::db::location::Location;
-use self::db::timeouts::PATIENCE;
+use self::db::timeouts::TIMEOUT;
 pub use self::games::records::{
-    BotGame, Claim, Creation, GameCommit, Head, Leader, LogPlace, Origin, StoredGame, Table,
-    Written,
+    BotGame, Creation, GameCommit, Head, IdempotencyKey, Leader, LogOffset, Origin, StoredGame,
+    Table, Written,
 };
 pub use self::handle::Store;
-pub use self::jobs::queue::{JobQueue, JobTask, Superseded};
-pub use self::jobs::ranges::RangeRun;
-pub use self::jobs::states::{JobEnd, JobNews, JobRun, JobStatus, NewJob, Part, StoredJob};
+pub use self::jobs::queue::{JobQueue, JobTask, Unfinished};
+pub use self::jobs::ranges::RangeAttempt;
+pub use self::jobs::states::{JobAttempt, JobEnd, JobStatus, JobUpdate, NewJob, Part, StoredJob};
 pub use self::models::StoredModel;
-use self::topology::Tenancy;
+use self::topology::Topology;
 pub use self::upkeep::backup::back_up;
 pub use self::upkeep::expiry::Expiry;

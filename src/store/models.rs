@@ -48,7 +48,7 @@ pub struct ModelStore {
 
 impl ModelStore {
     pub async fn add_model(&self, model: &StoredModel) -> Result<(), Error> {
-        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
         model.insert(&mut connection).await?;
         connection.commit().await
     }

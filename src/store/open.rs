@@ -13,20 +13,20 @@ use super::db::error::Error;
 use super::db::pools::{Db, READERS};
 use super::db::postgres::RenewedPool;
 use super::db::{postgres, sqlite};
-use super::topology::Tenancy;
+use super::topology::Topology;
 
 const POSTGRES_WRITERS: u32 = 2;
 /// One each for the groups of moves, of new games and of revisions.
 const POSTGRES_GROUPS: u32 = 3;
 
-pub async fn sqlite(path: &Path, fsync: bool) -> Result<(Db, Tenancy), Error> {
+pub async fn sqlite(path: &Path, fsync: bool) -> Result<(Db, Topology), Error> {
     let lock = sqlite::create_and_lock(path)?;
     let writer = sqlite::pool(path, 1, fsync).await?;
     sqlite::migrate(&writer).await?;
     let readers = DbPool::new(Pool::Sqlite(sqlite::pool(path, READERS, fsync).await?));
     let writers = DbPool::new(Pool::Sqlite(writer.clone()));
     let db = Db { readers, groups: writers.clone(), writers };
-    Ok((db, Tenancy::Sole { writer, _lock: lock }))
+    Ok((db, Topology::Single { writer, _lock: lock }))
 }
 
 /// Joins the cluster as a node with that many workers. `arrivals` is told when a task is queued.
@@ -35,7 +35,7 @@ pub async fn postgres(
     fsync: bool,
     workers: usize,
     arrivals: watch::Sender<()>,
-) -> Result<(Db, Tenancy), Error> {
+) -> Result<(Db, Topology), Error> {
     let name = options.get_application_name().unwrap_or("tilewright");
     // PgBouncer refuses `extra_float_digits`, which has no effect on binary results.
     let options = options.clone().application_name(name).extra_float_digits(None);
@@ -47,5 +47,5 @@ pub async fn postgres(
         DbPool::new(Pool::Postgres(Arc::new(pool)))
     });
     let cluster = Cluster::join(heartbeat, groups.clone()).await?;
-    Ok((Db { readers, writers, groups }, Tenancy::Shared(cluster)))
+    Ok((Db { readers, writers, groups }, Topology::Cluster(cluster)))
 }

@@ -7,18 +7,18 @@ use uuid::Uuid;
 
 use super::cluster::node::Cluster;
 
-pub enum Tenancy {
+pub enum Topology {
     /// SQLite. No other process writes, so what this one has cached is current.
-    Sole { writer: SqlitePool, _lock: File },
+    Single { writer: SqlitePool, _lock: File },
     /// PostgreSQL, which other nodes may be using.
-    Shared(Cluster),
+    Cluster(Cluster),
 }
 
-impl Tenancy {
+impl Topology {
     pub fn cluster(&self) -> Option<&Cluster> {
         match self {
-            Self::Sole { .. } => None,
-            Self::Shared(cluster) => Some(cluster),
+            Self::Single { .. } => None,
+            Self::Cluster(cluster) => Some(cluster),
         }
     }
 

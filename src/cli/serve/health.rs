@@ -10,7 +10,7 @@ use tilewright_core::quoted;
 use super::server::DEFAULT_ADDRESS;
 use crate::cli::{Failure, print};
 
-const PATIENCE: Duration = Duration::from_secs(8);
+const TIMEOUT: Duration = Duration::from_secs(8);
 const LONGEST_LINE: u64 = 200;
 
 #[derive(Args)]
@@ -44,8 +44,8 @@ fn ask(mut address: SocketAddr) -> io::Result<()> {
             Ipv6Addr::LOCALHOST.into()
         });
     }
-    let mut connection = TcpStream::connect_timeout(&address, PATIENCE)?;
-    connection.set_read_timeout(Some(PATIENCE))?;
+    let mut connection = TcpStream::connect_timeout(&address, TIMEOUT)?;
+    connection.set_read_timeout(Some(TIMEOUT))?;
     connection
         .write_all(b"GET /readyz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")?;
     let mut status = String::new();

@@ -116,7 +116,7 @@ impl NodeSettings {
                 model_bytes: (self.max_model_mb.get() << 20) as usize,
             },
             offers_assist: hosting.offers_assist,
-            bot_places: Arc::new(Semaphore::new(hosting.bot_games)),
+            bot_permits: Arc::new(Semaphore::new(hosting.bot_games)),
             shutdown: CancellationToken::new(),
             tasks: TaskTracker::new(),
         });
@@ -151,22 +151,22 @@ impl NodeSettings {
 }
 
 impl Node {
-    /// Waits for `duty`, which must end at the shutdown, and then for all the work in hand.
-    pub async fn live_through(&self, duty: impl Future<Output = ()>) {
+    /// Waits for `serving`, which must end at the shutdown, and then for all unfinished work.
+    pub async fn run_until_stopped(&self, serving: impl Future<Output = ()>) {
         let services = &self.services;
         let drained = async {
-            duty.await;
+            serving.await;
             services.tasks.close();
             services.tasks.wait().await;
             services.store.close().await;
         };
-        let out_of_patience = async {
+        let timed_out = async {
             services.shutdown.cancelled().await;
             tokio::time::sleep(SHUTDOWN_TIMEOUT.max(2 * services.limits.search_time)).await;
         };
         tokio::select! {
             () = drained => {}
-            () = out_of_patience => tracing::warn!("a job, or the database, was too slow to wait for"),
+            () = timed_out => tracing::warn!("a job, or the database, was too slow to wait for"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The settings that keep a server safe among strangers.
+//! The settings that keep a server safe in public.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -34,7 +34,7 @@ pub struct SecurityArgs {
     /// Answer to these host names, or with * to any, beside addresses and localhost [default: any if public, or else none]
     #[arg(long, env = "TILEWRIGHT_ALLOWED_HOST", value_name = "NAME", value_delimiter = ',')]
     allowed_host: Vec<HostName>,
-    /// Trust web pages from these origins, and refuse all others [default: any may play, rationed]
+    /// Trust web pages from these origins, and refuse all others [default: any may play, within a quota]
     #[arg(long, env = "TILEWRIGHT_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     cors_origin: Vec<Origin>,
     /// Believe the X-Forwarded-For of these addresses or ranges

@@ -74,7 +74,7 @@ impl Serve {
 
         tracing::info!(%database, workers = services.pool.workers(), public = policy.is_public, "ready; open http://{address}/ to play");
         print(format_args!("listening on http://{address}"))?;
-        node.live_through(http::serve(listener, router, &policy, services)).await;
+        node.run_until_stopped(http::serve(listener, router, &policy, services)).await;
         Ok(())
     }
 

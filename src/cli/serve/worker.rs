@@ -24,7 +24,7 @@ impl Worker {
             let node = self.node.start(&database, self.node.models()?, Hosting::default()).await?;
             tracing::info!(%database, workers = node.services.pool.workers(), "ready");
             print(format_args!("working for {database}"))?;
-            node.live_through(node.services.shutdown.cancelled()).await;
+            node.run_until_stopped(node.services.shutdown.cancelled()).await;
             Ok(())
         })
     }

@@ -68,8 +68,8 @@ fn identify(guard: &Guard, request: &mut Request, access: Access) -> Result<Call
         let detail = "a page on another origin may see this server's games and jobs only if --cors-origin lists it";
         return Err(Problem::new(Code::ForbiddenOrigin, detail));
     }
-    let is_stranger = is_foreign || (policy.is_public && !has_key);
-    let client = is_stranger.then(|| policy.proxies.client(peer.address, headers));
+    let is_limited = is_foreign || (policy.is_public && !has_key);
+    let client = is_limited.then(|| policy.proxies.client(peer.address, headers));
     let quota = services.quota_of(client);
     // A public server has counted a direct client's connection already.
     let is_counted = policy.is_public && !policy.proxies.contains(peer.address);

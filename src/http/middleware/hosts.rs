@@ -32,7 +32,7 @@ impl FromStr for HostName {
     }
 }
 
-/// Beside these, addresses and `localhost` are always allowed: no stranger can point them anywhere.
+/// Beside these, addresses and `localhost` are always allowed: nobody else can point them anywhere.
 pub struct AllowedHosts(pub Vec<HostName>);
 
 impl AllowedHosts {

@@ -8,7 +8,7 @@ use super::keys::ApiKeys;
 use super::proxies::TrustedProxies;
 
 pub struct Policy {
-    /// Whether clients are strangers. If not, they are not rationed, and need a key only if one is set.
+    /// Whether anyone may be calling. If not, clients have no quota, and need a key only if one is set.
     pub is_public: bool,
     pub hosts: AllowedHosts,
     pub origins: Origins,

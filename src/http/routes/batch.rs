@@ -94,7 +94,7 @@ pub async fn best_moves<G: HostedGame>(
     JsonText(json, caller): JsonText,
 ) -> Result<Response, Problem> {
     let queries = caller.decode(move || split(&json)).await?;
-    // With more at once, they could all be cut short together. A rationed client gets one worker.
+    // With more at once, they could all be cut short together. A client with a quota gets one worker.
     let at_once = caller.quota.client().map_or(games.services.pool.workers(), |_| 1);
     let results = stream::iter(queries)
         .map(move |query| answer(games.clone(), query, caller.clone()))

@@ -11,7 +11,7 @@ use crate::http::middleware::access::Cost;
 use crate::http::openapi::{Document, Operation, Shapes};
 use crate::http::request::Games;
 use crate::http::stream;
-use crate::http::stream::{Channel, Thinning};
+use crate::http::stream::{ChannelPace, FrameRate};
 use crate::live::{BotChoice, Uploaded};
 
 const NEW_GAME: &str =
@@ -190,9 +190,9 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
 }
 
 fn add_streams<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
-    let (thinning, channel) = (
-        routes.document.form::<(Thinning,)>(),
-        routes.document.form::<(BotChoice, Channel, Thinning)>(),
+    let (frame_rate, channel) = (
+        routes.document.form::<(FrameRate,)>(),
+        routes.document.form::<(BotChoice, ChannelPace, FrameRate)>(),
     );
     routes.add(
         stream::game,
@@ -202,7 +202,7 @@ fn add_streams<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
                  To play, send `{\"type\": \"move\", \"move\": …, \"token\": …}` or `{\"type\": \"undo\", \"token\": …}`, \
                  with `seq` if you like. Deletion closes the socket with 4404, and a shutdown with 1001.",
             )
-            .parameters(&thinning)
+            .parameters(&frame_rate)
             .streams(&shapes.frame),
     );
     routes.add(

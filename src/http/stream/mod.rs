@@ -1,9 +1,9 @@
 //! The WebSocket routes.
 
-mod connection;
+mod game;
 mod job;
 mod message;
-mod wire;
+mod socket;
 
 use std::sync::Arc;
 
@@ -15,8 +15,8 @@ use axum::response::Response;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use self::connection::{Connection, Subject};
-use self::wire::Wire;
+use self::game::{GameStream, Subject};
+use self::socket::Socket;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
 use crate::hosted::HostedGame;
@@ -32,14 +32,14 @@ const WRITE_BUFFER: usize = 16 << 10;
 const LARGEST_READ: usize = 4 * message::MAX_BYTES;
 
 #[derive(Deserialize, ToSchema)]
-pub struct Thinning {
+pub struct FrameRate {
     /// The most frames a second. A game that is faster comes as snapshots.
     #[schema(inline)]
     max_fps: Option<MaxFps>,
 }
 
 #[derive(Deserialize, ToSchema)]
-pub struct Channel {
+pub struct ChannelPace {
     /// The time from one move to the next (default 100); 0 is flat out.
     #[schema(inline)]
     pace_ms: Option<PaceMs>,
@@ -53,12 +53,12 @@ pub async fn game<G: HostedGame>(
     handshake: Handshake,
     input: Input,
 ) -> Result<Response, Problem> {
-    let (Thinning { max_fps },) = input.fields.parse()?;
+    let (FrameRate { max_fps },) = input.fields.parse()?;
     let feed = games.sessions.watch(id, &input.caller.quota, max_fps).await?;
     let services = games.services.clone();
     let connection =
-        Connection { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };
-    Ok(accept(upgrade_of(handshake)?, (&services, input.caller), |wire| connection.run(wire)))
+        GameStream { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };
+    Ok(accept(upgrade_of(handshake)?, (&services, input.caller), |socket| connection.run(socket)))
 }
 
 pub async fn house<G: HostedGame>(
@@ -66,14 +66,14 @@ pub async fn house<G: HostedGame>(
     handshake: Handshake,
     input: Input,
 ) -> Result<Response, Problem> {
-    let (choice, Channel { pace_ms }, Thinning { max_fps }) = input.fields.parse()?;
+    let (choice, ChannelPace { pace_ms }, FrameRate { max_fps }) = input.fields.parse()?;
     let upgrade = upgrade_of(handshake)?;
     let mut subscription = games.house.subscribe(choice, pace_ms, &input.caller.quota).await?;
     subscription.showing.mark_changed();
     let services = games.services.clone();
     let connection =
-        Connection { games, subject: Subject::House(subscription), watched: None, max_fps };
-    Ok(accept(upgrade, (&services, input.caller), |wire| connection.run(wire)))
+        GameStream { games, subject: Subject::House(subscription), watched: None, max_fps };
+    Ok(accept(upgrade, (&services, input.caller), |socket| connection.run(socket)))
 }
 
 pub async fn job(
@@ -85,8 +85,8 @@ pub async fn job(
     input.fields.parse::<()>()?;
     jobs.read(id).await?;
     let services = jobs.services.clone();
-    Ok(accept(upgrade_of(handshake)?, (&services, input.caller), move |wire| {
-        job::run(jobs, id, wire)
+    Ok(accept(upgrade_of(handshake)?, (&services, input.caller), move |socket| {
+        job::run(jobs, id, socket)
     }))
 }
 
@@ -100,7 +100,7 @@ fn upgrade_of(handshake: Handshake) -> Result<WebSocketUpgrade, Problem> {
 fn accept<Run: Future<Output = ()> + Send + 'static>(
     upgrade: WebSocketUpgrade,
     (services, caller): (&Services, Caller),
-    run: impl FnOnce(Wire) -> Run + Send + 'static,
+    run: impl FnOnce(Socket) -> Run + Send + 'static,
 ) -> Response {
     // axum's graceful shutdown does not wait for upgraded sockets.
     let tasks = services.tasks.clone();
@@ -109,5 +109,5 @@ fn accept<Run: Future<Output = ()> + Send + 'static>(
         .write_buffer_size(WRITE_BUFFER)
         .max_frame_size(LARGEST_READ)
         .max_message_size(LARGEST_READ)
-        .on_upgrade(move |socket| tasks.track_future(run(Wire::new(socket, caller))))
+        .on_upgrade(move |socket| tasks.track_future(run(Socket::new(socket, caller))))
 }

@@ -77,8 +77,8 @@ impl<G: HostedGame> Adopter<G> {
 
     /// Gives false if it is worth trying again.
     async fn resume(&self, id: Uuid, former: Option<Uuid>, retries_model: bool) -> bool {
-        let Services { store, bot_places, .. } = &*self.committer.sessions.services;
-        if store.cluster().is_some() && bot_places.available_permits() == 0 {
+        let Services { store, bot_permits, .. } = &*self.committer.sessions.services;
+        if store.cluster().is_some() && bot_permits.available_permits() == 0 {
             return false;
         }
         let resumed = async {

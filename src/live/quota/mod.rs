@@ -1,4 +1,4 @@
-//! What one client may use of a server that it shares with strangers.
+//! What one client may use of a server that it shares with others.
 
 mod buffers;
 mod client;

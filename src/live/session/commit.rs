@@ -16,7 +16,7 @@ use super::state::State;
 use crate::hosted::HostedGame;
 use crate::live::services::BotPermit;
 use crate::live::{ClientQuota, Error};
-use crate::store::{Claim, GameCommit, Written};
+use crate::store::{GameCommit, IdempotencyKey, Written};
 
 /// How often a change is made afresh because another node's came first.
 const MOST_ATTEMPTS: usize = 32;
@@ -71,7 +71,7 @@ enum Attempt<G: HostedGame> {
     Ended(Result<Outcome, Error>),
     /// Nothing was written, so nothing has shown that memory was up to date.
     Unwritten(LockedSlot<G>, Result<Outcome, Error>),
-    Forestalled(LockedSlot<G>),
+    Conflict(LockedSlot<G>),
 }
 
 #[derive(Clone)]
@@ -89,7 +89,7 @@ impl<G: HostedGame> Committer<G> {
         &self,
         mut session: Session<G>,
         quota: &ClientQuota,
-        claim: Option<Claim>,
+        claim: Option<IdempotencyKey>,
         bot_permit: Option<BotPermit>,
     ) -> Result<Option<State>, Error> {
         self.sessions.services.check_storage(quota)?;
@@ -147,7 +147,7 @@ impl<G: HostedGame> Committer<G> {
                 Attempt::Unwritten(slot, _) => {
                     self.sessions.refresh(id, quota, slot, arrival).await?
                 }
-                Attempt::Forestalled(slot) => {
+                Attempt::Conflict(slot) => {
                     // Rare paths are boxed, so that a move's task need not carry them.
                     Box::pin(self.share_with_bot(&slot)).await?;
                     Box::pin(self.sessions.catch_up(id, quota, slot)).await?
@@ -197,11 +197,11 @@ impl<G: HostedGame> Committer<G> {
             .services
             .store
             .games
-            .advance(GameCommit { id: session.id, from, entries, head })
+            .commit(GameCommit { id: session.id, from, entries, head })
             .await
         {
             Ok(Written::Done) => session.note_commit(revision, bytes),
-            Ok(Written::Forestalled) => return take_back(checkout, settings).await,
+            Ok(Written::Conflict) => return take_back(checkout, settings).await,
             Err(error) => {
                 // The session is not put back. Spectators rejoin, and so see whatever the store holds.
                 slot.publisher.close();
@@ -247,7 +247,7 @@ async fn take_back<G: HostedGame>(
         session
     });
     match folded.await {
-        Ok(session) => Attempt::Forestalled(Checkout { session, slot }.put_back()),
+        Ok(session) => Attempt::Conflict(Checkout { session, slot }.put_back()),
         Err(error) => Attempt::Ended(Err(error.into())),
     }
 }

@@ -9,7 +9,7 @@ use super::assignment::BotAssignment;
 use super::state::{Common, State, now_ms, timestamp};
 use crate::hosted::{Entry, HostedGame, Timeline, read_log};
 use crate::live::{Conflict, ConflictKind, Error};
-use crate::store::{Head, LogPlace, Origin, StoredGame};
+use crate::store::{Head, LogOffset, Origin, StoredGame};
 
 type Damage = Box<dyn std::error::Error>;
 
@@ -28,7 +28,7 @@ pub struct Session<G: HostedGame> {
     pub driver: Option<Uuid>,
     /// Of the last commit that this knows of.
     pub revision: i64,
-    pub committed: LogPlace,
+    pub committed: LogOffset,
 }
 
 /// All that a change can touch beside the log.
@@ -54,7 +54,7 @@ impl<G: HostedGame> Session<G> {
             is_assisted: false,
             driver: None,
             revision: 0,
-            committed: LogPlace::default(),
+            committed: LogOffset::default(),
         }
     }
 
@@ -164,7 +164,7 @@ impl<G: HostedGame> Session<G> {
     pub fn note_commit(&mut self, revision: i64, bytes: usize) {
         self.revision = revision;
         self.committed =
-            LogPlace { seq: self.timeline.seq() as i64, bytes: self.committed.bytes + bytes };
+            LogOffset { seq: self.timeline.seq() as i64, bytes: self.committed.bytes + bytes };
     }
 
     pub fn from_stored(

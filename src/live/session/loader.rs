@@ -18,7 +18,7 @@ use crate::hosted::HostedGame;
 use crate::live::models::ModelCache;
 use crate::live::services::BotPermit;
 use crate::live::{ClientQuota, Error, Services};
-use crate::store::{Changes, Head, LogPlace, StoredGame};
+use crate::store::{Changes, Head, LogOffset, StoredGame};
 
 /// A game that is more entries behind than this is loaded afresh, and its spectators get a snapshot.
 const LONGEST_CATCH_UP: i64 = 1024;
@@ -183,7 +183,7 @@ impl<G: HostedGame> Sessions<G> {
         quota: &ClientQuota,
         slot: LockedSlot<G>,
     ) -> Result<LockedSlot<G>, Error> {
-        let (mut slot, stored, model_set) = self.fetch(id, slot, LogPlace::default()).await?;
+        let (mut slot, stored, model_set) = self.fetch(id, slot, LogOffset::default()).await?;
         let bytes = BYTES_PER_LOG_BYTE * stored.log.len();
         let session = if stored.log.len() <= SHORT_LOG {
             let fold = move || Session::from_stored(stored, model_set, &SearchLimits::default());
@@ -274,7 +274,7 @@ impl<G: HostedGame> Sessions<G> {
         self: &Arc<Self>,
         id: Uuid,
         mut slot: LockedSlot<G>,
-        known: LogPlace,
+        known: LogOffset,
     ) -> Result<(LockedSlot<G>, StoredGame, Option<Arc<ModelSet<G>>>), Error> {
         let asked = Instant::now();
         let Some(stored) = self.services.store.games.load(G::NAME, id, known).await? else {

@@ -15,7 +15,7 @@ use uuid::fmt::Simple;
 
 use crate::store::db::error::Error;
 use crate::store::db::postgres;
-use crate::store::db::timeouts::{PATIENCE, timed};
+use crate::store::db::timeouts::{TIMEOUT, timed};
 
 pub const INTERVAL: Duration = Duration::from_secs(2);
 /// A node that misses this many is considered dead.
@@ -53,7 +53,7 @@ impl Heartbeat {
             listener.listen_all([GAMES_CHANNEL, QUEUE_CHANNEL]).await?;
             self.renew(&mut listener).await.map(|()| listener)
         };
-        Ok(timed(PATIENCE, connecting).await?)
+        Ok(timed(TIMEOUT, connecting).await?)
     }
 
     pub async fn run(self: Arc<Self>, mut listener: PgListener) {
@@ -81,9 +81,9 @@ impl Heartbeat {
             {
                 self.dispatch(&received?.ok_or_else(|| Error::new("the connection was closed"))?);
             }
-            timed(PATIENCE, self.renew(&mut listener)).await?;
+            timed(TIMEOUT, self.renew(&mut listener)).await?;
             let lapsed = query("DELETE FROM nodes WHERE seen < now() - $1");
-            timed(PATIENCE, lapsed.bind(MISSED_BEATS * INTERVAL).execute(&mut listener)).await?;
+            timed(TIMEOUT, lapsed.bind(MISSED_BEATS * INTERVAL).execute(&mut listener)).await?;
             self.followers.lock().retain(|_, follower| !follower.is_closed());
         }
     }

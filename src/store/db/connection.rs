@@ -9,7 +9,7 @@ use sqlx::{Executor, Postgres, Sqlite, SqlitePool};
 
 use super::error::{Error, is_damage};
 use super::postgres::RenewedPool;
-use super::timeouts::{LONG_TIMEOUT, PATIENCE, SET_LONG_TIMEOUT, SET_TIMEOUT, timed};
+use super::timeouts::{LONG_TIMEOUT, SET_LONG_TIMEOUT, SET_TIMEOUT, TIMEOUT, timed};
 
 #[derive(Clone)]
 pub enum Pool {
@@ -36,7 +36,7 @@ impl DbPool {
         };
         Ok(DbConnection {
             connection,
-            timeout: PATIENCE,
+            timeout: TIMEOUT,
             has_failed: false,
             is_in_transaction: false,
             has_seen_damage: self.has_seen_damage.clone(),
@@ -71,7 +71,7 @@ pub struct DbConnection {
 
 impl DbConnection {
     /// Gives each of its statements the long timeout.
-    pub fn patient(mut self) -> Self {
+    pub fn with_long_timeout(mut self) -> Self {
         self.timeout = LONG_TIMEOUT;
         self
     }
@@ -92,7 +92,7 @@ impl DbConnection {
         if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout) {
             // If the caller is cancelled, the pool must not get the connection back like this.
             self.has_failed = true;
-            timed(PATIENCE, own.execute(SET_LONG_TIMEOUT)).await?;
+            timed(TIMEOUT, own.execute(SET_LONG_TIMEOUT)).await?;
         }
         Ok(self.timeout)
     }
@@ -103,7 +103,7 @@ impl DbConnection {
             self.has_seen_damage.fetch_or(is_damage(error), Ordering::Relaxed);
         })?;
         if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout) {
-            timed(PATIENCE, own.execute(SET_TIMEOUT)).await?;
+            timed(TIMEOUT, own.execute(SET_TIMEOUT)).await?;
         }
         self.has_failed = false;
         Ok(value)

@@ -9,7 +9,7 @@ use sqlx::{ConnectOptions, Connection, Executor, PgPool, query_scalar};
 use tokio::sync::watch;
 
 use super::error::Error;
-use super::timeouts::{PATIENCE, SET_LOCK_TIMEOUT, SET_TIMEOUT, timed};
+use super::timeouts::{SET_LOCK_TIMEOUT, SET_TIMEOUT, TIMEOUT, timed};
 
 /// A connection that has been idle this long is tested before use: the database may have restarted.
 const PING_AFTER: Duration = Duration::from_millis(250);
@@ -25,7 +25,7 @@ const SYNCHRONOUS_COMMIT: &str = "
 
 pub async fn migrate(options: &PgConnectOptions, fsync: bool) -> Result<(), Error> {
     // Not from a pool, which would report any failure to connect as a timeout, and limit each statement's time.
-    let mut connection = timed(PATIENCE, options.connect()).await?;
+    let mut connection = timed(TIMEOUT, options.connect()).await?;
     // Each takes a lock, so nodes may start together.
     sqlx::migrate!("migrations/postgres").run(&mut connection).await?;
     PostgresStorage::migrations().run(&mut connection).await?;
@@ -67,7 +67,7 @@ pub fn pool(options: &PgConnectOptions, size: u32) -> PgPool {
 fn pool_options(size: u32, fsync: bool) -> PgPoolOptions {
     PgPoolOptions::new()
         .max_connections(size)
-        .acquire_timeout(PATIENCE)
+        .acquire_timeout(TIMEOUT)
         .test_before_acquire(false)
         .before_acquire(|connection, usage| {
             Box::pin(

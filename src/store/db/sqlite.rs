@@ -9,7 +9,7 @@ use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
 use super::error::Error;
-use super::timeouts::PATIENCE;
+use super::timeouts::TIMEOUT;
 
 pub async fn pool(path: &Path, size: u32, fsync: bool) -> Result<SqlitePool, Error> {
     let options = SqliteConnectOptions::new()
@@ -21,13 +21,13 @@ pub async fn pool(path: &Path, size: u32, fsync: bool) -> Result<SqlitePool, Err
         .pragma("checkpoint_fullfsync", "ON")
         .foreign_keys(true)
         .statement_cache_capacity(200)
-        .busy_timeout(PATIENCE);
+        .busy_timeout(TIMEOUT);
     // Connections stay open, since on a full disk no new one could be opened.
     let pool = SqlitePoolOptions::new()
         .max_connections(size)
         .idle_timeout(None)
         .max_lifetime(None)
-        .acquire_timeout(PATIENCE)
+        .acquire_timeout(TIMEOUT)
         .test_before_acquire(false);
     Ok(pool.connect_with(options).await?)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const TIMEOUT: Duration = Duration::from_secs(5);
 pub const SET_TIMEOUT: &str = "SET statement_timeout = '4500ms'";
 
 /// For a statement that carries a file, or reads a whole table.

@@ -3,13 +3,13 @@
 use sqlx::AssertSqlSafe;
 
 use super::head::HEAD_COLUMNS;
-use super::records::{Claim, StoredGame, Written};
+use super::records::{IdempotencyKey, StoredGame, Written};
 use crate::store::db::connection::{DbConnection, DbPool};
 use crate::store::db::error::Error;
 
 pub async fn create_all(
     writers: DbPool,
-    group: Vec<(StoredGame, Option<Claim>)>,
+    group: Vec<(StoredGame, Option<IdempotencyKey>)>,
 ) -> Result<Vec<Written>, Error> {
     let mut connection = writers.get().await?;
     if let Some(oldest_ms) = group.iter().filter_map(|own| Some(own.1.as_ref()?.oldest_ms)).max() {
@@ -29,7 +29,7 @@ pub async fn create_all(
 async fn create(
     connection: &mut DbConnection,
     game: &StoredGame,
-    key: Option<&Claim>,
+    key: Option<&IdempotencyKey>,
 ) -> Result<Written, Error> {
     let StoredGame { origin, head, log } = game;
     let insert = format!(
@@ -42,13 +42,13 @@ async fn create(
         connection.sql(AssertSqlSafe(insert)).bind_head(head).bind(origin.id).bind(&origin.game);
     let insert = insert.bind(origin.created_ms).bind(&origin.opening).bind(&origin.seed);
     let (number,): (i64,) = insert.bind(origin.imported).bind(&origin.house).one().await?;
-    if let Some(Claim { key_hash, request_hash, .. }) = key {
+    if let Some(IdempotencyKey { key_hash, request_hash, .. }) = key {
         let insert = "INSERT INTO creations (key_hash, request_hash, game, created_ms)
                     VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
         let insert = connection.sql(insert).bind(&key_hash[..]).bind(&request_hash[..]);
         if insert.bind(number).bind(origin.created_ms).run().await? == 0 {
             connection.sql("DELETE FROM games WHERE number = $1").bind(number).run().await?;
-            return Ok(Written::Forestalled);
+            return Ok(Written::Conflict);
         }
     }
     if !log.is_empty() {

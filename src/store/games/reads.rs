@@ -3,7 +3,7 @@
 use sqlx::{AssertSqlSafe, FromRow};
 use uuid::Uuid;
 
-use super::records::{BotGame, Claim, Creation, LogPlace, StoredGame};
+use super::records::{BotGame, Creation, IdempotencyKey, LogOffset, StoredGame};
 use super::store::GameStore;
 use crate::store::db::connection::DbConnection;
 use crate::store::db::error::Error;
@@ -22,7 +22,7 @@ impl GameStore {
         &self,
         game: &str,
         id: Uuid,
-        known: LogPlace,
+        known: LogOffset,
     ) -> Result<Option<StoredGame>, Error> {
         let mut connection = self.readers.get().await?;
         // One statement, so that the head and the log are of the same moment.
@@ -43,7 +43,7 @@ impl GameStore {
         }))
     }
 
-    pub async fn creation(&self, key: &Claim) -> Result<Option<Creation>, Error> {
+    pub async fn creation(&self, key: &IdempotencyKey) -> Result<Option<Creation>, Error> {
         let sql = "SELECT games.id, creations.request_hash = $1 AS is_same_request
                    FROM creations JOIN games ON games.number = creations.game
                    WHERE creations.key_hash = $2 AND creations.created_ms >= $3";

@@ -45,12 +45,12 @@ pub struct StoredGame {
 
 /// How far into a game's log a commit ended. The default is the start.
 #[derive(Clone, Copy, Default)]
-pub struct LogPlace {
+pub struct LogOffset {
     pub seq: i64,
     pub bytes: usize,
 }
 
-impl LogPlace {
+impl LogOffset {
     /// A commit appends to the page of its first entry, so a 30,000-move game is about 120 rows.
     pub fn page(self) -> i64 {
         self.seq / 256
@@ -59,7 +59,7 @@ impl LogPlace {
 
 /// An idempotency key, with the request that used it.
 #[derive(Clone, Debug)]
-pub struct Claim {
+pub struct IdempotencyKey {
     pub key_hash: [u8; 32],
     pub request_hash: [u8; 32],
     /// Keys first used before this have lapsed.
@@ -103,7 +103,7 @@ pub struct Leader {
 /// Appends to the log and replaces the head, if the stored head is one revision before it.
 pub struct GameCommit {
     pub id: Uuid,
-    pub from: LogPlace,
+    pub from: LogOffset,
     pub entries: Vec<u8>,
     pub head: Head,
 }
@@ -113,11 +113,11 @@ pub enum Written {
     Done,
     /// Another write came first: the key is taken, the head has moved or the game is gone.
     /// Nothing was changed, and the rest of the group is unharmed.
-    Forestalled,
+    Conflict,
 }
 
 impl Written {
     pub fn done_if(is_done: bool) -> Self {
-        if is_done { Self::Done } else { Self::Forestalled }
+        if is_done { Self::Done } else { Self::Conflict }
     }
 }

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::records::{Claim, GameCommit, StoredGame, Written};
+use super::records::{GameCommit, IdempotencyKey, StoredGame, Written};
 use super::{commits, creation};
 use crate::store::cluster::heartbeat::{GAMES_CHANNEL, payload};
 use crate::store::db::batches::Batches;
@@ -15,7 +15,7 @@ pub struct GameStore {
     writers: DbPool,
     pub(super) node: Option<Uuid>,
     commits: Batches<GameCommit, Written>,
-    creations: Batches<(StoredGame, Option<Claim>), Written>,
+    creations: Batches<(StoredGame, Option<IdempotencyKey>), Written>,
 }
 
 impl GameStore {
@@ -35,12 +35,16 @@ impl GameStore {
     }
 
     /// Commits in one transaction with any others that are waiting.
-    pub async fn advance(&self, commit: GameCommit) -> Result<Written, Error> {
+    pub async fn commit(&self, commit: GameCommit) -> Result<Written, Error> {
         self.commits.ask(commit).await
     }
 
     /// Commits in one transaction with any other new games that are waiting.
-    pub async fn create(&self, game: StoredGame, key: Option<Claim>) -> Result<Written, Error> {
+    pub async fn create(
+        &self,
+        game: StoredGame,
+        key: Option<IdempotencyKey>,
+    ) -> Result<Written, Error> {
         self.creations.ask((game, key)).await
     }
 

@@ -12,13 +12,13 @@ use std::sync::Arc;
 
 use tokio::sync::watch;
 
-use super::Tenancy;
+use super::Topology;
 use super::db::connection::DbPool;
 
 pub struct JobStore {
     pub(super) readers: DbPool,
     pub(super) writers: DbPool,
-    pub(super) tenancy: Arc<Tenancy>,
+    pub(super) topology: Arc<Topology>,
     /// Of tasks in the job queue.
     pub(super) arrivals: watch::Sender<()>,
 }

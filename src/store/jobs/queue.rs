@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use crate::store::cluster::heartbeat::QUEUE_CHANNEL;
 use crate::store::db::connection::{Connection, DbConnection, DbPool, within};
-use crate::store::{Error, PATIENCE};
+use crate::store::{Error, TIMEOUT};
 
 #[derive(Clone, Copy)]
 pub enum JobQueue {
@@ -37,7 +37,7 @@ pub enum JobTask {
 /// since the later attempt may be a late start from a node that no longer holds it.
 #[derive(Debug, thiserror::Error)]
 #[error("the attempt did not finish its work")]
-pub struct Superseded;
+pub struct Unfinished;
 
 /// The first of each batch of ranges go first, so that a small job does not wait for all of a large one.
 pub async fn push(
@@ -65,7 +65,7 @@ pub async fn push(
                 .map_err(Error::new)
         }
         Connection::Postgres(own) => {
-            within(PATIENCE, apalis_postgres::queries::push_tasks(&mut **own, queue.name(), tasks))
+            within(TIMEOUT, apalis_postgres::queries::push_tasks(&mut **own, queue.name(), tasks))
                 .await?;
             notify(connection).await
         }
@@ -83,7 +83,7 @@ pub async fn hand_back(
     let Connection::Postgres(own) = &mut connection.connection else { return Ok(()) };
     let freed =
         apalis_postgres::queries::reenqueue_abandoned(&mut **own, queue.name(), worker, task_ids);
-    within(PATIENCE, freed).await?;
+    within(TIMEOUT, freed).await?;
     notify(&mut connection).await
 }
 

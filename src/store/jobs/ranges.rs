@@ -7,15 +7,15 @@ use uuid::Uuid;
 
 use super::JobStore;
 use super::queue::{self, JobQueue, JobTask};
-use super::states::{JobNews, JobRun};
+use super::states::{JobAttempt, JobUpdate};
 use crate::store::Error;
 
 /// An attempt at a range.
 #[derive(FromRow)]
-pub struct RangeRun {
+pub struct RangeAttempt {
     /// Its job, with the range's own counts of attempts.
     #[sqlx(flatten)]
-    pub job: JobRun,
+    pub job: JobAttempt,
     pub stop: i64,
 }
 
@@ -32,7 +32,7 @@ pub struct RangeTotals {
 
 impl JobStore {
     /// Queues the ranges, unless an earlier attempt has, or a later attempt has taken over.
-    pub async fn split_job(&self, job: &JobRun, ranges: &[Range<i64>]) -> Result<(), Error> {
+    pub async fn split_job(&self, job: &JobAttempt, ranges: &[Range<i64>]) -> Result<(), Error> {
         let insert = "INSERT INTO job_ranges (job, start, stop)
                       SELECT id, unnest($3), unnest($4) FROM job_states WHERE id = $1 AND run = $2
                       ON CONFLICT DO NOTHING";
@@ -57,13 +57,13 @@ impl JobStore {
     }
 
     /// After this, none of the job's ranges saves anything.
-    pub async fn end_ranges(&self, job: &JobRun) -> Result<(), Error> {
+    pub async fn end_ranges(&self, job: &JobAttempt) -> Result<(), Error> {
         let sql = "DELETE FROM job_ranges WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = $2)";
         self.writers.get().await?.sql(sql).bind(job.id).bind(job.run).run().await.map(drop)
     }
 
     /// Takes a range over from any earlier attempt; nothing if it or its job has ended.
-    pub async fn start_range(&self, job: Uuid, start: i64) -> Result<Option<RangeRun>, Error> {
+    pub async fn start_range(&self, job: Uuid, start: i64) -> Result<Option<RangeAttempt>, Error> {
         let sql = "UPDATE job_ranges SET run = job_ranges.run + 1, unsaved_starts = unsaved_starts + 1 FROM job_states
                    WHERE job = $1 AND start = $2 AND NOT is_over AND id = job AND status = 'running'
                    RETURNING id, job_ranges.run, unsaved_starts, is_cancelling, request,
@@ -74,8 +74,8 @@ impl JobStore {
     /// Gives false, and saves nothing, if a later attempt has taken over or the range is not wanted any more.
     pub async fn save_range(
         &self,
-        (job, start): (&JobRun, i64),
-        update: &JobNews,
+        (job, start): (&JobAttempt, i64),
+        update: &JobUpdate,
         is_over: bool,
     ) -> Result<bool, Error> {
         let sql = "UPDATE job_ranges SET done = coalesce($4, done), bytes = bytes + $5, is_over = $6,
@@ -83,7 +83,7 @@ impl JobStore {
                    FROM job_states
                    WHERE job = $1 AND start = $2 AND job_ranges.run = $3 AND id = job AND status = 'running'";
         let bytes: usize = update.parts.iter().map(|part| part.content.len()).sum();
-        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
         let sql = connection.sql(sql).bind(job.id).bind(start).bind(job.run).bind(update.done);
         let sql = sql.bind(bytes as i64).bind(is_over).bind(update.has_work());
         let is_wanted = sql.bind(update.is_suspended).run().await? > 0;

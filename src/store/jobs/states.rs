@@ -46,7 +46,7 @@ pub struct StoredJob {
 
 /// What a job starts, or starts again, from.
 #[derive(FromRow)]
-pub struct JobRun {
+pub struct JobAttempt {
     pub id: Uuid,
     /// The number of this attempt. The database refuses writes from an older one.
     pub run: i64,
@@ -60,7 +60,7 @@ pub struct JobRun {
 
 /// What a job has made since it last saved. What is absent stays as it was.
 #[derive(Default)]
-pub struct JobNews {
+pub struct JobUpdate {
     pub progress: Option<String>,
     /// The `done` of that progress.
     pub done: Option<i64>,
@@ -72,7 +72,7 @@ pub struct JobNews {
     pub is_suspended: bool,
 }
 
-impl JobNews {
+impl JobUpdate {
     /// Whether it has any of the job's work, and not just its progress.
     pub fn has_work(&self) -> bool {
         self.checkpoint.is_some() || !self.parts.is_empty() || self.have_ranges_advanced
@@ -110,7 +110,7 @@ pub struct NewJob<'a> {
     pub id: Uuid,
     pub created_ms: i64,
     pub request: &'a str,
-    pub lane: JobQueue,
+    pub queue: JobQueue,
     pub parts: &'a [Part],
 }
 
@@ -122,7 +122,7 @@ impl JobStore {
                       ON CONFLICT DO NOTHING";
         let mut connection = self.writers.get().await?.begin().await?;
         // The count misses what other transactions have yet to commit. SQLite has one writer anyway.
-        if self.tenancy.cluster().is_some() {
+        if self.topology.cluster().is_some() {
             connection.sql("SELECT pg_advisory_xact_lock($1)").bind(ADMISSION_LOCK).run().await?;
         }
         let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
@@ -130,7 +130,7 @@ impl JobStore {
             for part in job.parts {
                 part.insert(&mut connection, job.id).await?;
             }
-            queue::push(&mut connection, job.lane, &[JobTask::Job(job.id)]).await?;
+            queue::push(&mut connection, job.queue, &[JobTask::Job(job.id)]).await?;
         }
         let committed = connection.commit().await;
         self.arrivals.send_replace(());
@@ -170,12 +170,12 @@ impl JobStore {
     }
 
     /// Takes a job over from any earlier attempt; nothing if it has ended.
-    pub async fn start_job(&self, id: Uuid) -> Result<Option<JobRun>, Error> {
+    pub async fn start_job(&self, id: Uuid) -> Result<Option<JobAttempt>, Error> {
         let sql = "UPDATE job_states SET status = 'running', run = run + 1, fruitless_runs = fruitless_runs + 1
                    WHERE id = $1 AND status IN ('queued', 'running')
                    RETURNING id, run, fruitless_runs AS unsaved_starts, is_cancelling, request, seconds, checkpoint";
-        let mut connection = self.writers.get().await?.patient().begin().await?;
-        let job: Option<JobRun> = connection.sql(sql).bind(id).optional().await?;
+        let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
+        let job: Option<JobAttempt> = connection.sql(sql).bind(id).optional().await?;
         // An earlier attempt may have written some of a result.
         if job.is_some() {
             let delete = connection.sql("DELETE FROM job_chunks WHERE job = $1 AND name = $2");
@@ -188,8 +188,8 @@ impl JobStore {
     /// nothing, and saves nothing, if a later attempt has taken over.
     pub async fn save_job(
         &self,
-        (job, seconds): (&JobRun, f64),
-        update: &JobNews,
+        (job, seconds): (&JobAttempt, f64),
+        update: &JobUpdate,
         end: Option<&JobEnd>,
     ) -> Result<Option<bool>, Error> {
         let sql = "UPDATE job_states
@@ -197,7 +197,7 @@ impl JobStore {
                           fruitless_runs = CASE WHEN $4 THEN 0 WHEN $7 AND fruitless_runs > 0 THEN fruitless_runs - 1
                               ELSE fruitless_runs END
                       WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
-        let mut connection = self.writers.get().await?.patient().begin().await?;
+        let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
         let sql = connection.sql(sql).bind(seconds).bind(&update.progress).bind(&update.checkpoint);
         let sql = sql.bind(update.has_work()).bind(job.id).bind(job.run).bind(update.is_suspended);
         let Some((is_cancelling,)) = sql.optional().await? else {

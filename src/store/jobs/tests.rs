@@ -2,19 +2,21 @@ use futures_util::TryStreamExt;
 use tempfile::TempDir;
 use uuid::Uuid;
 
-use crate::store::{JobEnd, JobNews, JobQueue, JobRun, JobStatus, Location, NewJob, Part, Store};
+use crate::store::{
+    JobAttempt, JobEnd, JobQueue, JobStatus, JobUpdate, Location, NewJob, Part, Store,
+};
 
-async fn running_job(folder: &TempDir) -> (Store, JobRun) {
+async fn running_job(folder: &TempDir) -> (Store, JobAttempt) {
     let location = Location::Sqlite(folder.path().join("games.db"));
     let (store, id) = (Store::open(&location, false, 1).await.unwrap(), Uuid::new_v4());
-    let job = NewJob { id, created_ms: 0, request: "{}", lane: JobQueue::Long, parts: &[] };
+    let job = NewJob { id, created_ms: 0, request: "{}", queue: JobQueue::Long, parts: &[] };
     store.jobs.add_job(job, 1).await.unwrap();
     let attempt = store.jobs.start_job(id).await.unwrap().unwrap();
     (store, attempt)
 }
 
-async fn save(store: &Store, attempt: &JobRun, parts: Vec<Part>, end: Option<&JobEnd>) {
-    let update = JobNews { parts, ..JobNews::default() };
+async fn save(store: &Store, attempt: &JobAttempt, parts: Vec<Part>, end: Option<&JobEnd>) {
+    let update = JobUpdate { parts, ..JobUpdate::default() };
     assert!(store.jobs.save_job((attempt, 0.0), &update, end).await.unwrap().is_some());
 }
 
@@ -63,7 +65,7 @@ async fn a_shutdown_takes_back_its_own_start_but_not_the_crashes_before_it() {
     for _ in 0..3 {
         let attempt = store.jobs.start_job(crashed.id).await.unwrap().unwrap();
         assert_eq!(attempt.unsaved_starts, 2);
-        let update = JobNews { is_suspended: true, ..JobNews::default() };
+        let update = JobUpdate { is_suspended: true, ..JobUpdate::default() };
         store.jobs.save_job((&attempt, 0.0), &update, None).await.unwrap();
     }
 }

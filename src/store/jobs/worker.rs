@@ -20,16 +20,16 @@ use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use uuid::Uuid;
 
 use super::JobStore;
-use super::queue::{self, JobQueue, JobTask, Superseded};
+use super::queue::{self, JobQueue, JobTask, Unfinished};
 use crate::store::cluster::heartbeat;
 use crate::store::db::postgres;
-use crate::store::{Cluster, Error, Tenancy};
+use crate::store::{Cluster, Error, Topology};
 
 /// A node that is at work waits this long before it takes more, so that an idle one comes first.
 const BUSY_DELAY: Duration = Duration::from_millis(150);
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-type Handler = Arc<dyn Fn(JobTask) -> BoxFuture<'static, Result<(), Superseded>> + Send + Sync>;
+type Handler = Arc<dyn Fn(JobTask) -> BoxFuture<'static, Result<(), Unfinished>> + Send + Sync>;
 
 impl JobStore {
     /// Gives a queue's tasks to `handler`, so many at once. At `shutdown` it takes no more, waits
@@ -103,12 +103,12 @@ impl Worker {
                 worker.concurrency(concurrency).build(handle).run()
             }};
         }
-        match &*store.tenancy {
-            Tenancy::Sole { writer, .. } => {
+        match &*store.topology {
+            Topology::Single { writer, .. } => {
                 let storage = self.open_sqlite(writer).await?;
                 run!(storage).await.map_err(Error::new)
             }
-            Tenancy::Shared(cluster) => {
+            Topology::Cluster(cluster) => {
                 let mut is_up = cluster.heartbeat.is_up.subscribe();
                 let _ = is_up.wait_for(|&is_up| is_up).await;
                 // apalis registers a worker by this node's clock, and only heartbeats go by the
@@ -135,7 +135,7 @@ impl Worker {
         self.unfinished.lock().insert(id.clone());
         let work = self.abort.clone().run_until_cancelled_owned((self.handler)(task));
         let outcome = self.running.spawn(work).await.map_err(Error::new)?;
-        outcome.unwrap_or(Err(Superseded)).map_err(Error::new)?;
+        outcome.unwrap_or(Err(Unfinished)).map_err(Error::new)?;
         self.unfinished.lock().remove(&id);
         Ok(())
     }

@@ -61,7 +61,7 @@ async fn only_a_slow_statement_has_the_long_timeout() {
     let timeout = async |mut connection: DbConnection| {
         connection.sql("SHOW statement_timeout").one::<(String,)>().await.unwrap().0
     };
-    assert_eq!(timeout(store.db.writers.get().await.unwrap().patient()).await, "115s");
+    assert_eq!(timeout(store.db.writers.get().await.unwrap().with_long_timeout()).await, "115s");
     for connection in [store.db.writers.get().await.unwrap(), store.db.writers.get().await.unwrap()]
     {
         assert_eq!(timeout(connection).await, "4500ms");

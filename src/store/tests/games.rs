@@ -32,11 +32,11 @@ fn head(seq: i64) -> Head {
     }
 }
 
-async fn advance(store: &Store, id: Uuid, seq: i64, entries: &[u8]) -> Written {
-    let from = LogPlace { seq, bytes: 0 };
+async fn commit(store: &Store, id: Uuid, seq: i64, entries: &[u8]) -> Written {
+    let from = LogOffset { seq, bytes: 0 };
     store
         .games
-        .advance(GameCommit { id, from, entries: entries.to_vec(), head: head(seq + 1) })
+        .commit(GameCommit { id, from, entries: entries.to_vec(), head: head(seq + 1) })
         .await
         .unwrap()
 }
@@ -53,16 +53,16 @@ async fn a_log_keeps_every_byte_in_few_rows_and_goes_with_its_game(location: &Lo
     let mut log = Vec::new();
     for seq in 0..600 {
         let entries = [0, seq as u8];
-        assert_eq!(advance(&store, id, seq, &entries).await, Written::Done);
+        assert_eq!(commit(&store, id, seq, &entries).await, Written::Done);
         log.extend(entries);
     }
     for seq in [0, 255, 256, 300, 600] {
         let rest =
-            store.games.load("test", id, LogPlace { seq, bytes: 2 * seq as usize }).await.unwrap();
+            store.games.load("test", id, LogOffset { seq, bytes: 2 * seq as usize }).await.unwrap();
         assert_eq!(rest.unwrap().log, log[2 * seq as usize..], "from {seq}");
     }
     assert_eq!(load(&store, id).await, Some(StoredGame { head: head(600), log, ..game }));
-    assert_eq!(store.games.load("another game", id, LogPlace::default()).await.unwrap(), None);
+    assert_eq!(store.games.load("another game", id, LogOffset::default()).await.unwrap(), None);
     assert_eq!(pages(&store).await, 3);
 
     assert_eq!(store.games.delete(id).await.unwrap(), Written::Done);
@@ -77,17 +77,17 @@ async fn of_two_writes_at_one_revision_one_loses_and_the_rest_of_its_group_commi
     join_all(others.iter().chain([&raced, &stale]).map(|game| create(&store, game, None))).await;
     let (raced, stale) = (raced.origin.id, stale.origin.id);
     let (won, lost, late, unharmed) = tokio::join!(
-        advance(&store, raced, 0, b"won"),
-        advance(&store, raced, 0, b"lost"),
-        advance(&store, stale, 5, b"late"),
-        join_all(others.iter().map(|game| advance(
+        commit(&store, raced, 0, b"won"),
+        commit(&store, raced, 0, b"lost"),
+        commit(&store, stale, 5, b"late"),
+        join_all(others.iter().map(|game| commit(
             &store,
             game.origin.id,
             0,
             game.origin.id.as_bytes()
         ))),
     );
-    assert_eq!([won, lost, late], [Written::Done, Written::Forestalled, Written::Forestalled]);
+    assert_eq!([won, lost, late], [Written::Done, Written::Conflict, Written::Conflict]);
     assert_eq!(unharmed, [Written::Done; 70]);
     assert_eq!(load(&store, raced).await.unwrap().log, b"won");
     assert_eq!(load(&store, stale).await.unwrap().log, b"");
@@ -98,9 +98,9 @@ async fn of_two_writes_at_one_revision_one_loses_and_the_rest_of_its_group_commi
 
 async fn an_idempotency_key_is_taken_until_it_lapses(location: &Location) {
     let (store, first, second) = (open(location).await, game(), game());
-    let claim = |oldest_ms| Claim { key_hash: [1; 32], request_hash: [2; 32], oldest_ms };
+    let claim = |oldest_ms| IdempotencyKey { key_hash: [1; 32], request_hash: [2; 32], oldest_ms };
     assert_eq!(create(&store, &first, Some(claim(0))).await, Written::Done);
-    assert_eq!(create(&store, &second, Some(claim(1000))).await, Written::Forestalled);
+    assert_eq!(create(&store, &second, Some(claim(1000))).await, Written::Conflict);
     assert_eq!(load(&store, second.origin.id).await, None);
     let made = Creation { id: first.origin.id, is_same_request: true };
     assert_eq!(store.games.creation(&claim(1000)).await.unwrap(), Some(made));

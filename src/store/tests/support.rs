@@ -30,7 +30,7 @@ pub async fn open(location: &Location) -> Store {
 }
 
 pub async fn load(store: &Store, id: Uuid) -> Option<StoredGame> {
-    store.games.load("test", id, LogPlace::default()).await.unwrap()
+    store.games.load("test", id, LogOffset::default()).await.unwrap()
 }
 
 pub fn game() -> StoredGame {
@@ -46,6 +46,6 @@ pub fn game() -> StoredGame {
     StoredGame { origin, head: Head::default(), log: Vec::new() }
 }
 
-pub async fn create(store: &Store, game: &StoredGame, claim: Option<Claim>) -> Written {
+pub async fn create(store: &Store, game: &StoredGame, claim: Option<IdempotencyKey>) -> Written {
     store.games.create(game.clone(), claim).await.unwrap()
 }

@@ -38,7 +38,7 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
         store
             .jobs
             .add_job(
-                NewJob { id, created_ms: 0, request: &job, lane: JobQueue::Long, parts: &[] },
+                NewJob { id, created_ms: 0, request: &job, queue: JobQueue::Long, parts: &[] },
                 9,
             )
             .await

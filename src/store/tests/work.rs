@@ -59,7 +59,7 @@ impl<'a> WorkMeter<'a> {
 async fn no_read_works_harder_for_games_that_it_does_not_give(location: &Location) {
     const EACH: i64 = 5000;
     let store = open(location).await;
-    let mut connection = store.db.writers.get().await.unwrap().patient();
+    let mut connection = store.db.writers.get().await.unwrap().with_long_timeout();
     let id = connection.pick("randomblob(16)", "gen_random_uuid()");
     // In this order, each list has to get past newer games that are not on it.
     for kind in [

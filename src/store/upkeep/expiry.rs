@@ -101,7 +101,7 @@ impl Sweep<'_> {
                 .readers
                 .get()
                 .await?
-                .patient()
+                .with_long_timeout()
                 .sql(find)
                 .bind(self.before_ms)
                 .bind(after)
@@ -138,14 +138,22 @@ impl Sweep<'_> {
         let mut count = 0;
         loop {
             let find = AssertSqlSafe(format!("{find} LIMIT {BATCH}"));
-            let old =
-                self.db.readers.get().await?.patient().sql(find).bind(self.before_ms).all().await?;
+            let old = self
+                .db
+                .readers
+                .get()
+                .await?
+                .with_long_timeout()
+                .sql(find)
+                .bind(self.before_ms)
+                .all()
+                .await?;
             let is_last = old.len() < BATCH;
             for (own,) in old {
                 let delete = AssertSqlSafe(format!(
                     "DELETE FROM {table} WHERE {key} = $1 AND created_ms < $2"
                 ));
-                let mut connection = self.db.writers.get().await?.patient();
+                let mut connection = self.db.writers.get().await?.with_long_timeout();
                 count += connection.sql(delete).bind::<Key>(own).bind(self.before_ms).run().await?;
             }
             if is_last {

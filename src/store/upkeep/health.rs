@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout};
 use crate::store::db::connection::DbPool;
 use crate::store::db::error::Error;
 use crate::store::db::pools::Db;
-use crate::store::db::timeouts::PATIENCE;
+use crate::store::db::timeouts::TIMEOUT;
 
 const VALID_FOR: Duration = Duration::from_secs(1);
 /// After a scan that found damage, the next waits this many times as long as it took.
@@ -58,7 +58,7 @@ impl HealthCheck {
 
     /// The reason for a no is in the log.
     pub async fn is_healthy(&self) -> bool {
-        let verdict = timeout(PATIENCE, self.current()).await;
+        let verdict = timeout(TIMEOUT, self.current()).await;
         verdict.ok().flatten().is_some_and(|verdict| verdict.is_healthy)
     }
 
@@ -105,7 +105,7 @@ async fn read_and_write(readers: &DbPool, writers: &DbPool) -> Result<(), Error>
 }
 
 async fn scan(readers: &DbPool) -> Result<(), Error> {
-    let mut connection = readers.get().await?.patient();
+    let mut connection = readers.get().await?.with_long_timeout();
     let scan = connection.pick(SCAN_IN_SQLITE, SCAN_IN_POSTGRES);
     let (finding,): (String,) = connection.sql(scan).one().await?;
     if finding == "ok" { Ok(()) } else { Err(Error::new(finding)) }

@@ -89,7 +89,8 @@ impl Meter {
         if size as u64 <= self.limit / 2 {
             self.reusable = 0;
         } else if start >= self.next_scan {
-            let live = connection.patient().sql(POSTGRES_LIVE_BYTES).one::<(i64,)>().await;
+            let live =
+                connection.with_long_timeout().sql(POSTGRES_LIVE_BYTES).one::<(i64,)>().await;
             self.next_scan = Instant::now() + start.elapsed() * SCAN_BACKOFF;
             self.reusable = size - live?.0;
         }

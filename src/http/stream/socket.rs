@@ -1,4 +1,4 @@
-//! What every socket does, whatever it follows: heartbeats, refusals and goodbyes.
+//! What every socket does, whatever it follows: heartbeats, refusals and closing.
 
 use std::time::Duration;
 
@@ -20,8 +20,8 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 const LEAST_MESSAGE: usize = 4 << 10;
 /// A peer is dropped when it has answered none of this many pings, or takes no data for this long.
 const UNANSWERED_PINGS: u8 = 2;
-const SEND_PATIENCE: Duration = Duration::from_secs(15);
-const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
+const SEND_TIMEOUT: Duration = Duration::from_secs(15);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub enum End {
     PeerGone,
@@ -29,36 +29,36 @@ pub enum End {
 }
 
 pub enum Event {
-    Heard(Option<Result<Message, axum::Error>>),
+    Received(Option<Result<Message, axum::Error>>),
     HeartbeatDue,
 }
 
-pub struct Wire {
+pub struct Socket {
     pub caller: Caller,
-    socket: WebSocket,
+    inner: WebSocket,
     heartbeat: Interval,
     unanswered_pings: u8,
 }
 
-impl Wire {
-    pub fn new(socket: WebSocket, caller: Caller) -> Self {
+impl Socket {
+    pub fn new(inner: WebSocket, caller: Caller) -> Self {
         gauge!(SPECTATORS).increment(1);
         let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Self { caller, socket, heartbeat, unanswered_pings: 0 }
+        Self { caller, inner, heartbeat, unanswered_pings: 0 }
     }
 
-    /// It is safe to cancel, which [`Wire::handle`] is not.
+    /// It is safe to cancel, which [`Socket::handle`] is not.
     pub async fn next_event(&mut self) -> Event {
         tokio::select! {
-            message = self.socket.recv() => Event::Heard(message),
+            message = self.inner.recv() => Event::Received(message),
             _ = self.heartbeat.tick() => Event::HeartbeatDue,
         }
     }
 
     /// Deals with anything but a text message, which it gives.
     pub async fn handle(&mut self, event: Event) -> Result<Option<Utf8Bytes>, End> {
-        let Event::Heard(message) = event else { return self.beat().await.map(|()| None) };
+        let Event::Received(message) = event else { return self.beat().await.map(|()| None) };
         self.unanswered_pings = 0;
         // Whatever a message is and however it is answered, a flood of them is slowed.
         let length = match &message {
@@ -122,32 +122,32 @@ impl Wire {
                 if let Message::Text(text) = &message {
                     bytes += text.len();
                 }
-                self.socket.feed(message).await?;
+                self.inner.feed(message).await?;
             }
-            self.socket.flush().await
+            self.inner.flush().await
         };
-        timeout(SEND_PATIENCE, sending).await.ok().and_then(Result::ok).ok_or(End::PeerGone)?;
+        timeout(SEND_TIMEOUT, sending).await.ok().and_then(Result::ok).ok_or(End::PeerGone)?;
         self.caller.quota.transfer(bytes).await;
         Ok(())
     }
 
-    /// With no end of its own, a conversation was ended by a shutdown.
+    /// With no end of its own, a stream was ended by a shutdown.
     pub async fn close(mut self, end: Option<End>) {
         let shutdown = End::Close(close_code::AWAY, "the server is shutting down");
         let End::Close(code, reason) = end.unwrap_or(shutdown) else { return };
-        let goodbye = async {
-            self.socket
+        let closing = async {
+            self.inner
                 .send(Message::Close(Some(CloseFrame { code, reason: reason.into() })))
                 .await?;
             // Waiting for the peer's own close keeps ours from being lost in a reset.
-            while self.socket.recv().await.transpose()?.is_some() {}
+            while self.inner.recv().await.transpose()?.is_some() {}
             Ok::<_, axum::Error>(())
         };
-        let _ = timeout(CLOSE_PATIENCE, goodbye).await;
+        let _ = timeout(CLOSE_TIMEOUT, closing).await;
     }
 }
 
-impl Drop for Wire {
+impl Drop for Socket {
     fn drop(&mut self) {
         gauge!(SPECTATORS).decrement(1);
     }

@@ -8,7 +8,7 @@ use futures_util::FutureExt;
 use uuid::Uuid;
 
 use super::message::PlayerMessage;
-use super::wire::{End, Event, Wire};
+use super::socket::{End, Event, Socket};
 use crate::hosted::HostedGame;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
@@ -22,28 +22,28 @@ pub enum Subject {
     House(Subscription),
 }
 
-pub struct Connection<G: HostedGame> {
+pub struct GameStream<G: HostedGame> {
     pub games: Games<G>,
     pub subject: Subject,
     pub watched: Option<(Uuid, Feed)>,
     pub max_fps: Option<MaxFps>,
 }
 
-impl<G: HostedGame> Connection<G> {
-    pub async fn run(mut self, mut wire: Wire) {
+impl<G: HostedGame> GameStream<G> {
+    pub async fn run(mut self, mut socket: Socket) {
         let shutdown = self.games.services.shutdown.clone();
-        let end = shutdown.run_until_cancelled(self.converse(&mut wire)).await;
-        // The house stops as soon as its last spectator goes, not after the goodbyes.
+        let end = shutdown.run_until_cancelled(self.serve(&mut socket)).await;
+        // The house stops as soon as its last spectator goes, not after the closing handshake.
         drop(self);
-        wire.close(end).await;
+        socket.close(end).await;
     }
 
-    async fn converse(&mut self, wire: &mut Wire) -> End {
+    async fn serve(&mut self, socket: &mut Socket) -> End {
         loop {
             let outcome = tokio::select! {
-                frames = next_frames(&mut self.watched) => self.relay(wire, frames).await,
-                id = next_house_game(&mut self.subject) => self.follow(id, &wire.caller.quota).await,
-                event = wire.next_event() => self.receive(wire, event).await,
+                frames = next_frames(&mut self.watched) => self.relay(socket, frames).await,
+                id = next_house_game(&mut self.subject) => self.follow(id, &socket.caller.quota).await,
+                event = socket.next_event() => self.receive(socket, event).await,
             };
             if let Err(end) = outcome {
                 return end;
@@ -51,20 +51,24 @@ impl<G: HostedGame> Connection<G> {
         }
     }
 
-    async fn relay(&mut self, wire: &mut Wire, frames: Result<Frames, Uuid>) -> Result<(), End> {
+    async fn relay(
+        &mut self,
+        socket: &mut Socket,
+        frames: Result<Frames, Uuid>,
+    ) -> Result<(), End> {
         match frames {
             Ok(frames) => {
                 let text =
                     |frame: &Bytes| Message::Text(frame.clone().try_into().expect("JSON is UTF-8"));
-                wire.send(frames.iter().map(text)).await
+                socket.send(frames.iter().map(text)).await
             }
-            Err(id) => self.follow(id, &wire.caller.quota).await,
+            Err(id) => self.follow(id, &socket.caller.quota).await,
         }
     }
 
     /// Watches a game afresh, from a snapshot.
     async fn follow(&mut self, id: Uuid, quota: &ClientQuota) -> Result<(), End> {
-        // Boxed, like `obey`, so that a spectator who only listens does not carry its future.
+        // Boxed, like `act`, so that a spectator who only listens does not carry its future.
         match Box::pin(self.games.sessions.watch(id, quota, self.max_fps)).await {
             Ok(feed) => self.watched = Some((id, feed)),
             Err(live::Error::NotFound) => {
@@ -77,21 +81,21 @@ impl<G: HostedGame> Connection<G> {
         Ok(())
     }
 
-    async fn receive(&mut self, wire: &mut Wire, event: Event) -> Result<(), End> {
-        let Some(text) = wire.handle(event).await? else { return Ok(()) };
+    async fn receive(&mut self, socket: &mut Socket, event: Event) -> Result<(), End> {
+        let Some(text) = socket.handle(event).await? else { return Ok(()) };
         // The frames that earlier messages earned go out before this one's answer.
         if let Some(frames) = next_frames(&mut self.watched).now_or_never() {
-            self.relay(wire, frames).await?;
+            self.relay(socket, frames).await?;
         }
-        match Box::pin(self.obey(&text, &wire.caller.quota)).await {
+        match Box::pin(self.act(&text, &socket.caller.quota)).await {
             Ok((_, Outcome { is_changed: true, .. })) => Ok(()),
             // A repeat is broadcast to nobody, so its sender gets a snapshot.
-            Ok((id, _)) => self.follow(id, &wire.caller.quota).await,
-            Err(problem) => wire.refuse(problem).await,
+            Ok((id, _)) => self.follow(id, &socket.caller.quota).await,
+            Err(problem) => socket.refuse(problem).await,
         }
     }
 
-    async fn obey(&self, text: &str, quota: &ClientQuota) -> Result<(Uuid, Outcome), Problem> {
+    async fn act(&self, text: &str, quota: &ClientQuota) -> Result<(Uuid, Outcome), Problem> {
         let PlayerMessage::<G> { action, token, seq } = PlayerMessage::read(text)?;
         let (Subject::Game, &Some((id, _))) = (&self.subject, &self.watched) else {
             return Err(Problem::new(
