@@ -32,11 +32,6 @@ impl<G: HostedGame> PackedReplay<G> {
         Timeline::import(self.0, seed, || poller.add(1).then_some(()).ok_or(Unresolved::OutOfTime))
     }
 
-    /// The heap that it holds.
-    pub fn bytes(&self) -> usize {
-        self.0.steps.bytes.capacity() + self.0.start.heap_bytes() + self.0.start.shared_bytes()
-    }
-
     /// Its JSON, written as it is asked for.
     pub fn into_json_chunks(self) -> impl Iterator<Item = Vec<u8>> + Send + 'static {
         const PLAIN: &str = "a replay is plain data";
@@ -185,14 +180,17 @@ mod tests {
         for opening in ["\"", "{\"", "{\"start\":[\"", "{\"other\":\"", "{\"steps\":[{\"move\":\""]
         {
             assert!(
-                refusal(opening.as_bytes().chain(std::io::repeat(b'a'))).is_too_large(),
+                refusal(opening.as_bytes().chain(std::io::repeat(b'a'))).kind
+                    == tilewright_core::InvalidKind::TooLarge,
                 "{opening}"
             );
         }
-        assert!(refusal(&json_of(&game(2001))[..]).is_too_large());
+        assert!(refusal(&json_of(&game(2001))[..]).kind == tilewright_core::InvalidKind::TooLarge);
         let mut crowded: Value = serde_json::from_slice(&json_of(&game(0))).unwrap();
         crowded["start"]["board"] = json!(vec![json!({ "": 0 }); 6000]);
-        assert!(refusal(crowded.to_string().as_bytes()).is_too_large());
+        assert!(
+            refusal(crowded.to_string().as_bytes()).kind == tilewright_core::InvalidKind::TooLarge
+        );
     }
 
     #[test]

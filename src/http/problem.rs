@@ -144,10 +144,9 @@ impl IntoResponse for Problem {
 }
 
 impl From<Invalid> for Problem {
-    fn from(invalid: Invalid) -> Self {
-        let (is_too_large, Invalid { kind, detail }) = (invalid.is_too_large(), invalid);
+    fn from(Invalid { kind, detail }: Invalid) -> Self {
         let code = match kind {
-            _ if is_too_large => Code::TooLarge,
+            InvalidKind::TooLarge => Code::TooLarge,
             InvalidKind::Malformed => Code::Malformed,
             InvalidKind::Board => Code::InvalidBoard,
             InvalidKind::Field => Code::InvalidField,

@@ -1,7 +1,5 @@
 use std::fmt::Display;
 
-const TOO_LARGE: &str = " (too large)";
-
 /// Input that is refused, with the cause and the place in words.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{detail}")]
@@ -25,6 +23,8 @@ pub enum InvalidKind {
     Rules,
     /// A field that is unknown, missing or out of range.
     Request,
+    /// Anything that passes a limit on size.
+    TooLarge,
 }
 
 impl Invalid {
@@ -32,14 +32,9 @@ impl Invalid {
         Self { kind, detail: detail.into() }
     }
 
-    /// Input that passes a limit on size.
+    /// Of kind [`InvalidKind::TooLarge`].
     pub fn too_large(detail: impl Into<String>) -> Self {
-        Self::request(detail.into() + TOO_LARGE)
-    }
-
-    /// Whether it passed a limit on size.
-    pub fn is_too_large(&self) -> bool {
-        self.detail.ends_with(TOO_LARGE)
+        Self::new(InvalidKind::TooLarge, detail)
     }
 
     /// Of kind [`InvalidKind::Malformed`].

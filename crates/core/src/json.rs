@@ -38,6 +38,9 @@ mod tests {
         let check = |value: serde_json::Value| limit_json_values(value.to_string().as_bytes());
         assert!(check(json!(vec![0; MAX_VALUES])).is_ok());
         assert!(check(json!(["\\\",]}".repeat(MAX_VALUES)])).is_ok());
-        assert!(check(json!(["\\", vec![0; MAX_VALUES]])).is_err_and(|why| why.is_too_large()));
+        assert!(
+            check(json!(["\\", vec![0; MAX_VALUES]]))
+                .is_err_and(|why| why.kind == crate::InvalidKind::TooLarge)
+        );
     }
 }

@@ -88,7 +88,10 @@ fn a_solution_of_version_1_means_the_same_in_every_release() {
 fn a_solution_is_read_only_if_there_is_room_for_it() {
     let bytes = Solution::read(SOLUTION_V1, usize::MAX).unwrap().bytes();
     assert!(Solution::read(SOLUTION_V1, bytes).is_ok());
-    assert!(Solution::read(SOLUTION_V1, bytes - 1).is_err_and(|why| why.is_too_large()));
+    assert!(
+        Solution::read(SOLUTION_V1, bytes - 1)
+            .is_err_and(|why| why.kind == tilewright_core::InvalidKind::TooLarge)
+    );
 }
 
 #[test]

@@ -82,7 +82,10 @@ fn a_model_keeps_every_weight_and_refuses_one_outside_the_network() {
         read(&model(vec![(last + 1, 1)]), usize::MAX)
             .is_err_and(|why| why.detail.contains("do not fit"))
     );
-    assert!(read(&extreme, Unpacked::BYTES - 1).is_err_and(|why| why.is_too_large()));
+    assert!(
+        read(&extreme, Unpacked::BYTES - 1)
+            .is_err_and(|why| why.kind == tilewright_core::InvalidKind::TooLarge)
+    );
 }
 
 fn weight_at(Unpacked { long, short }: &Unpacked, index: u32) -> i16 {

@@ -75,6 +75,9 @@ fn the_largest_rule_set_is_read_and_a_larger_document_is_not() {
     assert_eq!(WrittenRules::parse(&toml).unwrap().resolve().unwrap().pieces.len(), 64);
     let list = json!(vec![0; 20_000]);
     for text in [format!("pieces = {list}"), json!({ "pieces": list }).to_string()] {
-        assert!(WrittenRules::parse(&text).is_err_and(|why| why.is_too_large()));
+        assert!(
+            WrittenRules::parse(&text)
+                .is_err_and(|why| why.kind == tilewright_core::InvalidKind::TooLarge)
+        );
     }
 }
