@@ -126,7 +126,14 @@ fn replay<G: Storable>(json: &[u8]) {
     let import = |replay| Timeline::import(replay, Seed::from(1), || Ok(()));
     let Ok(game) = Replay::<G>::parse(json, u64::MAX).and_then(import) else { return };
     let start = G::from_opening(game.start().opening()).unwrap();
-    let mut stored = Timeline::unpack(start, game.seed(), &game.pack_from(0), game.seq()).unwrap();
+    let mut stored = Timeline::unpack(
+        start,
+        game.seed(),
+        &game.pack_from(0),
+        game.seq(),
+        &SearchLimits::default(),
+    )
+    .unwrap();
     assert_eq!(json!(stored.position().opening()), json!(game.position().opening()));
     assert_eq!(stored.append(Entry::Undo).is_ok(), game.seq() > 0);
     play(stored.position(), &built_in(), "random");

@@ -60,7 +60,7 @@ fn check_storage<G: HostedGame>(timeline: &Timeline<G>) {
         assert!(bytes[0] < FIRST_MARKER);
         assert_eq!(G::unpack(&bytes), Some((step, &[][..])));
     }
-    let loaded = Timeline::unpack_with(
+    let loaded = Timeline::unpack(
         start.clone(),
         timeline.seed(),
         &timeline.pack_from(0),
@@ -109,4 +109,35 @@ fn a_2048_game_is_stored_as_the_same_bytes_in_every_release() {
 fn only_custom_rules_count_towards_a_games_memory() {
     let bytes = |rules| started::<Blocks>(json!({ "rules": rules }), 1.into()).bytes_in_memory();
     assert!(bytes(json!("modern")) < 4_000 && bytes(json!({ "hold": false })) > 10_000);
+}
+
+#[test]
+fn loading_a_game_takes_work_in_proportion_to_its_log_however_many_undos_it_has() {
+    #[derive(Default)]
+    struct Polls(std::cell::Cell<u64>);
+    impl tilewright_core::SearchControl for Polls {
+        fn proceed(&self) -> bool {
+            self.0.update(|polls| polls + 1);
+            true
+        }
+    }
+
+    let (setup, seed) =
+        (tilewright_2048::Setup { size: Some(12), ..Default::default() }, Seed::from(1));
+    let mut game = Timeline::new(Twenty48::create(setup, &mut seed.for_start()).unwrap().0, seed);
+    while game.seq() < 2600 {
+        game.play(game.position().listed_moves().unwrap()[0]).unwrap();
+        if game.move_count() > 2000 {
+            game.append(Entry::Undo).unwrap();
+        }
+    }
+    let polls = Polls::default();
+    let mut loaded =
+        Timeline::unpack(game.start().clone(), seed, &game.pack_from(0), 0, &polls).unwrap();
+    assert!(polls.0.get() < game.seq() / 10, "{}", polls.0.get());
+    for _ in 0..2 {
+        assert_eq!(json!(loaded.position().view()), json!(game.position().view()));
+        loaded.append(Entry::Undo).unwrap();
+        game.append(Entry::Undo).unwrap();
+    }
 }

@@ -62,13 +62,9 @@ impl<G: Storable> Timeline<G> {
         }
     }
 
-    /// Folds a stored log, the first `imported` entries of which came from a replay.
-    pub fn unpack(start: G, seed: Seed, log: &[u8], imported: u64) -> Result<Self, Illegal> {
-        Self::unpack_with(start, seed, log, imported, &SearchLimits::default())
-    }
-
-    /// The same. It always finishes, but `control` may pause it.
-    pub fn unpack_with(
+    /// Folds a stored log, the first `imported` entries of which came from a replay. It always
+    /// finishes, but `control` may pause it.
+    pub fn unpack(
         start: G,
         seed: Seed,
         log: &[u8],
@@ -76,17 +72,36 @@ impl<G: Storable> Timeline<G> {
         control: &dyn SearchControl,
     ) -> Result<Self, Illegal> {
         let (mut timeline, poller) = (Self::new(start, seed), Poller::new(control, POLL_INTERVAL));
+        // Only the steps that stand are made, since each undo would make up to a thousand again.
+        let mut ends_in_undo = false;
         for entry in read_log::<G>(log) {
             match entry? {
-                Entry::Undo => timeline.take_back(|| _ = poller.add(1))?,
-                entry => timeline.append(entry)?,
+                Entry::Step(step) => {
+                    timeline.log_step(step);
+                    ends_in_undo = false;
+                }
+                Entry::Undo => {
+                    timeline.log_undo()?;
+                    ends_in_undo = true;
+                }
+                Entry::Settings => timeline.note_settings(),
             }
             poller.add(1);
             if timeline.seq() == imported {
                 timeline.keep_as_script();
             }
         }
-        Ok(timeline)
+        let (mut position, mut checkpoints) = (timeline.start().clone(), Vec::new());
+        for (count, step) in (1_usize..).zip(timeline.steps()) {
+            position.apply(step)?;
+            checkpoints.extend(count.is_multiple_of(CHECKPOINT_INTERVAL).then(|| position.clone()));
+            poller.add(1);
+        }
+        if ends_in_undo {
+            position.forget_last_move();
+        }
+        timeline.checkpoints.extend(checkpoints);
+        Ok(Self { position, ..timeline })
     }
 
     /// Checks a replay step by step. `seed` decides chance if the game is played on from there.
@@ -118,12 +133,14 @@ impl<G: Storable> Timeline<G> {
 
     /// The game as it stood at `seq`, folded afresh.
     pub fn until(&self, seq: u64) -> Self {
-        let start = Self::new(self.start().clone(), self.seed());
-        let mut earlier = Self { chance_source: self.chance_source.clone(), ..start };
-        for entry in self.log.entries_from(0).take(seq as usize) {
-            earlier.append(entry).expect("it was accepted before");
+        let log = self.log.packed_from(0);
+        let log = &log[..log.len() - self.log.packed_from(seq).len()];
+        let earlier =
+            Self::unpack(self.start().clone(), self.seed(), log, 0, &SearchLimits::default());
+        Self {
+            chance_source: self.chance_source.clone(),
+            ..earlier.expect("it was accepted before")
         }
-        earlier
     }
 
     /// The stored form of the log from `seq` on.
@@ -151,7 +168,7 @@ impl<G: Storable> Timeline<G> {
                 self.position.apply(step)?;
                 self.record_step(step);
             }
-            Entry::Undo => self.take_back(|| {})?,
+            Entry::Undo => self.take_back()?,
             Entry::Settings => self.note_settings(),
         }
         Ok(())
@@ -175,17 +192,21 @@ impl<G: Storable> Timeline<G> {
         self.standing.len().is_multiple_of(CHECKPOINT_INTERVAL)
     }
 
-    fn take_back(&mut self, before_each_step: impl Fn()) -> Result<(), Illegal> {
+    fn log_undo(&mut self) -> Result<(), Illegal> {
         self.standing.pop().ok_or_else(|| Illegal("there is no move to undo".into()))?;
+        self.log.push(Entry::Undo);
+        Ok(())
+    }
+
+    fn take_back(&mut self) -> Result<(), Illegal> {
+        self.log_undo()?;
         let checkpoint = self.standing.len() / CHECKPOINT_INTERVAL;
         self.checkpoints.truncate(checkpoint + 1);
         let mut position = self.checkpoints[checkpoint].clone();
         self.steps_from(checkpoint * CHECKPOINT_INTERVAL)
-            .inspect(|_| before_each_step())
             .try_for_each(|step| position.apply(step))?;
         position.forget_last_move();
         self.position = position;
-        self.log.push(Entry::Undo);
         Ok(())
     }
 

@@ -135,7 +135,8 @@ fn read_input<G: HostedGame>(input: &[u8]) -> Result<Timeline<G>, live::Error> {
     let game = play_through(PackedReplay::<G>::parse(lines.next().unwrap_or_default(), u64::MAX)?)?;
     let Some(steps) = lines.next() else { return Ok(game) };
     let damaged = |_| Invalid::malformed("the game that it kept is damaged").into();
-    Timeline::unpack(game.start().clone(), game.seed(), steps, 0).map_err(damaged)
+    Timeline::unpack(game.start().clone(), game.seed(), steps, 0, &SearchLimits::default())
+        .map_err(damaged)
 }
 
 fn play_through<G: HostedGame>(replay: PackedReplay<G>) -> Result<Timeline<G>, live::Error> {

@@ -184,8 +184,7 @@ impl<G: HostedGame> Session<G> {
     ) -> Result<Self, Damage> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
-        let timeline =
-            Timeline::unpack_with(start, seed, &log, origin.imported.try_into()?, control)?;
+        let timeline = Timeline::unpack(start, seed, &log, origin.imported.try_into()?, control)?;
         let Origin { id, created_ms, house, .. } = origin;
         let mut session = Self { id, created_ms, house, ..Self::new(timeline) };
         session.take_settings(&head, model_set)?;
