@@ -73,6 +73,7 @@ impl ToSchema for Request {
 }
 
 impl HostedGame for Blocks {
+    const TYPE_NAME: &'static str = "Blocks";
     const HAS_ASSIST: bool = true;
 
     type Query = Query;

@@ -19,6 +19,8 @@ impl<T: DeserializeOwned + ToSchema + Send + Sync + 'static> Input for T {}
 pub trait HostedGame:
     Game<Setup: Input, Rules: Output, Start: Output, Move: Output, Step: Output> + Storable
 {
+    /// The game's name as an identifier, which starts the names of its schemas.
+    const TYPE_NAME: &'static str;
     /// Whether any request needs assist. If so, a state says whether its game has had any.
     const HAS_ASSIST: bool = false;
 
@@ -62,10 +64,4 @@ pub trait HostedGame:
     /// finishes, but `control` may pause it.
     fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Self::Ranked>;
     fn headline(best: &Self::Ranked) -> Self::Best;
-}
-
-pub type QueryOf<G> = <G as HostedGame>::Query;
-
-pub fn position_of<G: HostedGame>(query: QueryOf<G>) -> Result<G, Invalid> {
-    G::from_query(query)
 }

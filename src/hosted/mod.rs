@@ -9,9 +9,7 @@ mod packed_replay;
 mod tests;
 mod twenty48;
 
-pub use tilewright_core::{ChanceSource, Entry, Timeline, Unresolved, read_log};
-
 pub use answer::Answer;
 pub use fields::Fields;
-pub use game::{HostedGame, QueryOf, position_of};
+pub use game::HostedGame;
 pub use packed_replay::PackedReplay;

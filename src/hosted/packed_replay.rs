@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use tilewright_core::{
-    Invalid, Poller, Replay, SearchControl, Seed, Timeline, Unresolved, Verdict,
+    Invalid, Poller, Replay, ReplayResult, SearchControl, Seed, Timeline, Unresolved,
 };
 
 use super::game::HostedGame;
@@ -110,7 +110,7 @@ mod tests {
     use tilewright_2048::{Setup, Twenty48};
     use tilewright_core::SearchLimits;
 
-    use crate::hosted::Entry;
+    use tilewright_core::Entry;
 
     use super::*;
 

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
-use tilewright_core::{Bot, Budget, FIRST_MARKER, SearchLimits, Seed};
+use tilewright_core::{Bot, Budget, Entry, FIRST_MARKER, SearchLimits, Seed, Timeline};
 
-use super::{Entry, HostedGame, PackedReplay, Timeline};
+use super::{HostedGame, PackedReplay};
 
 fn snapshot<G: HostedGame>(position: &G) -> Value {
     json!([position.view(), position.score(), position.is_over()])

@@ -48,6 +48,8 @@ pub struct Ranked {
 }
 
 impl HostedGame for Twenty48 {
+    const TYPE_NAME: &'static str = "Twenty48";
+
     type Query = Query;
     type Request = Direction;
     type View = View;

@@ -1,11 +1,11 @@
 //! A player's action, and the checks that it must pass.
 
-use tilewright_core::Invalid;
+use tilewright_core::{Entry, Invalid};
 
 use super::error::{ConflictKind, Error};
 use super::services::Services;
 use super::session::Session;
-use crate::hosted::{Entry, HostedGame};
+use crate::hosted::HostedGame;
 
 #[derive(Clone, Copy)]
 pub enum Action<Request> {

@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use tilewright_core::SearchControl;
+use tilewright_core::{SearchControl, Unresolved};
 use uuid::Uuid;
 
 use super::action::{Acceptance, Action, check, make};
 use super::error::{ConflictKind, Error};
 use super::quota::ClientQuota;
 use super::session::{Committer, Draft, Outcome};
-use crate::hosted::{HostedGame, Unresolved};
+use crate::hosted::HostedGame;
 
 #[derive(Clone)]
 pub struct Assist<G: HostedGame> {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use tilewright_core::{BudgetFields, Invalid, SearchControl, Seed};
+use tilewright_core::{BudgetFields, Invalid, SearchControl, Seed, Timeline};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -12,7 +12,7 @@ use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, PlayerName, Session, State,
     now_ms,
 };
-use crate::hosted::{HostedGame, PackedReplay, Timeline};
+use crate::hosted::{HostedGame, PackedReplay};
 use crate::store::{Creation, IdempotencyKey};
 
 /// A key earns its game's token, so it must be too long to guess.

@@ -1,10 +1,9 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use tilewright_core::Invalid;
+use tilewright_core::{Invalid, Unresolved};
 
 use super::session::State;
-use crate::hosted::Unresolved;
 use crate::{pool, store};
 
 #[derive(Debug, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! What the holder of a game's token can do with it.
 
 use serde::Deserialize;
-use tilewright_core::{BudgetFields, SearchLimits};
+use tilewright_core::{BudgetFields, Entry, SearchLimits};
 use tokio::task::block_in_place;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -14,7 +14,7 @@ use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, PlayerName,
     Session, Sessions, State, present,
 };
-use crate::hosted::{Entry, HostedGame, PackedReplay};
+use crate::hosted::{HostedGame, PackedReplay};
 
 #[derive(Deserialize, ToSchema)]
 #[schema(examples(json!({ "bot": "auto", "pace_ms": 50 })))]

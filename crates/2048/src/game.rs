@@ -18,7 +18,6 @@ fn spawn(board: &mut Board, rules: &Rules, rng: &mut GameRng) -> Spawn {
 
 impl Game for Twenty48 {
     const NAME: &'static str = "2048";
-    const TYPE_NAME: &'static str = "Twenty48";
 
     type Setup = Setup;
     type Rules = Rules;

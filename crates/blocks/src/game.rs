@@ -14,7 +14,6 @@ use crate::setup::{Combo, Level, Setup, Start};
 
 impl Game for Blocks {
     const NAME: &'static str = "blocks";
-    const TYPE_NAME: &'static str = "Blocks";
 
     type Setup = Setup;
     type Rules = RuleSet;

@@ -11,8 +11,6 @@ use crate::{BotInfo, Budget, GameRng, Invalid, Models, SearchControl, SearchStat
 pub trait Game: Clone + Send + Sync + 'static {
     /// The game's name in replays, routes and commands.
     const NAME: &'static str;
-    /// The same as an identifier, which starts the names of the game's schemas.
-    const TYPE_NAME: &'static str;
 
     /// The unchecked choices that start a game. The default is the standard game.
     type Setup: Clone + Default + Send + Sync + 'static;

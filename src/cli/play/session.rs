@@ -4,12 +4,11 @@ use std::time::Instant;
 
 use tilewright_2048::{Bot, Direction, Setup, Twenty48};
 use tilewright_core::{
-    Analysis, Bot as _, Budget, Game, Invalid, SearchControl, SearchLimits, Seed,
+    Analysis, Bot as _, Budget, Entry, Game, Invalid, SearchControl, SearchLimits, Seed, Timeline,
 };
 
 use crate::cli::Failure;
 use crate::cli::paint::painted;
-use crate::hosted::{Entry, Timeline};
 
 const KEYS: &str = "arrows move   h hint   u undo   space bot on/off   n new game   q quit";
 

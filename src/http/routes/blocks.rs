@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 
 use super::per_game::Routes;
 use super::solver::think;
-use crate::hosted::position_of;
+use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::middleware::access::Cost;
 use crate::http::openapi::Document;
@@ -97,7 +97,7 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
 }
 
 async fn placements(Input { fields, caller }: Input) -> Result<Response, Problem> {
-    let read = move || Ok(position_of::<Blocks>(fields.parse::<(Spot,)>()?.0.into())?);
+    let read = move || Ok(Blocks::from_query(fields.parse::<(Spot,)>()?.0.into())?);
     let (position, services) = (caller.decode(read).await?, &caller.services);
     let list =
         move |control: &dyn SearchControl| Json(position.placements_with(control)).into_response();
@@ -111,7 +111,7 @@ async fn assist(
     games.services.allow_assist()?;
     let read = move || {
         let (query, offering, choice, budget) = fields.parse::<AssistForm>()?;
-        Ok((position_of::<Blocks>(query)?, offering, (choice, budget)))
+        Ok((Blocks::from_query(query)?, offering, (choice, budget)))
     };
     let ((position, Offering { count, touch }, form), arrival) =
         (caller.decode(read).await?, caller.arrival);

@@ -4,11 +4,11 @@ use axum::Router;
 use axum::extract::State;
 use serde::Deserialize;
 use tilewright_2048::{Direction, Format, Query, Twenty48, WrittenBoard};
-use tilewright_core::{BudgetFields, Game, Invalid};
+use tilewright_core::{BudgetFields, Invalid};
 use utoipa::ToSchema;
 
 use super::solver::search;
-use crate::hosted::position_of;
+use crate::hosted::HostedGame;
 use crate::http::middleware::access::Cost;
 use crate::http::openapi::{Document, Operation};
 use crate::http::problem::Problem;
@@ -51,13 +51,10 @@ async fn move_letter(
         format: Some(Format::Hex),
         four_probability: None,
     };
-    let answer = search(
-        &games,
-        position_of::<Twenty48>(query)?,
-        (choice, budget),
-        &input.caller,
-        |answer| answer,
-    )
-    .await?;
+    let answer =
+        search(&games, Twenty48::from_query(query)?, (choice, budget), &input.caller, |answer| {
+            answer
+        })
+        .await?;
     Ok(answer.best.map_or("g", Direction::letter))
 }

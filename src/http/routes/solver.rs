@@ -8,14 +8,14 @@ use serde::Serialize;
 use tilewright_core::{Bot, BotInfo, Budget, BudgetFields, SearchControl};
 use utoipa::ToSchema;
 
-use crate::hosted::{Answer, Fields, HostedGame, QueryOf};
+use crate::hosted::{Answer, Fields, HostedGame};
 use crate::http::caller::Caller;
 use crate::http::json::Json;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Games, Input, OwnedGame};
 use crate::live::BotChoice;
 
-pub type QueryForm<G> = (QueryOf<G>, BotChoice, BudgetFields);
+pub type QueryForm<G> = (<G as HostedGame>::Query, BotChoice, BudgetFields);
 pub type HintForm = (BotChoice, BudgetFields);
 
 /// Runs a bot's `work` on the pool. Dropping the future, as a hang-up does, frees the worker.

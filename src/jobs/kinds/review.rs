@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{
-    Bot, Bounded, Budget, BudgetFields, Executor, Invalid, OneSearch, SearchLimits, Seed,
+    Bot, Bounded, Budget, BudgetFields, Executor, Invalid, OneSearch, SearchLimits, Seed, Timeline,
 };
 use tilewright_lab::bench::Subject;
 use tilewright_lab::review::{Judged, Review, turns};
@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::hosted::{Fields, HostedGame, PackedReplay, Timeline};
+use crate::hosted::{Fields, HostedGame, PackedReplay};
 use crate::jobs::error::{Error, Failure};
 use crate::jobs::kind::{JobContext, JobKind};
 use crate::jobs::request::JobSpec;

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use tilewright_core::{Bot, SearchControl};
+use tilewright_core::{Bot, ChanceSource, Entry, SearchControl};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 use uuid::Uuid;
 
-use crate::hosted::{ChanceSource, Entry, HostedGame};
+use crate::hosted::HostedGame;
 use crate::live::session::{BotAssignment, BotStart, Committer, Draft, Session};
 use crate::live::{ClientQuota, Error, LoadedBot};
 use crate::pool::BRIEF_WORK;

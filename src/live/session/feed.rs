@@ -5,13 +5,13 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use bytes::Bytes;
-use tilewright_core::Bounded;
+use tilewright_core::{Bounded, Entry};
 use tokio::sync::broadcast::{self, error::RecvError};
 use tokio::time::{Instant, sleep_until};
 
 use super::game::Session;
 use super::state::State;
-use crate::hosted::{Entry, HostedGame};
+use crate::hosted::HostedGame;
 
 pub type MaxFps = Bounded<1, 1000>;
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tilewright_core::{ModelSet, SearchControl, Seed};
+use tilewright_core::{Entry, ModelSet, SearchControl, Seed, Timeline, read_log};
 use uuid::Uuid;
 
 use super::assignment::BotAssignment;
 use super::state::{Common, State, now_ms, timestamp};
-use crate::hosted::{Entry, HostedGame, Timeline, read_log};
+use crate::hosted::HostedGame;
 use crate::live::{Conflict, ConflictKind, Error};
 use crate::store::{Head, LogOffset, Origin, StoredGame};
 
