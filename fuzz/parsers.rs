@@ -31,10 +31,8 @@ pub fn fields(input: &[u8]) {
         requests(&text).chain([blocks::Query::new(&text, "T", "")]).flat_map(blocks::Query::checked)
     {
         best_move(&position, &built_in(), "random");
-        let _ = json!([
-            json!(position.view()),
-            json!(position.placements_with(&SearchLimits::default()))
-        ]);
+        let _ =
+            json!([json!(position.view()), json!(position.placements(&SearchLimits::default()))]);
     }
     requests(&text).for_each(|setup| start::<Blocks>(setup, &built_in(), "random"));
 }
@@ -87,7 +85,7 @@ pub fn models(input: &[u8]) {
 }
 
 fn built_in<G: Game>() -> ModelSet<G> {
-    ModelSet::for_any_bot(G::Models::default())
+    ModelSet::unrestricted(G::Models::default())
 }
 
 /// The text as a JSON body, and as a query string.

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use tilewright_core::ThreadExecutor;
-use tilewright_lab::balance::{self, MaxPieces, Terms, Verdict};
+use tilewright_lab::balance::{self, MaxPieces, Settings, Verdict};
 
 use super::files::Destination;
-use super::flags::{EffortFlags, RulesFlag, RunFlags, SeedFlag, written_rules};
+use super::flags::{RulesFlag, RunFlags, RunLengthFlags, SeedFlag, written_rules};
 use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]
@@ -28,7 +28,7 @@ pub struct Flags {
     #[arg(long, value_name = "PRESET|FILE")]
     baseline: Option<PathBuf>,
     #[command(flatten)]
-    effort: EffortFlags,
+    run_length: RunLengthFlags,
     /// Stop each game after this many pieces [default: the rules' max_pieces, or 200]
     #[arg(long, value_name = "N")]
     max_pieces: Option<MaxPieces>,
@@ -44,19 +44,20 @@ pub struct Flags {
 impl Balance {
     pub fn run(self) -> Result<ExitCode, Failure> {
         let Self::Blocks(flags) = self;
-        let (rules, effort) = (flags.rules.written()?, flags.effort.effort()?);
+        let (rules, run_length) = (flags.rules.written()?, flags.run_length.run_length()?);
         let baseline =
             flags.baseline.map(|value| written_rules("--baseline", &value)).transpose()?;
-        let terms = Terms::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed.value)?;
+        let terms = Settings::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed.value)?;
         let page = flags.report.as_deref().map(Destination::new).transpose()?;
 
         let (mut test, executor) =
             (balance::Balance::new(terms), interrupt::executor(flags.run.threads)?);
-        let bar = progress::bar_for(effort.progress(test.spent()));
-        test.run(effort, &executor, |test| bar.set_position(effort.progress(test.spent()).done));
+        let bar = progress::bar_for(run_length.progress(test.spent()));
+        test.run(run_length, &executor, |test| {
+            bar.set_position(run_length.progress(test.spent()).done)
+        });
         bar.set_message("measuring; a second Ctrl-C aborts");
-        let report =
-            test.report(&ThreadExecutor::to_the_end(executor.count)).expect("nothing stops it");
+        let report = test.report(&ThreadExecutor::new(executor.count)).expect("nothing stops it");
         bar.finish_and_clear();
 
         flags.run.print(&report)?;

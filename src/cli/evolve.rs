@@ -7,12 +7,12 @@ use clap::{Args, Subcommand};
 use indicatif::HumanCount;
 use serde_json::json;
 use tilewright_blocks::patterns::Recipe;
-use tilewright_core::{Effort, Executor};
-use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Terms, Trial};
+use tilewright_core::{Executor, RunLength};
+use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Settings, Trial};
 
 use super::checkpoints::Checkpoints;
 use super::files;
-use super::flags::{EffortFlags, RulesFlag, RunFlags, SeedFlag, by_name};
+use super::flags::{RulesFlag, RunFlags, RunLengthFlags, SeedFlag, by_name};
 use super::{Failure, interrupt, print, print_json, progress};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
@@ -31,7 +31,7 @@ pub struct Flags {
     #[command(flatten)]
     rules: RulesFlag,
     #[command(flatten)]
-    effort: EffortFlags,
+    run_length: RunLengthFlags,
     /// Where to write the champion, which --model loads
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -56,13 +56,13 @@ pub struct Flags {
 impl Evolve {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Blocks(flags) = self;
-        let effort = flags.effort.effort()?;
+        let run_length = flags.run_length.run_length()?;
         let mut evolution = flags.evolution()?;
         let (out, checkpoints) =
             Checkpoints::beside(&flags.out, flags.checkpoint.as_deref(), CHECKPOINT_INTERVAL)?;
         let executor = interrupt::executor(flags.run.threads)?;
 
-        let bred = breed(&mut evolution, effort, &executor, checkpoints);
+        let bred = breed(&mut evolution, run_length, &executor, checkpoints);
         let champion = evolution.champion();
         out.save(|file| file.write_all(champion.to_file().as_bytes()))?;
         bred?;
@@ -88,7 +88,7 @@ impl Evolve {
 impl Flags {
     fn evolution(&self) -> Result<Evolution, Failure> {
         let rules = self.rules.written()?.resolve()?;
-        let terms = Terms::new(
+        let terms = Settings::new(
             &rules.set,
             self.max_pieces,
             (self.recipe, self.max_patterns),
@@ -111,14 +111,14 @@ impl Flags {
 
 fn breed(
     evolution: &mut Evolution,
-    effort: Effort,
+    run_length: RunLength,
     executor: &dyn Executor,
     mut checkpoints: Checkpoints,
 ) -> Result<(), Failure> {
-    let effort = effort.after(evolution.spent());
-    let bar = progress::bar_for(effort.progress(evolution.spent()));
-    let outcome = evolution.run(effort, executor, |evolution| {
-        bar.set_position(effort.progress(evolution.spent()).done);
+    let run_length = run_length.after(evolution.spent());
+    let bar = progress::bar_for(run_length.progress(evolution.spent()));
+    let outcome = evolution.run(run_length, executor, |evolution| {
+        bar.set_position(run_length.progress(evolution.spent()).done);
         evolution.curve().last().inspect(|trial| bar.set_message(summary(trial)));
         checkpoints.save_if_due(false, |file| evolution.write_checkpoint(file))
     });

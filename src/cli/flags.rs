@@ -12,8 +12,8 @@ use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use tilewright_2048::{Setup, Twenty48};
 use tilewright_blocks::{self as blocks, Blocks, WrittenRules};
 use tilewright_core::{
-    Bot as _, Bounded, Budget, BudgetFields, Depth, Effort, Game, Invalid, ModelSet, Nodes, Rounds,
-    SearchLimits, Seconds, TimeMs, read_text,
+    Bot as _, Bounded, Budget, BudgetFields, Depth, Game, Invalid, ModelSet, Nodes, Rounds,
+    RunLength, SearchLimits, Seconds, TimeMs, read_text,
 };
 
 use super::{Failure, files, print, print_json};
@@ -90,7 +90,7 @@ impl<G: BotHelp> BotFlags<G> {
     pub fn bot(&self, position: &G) -> Result<G::Bot, Failure> {
         let models = match &self.model {
             Some(path) => files::load(path, ModelSet::read)?,
-            None => ModelSet::for_any_bot(G::Models::default()),
+            None => ModelSet::unrestricted(G::Models::default()),
         };
         let bot = models.choose(self.bot.as_deref(), position)?;
         // The first search builds the bot's tables, which no clock should count.
@@ -196,7 +196,7 @@ pub fn written_rules(flag: &str, value: &Path) -> Result<WrittenRules, Failure> 
 
 #[derive(Args)]
 #[group(multiple = false)]
-pub struct EffortFlags {
+pub struct RunLengthFlags {
     /// How long to breed [default: 60]
     #[arg(long, value_name = "N")]
     seconds: Option<Seconds>,
@@ -205,8 +205,8 @@ pub struct EffortFlags {
     rounds: Option<Rounds>,
 }
 
-impl EffortFlags {
-    pub fn effort(&self) -> Result<Effort, Invalid> {
-        Effort::new(self.seconds, self.rounds)
+impl RunLengthFlags {
+    pub fn run_length(&self) -> Result<RunLength, Invalid> {
+        RunLength::new(self.seconds, self.rounds)
     }
 }

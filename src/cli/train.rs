@@ -66,7 +66,7 @@ impl Train {
         bar.set_message("packing the model; a second Ctrl-C discards it");
         let model = trainer.pack(
             flags.max_bytes.unwrap_or(DEFAULT_BYTES).get() as usize,
-            &ThreadExecutor::to_the_end(executor.count),
+            &ThreadExecutor::new(executor.count),
         );
         bar.finish_and_clear();
         out.save(|file| file.write_all(&model))?;

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use tilewright_core::{
-    Invalid, Poller, Replay, ReplayResult, SearchControl, Seed, Timeline, Unresolved,
+    Entry, Invalid, Poller, Replay, ReplayResult, SearchControl, Seed, Timeline, Unresolved,
 };
 
 use super::game::HostedGame;
@@ -17,7 +17,7 @@ pub struct PackedReplay<G: HostedGame>(Replay<G, PackedSteps<G>>);
 impl<G: HostedGame> PackedReplay<G> {
     pub fn of(timeline: &Timeline<G>) -> Self {
         let steps = PackedSteps { bytes: timeline.packed_steps(), ..PackedSteps::default() };
-        let result = Verdict::of(timeline.position(), timeline.move_count());
+        let result = ReplayResult::of(timeline.position(), timeline.move_count());
         Self(Replay::from_parts(timeline.start().clone(), steps, Some(result)))
     }
 

@@ -1,7 +1,7 @@
 //! The fields that several kinds of job take, and the server's limits on them.
 
 use serde::{Deserialize, Serialize};
-use tilewright_core::{Bounded, Effort, Invalid, Rounds, Seconds, as_text};
+use tilewright_core::{Bounded, Invalid, Rounds, RunLength, Seconds, as_text};
 use utoipa::ToSchema;
 
 #[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
@@ -53,7 +53,7 @@ fn first_seed() -> u64 {
 }
 
 #[derive(Deserialize, ToSchema)]
-pub struct EffortFields {
+pub struct RunLengthFields {
     /// How long to breed (default 60).
     #[schema(inline)]
     seconds: Option<Seconds>,
@@ -81,11 +81,11 @@ impl Limits {
         }
     }
 
-    pub fn effort(
+    pub fn run_length(
         &self,
-        EffortFields { seconds, rounds }: EffortFields,
-    ) -> Result<Effort, Invalid> {
+        RunLengthFields { seconds, rounds }: RunLengthFields,
+    ) -> Result<RunLength, Invalid> {
         self.allow_seconds(seconds.map_or(0, Seconds::get))?;
-        Effort::new(seconds, rounds)
+        RunLength::new(seconds, rounds)
     }
 }

@@ -68,7 +68,7 @@ pub struct ModelCache<G: HostedGame> {
 
 impl<G: HostedGame> ModelCache<G> {
     pub fn new(services: Arc<Services>, own: G::Models) -> Self {
-        let own = ModelSet::for_any_bot(own).into();
+        let own = ModelSet::unrestricted(own).into();
         Self { services, own, loaded: Mutex::default(), unpacking: Default::default() }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tilewright_core::{Help, SearchControl};
+use tilewright_core::{HelperTask, SearchControl};
 
 use super::rank::{Rank, TaskKind};
 use super::scheduler::{Scheduler, Signal};
@@ -108,7 +108,7 @@ impl SearchControl for TaskControl<'_> {
     }
 
     /// Only a query gets help: a bot game's budget is in one worker's time.
-    fn with_help(&self, help: Help, own: &mut dyn FnMut()) {
+    fn with_help(&self, help: HelperTask, own: &mut dyn FnMut()) {
         let (scheduler, kind @ TaskKind::Query { .. }) = (self.scheduler, self.kind) else {
             return own();
         };
@@ -130,7 +130,7 @@ impl SearchControl for TaskControl<'_> {
 struct Helper<'a>(TaskControl<'a>);
 
 impl Helper<'_> {
-    fn run(self, help: Help) {
+    fn run(self, help: HelperTask) {
         help(&self.0);
     }
 }

@@ -1,6 +1,6 @@
 /**
  * How a piece moves under the keys. The server takes only the final placement, and checks that it
- * can be reached, so this follows `docs/blocks-rules.md`.
+ * can be reached, so this follows `docs/reference/blocks-rules.md`.
  *
  * @import { Cell, Rules } from "./types.js"
  */

@@ -44,14 +44,14 @@ pub use grid::piece::Name as PieceName;
 pub use grid::schema::cell_schema;
 pub use notation::{WrittenField, WrittenQueue};
 pub use placements::Perft;
-pub use position::assist_settings::Count;
+pub use position::assist_settings::OfferCount;
 pub use position::state::Blocks;
 pub use position::step::{Drawn, Move, Step};
 pub use rules::{
     Clear, Drawing, Movement, Points, Randomizer, RuleSet, Rules, Scoring, Spin, TopOut,
     WrittenPiece, WrittenRules, presets,
 };
-pub use setup::{Query, Setup, Spot, Start};
+pub use setup::{PlacementsQuery, Query, Setup, Start};
 /// The traits, budgets and errors that all of Tilewright's games share.
 pub use tilewright_core as core;
 pub use tilewright_core::{Analysis, Budget, Choice, Depth, Game, Illegal, Invalid, Nodes, Seed};

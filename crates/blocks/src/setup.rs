@@ -111,7 +111,7 @@ with_position! {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "schema", schema(examples(json!({ "field": ["###..#####", "##...#####", "###.######"], "piece": "T" }))))]
-pub struct Spot {
+pub struct PlacementsQuery {
     #[serde(default)]
     rules: WrittenRules,
     #[serde(default)]
@@ -119,8 +119,8 @@ pub struct Spot {
     piece: String,
 }
 
-impl From<Spot> for Query {
-    fn from(Spot { rules, field, piece }: Spot) -> Self {
+impl From<PlacementsQuery> for Query {
+    fn from(PlacementsQuery { rules, field, piece }: PlacementsQuery) -> Self {
         Self { rules, field, piece, can_hold: Some(false), ..Self::default() }
     }
 }

@@ -199,7 +199,7 @@ pub fn try_assist(
     let Ok(()) = for_each_seed(
         plan.first_seed,
         plan.games,
-        &ThreadExecutor::to_the_end(plan.threads),
+        &ThreadExecutor::new(plan.threads),
         play,
         |game| {
             games.push(game);

@@ -154,7 +154,7 @@ impl Blocks {
     }
 
     /// Those of the piece in hand. It always finishes, but `control` may pause it.
-    pub fn placements_with(&self, control: &dyn SearchControl) -> Placements {
+    pub fn placements(&self, control: &dyn SearchControl) -> Placements {
         let Observation { rules, field, hand, .. } = &self.observation;
         let describer = Describer::new(rules, field, hand.piece, control);
         let poller = Poller::new(control, POLL_INTERVAL);

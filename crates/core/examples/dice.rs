@@ -9,7 +9,7 @@ fn throws_to_six(seed: Seed) -> f64 {
 }
 
 fn main() {
-    let executor: &dyn Executor = &ThreadExecutor::to_the_end(2);
+    let executor: &dyn Executor = &ThreadExecutor::new(2);
     let throws = executor.map(10_000, |game, _| Ok(throws_to_six(Seed::from(game as u64))));
     println!("{:?}", Sample::of(&throws.expect("nothing cancels it")));
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::Budget;
 
 /// What a spare thread is asked to do. It must return soon after its own control says stop.
-pub type Help<'a> = &'a (dyn Fn(&dyn SearchControl) + Sync);
+pub type HelperTask<'a> = &'a (dyn Fn(&dyn SearchControl) + Sync);
 
 /// Tells a search when to stop, and may pause it or lend it threads.
 pub trait SearchControl {
@@ -29,7 +29,7 @@ pub trait SearchControl {
 
     /// Runs `own` on this thread and, until that returns, `help` on each thread that is spare.
     /// There may be none, and a helper may be paused for good, so `own` must never wait for one.
-    fn with_help(&self, _help: Help, own: &mut dyn FnMut()) {
+    fn with_help(&self, _help: HelperTask, own: &mut dyn FnMut()) {
         own();
     }
 }
@@ -61,7 +61,7 @@ impl SearchControl for SearchLimits<'_> {
         self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
-    fn with_help(&self, help: Help, own: &mut dyn FnMut()) {
+    fn with_help(&self, help: HelperTask, own: &mut dyn FnMut()) {
         let is_done = AtomicBool::new(false);
         let until_done =
             SearchLimits { deadline: self.deadline, interrupt: Some(&is_done), helpers: 0 };
@@ -79,12 +79,12 @@ impl SearchControl for SearchLimits<'_> {
 
 /// Ends one of a long task's searches when it has had its time. Time spent paused does not count,
 /// so a busy server makes a job slower but no weaker.
-pub struct OneSearch<'a> {
+pub struct SearchClock<'a> {
     control: &'a dyn SearchControl,
     deadline: Cell<Option<Instant>>,
 }
 
-impl<'a> OneSearch<'a> {
+impl<'a> SearchClock<'a> {
     /// Starts the clock.
     pub fn new(budget: Budget, control: &'a dyn SearchControl) -> Self {
         let time = budget.time().or(control.search_time());
@@ -95,7 +95,7 @@ impl<'a> OneSearch<'a> {
     }
 }
 
-impl SearchControl for OneSearch<'_> {
+impl SearchControl for SearchClock<'_> {
     fn proceed(&self) -> bool {
         let Some(deadline) = self.deadline.get() else { return self.control.proceed() };
         let Some(left) = deadline.checked_duration_since(Instant::now()) else { return false };

@@ -12,7 +12,7 @@ use crate::{SearchControl, SearchLimits, Stopped};
 /// ```
 /// use tilewright_core::{Executor, ThreadExecutor};
 ///
-/// let executor: &dyn Executor = &ThreadExecutor::to_the_end(2);
+/// let executor: &dyn Executor = &ThreadExecutor::new(2);
 /// assert_eq!(executor.map(4, |number, _| Ok(number * number)).unwrap(), [0, 1, 4, 9]);
 /// ```
 pub trait Executor: Sync {
@@ -73,7 +73,7 @@ pub struct ThreadExecutor<'a> {
 
 impl ThreadExecutor<'_> {
     /// One that nothing cancels.
-    pub fn to_the_end(count: usize) -> Self {
+    pub fn new(count: usize) -> Self {
         Self { count, interrupt: None }
     }
 }

@@ -14,7 +14,7 @@ pub struct ModelSet<G: Game> {
 
 impl<G: Game> ModelSet<G> {
     /// With no bot ruled out.
-    pub fn for_any_bot(models: G::Models) -> Self {
+    pub fn unrestricted(models: G::Models) -> Self {
         Self { models, bot: None }
     }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use crate::{
-    Analysis, Bot, Budget, Executor, Game, OneSearch, Playout, SearchControl, SearchStats, Seed,
+    Analysis, Bot, Budget, Executor, Game, Playout, SearchClock, SearchControl, SearchStats, Seed,
 };
 
 /// Is shown each position, with its analysis and the step taken from it.
@@ -29,7 +29,7 @@ impl<G: Game> Playout<G> {
             if game.moves >= max_moves {
                 break;
             }
-            let analysis = bot.analyze(&game.end, budget, &OneSearch::new(budget, control));
+            let analysis = bot.analyze(&game.end, budget, &SearchClock::new(budget, control));
             if !control.proceed() {
                 return None;
             }

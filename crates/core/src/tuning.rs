@@ -42,7 +42,7 @@ impl Plan {
             let first_seed = self.first_seed.wrapping_add(round * self.games);
             let mean = tuner.round(self.pairs, |weights| {
                 let (player, mut total) = (player_with(weights), 0.0);
-                let executor = ThreadExecutor::to_the_end(self.threads);
+                let executor = ThreadExecutor::new(self.threads);
                 let play = |seed: u64, _: &dyn SearchControl| Some(fitness(&player, seed.into()));
                 let Ok(()) = for_each_seed(first_seed, self.games, &executor, play, |one| {
                     total += one;

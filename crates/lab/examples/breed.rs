@@ -2,13 +2,13 @@
 
 use tilewright_blocks::WrittenRules;
 use tilewright_blocks::patterns::Recipe;
-use tilewright_core::{Effort, Invalid, ThreadExecutor};
-use tilewright_lab::evolution::{Evolution, Terms};
+use tilewright_core::{Invalid, RunLength, ThreadExecutor};
+use tilewright_lab::evolution::{Evolution, Settings};
 
 fn main() -> Result<(), Invalid> {
     let rules = WrittenRules("sz".into()).resolve()?;
-    let mut evolution = Evolution::new(Terms::new(&rules.set, None, (Recipe::Guided, None), 1));
-    evolution.run(Effort::Rounds(5), &ThreadExecutor::to_the_end(2), |_| Ok::<_, Invalid>(()))?;
+    let mut evolution = Evolution::new(Settings::new(&rules.set, None, (Recipe::Guided, None), 1));
+    evolution.run(RunLength::Rounds(5), &ThreadExecutor::new(2), |_| Ok::<_, Invalid>(()))?;
     println!("{}", evolution.champion());
     Ok(())
 }

@@ -9,14 +9,14 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 use tilewright_core::{Analysis, Choice, Sample, Timeline};
 
-use super::bench::Subject;
+use super::bench::Benchmarkable;
 
 /// The share of a game's choices whose stake is no higher than its scale.
 const SCALE_QUANTILE: f64 = 0.75;
 const BLUNDER: f64 = 0.5;
 
 /// Each move of a game: its number from 1, the position before it, and its step.
-pub fn turns<G: Subject>(game: &Timeline<G>) -> impl Iterator<Item = (u64, G, G::Step)> {
+pub fn turns<G: Benchmarkable>(game: &Timeline<G>) -> impl Iterator<Item = (u64, G, G::Step)> {
     let mut position = game.start().clone();
     (1..).zip(game.steps()).map(move |(number, step)| {
         let before = position.clone();
@@ -27,7 +27,7 @@ pub fn turns<G: Subject>(game: &Timeline<G>) -> impl Iterator<Item = (u64, G, G:
 
 /// One move, as the bot sees it. Its JSON is a job's checkpoint.
 #[derive(Serialize, Deserialize)]
-pub struct Judged {
+pub struct MoveReview {
     #[serde(rename = "move")]
     played: Box<RawValue>,
     best: Box<RawValue>,
@@ -38,9 +38,9 @@ pub struct Judged {
     stake: Option<f64>,
 }
 
-impl Judged {
+impl MoveReview {
     /// Gives nothing if the analysis lacks the move that was played.
-    pub fn new<G: Subject>(step: G::Step, analysis: &Analysis<G>) -> Option<Self> {
+    pub fn new<G: Benchmarkable>(step: G::Step, analysis: &Analysis<G>) -> Option<Self> {
         let (best, others) = analysis.choices.split_first()?;
         let is_played = |choice: &&Choice<G>| G::again(step, choice.action).is_some();
         let played = analysis.choices.iter().find(is_played)?;
@@ -66,15 +66,15 @@ impl Judged {
 /// Its JSON has each move's position, which is worked out as it is written and never kept.
 #[derive(Serialize)]
 #[serde(bound = "")]
-pub struct Review<G: Subject> {
+pub struct Review<G: Benchmarkable> {
     #[serde(flatten)]
     summary: Summary,
     moves: Moves<G>,
 }
 
-impl<G: Subject> Review<G> {
+impl<G: Benchmarkable> Review<G> {
     /// `judged` has any of the game's moves, by their numbers.
-    pub fn of(game: Timeline<G>, judged: BTreeMap<u64, Judged>) -> Self {
+    pub fn of(game: Timeline<G>, judged: BTreeMap<u64, MoveReview>) -> Self {
         let summary = Summary::of(&judged);
         Self { moves: Moves { game, judged, scale: summary.scale }, summary }
     }
@@ -92,13 +92,13 @@ struct Summary {
 }
 
 impl Summary {
-    fn of(moves: &BTreeMap<u64, Judged>) -> Self {
+    fn of(moves: &BTreeMap<u64, MoveReview>) -> Self {
         let mut stakes: Vec<_> =
             moves.values().filter_map(|own| own.stake).filter(|&stake| stake > 0.0).collect();
         stakes.sort_by(f64::total_cmp);
         let scale =
             stakes.get((SCALE_QUANTILE * stakes.len() as f64) as usize).map_or(0.0, |stake| *stake);
-        let mean = |of: &dyn Fn(&Judged) -> f64| {
+        let mean = |of: &dyn Fn(&MoveReview) -> f64| {
             let chosen: Vec<_> = moves.values().filter(|own| own.stake.is_some()).map(of).collect();
             Sample::of(&chosen).map(|sample| sample.mean)
         };
@@ -112,9 +112,9 @@ impl Summary {
     }
 }
 
-struct Moves<G: Subject> {
+struct Moves<G: Benchmarkable> {
     game: Timeline<G>,
-    judged: BTreeMap<u64, Judged>,
+    judged: BTreeMap<u64, MoveReview>,
     scale: f64,
 }
 
@@ -124,12 +124,12 @@ struct RatedMove<'a> {
     /// Before the move, in the fields that `best-move` takes.
     position: Value,
     #[serde(flatten)]
-    judged: &'a Judged,
+    judged: &'a MoveReview,
     loss: f64,
     blunder: bool,
 }
 
-impl<G: Subject> Serialize for Moves<G> {
+impl<G: Benchmarkable> Serialize for Moves<G> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(turns(&self.game).filter_map(|(number, before, _)| {
             let judged = self.judged.get(&number)?;
@@ -144,7 +144,7 @@ mod tests {
     use super::*;
 
     fn review(moves: &[(f64, Option<f64>)]) -> Summary {
-        let judged = |&(cost, stake): &(f64, _)| Judged {
+        let judged = |&(cost, stake): &(f64, _)| MoveReview {
             played: Box::default(),
             best: Box::default(),
             value: -cost,

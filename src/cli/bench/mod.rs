@@ -10,7 +10,7 @@ use clap::{Args, Subcommand};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 use tilewright_core::{Bounded, Executor, SearchControl, for_each_seed};
-use tilewright_lab::bench::{self, Recording, Run, Seeds, Subject, start};
+use tilewright_lab::bench::{self, Benchmarkable, Recording, Run, Seeds, start};
 
 use self::replay_file::ReplayFile;
 use super::flags::{BlocksFlags, BotFlags, BudgetFlags, RunFlags, SeedFlag, Twenty48Flags};
@@ -81,7 +81,7 @@ impl Bench {
 }
 
 impl Flags {
-    fn run<G: Subject>(
+    fn run<G: Benchmarkable>(
         &self,
         setup: G::Setup,
         max_moves: Option<Bounded<1, { u64::MAX }>>,

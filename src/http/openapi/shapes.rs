@@ -1,7 +1,7 @@
 //! The concrete schemas of one game, put together from the generic parts and the game's own.
 
 use serde_json::{Value, json};
-use tilewright_core::{SearchReport, Verdict};
+use tilewright_core::{ReplayResult, SearchReport};
 
 use super::document::{Document, closed, merged, object};
 use crate::hosted::HostedGame;
@@ -47,8 +47,10 @@ impl Shapes {
             "start": document.named::<G::Start>(),
             "steps": list_of(&document.named::<G::Step>()),
         }));
-        let replay =
-            merged([replay, json!({ "properties": { "result": document.named::<Verdict>() } })]);
+        let replay = merged([
+            replay,
+            json!({ "properties": { "result": document.named::<ReplayResult>() } }),
+        ]);
 
         let mut define =
             |name: &str, schema| document.define(format!("{}{name}", G::TYPE_NAME), schema);

@@ -6,7 +6,8 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tilewright_blocks::{
-    Assistance, Blocks, Bot, Cell, Count, Placements, Query, RuleSet, Spot, cell_schema, presets,
+    Assistance, Blocks, Bot, Cell, OfferCount, Placements, PlacementsQuery, Query, RuleSet,
+    cell_schema, presets,
 };
 use tilewright_core::{BudgetFields, SearchControl};
 use utoipa::ToSchema;
@@ -26,7 +27,7 @@ use crate::live::BotChoice;
 struct Offering {
     /// How many placements to offer (default 3).
     #[schema(inline)]
-    count: Option<Count>,
+    count: Option<OfferCount>,
     #[schema(schema_with = cell_schema, required = false)]
     touch: Option<Cell>,
 }
@@ -51,7 +52,7 @@ struct Presets {
 }
 
 pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
-    let (spot, offering) = (document.form::<(Spot,)>(), document.form::<AssistForm>());
+    let (spot, offering) = (document.form::<(PlacementsQuery,)>(), document.form::<AssistForm>());
     let (spot, offering) = (
         document.define("BlocksPlacementsQuery", spot),
         document.define("BlocksAssistQuery", offering),
@@ -97,10 +98,10 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
 }
 
 async fn placements(Input { fields, caller }: Input) -> Result<Response, Problem> {
-    let read = move || Ok(Blocks::from_query(fields.parse::<(Spot,)>()?.0.into())?);
+    let read = move || Ok(Blocks::from_query(fields.parse::<(PlacementsQuery,)>()?.0.into())?);
     let (position, services) = (caller.decode(read).await?, &caller.services);
     let list =
-        move |control: &dyn SearchControl| Json(position.placements_with(control)).into_response();
+        move |control: &dyn SearchControl| Json(position.placements(control)).into_response();
     Ok(caller.quota.search(&services.pool, caller.deadline, list).await?.0)
 }
 

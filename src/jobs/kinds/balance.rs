@@ -1,14 +1,14 @@
 use serde::{Deserialize, Serialize};
 use tilewright_blocks::WrittenRules;
-use tilewright_core::{Effort, Invalid};
-use tilewright_lab::balance::{Balance, MaxPieces, Terms};
+use tilewright_core::{Invalid, RunLength};
+use tilewright_lab::balance::{Balance, MaxPieces, Settings};
 use utoipa::ToSchema;
 
 use crate::hosted::Fields;
 use crate::jobs::attempt::to_json;
 use crate::jobs::error::Failure;
 use crate::jobs::kind::{JobContext, JobKind};
-use crate::jobs::request::{EffortFields, JobSpec, Limits, Seeding};
+use crate::jobs::request::{JobSpec, Limits, RunLengthFields, Seeding};
 
 const PAGE: &str = "report.html";
 
@@ -23,14 +23,14 @@ pub struct BalanceFields {
     max_pieces: Option<MaxPieces>,
 }
 
-pub type Form = (JobSpec, BalanceFields, EffortFields, Seeding);
+pub type Form = (JobSpec, BalanceFields, RunLengthFields, Seeding);
 
-pub struct BalanceJob(Terms, Effort);
+pub struct BalanceJob(Settings, RunLength);
 
 pub fn plan(limits: &Limits, fields: Fields) -> Result<BalanceJob, Invalid> {
-    let (_, own, effort, Seeding { seed }) = fields.parse::<Form>()?;
-    let terms = Terms::new(&own.rules, own.baseline.as_ref(), own.max_pieces, seed)?;
-    Ok(BalanceJob(terms, limits.effort(effort)?))
+    let (_, own, run_length, Seeding { seed }) = fields.parse::<Form>()?;
+    let terms = Settings::new(&own.rules, own.baseline.as_ref(), own.max_pieces, seed)?;
+    Ok(BalanceJob(terms, limits.run_length(run_length)?))
 }
 
 #[derive(Serialize)]
@@ -53,11 +53,11 @@ impl JobKind for BalanceJob {
     type Details = Stage;
 
     fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
-        let Self(terms, effort) = self;
+        let Self(terms, run_length) = self;
         let mut test = context.checkpoint.take().unwrap_or_else(|| Balance::new(terms));
-        let show = |test: &Balance, stage| context.show(effort.progress(test.spent()), &stage);
+        let show = |test: &Balance, stage| context.show(run_length.progress(test.spent()), &stage);
         show(&test, Stage::Searching);
-        test.run(effort, &context.executor, |test| {
+        test.run(run_length, &context.executor, |test| {
             context.save(test);
             show(test, Stage::Searching);
         });

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{Bounded, BudgetFields, Executor, Game, Invalid};
-use tilewright_lab::bench::{Bench, Played, Recording, Run, Seeds, Subject, start};
+use tilewright_lab::bench::{Bench, Benchmarkable, GameRecord, Recording, Run, Seeds, start};
 use utoipa::ToSchema;
 
 use crate::hosted::{Fields, HostedGame};
@@ -37,19 +37,19 @@ pub type Form<G> = (JobSpec, <G as Game>::Setup, BenchFields, Seeding, BotChoice
 
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
-pub struct Item<G: Subject> {
-    played: Played<G>,
+pub struct Item<G: Benchmarkable> {
+    played: GameRecord<G>,
     replay_bytes: usize,
 }
 
-pub struct BenchJob<G: Subject + HostedGame> {
+pub struct BenchJob<G: Benchmarkable + HostedGame> {
     bench: Bench<G>,
     /// The start of its first game.
     sample: G,
     _model_in_use: LoadedBot<G>,
 }
 
-pub async fn plan<G: Subject + HostedGame>(
+pub async fn plan<G: Benchmarkable + HostedGame>(
     games: &Arc<Games<G>>,
     fields: Fields,
 ) -> Result<BenchJob<G>, Error> {
@@ -96,7 +96,7 @@ struct Output<Report> {
     files: &'static [&'static str],
 }
 
-impl<G: Subject + HostedGame> JobKind for BenchJob<G> {
+impl<G: Benchmarkable + HostedGame> JobKind for BenchJob<G> {
     type Checkpoint = ();
     type Item = Item<G>;
     type Details = ();

@@ -3,14 +3,14 @@ use std::convert::Infallible;
 use serde::{Deserialize, Serialize};
 use tilewright_blocks::patterns::{Player, Recipe};
 use tilewright_blocks::{Blocks, WrittenRules};
-use tilewright_core::{Effort, Executor, Game, Invalid, ModelHash};
-use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Report, Terms, Trial};
+use tilewright_core::{Executor, Game, Invalid, ModelHash, RunLength};
+use tilewright_lab::evolution::{Evolution, MaxPatterns, MaxPieces, Report, Settings, Trial};
 use utoipa::ToSchema;
 
 use crate::hosted::Fields;
 use crate::jobs::error::Failure;
 use crate::jobs::kind::{JobContext, JobKind};
-use crate::jobs::request::{EffortFields, JobSpec, Limits, Seeding};
+use crate::jobs::request::{JobSpec, Limits, RunLengthFields, Seeding};
 
 const PLAYER: &str = "player.txt";
 
@@ -27,15 +27,18 @@ pub struct EvolveFields {
     max_patterns: Option<MaxPatterns>,
 }
 
-pub type Form = (JobSpec, EvolveFields, EffortFields, Seeding);
+pub type Form = (JobSpec, EvolveFields, RunLengthFields, Seeding);
 
-pub struct EvolveJob(Terms, Effort);
+pub struct EvolveJob(Settings, RunLength);
 
 pub fn plan(limits: &Limits, fields: Fields) -> Result<EvolveJob, Invalid> {
-    let (_, own, effort, Seeding { seed }) = fields.parse::<Form>()?;
+    let (_, own, run_length, Seeding { seed }) = fields.parse::<Form>()?;
     let rules = own.rules.resolve().map_err(|error| error.within("rules"))?;
     let breeding = (own.recipe.unwrap_or_default(), own.max_patterns);
-    Ok(EvolveJob(Terms::new(&rules.set, own.max_pieces, breeding, seed), limits.effort(effort)?))
+    Ok(EvolveJob(
+        Settings::new(&rules.set, own.max_pieces, breeding, seed),
+        limits.run_length(run_length)?,
+    ))
 }
 
 #[derive(Serialize)]
@@ -61,7 +64,7 @@ impl JobKind for EvolveJob {
     type Details = Champion;
 
     fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
-        let Self(terms, effort) = self;
+        let Self(terms, run_length) = self;
         let mut evolution = context.checkpoint.take().unwrap_or_else(|| Evolution::new(terms));
         // The champion is stored at each trial, so that clients can watch it play as it learns.
         let store_champion = |evolution: &Evolution| {
@@ -70,13 +73,13 @@ impl JobKind for EvolveJob {
             Champion { model, patterns, curve: evolution.curve().to_vec() }
         };
         let (mut champion, executor) = (store_champion(&evolution), &context.executor);
-        context.show(effort.progress(evolution.spent()), &champion);
-        let Ok(()) = evolution.run(effort, executor, |evolution| {
+        context.show(run_length.progress(evolution.spent()), &champion);
+        let Ok(()) = evolution.run(run_length, executor, |evolution| {
             context.save(evolution);
             if evolution.curve().len() != champion.curve.len() {
                 champion = store_champion(evolution);
             }
-            context.show(effort.progress(evolution.spent()), &champion);
+            context.show(run_length.progress(evolution.spent()), &champion);
             Ok::<_, Infallible>(())
         });
 

@@ -2,10 +2,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{
-    Bot, Bounded, Budget, BudgetFields, Executor, Invalid, OneSearch, SearchLimits, Seed, Timeline,
+    Bot, Bounded, Budget, BudgetFields, Executor, Invalid, SearchClock, SearchLimits, Seed,
+    Timeline,
 };
-use tilewright_lab::bench::Subject;
-use tilewright_lab::review::{Judged, Review, turns};
+use tilewright_lab::bench::Benchmarkable;
+use tilewright_lab::review::{MoveReview, Review, turns};
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -41,7 +42,7 @@ pub struct ReviewJob<G: HostedGame> {
 }
 
 /// Gives the job's input too, since the game may be undone or deleted before the job has run.
-pub async fn plan<G: Subject + HostedGame>(
+pub async fn plan<G: Benchmarkable + HostedGame>(
     games: &Arc<Games<G>>,
     fields: Fields,
     input: Option<Vec<u8>>,
@@ -66,7 +67,7 @@ pub async fn plan<G: Subject + HostedGame>(
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-struct Output<G: Subject> {
+struct Output<G: Benchmarkable> {
     game_id: Uuid,
     bot: &'static str,
     unit: &'static str,
@@ -76,9 +77,9 @@ struct Output<G: Subject> {
     review: Review<G>,
 }
 
-impl<G: Subject + HostedGame> JobKind for ReviewJob<G> {
+impl<G: Benchmarkable + HostedGame> JobKind for ReviewJob<G> {
     type Checkpoint = ();
-    type Item = Judged;
+    type Item = MoveReview;
     type Details = ();
 
     fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
@@ -91,8 +92,8 @@ impl<G: Subject + HostedGame> JobKind for ReviewJob<G> {
             let places = start..start + batch.len() as u64;
             context.make_items(places, (total, "moves"), |place, control| {
                 let (_, before, step) = &batch[(place - start) as usize];
-                let analysis = bot.analyze(before, budget, &OneSearch::new(budget, control));
-                Judged::new(*step, &analysis).filter(|_| control.proceed())
+                let analysis = bot.analyze(before, budget, &SearchClock::new(budget, control));
+                MoveReview::new(*step, &analysis).filter(|_| control.proceed())
             });
             if context.executor.is_cancelled() {
                 break;

@@ -128,9 +128,7 @@ fn training_learns_and_its_checkpoint_and_model_keep_that() {
     let mean = |played: TrainingStats| played.total_score / played.games;
     let train = |trainer: &mut Trainer, games: u32| {
         let left = AtomicU32::new(games);
-        trainer.train(&ThreadExecutor::to_the_end(1), 1, 1.0, &|| {
-            left.fetch_sub(1, Ordering::Relaxed) > 1
-        })
+        trainer.train(&ThreadExecutor::new(1), 1, 1.0, &|| left.fetch_sub(1, Ordering::Relaxed) > 1)
     };
     let checkpoint = |trainer: &mut Trainer| {
         let mut file = Vec::new();
@@ -150,7 +148,7 @@ fn training_learns_and_its_checkpoint_and_model_keep_that() {
 
     let mut models = Models::default();
     assert_eq!(
-        models.add(&resumed.pack(8_000_000, &ThreadExecutor::to_the_end(1))[..]).unwrap(),
+        models.add(&resumed.pack(8_000_000, &ThreadExecutor::new(1))[..]).unwrap(),
         "learned"
     );
     let packed_mean = mean_score(&models, 100);

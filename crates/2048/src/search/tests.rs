@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use tilewright_core::conformance::seeded;
 use tilewright_core::{
-    Budget, Depth, Help, NodeLimiter, Nodes, SearchControl, SearchLimits, SearchStats,
+    Budget, Depth, HelperTask, NodeLimiter, Nodes, SearchControl, SearchLimits, SearchStats,
 };
 
 use super::expectimax::{Breadth, Expectimax, Pass};
@@ -241,7 +241,7 @@ fn only_a_long_search_by_depth_or_time_asks_for_help() {
         fn proceed(&self) -> bool {
             !self.0.get()
         }
-        fn with_help(&self, _: Help, own: &mut dyn FnMut()) {
+        fn with_help(&self, _: HelperTask, own: &mut dyn FnMut()) {
             self.0.set(true);
             own();
         }

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::{Bot as _, Bounded, Invalid, ModelHash, Nodes};
 
 use crate::bots::{Bot, Models, default_nodes};
-use crate::position::assist_settings::{AssistSettings, Count};
+use crate::position::assist_settings::{AssistSettings, OfferCount};
 use crate::rules::Rules;
 
 /// Few enough that the server's time limit does not make a search's answer vary.
 type AssistNodes = Bounded<1, 1_000_000>;
 
-pub const DEFAULT_COUNT: Count = Count::of::<3>();
+pub const DEFAULT_COUNT: OfferCount = OfferCount::of::<3>();
 
 /// How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct AssistFields {
     nodes: Option<AssistNodes>,
     /// How many placements to offer (default 3).
     #[cfg_attr(feature = "schema", schema(inline))]
-    count: Option<Count>,
+    count: Option<OfferCount>,
 }
 
 impl AssistFields {

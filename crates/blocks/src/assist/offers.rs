@@ -11,7 +11,7 @@ use super::fields::DEFAULT_COUNT;
 use crate::Blocks;
 use crate::bots::{Bot, Models};
 use crate::grid::cells::Cell;
-use crate::position::assist_settings::Count;
+use crate::position::assist_settings::OfferCount;
 use crate::position::step::Move;
 use crate::view::Ranked;
 
@@ -38,7 +38,7 @@ impl Offers {
     fn new(
         game: &Blocks,
         (bot, budget): (&Bot, Budget),
-        count: Count,
+        count: OfferCount,
         control: &dyn SearchControl,
     ) -> Self {
         let mut without_hold = game.clone();
@@ -93,7 +93,7 @@ impl Blocks {
     pub fn assistance(
         &self,
         player: (&Bot, Budget),
-        (count, touch): (Option<Count>, Option<Cell>),
+        (count, touch): (Option<OfferCount>, Option<Cell>),
         since: Instant,
         control: &dyn SearchControl,
     ) -> Assistance {

@@ -138,16 +138,14 @@ fn the_published_placements_are_found_with_keys_that_reach_them() {
             |rules| game(json!({ "rules": rules, "field": case["field"], "piece": case["piece"] }));
         let (modern, count) =
             (under("modern"), |placements: &Value| json!(placements.as_array().unwrap().len()));
-        let found = &json!(modern.placements_with(&SearchLimits::default()))["placements"];
+        let found = &json!(modern.placements(&SearchLimits::default()))["placements"];
         assert_eq!(
             (as_set(found), count(found)),
             (as_set(&case["placements"]), count(&case["placements"])),
             "{case}"
         );
         assert_eq!(
-            count(
-                &json!(under("research").placements_with(&SearchLimits::default()))["placements"]
-            ),
+            count(&json!(under("research").placements(&SearchLimits::default()))["placements"]),
             case["drops"],
             "{case}"
         );
@@ -172,7 +170,7 @@ fn perft_gives_the_published_counts() {
         ("IIIIII", 33_325_345),
     ] {
         assert_eq!(
-            Perft::new(queue).unwrap().count(&ThreadExecutor::to_the_end(2), |_, _| ()),
+            Perft::new(queue).unwrap().count(&ThreadExecutor::new(2), |_, _| ()),
             Some(nodes),
             "{queue}"
         );
@@ -207,10 +205,7 @@ fn a_long_search_for_keys_can_be_paused_and_ignores_a_stop() {
         json!({ "rules": { "width": 16, "height": 40 }, "field": field.as_flattened(), "piece": "T" }),
     );
     let refusals = Refusals(0.into());
-    assert_eq!(
-        json!(game.placements_with(&refusals)),
-        json!(game.placements_with(&SearchLimits::default()))
-    );
+    assert_eq!(json!(game.placements(&refusals)), json!(game.placements(&SearchLimits::default())));
     assert!(refusals.0.get() > 10);
 }
 

@@ -3,12 +3,12 @@
 use tilewright_core::{Bounded, ModelHash, Nodes};
 
 /// How many placements assist offers.
-pub type Count = Bounded<1, 16>;
+pub type OfferCount = Bounded<1, 16>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct AssistSettings {
     pub bot: &'static str,
     pub model: Option<ModelHash>,
     pub nodes: Nodes,
-    pub count: Count,
+    pub count: OfferCount,
 }

@@ -11,7 +11,7 @@ pub(super) const VERSION: u64 = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = ReplayResult))]
 #[serde(deny_unknown_fields)]
-pub struct Verdict {
+pub struct ReplayResult {
     /// At the end.
     pub score: u64,
     /// The number of steps.
@@ -20,7 +20,7 @@ pub struct Verdict {
     pub over: bool,
 }
 
-impl Verdict {
+impl ReplayResult {
     /// That of a game which has come to `end`.
     pub fn of(end: &impl Game, move_count: u64) -> Self {
         Self { score: end.score(), move_count, over: end.is_over() }
@@ -34,7 +34,7 @@ pub struct Replay<G: Game, Steps = Vec<<G as Game>::Step>> {
     /// Each move with its outcome of chance.
     pub steps: Steps,
     /// A file may leave it out.
-    pub result: Option<Verdict>,
+    pub result: Option<ReplayResult>,
     /// Why the step after these could not be read. An illegal step before it is the first fault, so
     /// this waits for [`Replay::verify`].
     pub(super) unreadable_step: Option<Invalid>,
@@ -43,14 +43,14 @@ pub struct Replay<G: Game, Steps = Vec<<G as Game>::Step>> {
 impl<G: Game, Step> Replay<G, Vec<Step>> {
     /// The game that `steps` take from `start` to `end`.
     pub fn new(start: &G, steps: Vec<Step>, end: &G) -> Self {
-        let result = Verdict::of(end, steps.len() as u64);
+        let result = ReplayResult::of(end, steps.len() as u64);
         Self::from_parts(start.clone(), steps, Some(result))
     }
 }
 
 impl<G: Game, Steps> Replay<G, Steps> {
     /// Nothing is checked.
-    pub fn from_parts(start: G, steps: Steps, result: Option<Verdict>) -> Self {
+    pub fn from_parts(start: G, steps: Steps, result: Option<ReplayResult>) -> Self {
         Self { start, steps, result, unreadable_step: None }
     }
 
@@ -75,7 +75,7 @@ impl<G: Game, Steps> Replay<G, Steps> {
         if let Some(fault) = self.unreadable_step {
             return Err(at(fault, moves).into());
         }
-        let actual @ Verdict { score, move_count, over } = Verdict::of(&position, moves);
+        let actual @ ReplayResult { score, move_count, over } = ReplayResult::of(&position, moves);
         if self.result.is_some_and(|claimed| claimed != actual) {
             let actual =
                 format!("the steps give score {score}, move_count {move_count}, over {over}");

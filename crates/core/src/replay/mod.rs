@@ -4,4 +4,4 @@ mod format;
 mod parse;
 mod part_limit;
 
-pub use format::{Replay, Verdict};
+pub use format::{Replay, ReplayResult};

@@ -14,4 +14,4 @@ mod tests;
 
 pub use self::findings::Verdict;
 pub use self::report::Report;
-pub use self::search::{Balance, MaxPieces, Terms};
+pub use self::search::{Balance, MaxPieces, Settings};

@@ -10,7 +10,7 @@ use tilewright_core::{Executor, Game, Replay, Stopped};
 use super::entry::Entry;
 use super::findings::{Assessment, Code, Diagnosis, Nearness, Verdict, assess, percent};
 use super::record::Record;
-use super::search::{Balance, Terms};
+use super::search::{Balance, Settings};
 use super::strategy::{Kind, Policy, in_words};
 use crate::evolution::Trial;
 
@@ -49,7 +49,7 @@ pub struct Report {
     pub(super) strategies: Vec<Entry>,
     /// What was tested.
     #[serde(flatten)]
-    pub terms: Terms,
+    pub terms: Settings,
     /// Of the search.
     pub rounds: u64,
     /// Of the search.

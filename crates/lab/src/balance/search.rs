@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use tilewright_blocks::patterns::Recipe;
 use tilewright_blocks::{RuleSet, Rules, WrittenRules};
-use tilewright_core::{Bounded, Effort, Executor, Invalid, Stopped, scramble};
+use tilewright_core::{Bounded, Executor, Invalid, RunLength, Stopped, scramble};
 
 use super::cycle::Cycles;
 use super::strategy::Kind;
@@ -30,7 +30,7 @@ const RUNS: [Kind; 7] = [
 
 /// What is tested, and against what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Terms {
+pub struct Settings {
     pub(super) rules: RuleSet,
     pub(super) baseline: RuleSet,
     pub(super) max_pieces: MaxPieces,
@@ -38,7 +38,7 @@ pub struct Terms {
     pub(super) seed: u64,
 }
 
-impl Terms {
+impl Settings {
     /// With no baseline, it is the preset that the rules change.
     pub fn new(
         rules: &WrittenRules,
@@ -73,7 +73,7 @@ impl Terms {
 /// The search for strategies. Its JSON is a job's checkpoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Balance {
-    pub(super) terms: Terms,
+    pub(super) terms: Settings,
     pub(super) runs: Vec<Evolution>,
     pub(super) cycles: Cycles,
     pub(super) rounds: u64,
@@ -82,12 +82,12 @@ pub struct Balance {
 
 impl Balance {
     /// Before any round.
-    pub fn new(terms: Terms) -> Self {
+    pub fn new(terms: Settings) -> Self {
         let run = |(number, kind)| {
             let rules = if kind == Kind::BredForBaseline { &terms.baseline } else { &terms.rules };
             let breeding = (Recipe::Guided, (kind == Kind::FewPatterns).then_some(FEW_PATTERNS));
             let limit = Bounded::new(terms.max_pieces.get());
-            Evolution::new(evolution::Terms::new(rules, limit, breeding, terms.seed_for(number)))
+            Evolution::new(evolution::Settings::new(rules, limit, breeding, terms.seed_for(number)))
         };
         let is_needed =
             |&kind: &Kind| kind != Kind::BredForBaseline || terms.rules != terms.baseline;
@@ -105,8 +105,13 @@ impl Balance {
     }
 
     /// Searches until it has spent `effort` in all, or the executor is cancelled, and shows each round.
-    pub fn run(&mut self, effort: Effort, executor: &dyn Executor, mut show: impl FnMut(&Self)) {
-        while !effort.is_spent_by(self.spent())
+    pub fn run(
+        &mut self,
+        run_length: RunLength,
+        executor: &dyn Executor,
+        mut show: impl FnMut(&Self),
+    ) {
+        while !run_length.is_spent_by(self.spent())
             && let Ok(next) = self.after_round(executor)
         {
             *self = next;

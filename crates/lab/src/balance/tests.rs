@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use tilewright_blocks::{Blocks, WrittenRules};
-use tilewright_core::{Effort, Game, Invalid, Replay, ThreadExecutor};
+use tilewright_core::{Game, Invalid, Replay, RunLength, ThreadExecutor};
 
 use super::findings::{Code, MIN_ROUNDS, assess};
 use super::strategy::Kind;
@@ -8,13 +8,13 @@ use super::*;
 
 fn searched(rules: Value, pieces: u64, rounds: u64, executor: &ThreadExecutor) -> Balance {
     let mut test =
-        Balance::new(Terms::new(&WrittenRules(rules), None, MaxPieces::new(pieces), 1).unwrap());
-    test.run(Effort::Rounds(rounds), executor, |_| ());
+        Balance::new(Settings::new(&WrittenRules(rules), None, MaxPieces::new(pieces), 1).unwrap());
+    test.run(RunLength::Rounds(rounds), executor, |_| ());
     test
 }
 
 fn tested(rules: Value, rounds: u64, threads: usize) -> report::Report {
-    let executor = ThreadExecutor::to_the_end(threads);
+    let executor = ThreadExecutor::new(threads);
     searched(rules, 60, rounds, &executor).report(&executor).unwrap()
 }
 
@@ -68,7 +68,7 @@ fn nothing_found_is_balanced_only_after_enough_rounds() {
 
 #[test]
 fn outlasting_a_few_pieces_is_no_feat() {
-    let executor = ThreadExecutor::to_the_end(2);
+    let executor = ThreadExecutor::new(2);
     let report = searched(json!("research"), 10, 1, &executor).report(&executor).unwrap();
     let cycle = report.strategies.iter().find(|own| own.kind == Kind::Cycle).unwrap();
     assert!(cycle.under_rules.survived == 60 && cycle.under_rules.lines.mean > 0.0);

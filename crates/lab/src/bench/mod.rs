@@ -1,12 +1,12 @@
 //! Many games by one bot, and a report of its score and speed.
 
-mod played;
+mod benchmarkable;
+mod game_record;
 mod recorder;
 mod report;
 mod runner;
-mod subject;
 
-pub use played::Played;
+pub use benchmarkable::Benchmarkable;
+pub use game_record::GameRecord;
 pub use report::{Report, Run};
 pub use runner::{Bench, Recording, Seeds, start};
-pub use subject::Subject;

@@ -1,11 +1,11 @@
 use serde::Serialize;
 use tilewright_core::{Analysis, Replay};
 
-use super::subject::Subject;
+use super::benchmarkable::Benchmarkable;
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-struct NotedStep<G: Subject> {
+struct NotedStep<G: Benchmarkable> {
     #[serde(flatten)]
     step: G::Step,
     #[serde(flatten)]
@@ -13,13 +13,13 @@ struct NotedStep<G: Subject> {
 }
 
 /// Turns a game into a replay as it is played.
-pub struct Recorder<G: Subject> {
+pub struct Recorder<G: Benchmarkable> {
     start: G,
     with_positions: bool,
     steps: Vec<NotedStep<G>>,
 }
 
-impl<G: Subject> Recorder<G> {
+impl<G: Benchmarkable> Recorder<G> {
     pub fn new(start: G, with_positions: bool) -> Self {
         Self { start, with_positions, steps: Vec::new() }
     }

@@ -3,9 +3,9 @@ use std::fmt;
 use serde::Serialize;
 use tilewright_core::{Bot, BudgetFields, Sample};
 
-use super::played::Played;
+use super::benchmarkable::Benchmarkable;
+use super::game_record::GameRecord;
 use super::runner::Bench;
-use super::subject::Subject;
 use crate::numbers::{grouped, whole, with_interval};
 
 /// How a benchmark's games were played.
@@ -22,7 +22,7 @@ pub struct Run {
 /// What was measured, and how.
 #[derive(Serialize)]
 #[serde(bound = "")]
-struct Conditions<G: Subject> {
+struct Conditions<G: Benchmarkable> {
     game: &'static str,
     bot: &'static str,
     budget: BudgetFields,
@@ -38,7 +38,7 @@ struct Conditions<G: Subject> {
 /// A bot's score and speed, as JSON or as a table.
 #[derive(Serialize)]
 #[serde(bound = "")]
-pub struct Report<G: Subject> {
+pub struct Report<G: Benchmarkable> {
     #[serde(flatten)]
     conditions: Conditions<G>,
     games: usize,
@@ -54,10 +54,10 @@ pub struct Report<G: Subject> {
     expanded_per_second: f64,
 }
 
-impl<G: Subject> Bench<G> {
+impl<G: Benchmarkable> Bench<G> {
     /// `sample` is any game's start. No games give no report.
-    pub fn report(&self, sample: &G, games: Vec<Played<G>>, run: Run) -> Option<Report<G>> {
-        let total = |of: fn(&Played<G>) -> u64| games.iter().map(of).sum::<u64>();
+    pub fn report(&self, sample: &G, games: Vec<GameRecord<G>>, run: Run) -> Option<Report<G>> {
+        let total = |of: fn(&GameRecord<G>) -> u64| games.iter().map(of).sum::<u64>();
         let (moves, nodes, expanded) =
             (total(|game| game.moves), total(|game| game.nodes), total(|game| game.expanded));
         let (mut scores, mut endings): (Vec<_>, Vec<_>) =
@@ -91,7 +91,7 @@ impl<G: Subject> Bench<G> {
     }
 }
 
-impl<G: Subject> fmt::Display for Report<G> {
+impl<G: Benchmarkable> fmt::Display for Report<G> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Conditions { bot, rules, max_moves, seed, run, .. } = &self.conditions;
         let Run { threads, seconds, interrupted } = run;

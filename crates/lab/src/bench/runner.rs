@@ -2,9 +2,9 @@
 
 use tilewright_core::{Budget, Invalid, Observer, Playout, SearchControl, Seed};
 
-use super::played::Played;
+use super::benchmarkable::Benchmarkable;
+use super::game_record::GameRecord;
 use super::recorder::Recorder;
-use super::subject::Subject;
 
 /// What is kept of each game beside its result.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +36,7 @@ pub enum Recording {
 /// assert!(game.score > 0);
 /// # Ok::<(), tilewright_core::Invalid>(())
 /// ```
-pub struct Bench<G: Subject> {
+pub struct Bench<G: Benchmarkable> {
     /// How each game starts.
     pub setup: G::Setup,
     /// The player.
@@ -70,17 +70,17 @@ impl Seeds {
 }
 
 /// The start of the game of that seed.
-pub fn start<G: Subject>(setup: &G::Setup, seed: u64) -> Result<G, Invalid> {
+pub fn start<G: Benchmarkable>(setup: &G::Setup, seed: u64) -> Result<G, Invalid> {
     G::start(setup.clone(), &mut Seed::from(seed).for_start())
 }
 
-impl<G: Subject> Bench<G> {
+impl<G: Benchmarkable> Bench<G> {
     /// With its replay, if they are recorded. A game that is stopped gives nothing.
     pub fn play(
         &self,
         seed: u64,
         control: &dyn SearchControl,
-    ) -> Option<(Played<G>, Option<String>)> {
+    ) -> Option<(GameRecord<G>, Option<String>)> {
         let start = start::<G>(&self.setup, seed).ok()?;
         let mut recorder = (self.recording != Recording::Nothing)
             .then(|| Recorder::new(start.clone(), self.recording == Recording::Positions));
@@ -90,6 +90,6 @@ impl<G: Subject> Bench<G> {
         let observe = note.as_mut().map(|note| note as Observer<_>);
         let (player, most) = ((&self.bot, self.budget), self.max_moves.unwrap_or(u64::MAX));
         let game = Playout::play(start, seed.into(), player, most, control, observe)?;
-        Some((Played::of(&game), recorder.map(|recorder| recorder.into_json(&game.end))))
+        Some((GameRecord::of(&game), recorder.map(|recorder| recorder.into_json(&game.end))))
     }
 }

@@ -13,7 +13,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use tilewright_blocks::patterns::{MAX_PATTERNS, Player, Population, Recipe, Tournament, Weighted};
 use tilewright_blocks::{RuleSet, Rules};
-use tilewright_core::{Bounded, Effort, Executor, Invalid, ModelKind, Seed, Stopped, scramble};
+use tilewright_core::{Bounded, Executor, Invalid, ModelKind, RunLength, Seed, Stopped, scramble};
 
 use self::arena::Arena;
 use self::handicap::Handicap;
@@ -35,7 +35,7 @@ const MIN_TRIAL: u64 = 8_000;
 /// What is bred, and how. The same terms give the same rounds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Terms {
+pub struct Settings {
     /// Those that it is bred for.
     pub rules: RuleSet,
     /// A game is stopped after this many.
@@ -49,7 +49,7 @@ pub struct Terms {
     pub seed: u64,
 }
 
-impl Terms {
+impl Settings {
     /// Fills in the default limits.
     pub fn new(
         rules: &RuleSet,
@@ -82,7 +82,7 @@ impl Terms {
 ///
 /// let rules = WrittenRules("sz".into()).resolve()?;
 /// let mut evolution = Evolution::new(Terms::new(&rules.set, None, (Recipe::Original, None), 1));
-/// evolution.advance(&ThreadExecutor::to_the_end(1)).unwrap();
+/// evolution.advance(&ThreadExecutor::new(1)).unwrap();
 /// assert_eq!(evolution.report().rounds, 1);
 /// # Ok::<(), tilewright_core::Invalid>(())
 /// ```
@@ -93,7 +93,7 @@ pub struct Evolution(State);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct State {
-    terms: Terms,
+    terms: Settings,
     population: Population,
     handicap: Handicap,
     rounds: u64,
@@ -117,7 +117,7 @@ impl TryFrom<State> for Evolution {
 pub struct Report {
     /// What was bred.
     #[serde(flatten)]
-    pub terms: Terms,
+    pub terms: Settings,
     /// Across checkpoints.
     pub rounds: u64,
     /// Across checkpoints.
@@ -132,7 +132,7 @@ pub struct Report {
 
 impl Evolution {
     /// Before any round.
-    pub fn new(terms: Terms) -> Self {
+    pub fn new(terms: Settings) -> Self {
         Self(State {
             population: Population::new(terms.recipe),
             terms,
@@ -146,7 +146,7 @@ impl Evolution {
     }
 
     /// Those that it was started with.
-    pub fn terms(&self) -> &Terms {
+    pub fn terms(&self) -> &Settings {
         &self.0.terms
     }
 
@@ -174,11 +174,11 @@ impl Evolution {
     /// Breeds until it has spent `effort` in all, or the executor is cancelled, and shows each round.
     pub fn run<E>(
         &mut self,
-        effort: Effort,
+        run_length: RunLength,
         executor: &dyn Executor,
         mut show: impl FnMut(&Self) -> Result<(), E>,
     ) -> Result<(), E> {
-        while !effort.is_spent_by(self.spent()) {
+        while !run_length.is_spent_by(self.spent()) {
             if self.advance(executor).is_err() {
                 return Ok(());
             }

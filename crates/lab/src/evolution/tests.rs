@@ -13,12 +13,12 @@ fn low(changes: Value) -> Value {
 }
 
 fn new(written: &Value, recipe: Recipe) -> Evolution {
-    Evolution::new(Terms::new(start(written, 0).rule_set(), None, (recipe, None), 1))
+    Evolution::new(Settings::new(start(written, 0).rule_set(), None, (recipe, None), 1))
 }
 
 fn bred(mut evolution: Evolution, rounds: u64, threads: usize) -> Evolution {
-    let executor = ThreadExecutor::to_the_end(threads);
-    let Ok(()) = evolution.run(Effort::Rounds(rounds), &executor, |_| Ok::<_, Infallible>(()));
+    let executor = ThreadExecutor::new(threads);
+    let Ok(()) = evolution.run(RunLength::Rounds(rounds), &executor, |_| Ok::<_, Infallible>(()));
     evolution
 }
 

@@ -12,7 +12,7 @@ use tilewright_core::{Analysis, Sample, Storable};
 use crate::numbers::{grouped, with_interval};
 
 /// A game that can be benchmarked and reviewed.
-pub trait Subject: Storable {
+pub trait Benchmarkable: Storable {
     /// Training data: the position before a move, and what each legal move was worth.
     type Notes: Serialize;
     /// What is kept of a finished game.
@@ -53,7 +53,7 @@ pub struct TileFigures {
     tile_rates: BTreeMap<u64, f64>,
 }
 
-impl Subject for Twenty48 {
+impl Benchmarkable for Twenty48 {
     type Notes = BoardNotes;
     /// The largest tile.
     type Ending = u64;
@@ -119,7 +119,7 @@ pub struct LineFigures {
     survived: usize,
 }
 
-impl Subject for Blocks {
+impl Benchmarkable for Blocks {
     type Notes = FieldNotes;
     /// The rows cleared, and whether it topped out.
     type Ending = (u64, bool);

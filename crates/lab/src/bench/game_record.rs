@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::Playout;
 
-use super::subject::Subject;
+use super::benchmarkable::Benchmarkable;
 
 /// What is kept of a finished game. Its JSON is a job's checkpoint.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
-pub struct Played<G: Subject> {
+pub struct GameRecord<G: Benchmarkable> {
     /// At its end.
     pub score: u64,
     pub(super) ending: G::Ending,
@@ -17,7 +17,7 @@ pub struct Played<G: Subject> {
     pub(super) expanded: u64,
 }
 
-impl<G: Subject> Played<G> {
+impl<G: Benchmarkable> GameRecord<G> {
     pub(super) fn of(Playout { end, moves, stats }: &Playout<G>) -> Self {
         let (nodes, expanded) = (stats.nodes, stats.expanded);
         Self { score: end.score(), ending: end.ending(), moves: *moves, nodes, expanded }

@@ -11,14 +11,14 @@ const DEFAULT_SECONDS: f64 = 60.0;
 
 /// When a search of many rounds ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Effort {
+pub enum RunLength {
     /// After this long.
     Seconds(f64),
     /// It then repeats exactly, on any number of threads.
     Rounds(u64),
 }
 
-impl Effort {
+impl RunLength {
     /// At most one may be given. The default is a minute.
     pub fn new(seconds: Option<Seconds>, rounds: Option<Rounds>) -> Result<Self, Invalid> {
         match (seconds, rounds) {
