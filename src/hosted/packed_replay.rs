@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use tilewright_core::{
-    Entry, Invalid, Poller, Replay, ReplayResult, SearchControl, Seed, Timeline, Unresolved,
+    Invalid, Poller, Replay, ReplayResult, SearchControl, Seed, Timeline, Unresolved,
 };
 
 use super::game::HostedGame;
