@@ -78,10 +78,10 @@ impl Settings {
 /// use tilewright_blocks::WrittenRules;
 /// use tilewright_blocks::patterns::Recipe;
 /// use tilewright_core::ThreadExecutor;
-/// use tilewright_lab::evolution::{Evolution, Terms};
+/// use tilewright_lab::evolution::{Evolution, Settings};
 ///
 /// let rules = WrittenRules("sz".into()).resolve()?;
-/// let mut evolution = Evolution::new(Terms::new(&rules.set, None, (Recipe::Original, None), 1));
+/// let mut evolution = Evolution::new(Settings::new(&rules.set, None, (Recipe::Original, None), 1));
 /// evolution.advance(&ThreadExecutor::new(1)).unwrap();
 /// assert_eq!(evolution.report().rounds, 1);
 /// # Ok::<(), tilewright_core::Invalid>(())
