@@ -6,12 +6,14 @@ use tilewright_core::{Invalid, ModelKind, read_array};
 
 use super::shape::Shape;
 use super::solution::{Layer, Solution};
+use crate::bitboard::Bitboard;
 
 /// The values hardly compress, so a higher level only takes longer.
 const ZSTD_LEVEL: i32 = 1;
 /// What reading may allocate. A 3×3 has about 1,000 layers and 31 million boards.
 const MAX_BOARDS: usize = 1 << 25;
 const BYTES_PER_BOARD: usize = size_of::<(u64, f64)>();
+const WORDS_PER_READ: usize = 1024;
 
 impl Solution {
     pub(crate) const KIND: ModelKind = ModelKind { name: "2048-solution", version: 1 };
@@ -44,44 +46,57 @@ impl Solution {
                 return Err(io::Error::other("its odds of a 4 are not from 0 to 1"));
             }
             let count = u16::from_le_bytes(read_array(file)?);
-            let mut room = MAX_BOARDS.min(max_bytes / BYTES_PER_BOARD);
             if u32::from(count) > 2 << (rows * cols + 1) {
                 return Err(io::Error::other("it has more layers than its board can reach"));
             }
-            let layers =
-                (0..count).map(|_| read_layer(file, &mut room)).collect::<Result<_, _>>()?;
+            let (mut layers, mut total) = (Vec::new(), 0_usize);
+            for number in 0..u32::from(count) {
+                let boards = u32::from_le_bytes(read_array(file)?) as usize;
+                total = total.saturating_add(boards);
+                if total > MAX_BOARDS {
+                    return Err(io::Error::other("it has too many boards"));
+                }
+                if total * BYTES_PER_BOARD > max_bytes {
+                    return Err(io::ErrorKind::OutOfMemory.into());
+                }
+                layers.push(read_layer(file, shape, 2 * number, boards)?);
+            }
             Ok(Self { shape, four_probability, layers })
         })
     }
 }
 
-fn read_layer(file: &mut dyn Read, room: &mut usize) -> io::Result<Layer> {
-    let count = u32::from_le_bytes(read_array(file)?) as usize;
-    *room = room.checked_sub(count).ok_or(io::ErrorKind::OutOfMemory)?;
+/// Refuses the first board that cannot be in the layer, since nonsense can compress to almost nothing.
+fn read_layer(file: &mut dyn Read, shape: Shape, tile_sum: u32, count: usize) -> io::Result<Layer> {
     let mut last = 0_u64;
     let boards = read_words(file, count, |gap| {
-        last = last.wrapping_add(gap);
-        last
+        last = last.checked_add(gap).filter(|_| gap > 0).ok_or("its boards are out of order")?;
+        let belongs = shape.tile_sum(Bitboard(last)) == Some(tile_sum);
+        belongs.then_some(last).ok_or("a board does not belong in its layer")
     })?;
-    let values = read_words(file, count, f64::from_bits)?;
-    let is_score = |value| (0.0..f64::INFINITY).contains(value);
-    if !boards.is_sorted_by(|a, b| a < b) || !values.iter().all(is_score) {
-        return Err(io::Error::other("its boards are out of order, or a value is no score"));
-    }
+    let values = read_words(file, count, |bits| {
+        let value = f64::from_bits(bits);
+        (0.0..f64::INFINITY).contains(&value).then_some(value).ok_or("a value is no score")
+    })?;
     Ok(Layer { boards, values })
 }
 
+/// Takes memory as the words arrive, and never more than `count` of them need.
 fn read_words<T>(
     file: &mut dyn Read,
     count: usize,
-    mut decode: impl FnMut(u64) -> T,
+    mut decode: impl FnMut(u64) -> Result<T, &'static str>,
 ) -> io::Result<Vec<T>> {
-    let (mut items, mut buffer) = (Vec::new(), [[0; 8]; 1024]);
-    items.try_reserve_exact(count)?;
-    while items.len() < count {
-        let words = &mut buffer[..(count - items.len()).min(1024)];
+    let (mut items, mut buffer) = (Vec::new(), [[0; 8]; WORDS_PER_READ]);
+    while let left @ 1.. = count - items.len() {
+        let words = &mut buffer[..left.min(WORDS_PER_READ)];
         file.read_exact(words.as_flattened_mut())?;
-        items.extend(words.iter().map(|&word| decode(u64::from_le_bytes(word))));
+        if items.capacity() - items.len() < words.len() {
+            items.try_reserve_exact(items.len().clamp(words.len(), left))?;
+        }
+        for &word in &*words {
+            items.push(decode(u64::from_le_bytes(word)).map_err(io::Error::other)?);
+        }
     }
     Ok(items)
 }

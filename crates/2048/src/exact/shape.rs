@@ -35,11 +35,16 @@ impl Shape {
         Some(if board.rows() > board.cols() { bits.transposed() } else { bits })
     }
 
+    /// Nothing if a tile lies outside the shape.
+    pub fn tile_sum(self, board: Bitboard) -> Option<u32> {
+        // An empty cell gives 1, which the mask makes 0.
+        let tile = |cell: u32| (1 << (board.0 >> (4 * cell) & 0xf)) & !1;
+        (board.0 & !self.mask() == 0).then(|| (0..4 * u32::from(self.rows)).map(tile).sum::<u32>())
+    }
+
     /// For each empty cell, the word that adds a 2 there. Twice that word adds a 4.
     pub fn empty_cells(self, board: Bitboard) -> impl Iterator<Item = u64> {
-        let row = (1 << (4 * self.cols)) - 1;
-        let inside = (row * 0x0001_0001_0001_0001) & ((1 << (16 * self.rows)) - 1);
-        let mut left = board.empty_cells() & inside;
+        let mut left = board.empty_cells() & self.mask();
         std::iter::from_fn(move || {
             let cell = left & left.wrapping_neg();
             left ^= cell;
@@ -71,6 +76,12 @@ impl Shape {
         ]
         .into_iter()
         .filter_map(|(before, after)| (after != before).then_some(after))
+    }
+
+    /// The bits of its cells.
+    fn mask(self) -> u64 {
+        let row = (1 << (4 * self.cols)) - 1;
+        (row * 0x0001_0001_0001_0001) & ((1 << (16 * self.rows)) - 1)
     }
 
     fn mirrored(self, board: Bitboard) -> Bitboard {

@@ -117,6 +117,42 @@ fn a_file_keeps_a_solution_whole_and_refuses_nonsense() {
     }
 }
 
+/// Why a 3×3 file is refused whose layer of tile sum 4 claims `count` boards, and ends after `gaps`.
+fn refusal(count: u32, gaps: &[u64], max_bytes: usize) -> String {
+    let mut body = vec![3, 3];
+    body.extend(0.1_f64.to_le_bytes());
+    body.extend(3_u16.to_le_bytes());
+    body.extend([0, 0, count].map(u32::to_le_bytes).as_flattened());
+    body.extend(gaps.iter().flat_map(|gap| gap.to_le_bytes()));
+    let mut file = Vec::new();
+    Solution::KIND.write(&mut file, 1, |out| out.write_all(&body)).unwrap();
+    Solution::read(&file[..], max_bytes).unwrap_err().detail
+}
+
+/// A reader that went on to the end would find each of these files cut short.
+#[test]
+fn a_file_is_refused_at_its_first_impossible_board() {
+    for (first_gaps, words) in [
+        ([0, 0], "out of order"),
+        ([2, 0], "out of order"),
+        ([2, u64::MAX], "out of order"),
+        ([1, 1], "does not belong"),
+        ([2, 0x2000 - 2], "does not belong"),
+    ] {
+        let detail = refusal(1 << 25, &first_gaps.repeat(1024), usize::MAX);
+        assert!(detail.contains(words), "{first_gaps:?}: {detail}");
+    }
+}
+
+#[test]
+fn more_boards_than_any_solution_has_are_damage_whatever_the_room() {
+    for max_bytes in [0, usize::MAX] {
+        let detail = refusal((1 << 25) + 1, &[], max_bytes);
+        assert_eq!(detail, "the file is damaged: it has too many boards");
+    }
+    assert!(refusal(1 << 25, &[], 1 << 20).contains("more memory"));
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 
