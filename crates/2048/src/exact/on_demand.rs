@@ -14,7 +14,11 @@ use crate::{Board, Rules};
 /// The largest board that takes only milliseconds to solve.
 pub const CELLS_ON_DEMAND: usize = 6;
 /// Any odds may be asked for, so only so many solutions are kept. Each takes under 300 kB.
-const KEPT_ON_DEMAND: usize = 16;
+pub(super) const KEPT_ON_DEMAND: usize = 16;
+
+/// These are kept apart, so that queries with other odds cannot evict what [`prepare`] solved.
+static STANDARD_ODDS: Mutex<VecDeque<Arc<Solution>>> = Mutex::new(VecDeque::new());
+static OTHER_ODDS: Mutex<VecDeque<Arc<Solution>>> = Mutex::new(VecDeque::new());
 
 /// The values of a board's moves under rules with no more than [`CELLS_ON_DEMAND`] cells.
 pub fn value_moves_on_demand(
@@ -38,14 +42,19 @@ pub(super) fn on_demand(
     rules: &Rules,
     control: &dyn SearchControl,
 ) -> Result<Arc<Solution>, Stopped> {
-    static KEPT: Mutex<VecDeque<Arc<Solution>>> = Mutex::new(VecDeque::new());
-    if let Some(solution) = KEPT.lock().iter().find(|solution| solution.is_for(rules)) {
+    let is_standard = rules.four_probability == Rules::STANDARD.four_probability;
+    let cache = if is_standard { &STANDARD_ODDS } else { &OTHER_ODDS };
+    if let Some(solution) = cache.lock().iter().find(|solution| solution.is_for(rules)) {
         return Ok(solution.clone());
     }
     let solver = Solver::new(rules, 1).expect("the board is small enough");
     let solved = solver.solve(|_| if control.proceed() { Ok(()) } else { Err(Stopped) })?;
     let solution = Arc::new(solved.solution);
-    let mut kept = KEPT.lock();
+    let mut kept = cache.lock();
+    // Another thread may have solved it meanwhile.
+    if let Some(solution) = kept.iter().find(|solution| solution.is_for(rules)) {
+        return Ok(solution.clone());
+    }
     kept.truncate(KEPT_ON_DEMAND - 1);
     kept.push_front(solution.clone());
     Ok(solution)

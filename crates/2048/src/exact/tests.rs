@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use tilewright_core::conformance::seeded;
 use tilewright_core::{SearchLimits, Stopped};
 
-use super::on_demand::on_demand;
+use super::on_demand::{KEPT_ON_DEMAND, on_demand};
 use super::*;
 use crate::search::MoveValues;
 use crate::tests::{board, boards};
@@ -174,4 +174,18 @@ fn solving_on_demand_stops_when_told() {
     let cut = value_moves_on_demand(&rules, &board, &stopped);
     assert_eq!((cut.complete, cut.result), (false, [None, Some(4.0), Some(0.0), Some(4.0)]));
     assert!(value_moves_on_demand(&rules, &board, &SearchLimits::default()).complete);
+}
+
+#[test]
+fn other_odds_evict_each_other_but_not_the_prepared_solutions() {
+    prepare();
+    let odds = |nth: usize| 0.6 + nth as f64 / 1000.0;
+    for nth in 0..=KEPT_ON_DEMAND {
+        on_demand(&rules(2, 2, odds(nth)), &SearchLimits::default()).unwrap();
+    }
+    let stopped =
+        SearchLimits { interrupt: Some(&AtomicBool::new(true)), ..SearchLimits::default() };
+    let is_kept = |rules| on_demand(&rules, &stopped).is_ok();
+    assert!(is_kept(rules(2, 2, 0.1)) && is_kept(rules(3, 2, 0.1)));
+    assert!(!is_kept(rules(2, 2, odds(0))));
 }
