@@ -47,11 +47,12 @@ impl Balance {
         let (rules, run_length) = (flags.rules.written()?, flags.run_length.run_length()?);
         let baseline =
             flags.baseline.map(|value| written_rules("--baseline", &value)).transpose()?;
-        let terms = Settings::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed.value)?;
+        let settings =
+            Settings::new(&rules, baseline.as_ref(), flags.max_pieces, flags.seed.value)?;
         let page = flags.report.as_deref().map(Destination::new).transpose()?;
 
         let (mut test, executor) =
-            (balance::Balance::new(terms), interrupt::executor(flags.run.threads)?);
+            (balance::Balance::new(settings), interrupt::executor(flags.run.threads)?);
         let bar = progress::bar_for(run_length.progress(test.spent()));
         test.run(run_length, &executor, |test| {
             bar.set_position(run_length.progress(test.spent()).done)

@@ -88,17 +88,17 @@ impl Evolve {
 impl Flags {
     fn evolution(&self) -> Result<Evolution, Failure> {
         let rules = self.rules.written()?.resolve()?;
-        let terms = Settings::new(
+        let settings = Settings::new(
             &rules.set,
             self.max_pieces,
             (self.recipe, self.max_patterns),
             self.seed.value,
         );
         let Some(path) = self.checkpoint.as_deref().filter(|path| path.exists()) else {
-            return Ok(Evolution::new(terms));
+            return Ok(Evolution::new(settings));
         };
         let evolution = files::load(path, Evolution::read_checkpoint)?;
-        let (asked, saved) = (json!(terms), json!(evolution.terms()));
+        let (asked, saved) = (json!(settings), json!(evolution.settings()));
         match saved.as_object().into_iter().flatten().find(|&(name, own)| asked[name] != *own) {
             Some((name, own)) => Err(Failure::BadInput(format!(
                 "the checkpoint was bred with another --{}: {own}",

@@ -26,7 +26,7 @@ const MAX_PACKING_MOVES: u64 = 100_000_000;
 /// Trains a network by temporal-difference learning from its own games.
 pub struct Trainer {
     tables: Tables,
-    /// With their games in hand, which go on from one stretch of training to the next.
+    /// With their games in hand, which go on from one interval of training to the next.
     players: Vec<SelfPlayer>,
     /// The chance that a spawn is a 4.
     pub four_probability: f64,
@@ -44,8 +44,8 @@ impl Trainer {
         Self { tables, players: Vec::new(), four_probability, played: TrainingStats::default() }
     }
 
-    /// Trains while `goes_on`, for at least one game on each thread unless the executor is cancelled.
-    /// `left` is the share of the whole run that is still to come.
+    /// Trains while `should_continue`, for at least one game on each thread unless the executor is
+    /// cancelled. `left` is the share of the whole run that is still to come.
     pub fn train(
         &mut self,
         executor: &dyn Executor,

@@ -93,42 +93,44 @@ proptest! {
     #[test]
     fn both_boards_give_the_same_values_for_the_same_work(
         (plain, bits) in bitboards(),
-        terms in (any_odds(), any_breadth(), 2..=3_u8),
+        options in (any_odds(), any_breadth(), 2..=3_u8),
     ) {
         let heuristic = Heuristic::tuned();
-        prop_assert_eq!(pass(&bits, heuristic, terms, NoTable), pass(&plain, heuristic, terms, NoTable));
+        prop_assert_eq!(pass(&bits, heuristic, options, NoTable), pass(&plain, heuristic, options, NoTable));
         let network = &*Network::built_in();
-        prop_assert_eq!(pass(&bits, network, terms, NoTable), pass(&plain, network, terms, NoTable));
-        prop_assert_eq!(pass(&bits, &Snake, terms, NoTable), pass(&plain, &Snake, terms, NoTable));
+        prop_assert_eq!(pass(&bits, network, options, NoTable), pass(&plain, network, options, NoTable));
+        prop_assert_eq!(pass(&bits, &Snake, options, NoTable), pass(&plain, &Snake, options, NoTable));
     }
 
     #[test]
     fn the_table_changes_no_value(
         (_, bits) in bitboards(),
         plain in boards(3, 2, 20),
-        terms in (any_odds(), any_breadth(), 2..=4_u8),
+        options in (any_odds(), any_breadth(), 2..=4_u8),
     ) {
         let heuristic = Heuristic::tuned();
-        prop_assert_eq!(pass(&bits, heuristic, terms, LocklessTable::default()).0, pass(&bits, heuristic, terms, NoTable).0);
-        prop_assert_eq!(pass(&plain, &Snake, terms, LocklessTable::default()).0, pass(&plain, &Snake, terms, NoTable).0);
+        prop_assert_eq!(pass(&bits, heuristic, options, LocklessTable::default()).0, pass(&bits, heuristic, options, NoTable).0);
+        prop_assert_eq!(pass(&plain, &Snake, options, LocklessTable::default()).0, pass(&plain, &Snake, options, NoTable).0);
     }
 }
 
 #[test]
 fn the_table_saves_work() {
-    let (bits, terms) = (Bitboard::of(&board(MIDGAME)).unwrap(), (STANDARD, Breadth::Full, 4));
-    let (with, without) =
-        (pass(&bits, &Snake, terms, LocklessTable::default()), pass(&bits, &Snake, terms, NoTable));
+    let (bits, options) = (Bitboard::of(&board(MIDGAME)).unwrap(), (STANDARD, Breadth::Full, 4));
+    let (with, without) = (
+        pass(&bits, &Snake, options, LocklessTable::default()),
+        pass(&bits, &Snake, options, NoTable),
+    );
     assert!(2 * with.1.nodes < without.1.nodes, "{with:?} {without:?}");
 }
 
 #[test]
 fn the_largest_lines_fit_the_heuristics_tables() {
     let jagged = board("2 32768 2 16384/0 2 8192 2/4096 2 2048 0/2 1024 2 2");
-    let (bits, terms) = (Bitboard::of(&jagged).unwrap(), (STANDARD, Breadth::Full, 3));
+    let (bits, options) = (Bitboard::of(&jagged).unwrap(), (STANDARD, Breadth::Full, 3));
     assert_eq!(
-        pass(&bits, Heuristic::tuned(), terms, NoTable),
-        pass(&jagged, Heuristic::tuned(), terms, NoTable)
+        pass(&bits, Heuristic::tuned(), options, NoTable),
+        pass(&jagged, Heuristic::tuned(), options, NoTable)
     );
 }
 

@@ -36,7 +36,7 @@ impl Report {
     }
 
     fn changes(&self) -> Markup {
-        let changes = differences("", &json!(self.terms.baseline), &json!(self.terms.rules));
+        let changes = differences("", &json!(self.settings.baseline), &json!(self.settings.rules));
         html! {
             h2 { "What changed" }
             @if changes.is_empty() {
@@ -64,7 +64,7 @@ impl Report {
                 .frames {
                     @for frame in &finding.frames {
                         figure {
-                            (plots::field(frame, self.terms.rules.width.get(), height))
+                            (plots::field(frame, self.settings.rules.width.get(), height))
                             figcaption { "piece " (frame.pieces) br; (frame.score) }
                         }
                     }
@@ -120,8 +120,8 @@ impl Report {
                 }
             } }
             p {
-                "Each ± is half of a 95% interval. Games end after " (self.terms.max_pieces.get()) " pieces. The search took "
-                (self.rounds) " rounds and " (self.seconds.round()) " s from seed " (self.terms.seed)
+                "Each ± is half of a 95% interval. Games end after " (self.settings.max_pieces.get()) " pieces. The search took "
+                (self.rounds) " rounds and " (self.seconds.round()) " s from seed " (self.settings.seed)
                 ". Balanced means only that this much searching found nothing."
             }
         }

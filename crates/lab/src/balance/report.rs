@@ -49,7 +49,7 @@ pub struct Report {
     pub(super) strategies: Vec<Entry>,
     /// What was tested.
     #[serde(flatten)]
-    pub terms: Settings,
+    pub settings: Settings,
     /// Of the search.
     pub rounds: u64,
     /// Of the search.
@@ -59,8 +59,8 @@ pub struct Report {
 impl Balance {
     /// Measures what has been found so far, on games that none of it was bred on.
     pub fn report(&self, executor: &dyn Executor) -> Result<Report, Stopped> {
-        let ([rules, baseline], seed) = (self.terms.ready(), self.terms.seed_for(u64::MAX));
-        let pieces = self.terms.max_pieces.get();
+        let ([rules, baseline], seed) = (self.settings.ready(), self.settings.seed_for(u64::MAX));
+        let pieces = self.settings.max_pieces.get();
         let mut strategies = Vec::new();
         for (kind, description, policy, curve) in self.strategies() {
             let number = 1 + strategies.iter().filter(|own: &&Entry| own.kind == kind).count();
@@ -83,8 +83,8 @@ impl Balance {
         let findings =
             diagnoses.iter().map(|own| Finding::of(own, (&rules, pieces), seed, executor));
         let findings = findings.collect::<Result<_, _>>()?;
-        let (terms, (rounds, seconds)) = (self.terms.clone(), self.spent());
-        Ok(Report { verdict, reason, findings, nearness, strategies, terms, rounds, seconds })
+        let (settings, (rounds, seconds)) = (self.settings.clone(), self.spent());
+        Ok(Report { verdict, reason, findings, nearness, strategies, settings, rounds, seconds })
     }
 
     fn strategies(&self) -> impl Iterator<Item = (Kind, String, Policy, Vec<Trial>)> {
@@ -177,7 +177,7 @@ impl fmt::Display for Report {
         for Finding { code, strategy, evidence, .. } in &self.findings {
             writeln!(out, "\n{}.\n  {evidence}\n  {strategy}.", code.title())?;
         }
-        let (rounds, seconds, pieces) = (self.rounds, self.seconds, self.terms.max_pieces.get());
+        let (rounds, seconds, pieces) = (self.rounds, self.seconds, self.settings.max_pieces.get());
         writeln!(out, "\n{rounds} rounds in {seconds:.0} s, on games of {pieces} pieces")?;
         write!(out, "{:?}. {}", self.verdict, self.reason)
     }

@@ -73,7 +73,8 @@ impl Settings {
 /// The search for strategies. Its JSON is a job's checkpoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Balance {
-    pub(super) terms: Settings,
+    #[serde(rename = "terms")]
+    pub(super) settings: Settings,
     pub(super) runs: Vec<Evolution>,
     pub(super) cycles: Cycles,
     pub(super) rounds: u64,
@@ -82,17 +83,23 @@ pub struct Balance {
 
 impl Balance {
     /// Before any round.
-    pub fn new(terms: Settings) -> Self {
+    pub fn new(settings: Settings) -> Self {
         let run = |(number, kind)| {
-            let rules = if kind == Kind::BredForBaseline { &terms.baseline } else { &terms.rules };
+            let rules =
+                if kind == Kind::BredForBaseline { &settings.baseline } else { &settings.rules };
             let breeding = (Recipe::Guided, (kind == Kind::FewPatterns).then_some(FEW_PATTERNS));
-            let limit = Bounded::new(terms.max_pieces.get());
-            Evolution::new(evolution::Settings::new(rules, limit, breeding, terms.seed_for(number)))
+            let limit = Bounded::new(settings.max_pieces.get());
+            Evolution::new(evolution::Settings::new(
+                rules,
+                limit,
+                breeding,
+                settings.seed_for(number),
+            ))
         };
         let is_needed =
-            |&kind: &Kind| kind != Kind::BredForBaseline || terms.rules != terms.baseline;
+            |&kind: &Kind| kind != Kind::BredForBaseline || settings.rules != settings.baseline;
         let runs = (0..).zip(RUNS.into_iter().take_while(is_needed)).map(run).collect();
-        Self { terms, runs, cycles: Cycles::default(), rounds: 0, seconds: 0.0 }
+        Self { settings, runs, cycles: Cycles::default(), rounds: 0, seconds: 0.0 }
     }
 
     pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> {
@@ -104,7 +111,7 @@ impl Balance {
         (self.rounds, self.seconds)
     }
 
-    /// Searches until it has spent `effort` in all, or the executor is cancelled, and shows each round.
+    /// Searches until it has spent `run_length` in all, or the executor is cancelled, and shows each round.
     pub fn run(
         &mut self,
         run_length: RunLength,
@@ -120,10 +127,10 @@ impl Balance {
     }
 
     fn after_round(&self, executor: &dyn Executor) -> Result<Self, Stopped> {
-        let (mut next, clock, [rules, _]) = (self.clone(), Instant::now(), self.terms.ready());
+        let (mut next, clock, [rules, _]) = (self.clone(), Instant::now(), self.settings.ready());
         next.runs.iter_mut().try_for_each(|run| run.advance(executor))?;
-        let seed = self.terms.seed_for(RUNS.len() as u64 + self.rounds);
-        next.cycles.improve((&rules, self.terms.max_pieces.get()), seed, executor)?;
+        let seed = self.settings.seed_for(RUNS.len() as u64 + self.rounds);
+        next.cycles.improve((&rules, self.settings.max_pieces.get()), seed, executor)?;
         (next.rounds, next.seconds) =
             (self.rounds + 1, self.seconds + clock.elapsed().as_secs_f64());
         Ok(next)

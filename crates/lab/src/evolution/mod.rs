@@ -32,7 +32,7 @@ const DEFAULT_PIECES: u64 = 500;
 const TRIAL_SHARE: u64 = 8;
 const MIN_TRIAL: u64 = 8_000;
 
-/// What is bred, and how. The same terms give the same rounds.
+/// What is bred, and how. The same settings give the same rounds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
@@ -93,7 +93,8 @@ pub struct Evolution(State);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct State {
-    terms: Settings,
+    #[serde(rename = "terms")]
+    settings: Settings,
     population: Population,
     handicap: Handicap,
     rounds: u64,
@@ -108,7 +109,7 @@ impl TryFrom<State> for Evolution {
     type Error = Invalid;
 
     fn try_from(state: State) -> Result<Self, Invalid> {
-        Rules::new(state.terms.rules.clone()).map(|_| Self(state))
+        Rules::new(state.settings.rules.clone()).map(|_| Self(state))
     }
 }
 
@@ -117,7 +118,7 @@ impl TryFrom<State> for Evolution {
 pub struct Report {
     /// What was bred.
     #[serde(flatten)]
-    pub terms: Settings,
+    pub settings: Settings,
     /// Across checkpoints.
     pub rounds: u64,
     /// Across checkpoints.
@@ -132,10 +133,10 @@ pub struct Report {
 
 impl Evolution {
     /// Before any round.
-    pub fn new(terms: Settings) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self(State {
-            population: Population::new(terms.recipe),
-            terms,
+            population: Population::new(settings.recipe),
+            settings,
             handicap: Handicap::default(),
             rounds: 0,
             seconds: 0.0,
@@ -146,8 +147,8 @@ impl Evolution {
     }
 
     /// Those that it was started with.
-    pub fn terms(&self) -> &Settings {
-        &self.0.terms
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
     }
 
     /// The best player so far.
@@ -167,11 +168,11 @@ impl Evolution {
 
     /// Where it stands.
     pub fn report(&self) -> Report {
-        let State { terms, rounds, seconds, moves, curve, .. } = self.0.clone();
-        Report { terms, rounds, seconds, moves, patterns: self.champion().into(), curve }
+        let State { settings, rounds, seconds, moves, curve, .. } = self.0.clone();
+        Report { settings, rounds, seconds, moves, patterns: self.champion().into(), curve }
     }
 
-    /// Breeds until it has spent `effort` in all, or the executor is cancelled, and shows each round.
+    /// Breeds until it has spent `run_length` in all, or the executor is cancelled, and shows each round.
     pub fn run<E>(
         &mut self,
         run_length: RunLength,
@@ -189,12 +190,14 @@ impl Evolution {
     }
 
     fn rules(&self) -> Arc<Rules> {
-        Rules::new(self.0.terms.rules.clone()).expect("the rules were checked")
+        Rules::new(self.0.settings.rules.clone()).expect("the rules were checked")
     }
 
     /// Far from any seed that a person would type, so a champion is never measured on its own games.
     fn seed_of_round(&self, purpose: u64) -> u64 {
-        scramble(scramble(self.0.terms.seed ^ purpose << 63).wrapping_add(self.0.rounds) ^ 1 << 62)
+        scramble(
+            scramble(self.0.settings.seed ^ purpose << 63).wrapping_add(self.0.rounds) ^ 1 << 62,
+        )
     }
 
     /// Plays one round, after a trial if one is due. A round that is stopped changes nothing.
@@ -207,14 +210,15 @@ impl Evolution {
 
     fn breed(&mut self, executor: &dyn Executor) -> Result<(), Stopped> {
         let (rules, seed, clock) = (self.rules(), self.seed_of_round(0), Instant::now());
-        let State { terms, population, handicap, rounds, seconds, moves, .. } = &mut self.0;
-        let limit = terms.max_pieces.map(Bounded::get).filter(|&n| n <= Handicap::NEEDLESS_UP_TO);
+        let State { settings, population, handicap, rounds, seconds, moves, .. } = &mut self.0;
+        let limit =
+            settings.max_pieces.map(Bounded::get).filter(|&n| n <= Handicap::NEEDLESS_UP_TO);
         let arena = match limit {
             Some(max_pieces) => Arena { rules: rules.clone(), max_pieces },
             None => handicap.arena(&rules, *moves),
         };
         let (tournament, most) =
-            (Tournament { arena: &arena, executor, seed }, terms.max_patterns.get());
+            (Tournament { arena: &arena, executor, seed }, settings.max_patterns.get());
         let outcome =
             population.breed(&tournament, most as usize, &mut Seed::from(seed).for_move(0))?;
         if limit.is_none() {
@@ -227,7 +231,7 @@ impl Evolution {
 
     fn try_champion(&mut self, executor: &dyn Executor) -> Result<(), Stopped> {
         let (limit, clock) =
-            (self.0.terms.max_pieces.map_or(u64::MAX, Bounded::get), Instant::now());
+            (self.0.settings.max_pieces.map_or(u64::MAX, Bounded::get), Instant::now());
         let arena = Arena { rules: self.rules(), max_pieces: limit.min(trial::MAX_PIECES) };
         let interval = self.0.moves / TRIAL_SHARE;
         let pieces = (interval / TRIAL_SHARE).max(MIN_TRIAL);

@@ -56,7 +56,7 @@ fn a_checkpoint_of_version_1_goes_on() {
     let file =
         include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/evolution-v1.bin"));
     let saved = Evolution::read_checkpoint(&file[..]).unwrap();
-    assert_eq!((saved.spent().0, saved.terms().seed), (3, 7));
+    assert_eq!((saved.spent().0, saved.settings().seed), (3, 7));
     assert_eq!(bred(saved, 4, 2).spent().0, 4);
 }
 
