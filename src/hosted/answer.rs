@@ -29,7 +29,7 @@ impl<G: HostedGame> Answer<G> {
         let analysis = bot.analyze(position, budget, control);
         let moves = position.describe(&analysis.choices, control);
         Self {
-            best: moves.first().map(G::headline),
+            best: moves.first().map(G::best_move),
             search: SearchReport::new(bot, &analysis, since),
             moves,
         }

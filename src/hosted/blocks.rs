@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tilewright_blocks::{
-    Blocks, Cell, Cells, Models, Move, Query, Ranked, Setup, Step, View, cell_schema,
+    Blocks, Cell, Cells, Models, Move, Query, RankedMove, Setup, Step, View, cell_schema,
 };
 use tilewright_core::{Choice, GameRng, Invalid, ModelHash, SearchControl, Unresolved};
 use utoipa::ToSchema;
@@ -79,8 +79,8 @@ impl HostedGame for Blocks {
     type Query = Query;
     type Request = Request;
     type View = View;
-    type Ranked = Ranked;
-    type Best = Ranked;
+    type Ranked = RankedMove;
+    type Best = RankedMove;
 
     fn create(setup: Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid> {
         let (game, is_standard) = setup.start(rng)?;
@@ -124,11 +124,11 @@ impl HostedGame for Blocks {
         None
     }
 
-    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Ranked> {
+    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<RankedMove> {
         Blocks::describe(self, choices, control)
     }
 
-    fn headline(best: &Ranked) -> Ranked {
+    fn best_move(best: &RankedMove) -> RankedMove {
         best.clone()
     }
 }

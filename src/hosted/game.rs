@@ -63,5 +63,5 @@ pub trait HostedGame:
     /// Some of this position's legal moves, with all that clients are told of them. It always
     /// finishes, but `control` may pause it.
     fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Self::Ranked>;
-    fn headline(best: &Self::Ranked) -> Self::Best;
+    fn best_move(best: &Self::Ranked) -> Self::Best;
 }

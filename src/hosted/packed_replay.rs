@@ -65,26 +65,26 @@ struct PackedSteps<G: HostedGame> {
     front: usize,
     /// The first step that the stored form cannot hold. It must be illegal, so it ends the game;
     /// it is kept whole for the refusal to describe.
-    misfit: Option<G::Step>,
+    unpackable_step: Option<G::Step>,
 }
 
 impl<G: HostedGame> Default for PackedSteps<G> {
     fn default() -> Self {
-        Self { bytes: Vec::new(), front: 0, misfit: None }
+        Self { bytes: Vec::new(), front: 0, unpackable_step: None }
     }
 }
 
 impl<G: HostedGame> Extend<G::Step> for PackedSteps<G> {
     fn extend<I: IntoIterator<Item = G::Step>>(&mut self, steps: I) {
         for step in steps {
-            if self.misfit.is_some() {
+            if self.unpackable_step.is_some() {
                 return;
             }
             let end = self.bytes.len();
             G::pack(step, &mut self.bytes);
             if G::unpack(&self.bytes[end..]) != Some((step, &[])) {
                 self.bytes.truncate(end);
-                self.misfit = Some(step);
+                self.unpackable_step = Some(step);
             }
         }
     }
@@ -95,7 +95,7 @@ impl<G: HostedGame> Iterator for PackedSteps<G> {
 
     fn next(&mut self) -> Option<G::Step> {
         let Some((step, rest)) = G::unpack(&self.bytes[self.front..]) else {
-            return self.misfit.take();
+            return self.unpackable_step.take();
         };
         self.front = self.bytes.len() - rest.len();
         Some(step)

@@ -36,7 +36,7 @@ pub struct LastMove {
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Twenty48Choice)]
-pub struct Ranked {
+pub struct RankedMove {
     #[serde(rename = "move")]
     pub action: Direction,
     pub value: f64,
@@ -53,7 +53,7 @@ impl HostedGame for Twenty48 {
     type Query = Query;
     type Request = Direction;
     type View = View;
-    type Ranked = Ranked;
+    type Ranked = RankedMove;
     type Best = Direction;
 
     /// Games of one size share a leaderboard whatever their target, which changes no score.
@@ -97,9 +97,9 @@ impl HostedGame for Twenty48 {
         Some(self.board().legal_moves().collect())
     }
 
-    fn describe(&self, choices: &[Choice<Self>], _: &dyn SearchControl) -> Vec<Ranked> {
+    fn describe(&self, choices: &[Choice<Self>], _: &dyn SearchControl) -> Vec<RankedMove> {
         let ranked = |&Choice::<Self> { action, value }| {
-            self.board().slide(action).map(|(board, gained)| Ranked {
+            self.board().slide(action).map(|(board, gained)| RankedMove {
                 action,
                 value,
                 gained,
@@ -109,7 +109,7 @@ impl HostedGame for Twenty48 {
         choices.iter().filter_map(ranked).collect()
     }
 
-    fn headline(best: &Ranked) -> Direction {
+    fn best_move(best: &RankedMove) -> Direction {
         best.action
     }
 }

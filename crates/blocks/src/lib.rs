@@ -55,4 +55,4 @@ pub use setup::{PlacementsQuery, Query, Setup, Start};
 /// The traits, budgets and errors that all of Tilewright's games share.
 pub use tilewright_core as core;
 pub use tilewright_core::{Analysis, Budget, Choice, Depth, Game, Illegal, Invalid, Nodes, Seed};
-pub use view::{Placements, Ranked, Snapshot, View};
+pub use view::{Placements, RankedMove, Snapshot, View};

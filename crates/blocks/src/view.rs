@@ -62,7 +62,7 @@ pub struct View {
 /// A set of cells that a piece can lock on.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPlacement))]
-pub struct Described {
+pub struct PlacementView {
     piece: String,
     #[cfg_attr(feature = "schema", schema(inline))]
     cells: Cells,
@@ -77,9 +77,9 @@ pub struct Described {
 /// A legal move and what a bot thinks of it.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksChoice))]
-pub struct Ranked {
+pub struct RankedMove {
     #[serde(flatten)]
-    placement: Described,
+    placement: PlacementView,
     /// Whether hold is pressed before the `inputs`.
     use_hold: bool,
     value: f64,
@@ -89,7 +89,7 @@ pub struct Ranked {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksLastMove))]
 struct LastMove {
     #[serde(flatten)]
-    placement: Described,
+    placement: PlacementView,
     use_hold: bool,
     /// The y of each row that it cleared, before any fell.
     cleared_rows: Vec<usize>,
@@ -102,7 +102,7 @@ struct LastMove {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPlacements))]
 pub struct Placements {
     /// Each set of cells once. There are none if the spawn is blocked.
-    placements: Vec<Described>,
+    placements: Vec<PlacementView>,
     /// Whether the piece has nowhere to go, which ends a game.
     over: bool,
     /// The field as a fumen, if it can be one.
@@ -128,11 +128,11 @@ impl<'a> Describer<'a> {
         Self { field, piece, routes: Routes::new(rules, field, piece, control) }
     }
 
-    fn describe(&self, cells: Cells) -> Described {
+    fn describe(&self, cells: Cells) -> PlacementView {
         let (spin, inputs) =
             self.routes.0.get(&cells).cloned().expect("keys reach every placement");
         let lines = { *self.field }.place(cells).count_ones();
-        Described { piece: self.piece.name.to_string(), cells, lines, spin, inputs }
+        PlacementView { piece: self.piece.name.to_string(), cells, lines, spin, inputs }
     }
 }
 
@@ -195,7 +195,11 @@ impl Blocks {
     }
 
     /// Some of its legal moves, with the keys that make each. It always finishes, but `control` may pause it.
-    pub fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Ranked> {
+    pub fn describe(
+        &self,
+        choices: &[Choice<Self>],
+        control: &dyn SearchControl,
+    ) -> Vec<RankedMove> {
         let Observation { rules, field, hand, .. } = &self.observation;
         let (mut describers, poller) = ([None, None], Poller::new(control, POLL_INTERVAL));
         let ranked = |&Choice::<Blocks> { action, value }| {
@@ -208,7 +212,11 @@ impl Blocks {
                     control,
                 )
             });
-            Ranked { placement: describer.describe(action.cells), use_hold: action.use_hold, value }
+            RankedMove {
+                placement: describer.describe(action.cells),
+                use_hold: action.use_hold,
+                value,
+            }
         };
         choices.iter().map(ranked).collect()
     }

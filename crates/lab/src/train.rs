@@ -17,8 +17,8 @@ pub type MaxBytes = Bounded<1_000_000, 1_000_000_000>;
 pub const DEFAULT_BYTES: MaxBytes = MaxBytes::of::<8_000_000>();
 /// A point on the learning curve stands for this share of the run, within these bounds.
 const POINTS: u32 = 20;
-const SHORTEST_STRETCH: Duration = Duration::from_secs(1);
-const LONGEST_STRETCH: Duration = Duration::from_secs(60);
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
 
 /// The odds of a 4 that were asked for, or else the standard ones.
 pub fn checked_odds(asked: Option<f64>) -> Result<f64, Invalid> {
@@ -26,10 +26,10 @@ pub fn checked_odds(asked: Option<f64>) -> Result<f64, Invalid> {
     Rules { four_probability, ..Rules::STANDARD }.checked().map(|_| four_probability)
 }
 
-/// The fresh games of one stretch of training.
+/// The fresh games of one interval of training.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Point {
-    /// When the stretch ended.
+    /// When the interval ended.
     seconds: f64,
     games: u64,
     mean_score: f64,
@@ -59,7 +59,7 @@ impl Training {
         (planned, seed): (Duration, u64),
         executor: &dyn Executor,
     ) -> Option<&Point> {
-        let length = (planned / POINTS).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
+        let length = (planned / POINTS).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         let (start, length) = (Instant::now(), length.min(planned.saturating_sub(self.time)));
         let left = 1.0 - self.time.div_duration_f32(planned);
         let TrainingStats { moves, games, total_score } =

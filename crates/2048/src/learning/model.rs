@@ -65,7 +65,7 @@ impl Unpacked {
             let _four_probability: [u8; 8] = read_array(file)?;
             let count = u32::from_le_bytes(read_array(file)?);
             let mut bytes = BufReader::new(file).bytes();
-            let mut next_byte = || bytes.next().unwrap_or_else(|| Err(misfit()));
+            let mut next_byte = || bytes.next().unwrap_or_else(|| Err(wrong_size()));
             let present = read_indices(count, &mut next_byte)?;
 
             let mut weights =
@@ -75,7 +75,7 @@ impl Unpacked {
                 let zigzag = u16::from_le_bytes([low as u8, next_byte()?]);
                 Ok((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16))
             })?;
-            if bytes.next().transpose()?.is_some() { Err(misfit()) } else { Ok(weights) }
+            if bytes.next().transpose()?.is_some() { Err(wrong_size()) } else { Ok(weights) }
         })
     }
 
@@ -106,7 +106,7 @@ fn read_indices(count: u32, mut next_byte: impl FnMut() -> io::Result<u8>) -> io
         let gap = next_byte()?;
         index += usize::from(gap);
         if index >= ALL_WEIGHTS {
-            return Err(misfit());
+            return Err(wrong_size());
         }
         if gap != u8::MAX {
             present[index / 64] |= 1 << (index % 64);
@@ -116,6 +116,6 @@ fn read_indices(count: u32, mut next_byte: impl FnMut() -> io::Result<u8>) -> io
     Ok(present)
 }
 
-fn misfit() -> io::Error {
+fn wrong_size() -> io::Error {
     io::Error::other("its weights do not fit the network")
 }

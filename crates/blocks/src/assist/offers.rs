@@ -13,17 +13,17 @@ use crate::bots::{Bot, Models};
 use crate::grid::cells::Cell;
 use crate::position::assist_settings::OfferCount;
 use crate::position::step::Move;
-use crate::view::Ranked;
+use crate::view::RankedMove;
 
 /// The placements on offer, and the one that a touch means.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksAssistance))]
 pub struct Assistance {
     /// The best placement, then the best that shares no cell with it, and so on. None uses hold.
-    offers: Vec<Ranked>,
+    offers: Vec<RankedMove>,
     /// The placement that the touch means; null with no touch, or no legal move.
     #[cfg_attr(feature = "schema", schema(required))]
-    touched: Option<Ranked>,
+    touched: Option<RankedMove>,
     #[serde(flatten)]
     search: SearchReport,
 }
