@@ -61,9 +61,11 @@ pub struct Seeds {
 }
 
 impl Seeds {
-    /// Refuses a run that passes the largest seed.
+    /// Refuses a run that is empty, or passes the largest seed.
     pub fn new(first: u64, count: u64) -> Result<Self, Invalid> {
-        let last = first.checked_add(count - 1);
+        let others =
+            count.checked_sub(1).ok_or_else(|| Invalid::request("games must be at least 1"))?;
+        let last = first.checked_add(others);
         last.map(|_| Self { first, count })
             .ok_or_else(|| Invalid::request("seed plus games passes the largest seed, 2^64 - 1"))
     }
@@ -91,5 +93,17 @@ impl<G: Benchmarkable> Bench<G> {
         let (player, most) = ((&self.bot, self.budget), self.max_moves.unwrap_or(u64::MAX));
         let game = Playout::play(start, seed.into(), player, most, control, observe)?;
         Some((GameRecord::of(&game), recorder.map(|recorder| recorder.into_json(&game.end))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_has_at_least_one_seed_and_none_past_the_largest() {
+        assert!(Seeds::new(1, 0).is_err_and(|why| why.detail.contains("at least 1")));
+        assert!(Seeds::new(u64::MAX, 1).is_ok());
+        assert!(Seeds::new(u64::MAX, 2).is_err_and(|why| why.detail.contains("largest seed")));
     }
 }
