@@ -35,8 +35,12 @@ pub struct BoardQuery {
     /// Read the board from a file: text, CSV, JSON or a saved game
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
-    /// How the board writes its tiles: values, exponents, hex or bitboard [default: values]
-    #[arg(long, value_parser = by_name::<Format>)]
+    /// How the board writes its tiles [default: values]
+    ///   values:    2, 4, 8
+    ///   exponents: 1, 2, 3
+    ///   hex:       one exponent a character, top left first; g is 65536
+    ///   bitboard:  a 64-bit word in hex, top left in the lowest nibble
+    #[arg(long, verbatim_doc_comment, value_parser = by_name::<Format>)]
     format: Option<Format>,
     /// The chance that a spawn is a 4 [default: 0.1]
     #[arg(long, value_name = "P")]
