@@ -35,7 +35,7 @@ mod tests;
 pub mod tuning;
 mod view;
 
-pub use assist::fields::AssistFields;
+pub use assist::fields::{AssistFields, AssistNodes};
 pub use assist::offers::Assistance;
 pub use bots::{Bot, Models, Style};
 pub use grid::cells::{Cell, Cells};
@@ -43,7 +43,7 @@ pub use grid::piece::Name as PieceName;
 #[cfg(feature = "schema")]
 pub use grid::schema::cell_schema;
 pub use notation::{WrittenField, WrittenQueue};
-pub use placements::Perft;
+pub use placements::{Key, Perft};
 pub use position::assist_settings::OfferCount;
 pub use position::state::Blocks;
 pub use position::step::{Drawn, Move, Step};
@@ -55,4 +55,4 @@ pub use setup::{PlacementsQuery, Query, Setup, Start};
 /// The traits, budgets and errors that all of Tilewright's games share.
 pub use tilewright_core as core;
 pub use tilewright_core::{Analysis, Budget, Choice, Depth, Game, Illegal, Invalid, Nodes, Seed};
-pub use view::{Placements, RankedMove, Snapshot, View};
+pub use view::{LastMove, PlacementView, Placements, RankedMove, Snapshot, View};

@@ -44,57 +44,69 @@ pub struct Snapshot {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct View {
+    /// What a player can see.
     #[serde(flatten)]
     #[cfg_attr(feature = "schema", schema(inline))]
-    position: Snapshot,
+    pub position: Snapshot,
     /// The rows cleared so far.
-    lines: u64,
+    pub lines: u64,
     /// The field as a fumen; null unless it is 10 wide and filled no higher than 23 rows.
     #[cfg_attr(feature = "schema", schema(required))]
-    fumen: Option<String>,
-    rules: RuleSet,
-    assist: AssistFields,
+    pub fumen: Option<String>,
+    /// The rules in full.
+    pub rules: RuleSet,
+    /// How the game's offers are made.
+    pub assist: AssistFields,
     /// Null at creation and after an undo.
     #[cfg_attr(feature = "schema", schema(required))]
-    last: Option<LastMove>,
+    pub last: Option<LastMove>,
 }
 
 /// A set of cells that a piece can lock on.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPlacement))]
 pub struct PlacementView {
-    piece: String,
+    /// The piece's name.
+    pub piece: String,
+    /// Where it locks.
     #[cfg_attr(feature = "schema", schema(inline))]
-    cells: Cells,
+    pub cells: Cells,
     /// The rows that it clears.
-    lines: u32,
+    pub lines: u32,
     /// The best spin that reaches it, which is the one that it earns.
-    spin: Spin,
+    pub spin: Spin,
     /// The fewest keys that take the piece there from its spawn, with that spin.
-    inputs: Vec<Key>,
+    pub inputs: Vec<Key>,
 }
 
 /// A legal move and what a bot thinks of it.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksChoice))]
 pub struct RankedMove {
+    /// Where the piece goes, and how.
     #[serde(flatten)]
-    placement: PlacementView,
+    pub placement: PlacementView,
     /// Whether hold is pressed before the `inputs`.
-    use_hold: bool,
-    value: f64,
+    pub use_hold: bool,
+    /// Higher is better, in the bot's unit.
+    pub value: f64,
 }
 
+/// The placement that led to a state.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksLastMove))]
-struct LastMove {
+pub struct LastMove {
+    /// Where the piece went, and how.
     #[serde(flatten)]
-    placement: PlacementView,
-    use_hold: bool,
+    pub placement: PlacementView,
+    /// Whether hold was pressed before the `inputs`.
+    pub use_hold: bool,
     /// The y of each row that it cleared, before any fell.
-    cleared_rows: Vec<usize>,
-    gained: u64,
-    points: Points,
+    pub cleared_rows: Vec<usize>,
+    /// The points that it earned.
+    pub gained: u64,
+    /// Those points by source.
+    pub points: Points,
 }
 
 /// Everywhere that a piece can lock.
@@ -102,12 +114,12 @@ struct LastMove {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksPlacements))]
 pub struct Placements {
     /// Each set of cells once. There are none if the spawn is blocked.
-    placements: Vec<PlacementView>,
+    pub placements: Vec<PlacementView>,
     /// Whether the piece has nowhere to go, which ends a game.
-    over: bool,
+    pub over: bool,
     /// The field as a fumen, if it can be one.
     #[cfg_attr(feature = "schema", schema(required))]
-    fumen: Option<String>,
+    pub fumen: Option<String>,
 }
 
 /// Describes the placements of one piece on one field.

@@ -1,6 +1,6 @@
 //! What a game is, and what a bot for it is.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -103,6 +103,18 @@ impl<G: Game> Analysis<G> {
     }
 }
 
+// Deriving it would ask the position to be `Debug` too.
+impl<G: Game> Debug for Analysis<G> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Analysis")
+            .field("choices", &self.choices)
+            .field("depth", &self.depth)
+            .field("complete", &self.complete)
+            .field("stats", &self.stats)
+            .finish()
+    }
+}
+
 /// A legal move and what a bot thinks of it.
 #[derive(Clone)]
 pub struct Choice<G: Game> {
@@ -110,6 +122,15 @@ pub struct Choice<G: Game> {
     pub action: G::Move,
     /// Higher is better. The bot's [`BotInfo`] gives the unit.
     pub value: f64,
+}
+
+impl<G: Game> Debug for Choice<G> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Choice")
+            .field("action", &self.action)
+            .field("value", &self.value)
+            .finish()
+    }
 }
 
 /// A game that a bot has played to its end, or to the move limit.

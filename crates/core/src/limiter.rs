@@ -22,7 +22,8 @@ impl AddAssign for SearchStats {
 }
 
 /// The depth in hand was abandoned.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the work was stopped before its end")]
 pub struct Stopped;
 
 /// The last depth that a search finished.

@@ -28,14 +28,19 @@ pub fn turns<G: Benchmarkable>(game: &Timeline<G>) -> impl Iterator<Item = (u64,
 /// One move, as the bot sees it. Its JSON is a job's checkpoint.
 #[derive(Serialize, Deserialize)]
 pub struct MoveReview {
+    /// The move that was made, as JSON.
     #[serde(rename = "move")]
-    played: Box<RawValue>,
-    best: Box<RawValue>,
-    value: f64,
-    best_value: f64,
-    cost: f64,
+    pub played: Box<RawValue>,
+    /// The bot's move, as JSON. It is the one that was made if none is better.
+    pub best: Box<RawValue>,
+    /// Of the move that was made.
+    pub value: f64,
+    /// Of the bot's move.
+    pub best_value: f64,
+    /// The difference between them.
+    pub cost: f64,
     /// What the middle one of the other moves would have cost; null if there was no other.
-    stake: Option<f64>,
+    pub stake: Option<f64>,
 }
 
 impl MoveReview {
@@ -58,7 +63,7 @@ impl MoveReview {
     }
 
     /// The cost as a share of the scale, at most 1.
-    fn loss(&self, scale: f64) -> f64 {
+    pub fn loss(&self, scale: f64) -> f64 {
         if self.cost > 0.0 { (self.cost / scale).min(1.0) } else { 0.0 }
     }
 }
@@ -67,8 +72,9 @@ impl MoveReview {
 #[derive(Serialize)]
 #[serde(bound = "")]
 pub struct Review<G: Benchmarkable> {
+    /// The figures of the whole game.
     #[serde(flatten)]
-    summary: Summary,
+    pub summary: Summary,
     moves: Moves<G>,
 }
 
@@ -78,17 +84,24 @@ impl<G: Benchmarkable> Review<G> {
         let summary = Summary::of(&judged);
         Self { moves: Moves { game, judged, scale: summary.scale }, summary }
     }
+
+    /// The moves that were judged, by their numbers from 1.
+    pub fn moves(&self) -> &BTreeMap<u64, MoveReview> {
+        &self.moves.judged
+    }
 }
 
+/// The figures of a whole game.
 #[derive(Serialize)]
-struct Summary {
+pub struct Summary {
     /// 100 less the mean loss in percent, over the moves that had an alternative; null if none had.
-    accuracy: Option<f64>,
+    pub accuracy: Option<f64>,
     /// The share of those moves that were a best one.
-    agreement: Option<f64>,
-    scale: f64,
-    /// The moves' numbers.
-    blunders: Vec<u64>,
+    pub agreement: Option<f64>,
+    /// The cost that counts as a whole loss: the upper quartile of the game's stakes.
+    pub scale: f64,
+    /// The numbers of the moves that lost half the scale or more.
+    pub blunders: Vec<u64>,
 }
 
 impl Summary {

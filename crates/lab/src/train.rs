@@ -30,9 +30,11 @@ pub fn checked_odds(asked: Option<f64>) -> Result<f64, Invalid> {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Point {
     /// When the interval ended.
-    seconds: f64,
-    games: u64,
-    mean_score: f64,
+    pub seconds: f64,
+    /// How many were finished.
+    pub games: u64,
+    /// Over those games.
+    pub mean_score: f64,
 }
 
 /// How far a run has come. Its JSON is a job's checkpoint, beside the trainer's own.
@@ -90,16 +92,24 @@ impl Training {
 /// A run's figures, as JSON or as a table.
 #[derive(Serialize)]
 pub struct Report {
-    four_probability: f64,
-    threads: usize,
-    seconds: f64,
-    interrupted: bool,
-    moves: u64,
-    moves_per_second: f64,
+    /// The chance that a spawn is a 4.
+    pub four_probability: f64,
+    /// How many trained at once.
+    pub threads: usize,
+    /// Spent in training, without checkpoints.
+    pub seconds: f64,
+    /// Whether it was cut short.
+    pub interrupted: bool,
+    /// Played in this run.
+    pub moves: u64,
+    /// Over all threads.
+    pub moves_per_second: f64,
     /// With those of earlier runs on the same checkpoint.
-    total_moves: u64,
-    model_bytes: usize,
-    curve: Vec<Point>,
+    pub total_moves: u64,
+    /// The size of the model's file.
+    pub model_bytes: usize,
+    /// The learning curve.
+    pub curve: Vec<Point>,
 }
 
 impl fmt::Display for Point {

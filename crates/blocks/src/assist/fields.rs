@@ -8,7 +8,7 @@ use crate::position::assist_settings::{AssistSettings, OfferCount};
 use crate::rules::Rules;
 
 /// Few enough that the server's time limit does not make a search's answer vary.
-type AssistNodes = Bounded<1, 1_000_000>;
+pub type AssistNodes = Bounded<1, 1_000_000>;
 
 pub const DEFAULT_COUNT: OfferCount = OfferCount::of::<3>();
 
@@ -22,16 +22,17 @@ pub const DEFAULT_COUNT: OfferCount = OfferCount::of::<3>();
 #[cfg_attr(feature = "schema", schema(as = BlocksAssist))]
 pub struct AssistFields {
     /// The default is `auto`.
-    bot: Option<String>,
+    pub bot: Option<String>,
     /// A player for the `patterns` bot.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schema(inline))]
-    model: Option<ModelHash>,
+    pub model: Option<ModelHash>,
+    /// The budget of each search, in positions scored.
     #[cfg_attr(feature = "schema", schema(inline))]
-    nodes: Option<AssistNodes>,
+    pub nodes: Option<AssistNodes>,
     /// How many placements to offer (default 3).
     #[cfg_attr(feature = "schema", schema(inline))]
-    count: Option<OfferCount>,
+    pub count: Option<OfferCount>,
 }
 
 impl AssistFields {

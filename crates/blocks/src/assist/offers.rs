@@ -20,12 +20,13 @@ use crate::view::RankedMove;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksAssistance))]
 pub struct Assistance {
     /// The best placement, then the best that shares no cell with it, and so on. None uses hold.
-    offers: Vec<RankedMove>,
+    pub offers: Vec<RankedMove>,
     /// The placement that the touch means; null with no touch, or no legal move.
     #[cfg_attr(feature = "schema", schema(required))]
-    touched: Option<RankedMove>,
+    pub touched: Option<RankedMove>,
+    /// Which bot searched, and how much.
     #[serde(flatten)]
-    search: SearchReport,
+    pub search: SearchReport,
 }
 
 /// A bot's ranking of the piece in hand, and the places in it of those on offer.

@@ -21,11 +21,17 @@ const POLL_INTERVAL: usize = 8_000;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksKey))]
 #[serde(rename_all = "lowercase")]
 pub enum Key {
+    /// One cell left.
     Left,
+    /// One cell right.
     Right,
+    /// One cell down.
     Down,
+    /// A quarter turn clockwise.
     Cw,
+    /// A quarter turn anticlockwise.
     Ccw,
+    /// All the way down, and lock.
     Drop,
 }
 

@@ -27,16 +27,22 @@ pub enum Verdict {
     Inconclusive,
 }
 
+/// A kind of exploit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
+    /// Few of the best strategy's points come from clearing.
     RowsDoNotPay,
+    /// Repeating a few moves, without looking at the field, beats the game.
     FixedCycle,
+    /// Small clears pay more than large ones.
     SmallClearsPayMore,
+    /// A few patterns score nearly as well as anything.
     SimpleStrategy,
 }
 
 impl Code {
+    /// As a report heads it.
     pub fn title(self) -> &'static str {
         match self {
             Self::RowsDoNotPay => "Clearing rows hardly pays",

@@ -12,6 +12,6 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 
-pub use self::findings::Verdict;
-pub use self::report::Report;
+pub use self::findings::{Code, Verdict};
+pub use self::report::{Finding, Report};
 pub use self::search::{Balance, MaxPieces, Settings};

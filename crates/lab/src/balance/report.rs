@@ -18,15 +18,19 @@ use crate::evolution::Trial;
 const FIRST_FRAMES: usize = 5;
 const LATER_FRAMES: usize = 5;
 
+/// An exploit, with its evidence.
 #[derive(Serialize)]
 pub struct Finding {
+    /// The kind of exploit.
     pub code: Code,
+    /// The name of the strategy that shows it.
     pub strategy: String,
+    /// The figures behind it, in words.
     pub evidence: String,
     /// Its game with the median score.
     pub replay: Replay<Blocks>,
     #[serde(skip)]
-    pub frames: Vec<Frame>,
+    pub(super) frames: Vec<Frame>,
 }
 
 pub struct Frame {

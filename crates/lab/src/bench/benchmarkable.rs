@@ -47,10 +47,11 @@ pub struct BoardNotes {
     values: BTreeMap<Direction, f64>,
 }
 
+/// 2048's own part of a report.
 #[derive(Serialize)]
 pub struct TileFigures {
     /// The share of games that reached each tile.
-    tile_rates: BTreeMap<u64, f64>,
+    pub tile_rates: BTreeMap<u64, f64>,
 }
 
 impl Benchmarkable for Twenty48 {
@@ -111,12 +112,15 @@ struct ValuedMove {
     value: f64,
 }
 
+/// Blocks' own part of a report.
 #[derive(Serialize)]
 pub struct LineFigures {
-    mean_lines: f64,
-    lines_ci95: Option<f64>,
+    /// The rows cleared in a game.
+    pub mean_lines: f64,
+    /// Half the width of that mean's 95% interval. One game gives none.
+    pub lines_ci95: Option<f64>,
     /// The games that reached their piece limit.
-    survived: usize,
+    pub survived: usize,
 }
 
 impl Benchmarkable for Blocks {

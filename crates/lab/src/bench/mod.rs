@@ -6,7 +6,7 @@ mod recorder;
 mod report;
 mod runner;
 
-pub use benchmarkable::Benchmarkable;
+pub use benchmarkable::{Benchmarkable, LineFigures, TileFigures};
 pub use game_record::GameRecord;
-pub use report::{Report, Run};
+pub use report::{Conditions, Report, Run};
 pub use runner::{Bench, Recording, Seeds, start};

@@ -22,36 +22,53 @@ pub struct Run {
 /// What was measured, and how.
 #[derive(Serialize)]
 #[serde(bound = "")]
-struct Conditions<G: Benchmarkable> {
-    game: &'static str,
-    bot: &'static str,
-    budget: BudgetFields,
-    rules: G::Rules,
+pub struct Conditions<G: Benchmarkable> {
+    /// The game's name.
+    pub game: &'static str,
+    /// The bot's name.
+    pub bot: &'static str,
+    /// For each move.
+    pub budget: BudgetFields,
+    /// The rules in full.
+    pub rules: G::Rules,
     /// The moves, or pieces, after which a game was stopped.
-    max_moves: Option<u64>,
+    pub max_moves: Option<u64>,
+    /// The first game's.
     #[serde(with = "tilewright_core::as_text")]
-    seed: u64,
+    pub seed: u64,
+    /// How the games were played.
     #[serde(flatten)]
-    run: Run,
+    pub run: Run,
 }
 
 /// A bot's score and speed, as JSON or as a table.
 #[derive(Serialize)]
 #[serde(bound = "")]
 pub struct Report<G: Benchmarkable> {
+    /// What was measured, and how.
     #[serde(flatten)]
-    conditions: Conditions<G>,
-    games: usize,
-    mean_score: f64,
-    ci95: Option<f64>,
-    min_score: f64,
-    max_score: f64,
+    pub conditions: Conditions<G>,
+    /// How many were finished.
+    pub games: usize,
+    /// Over those games.
+    pub mean_score: f64,
+    /// Half the width of the mean's 95% interval. One game gives none.
+    pub ci95: Option<f64>,
+    /// The worst game's.
+    pub min_score: f64,
+    /// The best game's.
+    pub max_score: f64,
+    /// Those that are particular to the game.
     #[serde(flatten)]
-    figures: G::Figures,
-    moves: u64,
-    moves_per_second: f64,
-    nodes_per_second: f64,
-    expanded_per_second: f64,
+    pub figures: G::Figures,
+    /// In all games.
+    pub moves: u64,
+    /// Over all threads.
+    pub moves_per_second: f64,
+    /// Positions scored, over all threads.
+    pub nodes_per_second: f64,
+    /// Positions whose moves were generated, over all threads.
+    pub expanded_per_second: f64,
 }
 
 impl<G: Benchmarkable> Bench<G> {
