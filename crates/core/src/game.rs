@@ -78,6 +78,9 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
         None
     }
     /// Ranks every legal move. Depth 1 is always finished, whatever the control says.
+    ///
+    /// Only `control` enforces a [`Budget::Time`], so give it the deadline, as
+    /// `SearchLimits::until(budget.deadline(Instant::now()))` does.
     fn analyze(&self, position: &G, budget: Budget, control: &dyn SearchControl) -> Analysis<G>;
     /// Makes some of the moves that its analysis would lead to, if it has a quicker way, up to
     /// `max_moves` in all. It must take no more than milliseconds.

@@ -65,7 +65,10 @@ impl Bot {
         chosen.as_ref().unwrap_or(self).search(&game, budget, &limits)
     }
 
-    /// Ranks the moves of a game under its own rules. `control` keeps the time, and may lend threads.
+    /// Ranks the moves of a game under its own rules. `control` may lend threads.
+    ///
+    /// Only `control` enforces a [`Budget::Time`], so give it the deadline, as
+    /// `SearchLimits::until(budget.deadline(Instant::now()))` does.
     pub fn search(
         &self,
         game: &Twenty48,

@@ -86,7 +86,10 @@ impl Bot {
         self.search(game, budget, &SearchLimits::until(budget.deadline(Instant::now())))
     }
 
-    /// The same, but `control` keeps the time.
+    /// The same, but `control` may stop or pause it.
+    ///
+    /// Only `control` enforces a [`Budget::Time`], so give it the deadline, as
+    /// `SearchLimits::until(budget.deadline(Instant::now()))` does.
     pub fn search(
         &self,
         game: &Blocks,
