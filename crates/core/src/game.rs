@@ -8,6 +8,20 @@ use serde::{Deserialize, Serialize};
 use crate::{BotInfo, Budget, GameRng, Invalid, Models, SearchControl, SearchStats, Seed};
 
 /// A position in a game for one player against chance. A value of this type is always legal.
+///
+/// This crate's `examples/dice.rs` implements it for a small game. Code over the trait plays any game:
+///
+/// ```
+/// use tilewright_core::{Game, Seed};
+///
+/// fn score_after<G: Game>(moves: &[G::Move], seed: Seed) -> Result<u64, Box<dyn std::error::Error>> {
+///     let mut game = G::start(G::Setup::default(), &mut seed.for_start())?;
+///     for (move_count, &action) in (0..).zip(moves) {
+///         game.play(action, &mut seed.for_move(move_count))?;
+///     }
+///     Ok(game.score())
+/// }
+/// ```
 pub trait Game: Clone + Send + Sync + 'static {
     /// The game's name in replays, routes and commands.
     const NAME: &'static str;
@@ -63,6 +77,19 @@ pub struct Opening<G: Game> {
 pub struct Illegal(pub String);
 
 /// A player of `G`. Its analysis rests on a position, and never on the game's generator.
+///
+/// This crate's `examples/dice.rs` has a small bot that searches. Code over the trait asks any bot:
+///
+/// ```
+/// use std::time::Instant;
+/// use tilewright_core::{Bot, Budget, Game, Invalid, SearchLimits};
+///
+/// fn advice<G: Game>(position: &G, budget: Budget) -> Result<Option<G::Move>, Invalid> {
+///     let bot = G::Bot::choose(None, position, &G::Models::default())?;
+///     let limits = SearchLimits::until(budget.deadline(Instant::now()));
+///     Ok(bot.analyze(position, budget, &limits).best_move())
+/// }
+/// ```
 pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
     /// Every bot of the game, ending with [`BotInfo::AUTO`].
     const CATALOGUE: &'static [BotInfo];

@@ -39,6 +39,27 @@ pub struct SearchResult<T> {
 }
 
 /// Counts a search's nodes, and stops it when its budget or its control says to.
+///
+/// ```
+/// use tilewright_core::{Budget, Depth, NodeLimiter, SearchLimits, Stopped};
+///
+/// // Counts the leaves of a tree in which every position has two moves.
+/// fn leaves(limiter: &mut NodeLimiter, depth: u8) -> Result<u64, Stopped> {
+///     if depth == 0 {
+///         limiter.stats.nodes += 1;
+///         return limiter.check().map(|()| 1);
+///     }
+///     Ok(leaves(limiter, depth - 1)? + leaves(limiter, depth - 1)?)
+/// }
+///
+/// let control = SearchLimits::default();
+/// let mut limiter = NodeLimiter::new(&control, 1_000);
+/// let first = leaves(&mut limiter, 1)?;
+/// let budget = Budget::Depth(Depth::of::<3>());
+/// let found = limiter.deepen(budget, first, |limiter, depth, _| leaves(limiter, depth));
+/// assert_eq!((found.result, found.depth, found.stats.nodes), (8, 3, 2 + 4 + 8));
+/// # Ok::<(), Stopped>(())
+/// ```
 pub struct NodeLimiter<'a> {
     /// The search adds its work here.
     pub stats: SearchStats,

@@ -68,7 +68,28 @@ impl MoveReview {
     }
 }
 
+/// A game's moves as a bot grades them.
+///
 /// Its JSON has each move's position, which is worked out as it is written and never kept.
+///
+/// ```
+/// use tilewright_2048::{Board, Bot, Budget, Direction, Seed, Twenty48};
+/// use tilewright_core::Timeline;
+/// use tilewright_lab::review::{MoveReview, Review, turns};
+///
+/// let board: Board = "2,2,0,0/0,4,0,0/0,0,0,0/0,0,0,8".parse()?;
+/// let mut game = Timeline::new(Twenty48::from(board), Seed::from(1));
+/// game.play(Direction::Left)?;
+///
+/// let judged = turns(&game).filter_map(|(number, before, step)| {
+///     let analysis = Bot::Empties.analyze(before.board(), Budget::Default);
+///     Some((number, MoveReview::new(step, &analysis)?))
+/// });
+/// let judged = judged.collect();
+/// let review = Review::of(game, judged);
+/// assert!(review.moves()[&1].cost >= 0.0 && review.summary.accuracy.is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Serialize)]
 #[serde(bound = "")]
 pub struct Review<G: Benchmarkable> {

@@ -24,6 +24,20 @@ const COOLING: f32 = 0.5;
 const MAX_PACKING_MOVES: u64 = 100_000_000;
 
 /// Trains a network by temporal-difference learning from its own games.
+///
+/// ```no_run
+/// use std::time::Instant;
+/// use tilewright_2048::core::ThreadExecutor;
+/// use tilewright_2048::learning::Trainer;
+///
+/// let (mut trainer, executor) = (Trainer::new(0.1), ThreadExecutor::new(4));
+/// for minute in 0..10 {
+///     let (start, left) = (Instant::now(), 1.0 - minute as f32 / 10.0);
+///     trainer.train(&executor, 1, left, &|| start.elapsed().as_secs() < 60);
+/// }
+/// std::fs::write("network.bin", trainer.pack(8_000_000, &executor))?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Trainer {
     tables: Tables,
     /// With their games in hand, which go on from one interval of training to the next.

@@ -28,6 +28,16 @@ impl ReplayResult {
 }
 
 /// A whole game. `Steps` is any collection, so that a long game can be kept packed.
+///
+/// ```
+/// use tilewright_core::{Game, Invalid, Replay};
+///
+/// fn checked_score<G: Game>(json: &[u8]) -> Result<u64, Invalid> {
+///     let replay = Replay::<G>::parse(json, 1_000_000)?;
+///     let end = replay.verify(|_step, _position| Ok::<_, Invalid>(()))?;
+///     Ok(end.score())
+/// }
+/// ```
 pub struct Replay<G: Game, Steps = Vec<<G as Game>::Step>> {
     /// The first position.
     pub start: G,

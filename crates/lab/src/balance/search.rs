@@ -71,6 +71,21 @@ impl Settings {
 }
 
 /// The search for strategies. Its JSON is a job's checkpoint.
+///
+/// ```no_run
+/// use tilewright_blocks::WrittenRules;
+/// use tilewright_core::{RunLength, ThreadExecutor};
+/// use tilewright_lab::balance::{Balance, Settings};
+///
+/// let rules = WrittenRules::parse("[scoring]\nper_piece = 500")?;
+/// let mut balance = Balance::new(Settings::new(&rules, None, None, 1)?);
+/// let executor = ThreadExecutor::new(4);
+/// balance.run(RunLength::Rounds(20), &executor, |_| {});
+/// for finding in balance.report(&executor)?.findings {
+///     println!("{}: {}", finding.code.title(), finding.evidence);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Balance {
     #[serde(rename = "terms")]
