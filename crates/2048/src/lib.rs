@@ -13,6 +13,28 @@
 //! A [`Board`] slides, a [`Twenty48`] is a game with its rules and score, and a [`Bot`] ranks moves.
 //! [`exact`] solves small boards, and [`learning`] trains the network that plays on 4×4.
 //!
+//! A [`ModelSet`](core::ModelSet) chooses a bot by name, and loads a model's file:
+//!
+//! ```no_run
+//! use std::fs::File;
+//!
+//! use tilewright_2048::core::{ModelSet, SearchLimits};
+//! use tilewright_2048::{Board, Budget, Twenty48};
+//!
+//! let game = Twenty48::from("2,2,0,0/0,4,0,0/0,0,0,0/0,0,0,8".parse::<Board>()?);
+//!
+//! let built_in = ModelSet::<Twenty48>::unrestricted(Default::default());
+//! let heuristic = built_in.choose(Some("heuristic"), &game)?;
+//!
+//! let loaded = ModelSet::<Twenty48>::read(File::open("network.bin")?)?;
+//! let learned = loaded.choose(None, &game)?;
+//!
+//! for bot in [heuristic, learned] {
+//!     println!("{:?}", bot.search(&game, Budget::Default, &SearchLimits::default()).best_move());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! The `schema` feature adds OpenAPI schemas, through utoipa.
 
 #![warn(missing_docs)]
