@@ -1120,8 +1120,10 @@ paths:
                       description: The field as a fumen; null unless it is 10 wide and filled no higher than 23 rows.
                     rules:
                       $ref: '#/components/schemas/BlocksRules'
+                      description: The rules in full.
                     assist:
                       $ref: '#/components/schemas/BlocksAssist'
+                      description: How the game's offers are made.
                     last:
                       oneOf:
                       - $ref: '#/components/schemas/BlocksLastMove'
@@ -2151,6 +2153,7 @@ components:
             maximum: 1000000
             minimum: 1
           - type: 'null'
+          description: The budget of each search, in positions scored.
         count:
           oneOf:
           - type: integer
@@ -2266,6 +2269,7 @@ components:
     BlocksAssistance:
       allOf:
       - $ref: '#/components/schemas/SearchReport'
+        description: Which bot searched, and how much.
       - type: object
         required:
         - offers
@@ -2426,6 +2430,7 @@ components:
     BlocksChoice:
       allOf:
       - $ref: '#/components/schemas/BlocksPlacement'
+        description: Where the piece goes, and how.
       - type: object
         required:
         - use_hold
@@ -2437,6 +2442,7 @@ components:
           value:
             type: number
             format: double
+            description: Higher is better, in the bot's unit.
       description: A legal move and what a bot thinks of it.
     BlocksCreated:
       type: object
@@ -2698,6 +2704,7 @@ components:
     BlocksLastMove:
       allOf:
       - $ref: '#/components/schemas/BlocksPlacement'
+        description: Where the piece went, and how.
       - type: object
         required:
         - use_hold
@@ -2707,6 +2714,7 @@ components:
         properties:
           use_hold:
             type: boolean
+            description: Whether hold was pressed before the `inputs`.
           cleared_rows:
             type: array
             items:
@@ -2716,9 +2724,12 @@ components:
           gained:
             type: integer
             format: int64
+            description: The points that it earned.
             minimum: 0
           points:
             $ref: '#/components/schemas/BlocksPoints'
+            description: Those points by source.
+      description: The placement that led to a state.
     BlocksList:
       type: object
       required:
@@ -2798,6 +2809,7 @@ components:
       properties:
         piece:
           type: string
+          description: The piece's name.
         cells:
           type: array
           items:
@@ -2809,6 +2821,7 @@ components:
             description: '`[x, y]`, with x from the left and y from the bottom.'
             maxItems: 2
             minItems: 2
+          description: Where it locks.
         lines:
           type: integer
           format: int32

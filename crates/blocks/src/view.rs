@@ -44,7 +44,7 @@ pub struct Snapshot {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct View {
-    /// What a player can see.
+    /// A position, in the fields that `best-move` takes.
     #[serde(flatten)]
     #[cfg_attr(feature = "schema", schema(inline))]
     pub position: Snapshot,
