@@ -33,8 +33,10 @@ pub enum JobTask {
     Range { job: Uuid, start: i64 },
 }
 
-/// A later attempt took over, or the server is shutting down. The task is queued again either way,
-/// since the later attempt may be a late start from a node that no longer holds it.
+/// An attempt stopped before the end of its task, so the task goes back in the queue.
+///
+/// Either the server is shutting down, or a newer attempt replaced this one. The newer one may never
+/// finish: its start may have reached the database late, from a node that has since died.
 #[derive(Debug, thiserror::Error)]
 #[error("the attempt did not finish its work")]
 pub struct Unfinished;

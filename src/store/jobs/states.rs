@@ -50,7 +50,8 @@ pub struct JobAttempt {
     pub id: Uuid,
     /// The number of this attempt. The database refuses writes from an older one.
     pub run: i64,
-    /// This start, and the others since it last saved anything that no shutdown ended.
+    /// How often it has started since it last saved any work, this start included. An attempt that
+    /// a clean shutdown stopped is not counted.
     pub unsaved_starts: i64,
     pub request: String,
     pub is_cancelling: bool,
