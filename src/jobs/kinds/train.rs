@@ -75,11 +75,11 @@ impl JobKind for TrainJob {
 
     fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
         let Self { four_probability, planned, seed, max_bytes } = self;
-        // The file stays on its machine. Without it, or if the job has gone further elsewhere, it starts again.
         let saved = context.checkpoint.take().and_then(|training| {
-            let trainer =
-                Trainer::read_checkpoint(File::open(context.folder.join(CHECKPOINT)).ok()?);
-            Some((trainer.ok().filter(|trainer| trainer.played.moves >= training.moves)?, training))
+            let trainer = read_checkpoint(&context.folder, training.moves).inspect_err(|error| {
+                tracing::warn!(id = %context.job.id, %error, "a checkpoint was discarded, so training starts again");
+            });
+            Some((trainer.ok()?, training))
         });
         let (mut trainer, mut training) = saved.unwrap_or_else(|| {
             context.forget_earlier_seconds();
@@ -121,10 +121,29 @@ impl JobKind for TrainJob {
     }
 }
 
+/// The file stays on its machine, so it may be missing, or be behind what another node has trained.
+fn read_checkpoint(folder: &Path, saved_moves: u64) -> io::Result<Trainer> {
+    let file = File::open(folder.join(CHECKPOINT))?;
+    let trainer = Trainer::read_checkpoint(file).map_err(io::Error::other)?;
+    if trainer.played.moves < saved_moves {
+        return Err(io::Error::other("the file is older than the job's saved progress"));
+    }
+    Ok(trainer)
+}
+
 /// The draft has a fixed name, so that one which a crash leaves is replaced by the next.
 fn write_checkpoint(trainer: &mut Trainer, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let draft = folder.join("draft");
-    trainer.write_checkpoint(BufWriter::new(File::create(&draft)?))?;
-    fs::rename(draft, folder.join(CHECKPOINT))
+    let file = File::create(&draft)?;
+    trainer.write_checkpoint(BufWriter::new(&file))?;
+    // Otherwise a power cut could leave a torn file in place of the last good one.
+    file.sync_all()?;
+    drop(file);
+    fs::rename(draft, folder.join(CHECKPOINT))?;
+    // The new name must be on disk before the database refers to it. Not every system can sync a folder.
+    for folder in folder.ancestors() {
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
+    Ok(())
 }
