@@ -11,6 +11,9 @@ use super::error::{Error, is_damage};
 use super::postgres::RenewedPool;
 use super::timeouts::{LONG_TIMEOUT, SET_LONG_TIMEOUT, SET_TIMEOUT, TIMEOUT, timed};
 
+/// [`SET_LONG_TIMEOUT`], until the transaction ends.
+const SET_LOCAL_LONG_TIMEOUT: &str = "SET LOCAL statement_timeout = '115s'";
+
 #[derive(Clone)]
 pub enum Pool {
     Sqlite(SqlitePool),
@@ -37,6 +40,7 @@ impl DbPool {
         Ok(DbConnection {
             connection,
             timeout: TIMEOUT,
+            has_local_timeout: false,
             has_failed: false,
             is_in_transaction: false,
             has_seen_damage: self.has_seen_damage.clone(),
@@ -64,13 +68,16 @@ pub enum Connection {
 pub struct DbConnection {
     pub connection: Connection,
     timeout: Duration,
+    /// Whether its transaction has been given the long timeout.
+    has_local_timeout: bool,
     has_failed: bool,
     pub(super) is_in_transaction: bool,
     has_seen_damage: Arc<AtomicBool>,
 }
 
 impl DbConnection {
-    /// Gives each of its statements the long timeout.
+    /// Gives each of its statements the long timeout. In PostgreSQL that costs one round trip for
+    /// a whole transaction, or two for each statement outside one.
     pub fn with_long_timeout(mut self) -> Self {
         self.timeout = LONG_TIMEOUT;
         self
@@ -89,7 +96,9 @@ impl DbConnection {
         if self.has_failed {
             return Err(Error::new("an earlier statement failed on this connection"));
         }
-        if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout) {
+        if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout)
+            && !self.is_in_transaction
+        {
             // If the caller is cancelled, the pool must not get the connection back like this.
             self.has_failed = true;
             timed(TIMEOUT, own.execute(SET_LONG_TIMEOUT)).await?;
@@ -102,8 +111,13 @@ impl DbConnection {
         let value = outcome.inspect_err(|error| {
             self.has_seen_damage.fetch_or(is_damage(error), Ordering::Relaxed);
         })?;
-        if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout) {
-            timed(TIMEOUT, own.execute(SET_TIMEOUT)).await?;
+        if let (Connection::Postgres(own), LONG_TIMEOUT) = (&mut self.connection, self.timeout)
+            && !self.has_local_timeout
+        {
+            // In a transaction, the statement that just ended was its `BEGIN`.
+            self.has_local_timeout = self.is_in_transaction;
+            let set = if self.is_in_transaction { SET_LOCAL_LONG_TIMEOUT } else { SET_TIMEOUT };
+            timed(TIMEOUT, own.execute(set)).await?;
         }
         self.has_failed = false;
         Ok(value)
