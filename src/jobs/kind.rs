@@ -99,6 +99,8 @@ pub async fn execute<K: JobKind>(job: K, attempt: Arc<Attempt>) -> Outcome {
     if attempt.is_suspended() {
         return Ok(None);
     }
+    let own = (attempt.job.id, attempt.job.run);
+    retry(|| services.store.jobs.discard_unfinished_parts(own, attempt.range.clone())).await;
     let numbers = attempt.range.clone().unwrap_or(0..i64::MAX);
     let items = retry(|| {
         let items = services.store.jobs.read_items(attempt.job.id, numbers.clone());

@@ -4,7 +4,7 @@ use futures_util::{Stream, TryStreamExt, stream};
 use jiff::Timestamp;
 use tilewright_core::ModelHash;
 
-use super::db::connection::{DbConnection, DbPool};
+use super::db::connection::DbPool;
 use super::{Error, Part};
 
 /// Far less than the day that is the shortest time to expiry. Most renewals then write nothing.
@@ -21,21 +21,24 @@ impl StoredModel {
         Self { game, hash: ModelHash::of(&content), content }
     }
 
-    /// The caller has a transaction open.
-    pub(super) async fn insert(&self, connection: &mut DbConnection) -> Result<(), Error> {
-        let insert = "INSERT INTO models (game, hash, created_ms, bytes) VALUES ($1, $2, $3, $4)
-                      ON CONFLICT (game, hash) DO UPDATE SET created_ms = excluded.created_ms";
-        let insert = connection.sql(insert).bind(self.game).bind(&self.hash.0[..]);
-        insert
-            .bind(Timestamp::now().as_millisecond())
-            .bind(self.content.len() as i64)
-            .run()
-            .await?;
-        let insert = "INSERT INTO model_chunks (game, hash, chunk, content) VALUES ($1, $2, $3, $4)
-                      ON CONFLICT DO NOTHING";
-        for (chunk, content) in (0_i64..).zip(self.content.chunks(Part::CHUNK_BYTES)) {
-            let insert = connection.sql(insert).bind(self.game).bind(&self.hash.0[..]);
+    /// Commits each chunk apart, so that moves are committed in between. Until the last, the model's
+    /// size is negative and readers ignore it. One that is never finished expires like any other.
+    pub(super) async fn insert(&self, writers: &DbPool) -> Result<(), Error> {
+        let insert_model = "INSERT INTO models (game, hash, created_ms, bytes) VALUES ($1, $2, $3, $4)
+                            ON CONFLICT (game, hash) DO UPDATE SET created_ms = excluded.created_ms,
+                                bytes = CASE WHEN models.bytes < 0 THEN excluded.bytes ELSE models.bytes END";
+        let insert_chunk =
+            "INSERT INTO model_chunks (game, hash, chunk, content) VALUES ($1, $2, $3, $4)
+                            ON CONFLICT DO NOTHING";
+        let mut chunks = (0_i64..).zip(self.content.chunks(Part::CHUNK_BYTES)).peekable();
+        while let Some((chunk, content)) = chunks.next() {
+            let bytes = if chunks.peek().is_none() { self.content.len() as i64 } else { -1 };
+            let mut connection = writers.get().await?.begin().await?;
+            let insert = connection.sql(insert_model).bind(self.game).bind(&self.hash.0[..]);
+            insert.bind(Timestamp::now().as_millisecond()).bind(bytes).run().await?;
+            let insert = connection.sql(insert_chunk).bind(self.game).bind(&self.hash.0[..]);
             insert.bind(chunk).bind(content).run().await?;
+            connection.commit().await?;
         }
         Ok(())
     }
@@ -48,15 +51,14 @@ pub struct ModelStore {
 
 impl ModelStore {
     pub async fn add_model(&self, model: &StoredModel) -> Result<(), Error> {
-        let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
-        model.insert(&mut connection).await?;
-        connection.commit().await
+        model.insert(&self.writers).await
     }
 
     /// The size of a model's file; nothing if there is no such model.
     pub async fn model_bytes(&self, game: &str, hash: ModelHash) -> Result<Option<i64>, Error> {
         let mut connection = self.readers.get().await?;
-        let bytes = connection.sql("SELECT bytes FROM models WHERE game = $1 AND hash = $2");
+        let bytes =
+            connection.sql("SELECT bytes FROM models WHERE game = $1 AND hash = $2 AND bytes >= 0");
         Ok(bytes.bind(game).bind(&hash.0[..]).optional().await?.map(|(bytes,)| bytes))
     }
 
@@ -92,7 +94,8 @@ impl ModelStore {
             "UPDATE models SET created_ms = $3 WHERE game = $1 AND hash = $2 AND created_ms < $4";
         let renew = connection.sql(renew).bind(game).bind(&hash.0[..]);
         renew.bind(now).bind(now - RENEW_AFTER_MS).run().await?;
-        let find = connection.sql("SELECT game FROM models WHERE game = $1 AND hash = $2");
+        let find =
+            connection.sql("SELECT game FROM models WHERE game = $1 AND hash = $2 AND bytes >= 0");
         Ok(find.bind(game).bind(&hash.0[..]).optional::<(String,)>().await?.is_some())
     }
 }

@@ -7,7 +7,6 @@ use uuid::Uuid;
 
 use super::JobStore;
 use crate::store::Error;
-use crate::store::db::connection::DbConnection;
 
 /// What a job adds to a file at once. A file is its parts joined in the order of their numbers.
 pub struct Part {
@@ -25,23 +24,6 @@ impl Part {
     pub const RESULT: &str = ".result";
     /// The most that is stored in one row, or read in one statement.
     pub const CHUNK_BYTES: usize = 256 << 10;
-
-    /// Replaces any that an earlier attempt stored.
-    pub(super) async fn insert(
-        &self,
-        connection: &mut DbConnection,
-        job: Uuid,
-    ) -> Result<(), Error> {
-        let delete = "DELETE FROM job_chunks WHERE job = $1 AND name = $2 AND part = $3";
-        connection.sql(delete).bind(job).bind(&self.name).bind(self.number).run().await?;
-        let insert =
-            "INSERT INTO job_chunks (job, name, part, chunk, content) VALUES ($1, $2, $3, $4, $5)";
-        for (chunk, content) in (0_i64..).zip(self.content.chunks(Self::CHUNK_BYTES)) {
-            let insert = connection.sql(insert).bind(job).bind(&self.name).bind(self.number);
-            insert.bind(chunk).bind(content).run().await?;
-        }
-        Ok(())
-    }
 }
 
 /// The next chunks that together fit the size of one. Neither database reads a value to give its length.
@@ -64,6 +46,14 @@ impl JobStore {
     pub async fn files(&self, job: Uuid) -> Result<Vec<(String, i64)>, Error> {
         let sql = "SELECT name, bytes FROM job_outputs WHERE job = $1 AND name <> $2 ORDER BY name";
         self.readers.get().await?.sql(sql).bind(job).bind(Part::RESULT).all().await
+    }
+
+    /// The names and sizes of the files that a job would end with now, its result included.
+    pub(super) async fn measure_files(&self, job: Uuid) -> Result<Vec<(String, i64)>, Error> {
+        let sql = "SELECT name, sum(length(content)) FROM job_chunks
+                   WHERE job = $1 AND name NOT IN ($2, $3) GROUP BY name";
+        let mut connection = self.readers.get().await?.with_long_timeout();
+        connection.sql(sql).bind(job).bind(Part::INPUT).bind(Part::ITEMS).all().await
     }
 
     /// A file, in chunks. Each is read when it is asked for, and no connection is held in between.

@@ -7,6 +7,7 @@ pub mod states;
 #[cfg(test)]
 mod tests;
 mod worker;
+mod writes;
 
 use std::sync::Arc;
 

@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::JobStore;
 use super::queue::{self, JobQueue, JobTask};
 use super::states::{JobAttempt, JobUpdate};
+use super::writes::Fence;
 use crate::store::Error;
 
 /// An attempt at a range.
@@ -71,27 +72,24 @@ impl JobStore {
         self.writers.get().await?.sql(sql).bind(job).bind(start).optional().await
     }
 
-    /// Gives false, and saves nothing, if a later attempt has taken over or the range is not wanted any more.
+    /// Gives false if a later attempt has taken over or the range is not wanted any more.
     pub async fn save_range(
         &self,
         (job, start): (&JobAttempt, i64),
         update: &JobUpdate,
         is_over: bool,
     ) -> Result<bool, Error> {
+        if !self.add_parts(job.id, Fence::Range { run: job.run, start }, &update.parts).await? {
+            return Ok(false);
+        }
         let sql = "UPDATE job_ranges SET done = coalesce($4, done), bytes = bytes + $5, is_over = $6,
                        unsaved_starts = CASE WHEN $7 THEN 0 ELSE greatest(unsaved_starts - $8::int, 0) END
                    FROM job_states
                    WHERE job = $1 AND start = $2 AND job_ranges.run = $3 AND id = job AND status = 'running'";
         let bytes: usize = update.parts.iter().map(|part| part.content.len()).sum();
-        let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
+        let mut connection = self.writers.get().await?;
         let sql = connection.sql(sql).bind(job.id).bind(start).bind(job.run).bind(update.done);
         let sql = sql.bind(bytes as i64).bind(is_over).bind(update.has_work());
-        let is_wanted = sql.bind(update.is_suspended).run().await? > 0;
-        if is_wanted {
-            for part in &update.parts {
-                part.insert(&mut connection, job.id).await?;
-            }
-        }
-        connection.commit().await.map(|()| is_wanted)
+        Ok(sql.bind(update.is_suspended).run().await? > 0)
     }
 }

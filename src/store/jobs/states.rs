@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::JobStore;
 pub use super::files::Part;
 use super::queue::{self, JobQueue, JobTask};
+use super::writes::{Fence, insert_parts};
 use crate::store::db::connection::DbConnection;
 use crate::store::{Error, StoredModel};
 
@@ -89,21 +90,22 @@ pub struct JobEnd {
 }
 
 impl JobEnd {
-    async fn apply(&self, connection: &mut DbConnection, job: Uuid) -> Result<(), Error> {
+    async fn apply(
+        &self,
+        connection: &mut DbConnection,
+        job: Uuid,
+        files: &[(String, i64)],
+    ) -> Result<(), Error> {
         let update =
             "UPDATE job_states SET status = CASE WHEN is_cancelling THEN 'cancelled' ELSE $2 END,
                           error = $3, checkpoint = NULL WHERE id = $1";
         connection.sql(update).bind(job).bind(self.status).bind(&self.error).run().await?;
-        let delete = "DELETE FROM job_chunks WHERE job = $1 AND (name IN ($2, $3) OR $4)";
-        let delete = connection.sql(delete).bind(job).bind(Part::INPUT).bind(Part::ITEMS);
-        delete.bind(self.result.is_none()).run().await?;
-        let Some(content) = self.result.clone() else { return Ok(()) };
-        Part { name: Part::RESULT.into(), number: i64::MAX, content }
-            .insert(connection, job)
-            .await?;
-        let list = "INSERT INTO job_outputs (job, name, bytes)
-                    SELECT job, name, sum(length(content)) FROM job_chunks WHERE job = $1 GROUP BY job, name";
-        connection.sql(list).bind(job).run().await.map(drop)
+        for (name, bytes) in files {
+            let list =
+                connection.sql("INSERT INTO job_outputs (job, name, bytes) VALUES ($1, $2, $3)");
+            list.bind(job).bind(name).bind(bytes).run().await?;
+        }
+        Ok(())
     }
 }
 
@@ -128,9 +130,7 @@ impl JobStore {
         }
         let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
         if insert.bind(max_unfinished).run().await? > 0 {
-            for part in job.parts {
-                part.insert(&mut connection, job.id).await?;
-            }
+            insert_parts(&mut connection, job.id, job.parts).await?;
             queue::push(&mut connection, job.queue, &[JobTask::Job(job.id)]).await?;
         }
         let committed = connection.commit().await;
@@ -176,23 +176,34 @@ impl JobStore {
                    WHERE id = $1 AND status IN ('queued', 'running')
                    RETURNING id, run, fruitless_runs AS unsaved_starts, is_cancelling, request, seconds, checkpoint";
         let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
-        let job: Option<JobAttempt> = connection.sql(sql).bind(id).optional().await?;
-        // An earlier attempt may have written some of a result.
-        if job.is_some() {
-            let delete = connection.sql("DELETE FROM job_chunks WHERE job = $1 AND name = $2");
-            delete.bind(id).bind(Part::RESULT).run().await?;
-        }
+        let job = connection.sql(sql).bind(id).optional().await?;
         connection.commit().await.map(|()| job)
     }
 
     /// Saves what an attempt has made, and with `end` ends the job. Gives whether it has been asked to end; or
-    /// nothing, and saves nothing, if a later attempt has taken over.
+    /// nothing if a later attempt has taken over. Parts and models are committed first, a little at a time.
     pub async fn save_job(
         &self,
         (job, seconds): (&JobAttempt, f64),
         update: &JobUpdate,
         end: Option<&JobEnd>,
     ) -> Result<Option<bool>, Error> {
+        let fence = Fence::Job { run: job.run };
+        if !self.add_parts(job.id, fence, &update.parts).await? {
+            return Ok(None);
+        }
+        for model in &update.models {
+            model.insert(&self.writers).await?;
+        }
+        let mut files = Vec::new();
+        if let Some(content) = end.and_then(|end| end.result.clone()) {
+            let last = Part { name: Part::RESULT.into(), number: i64::MAX, content };
+            if !self.add_parts(job.id, fence, &[last]).await? {
+                return Ok(None);
+            }
+            files = self.measure_files(job.id).await?;
+        }
+
         let sql = "UPDATE job_states
                       SET saves = saves + 1, seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
                           fruitless_runs = CASE WHEN $4 THEN 0 WHEN $7 AND fruitless_runs > 0 THEN fruitless_runs - 1
@@ -204,15 +215,16 @@ impl JobStore {
         let Some((is_cancelling,)) = sql.optional().await? else {
             return connection.commit().await.map(|()| None);
         };
-        for part in &update.parts {
-            part.insert(&mut connection, job.id).await?;
-        }
-        for model in &update.models {
-            model.insert(&mut connection).await?;
-        }
         if let Some(end) = end {
-            end.apply(&mut connection, job.id).await?;
+            end.apply(&mut connection, job.id, &files).await?;
         }
-        connection.commit().await.map(|()| Some(is_cancelling))
+        connection.commit().await?;
+        // Only now, since a job that crashed before its end would need its items.
+        if end.is_some()
+            && let Err(error) = self.discard_working_parts(job.id).await
+        {
+            tracing::warn!(id = %job.id, %error, "a job's working data stays until the job expires");
+        }
+        Ok(Some(is_cancelling))
     }
 }
