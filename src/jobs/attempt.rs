@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -22,8 +22,10 @@ use crate::store::{JobAttempt, JobUpdate, Part, StoredModel};
 
 /// How often what an attempt has made is saved, and a cancellation noticed.
 pub const SAVE_INTERVAL: Duration = Duration::from_millis(200);
-/// A job that is writing its result waits while this many parts are unsaved.
-const MAX_UNSAVED_PARTS: usize = 16;
+/// A job waits while this much is unsaved.
+const MAX_BACKLOG_BYTES: usize = 8 << 20;
+/// What a part counts for beside its content, which bounds the number of small ones.
+const PART_OVERHEAD_BYTES: usize = 512;
 
 pub struct Attempt {
     pub services: Arc<Services>,
@@ -43,6 +45,8 @@ pub struct Attempt {
     /// For a checkpoint that is too large for the database. It is removed when the job ends.
     pub folder: PathBuf,
     pub unsaved: Mutex<JobUpdate>,
+    /// Of the parts in `unsaved`.
+    backlog_bytes: AtomicUsize,
     is_suspended: AtomicBool,
     /// The seconds of earlier attempts, and when this one's work began.
     clock: Mutex<(f64, Option<Instant>)>,
@@ -65,6 +69,7 @@ impl Attempt {
             cancelled: CancellationToken::new(),
             cluster_threads: OnceLock::new(),
             unsaved: Mutex::default(),
+            backlog_bytes: AtomicUsize::new(0),
             is_suspended: AtomicBool::new(false),
             clock: Mutex::new((job.seconds, None)),
             services,
@@ -130,7 +135,27 @@ impl Attempt {
 
     pub fn add_part(&self, name: &str, number: u64, content: impl Into<Vec<u8>>) {
         let part = Part { name: name.into(), number: number as i64, content: content.into() };
-        self.unsaved.lock().parts.push(part);
+        let mut unsaved = self.unsaved.lock();
+        self.backlog_bytes.fetch_add(part.content.len() + PART_OVERHEAD_BYTES, Ordering::Relaxed);
+        unsaved.parts.push(part);
+    }
+
+    pub fn take_unsaved(&self) -> JobUpdate {
+        let mut unsaved = self.unsaved.lock();
+        self.backlog_bytes.store(0, Ordering::Relaxed);
+        std::mem::take(&mut unsaved)
+    }
+
+    pub fn is_backlogged(&self) -> bool {
+        self.backlog_bytes.load(Ordering::Relaxed) >= MAX_BACKLOG_BYTES
+    }
+
+    /// Blocks until there is room for more parts. Gives false if the attempt is aborted.
+    pub fn wait_for_room(&self) -> bool {
+        while self.is_backlogged() && !self.final_executor.is_cancelled() {
+            std::thread::sleep(SAVE_INTERVAL / 10);
+        }
+        !self.final_executor.is_cancelled()
     }
 
     pub fn add_model(&self, game: &'static str, file: impl Into<Vec<u8>>) -> ModelHash {
@@ -157,15 +182,12 @@ struct ResultWriter<'a> {
 
 impl Write for ResultWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        while !self.attempt.final_executor.is_cancelled() {
-            if self.attempt.unsaved.lock().parts.len() < MAX_UNSAVED_PARTS {
-                self.attempt.add_part(Part::RESULT, self.parts, bytes);
-                self.parts += 1;
-                return Ok(bytes.len());
-            }
-            std::thread::sleep(SAVE_INTERVAL / 4);
+        if !self.attempt.wait_for_room() {
+            return Err(io::Error::other("the attempt was aborted"));
         }
-        Err(io::Error::other("the attempt was aborted"))
+        self.attempt.add_part(Part::RESULT, self.parts, bytes);
+        self.parts += 1;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::TryStreamExt;
 use serde::Serialize;
@@ -66,21 +67,35 @@ impl<K: JobKind> JobContext<K> {
         make: impl Fn(u64, &dyn SearchControl) -> Option<K::Item> + Sync,
     ) {
         let Self { attempt, items, .. } = self;
-        let missing: Vec<_> = numbers.filter(|number| !items.contains_key(number)).collect();
+        let mut missing: Vec<_> = numbers.filter(|number| !items.contains_key(number)).collect();
         let show =
             |done: usize| attempt.set_progress(Progress { done: done as u64, total, unit }, &());
         show(items.len());
-        let make = |place: u64, control: &dyn SearchControl| {
-            let number = missing[place as usize];
-            make(number, control).map(|item| (number, item))
-        };
-        let Ok(()) =
-            for_each_seed(0, missing.len() as u64, &attempt.executor, make, |(number, item)| {
-                attempt.add_part(Part::ITEMS, number, to_json(&item));
-                items.insert(number, item);
-                show(items.len());
-                Ok::<_, Infallible>(())
-            });
+        // The workers stop when too much is unsaved, and only this thread waits: searches need them.
+        let is_paused = AtomicBool::new(true);
+        while is_paused.swap(false, Ordering::Relaxed) && attempt.wait_for_room() {
+            let make = |place: u64, control: &dyn SearchControl| {
+                if attempt.is_backlogged() || is_paused.load(Ordering::Relaxed) {
+                    is_paused.store(true, Ordering::Relaxed);
+                    return None;
+                }
+                let number = missing[place as usize];
+                make(number, control).map(|item| (number, item))
+            };
+            let Ok(()) = for_each_seed(
+                0,
+                missing.len() as u64,
+                &attempt.executor,
+                make,
+                |(number, item)| {
+                    attempt.add_part(Part::ITEMS, number, to_json(&item));
+                    items.insert(number, item);
+                    show(items.len());
+                    Ok::<_, Infallible>(())
+                },
+            );
+            missing.retain(|number| !items.contains_key(number));
+        }
     }
 }
 

@@ -128,7 +128,7 @@ impl Runner {
     ) -> Result<(), Unfinished> {
         let (mut work, mut why_cancelled) = (pin!(work), None);
         let outcome = loop {
-            let update = std::mem::take(&mut *attempt.unsaved.lock());
+            let update = attempt.take_unsaved();
             let is_cancelling = self.save(attempt, &update, None).await?;
             if !attempt.executor.is_cancelled() {
                 why_cancelled = self.limit_reached(attempt, &update).filter(|_| !is_cancelling);
@@ -143,7 +143,7 @@ impl Runner {
                 break outcome;
             }
         };
-        let update = std::mem::take(&mut *attempt.unsaved.lock());
+        let update = attempt.take_unsaved();
         if attempt.is_suspended() {
             return self.save(attempt, &update, None).await.and(Err(Unfinished));
         }

@@ -79,6 +79,16 @@ async fn a_benchmark_outlives_a_crash_and_equals_the_commands() {
 }
 
 #[tokio::test]
+async fn a_benchmark_of_more_games_than_may_be_unsaved_keeps_each_once() {
+    let server = Server::start();
+    let fields = json!({ "kind": "bench", "game": "2048", "bot": "random", "games": 10_000, "max_moves": 1, "replays": true });
+    let job = server.submit(fields).await;
+    server.result(&job).await;
+    let replays = String::from_utf8(server.file(&job, "replays.jsonl").await).unwrap();
+    assert_eq!(replays.lines().count(), 10_000);
+}
+
+#[tokio::test]
 async fn training_resumes_from_its_file_and_gives_a_model() {
     let mut server = Server::start();
     let job = server
