@@ -1,6 +1,7 @@
 //! Durable background work.
 
 mod attempt;
+mod claims;
 mod error;
 mod folders;
 mod kind;

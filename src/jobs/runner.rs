@@ -11,6 +11,7 @@ use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
 use super::attempt::{Attempt, SAVE_INTERVAL, retry};
+use super::claims::Claims;
 use super::error::{Error, Failure};
 use super::folders::Folders;
 use super::kind::Outcome;
@@ -23,17 +24,21 @@ use crate::store::{
 
 /// A job whose model has no room in memory looks again this often.
 const REPLAN_INTERVAL: Duration = Duration::from_secs(5);
-/// A job that has saved nothing for this long is taken to have no node, if it is being cancelled.
-const ABANDONED_AFTER: Duration = Duration::from_secs(2);
+/// How often a job that is being cancelled is checked for signs of life.
+const ABANDONMENT_POLL: Duration = Duration::from_secs(1);
 /// A job that asks for all the `seconds` allowed needs some more, for checkpoints and its result.
 const OVERTIME: f64 = 1.25;
 /// A job may itself be what kills the server, by the memory that it takes.
 const MAX_UNSAVED_STARTS: i64 = 10;
 
 pub struct Runner {
-    pub services: Arc<Services>,
+    services: Arc<Services>,
     pub planner: Planner,
-    pub folders: Folders,
+    folders: Folders,
+    /// The jobs whose own attempt is on this node.
+    attempts: Claims,
+    /// The jobs that [`Self::end_if_abandoned`] is watching.
+    cancellations: Claims,
 }
 
 /// Stops an attempt's threads when nothing saves their work any more.
@@ -46,23 +51,54 @@ impl Drop for AbortOnDrop {
 }
 
 impl Runner {
+    pub fn new(services: Arc<Services>, planner: Planner, folders: Folders) -> Self {
+        Self {
+            services,
+            planner,
+            folders,
+            attempts: Claims::default(),
+            cancellations: Claims::default(),
+        }
+    }
+
     pub async fn serve(self: Arc<Self>, queue: JobQueue, concurrency: usize) {
         let services = self.services.clone();
-        let run = Arc::new(move |task| self.clone().run(task).boxed());
+        let run = Arc::new(move |task| self.clone().run_queued(task).boxed());
         services.store.jobs.consume(queue, concurrency, &services.shutdown, run).await;
     }
 
     /// Sees a cancelled job to its end. If its node has gone, its task may wait in the queue for
     /// hours, so this node makes its result out of turn.
     pub async fn end_if_abandoned(self: Arc<Self>, id: Uuid) {
-        let (Services { store, shutdown, .. }, mut earlier) = (&*self.services, None);
-        while let Ok(saves @ Some(_)) = store.jobs.saves(id).await {
-            if std::mem::replace(&mut earlier, saves) == saves {
+        let Some(_watching) = self.cancellations.claim(id) else { return };
+        let Services { store, shutdown, .. } = &*self.services;
+        // Only time in which the database answers counts as silence, since no node can save otherwise.
+        let (mut earlier, mut silence) = (None, Duration::ZERO);
+        while !shutdown.is_cancelled() {
+            let saves = match store.jobs.saves(id).await {
+                Ok(None) => return,
+                saves => saves.ok().flatten(),
+            };
+            let is_silent = saves.is_some() && saves == earlier;
+            silence = if is_silent { silence + ABANDONMENT_POLL } else { Duration::ZERO };
+            earlier = saves;
+            if silence >= store.jobs.lease()
+                && let Some(_attempt) = self.attempts.claim(id)
+            {
                 let _ = self.clone().run(JobTask::Job(id)).await;
             }
-            if shutdown.run_until_cancelled(sleep(ABANDONED_AFTER)).await.is_none() {
-                return;
+            shutdown.run_until_cancelled(sleep(ABANDONMENT_POLL)).await;
+        }
+    }
+
+    /// Waits for any attempt at the job that this node is running, which may be making its result.
+    async fn run_queued(self: Arc<Self>, task: JobTask) -> Result<(), Unfinished> {
+        let JobTask::Job(id) = task else { return self.run(task).await };
+        loop {
+            if let Some(_attempt) = self.attempts.claim(id) {
+                return self.clone().run(task).await;
             }
+            sleep(SAVE_INTERVAL).await;
         }
     }
 

@@ -41,7 +41,7 @@ impl Jobs {
         let (services, folders) = (blocks.services.clone(), Folders(folder));
         services.until_shutdown(folders.clone().sweep(services.clone()));
         let planner = Planner { twenty48, blocks, limits };
-        let runner = Arc::new(Runner { services: services.clone(), planner, folders });
+        let runner = Arc::new(Runner::new(services.clone(), planner, folders));
         let serve = |queue, concurrency| {
             drop(services.tasks.spawn(runner.clone().serve(queue, concurrency)))
         };

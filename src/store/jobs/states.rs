@@ -1,5 +1,7 @@
 //! The state of each job, and the attempts at it.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use sqlx::{FromRow, Type};
 use utoipa::ToSchema;
@@ -9,6 +11,7 @@ use super::JobStore;
 pub use super::files::Part;
 use super::queue::{self, JobQueue, JobTask};
 use super::writes::{Fence, insert_parts};
+use crate::store::cluster::heartbeat;
 use crate::store::db::connection::DbConnection;
 use crate::store::{Error, StoredModel};
 
@@ -168,6 +171,13 @@ impl JobStore {
     pub async fn saves(&self, id: Uuid) -> Result<Option<i64>, Error> {
         let sql = "SELECT run + saves FROM job_states WHERE id = $1 AND status = 'running'";
         Ok(self.readers.get().await?.sql(sql).bind(id).optional().await?.map(|(count,)| count))
+    }
+
+    /// How long another node may be silent and still hold its jobs. With SQLite there is no other node.
+    pub fn lease(&self) -> Duration {
+        self.topology
+            .cluster()
+            .map_or(Duration::ZERO, |_| heartbeat::INTERVAL * heartbeat::MISSED_BEATS)
     }
 
     /// Takes a job over from any earlier attempt; nothing if it has ended.
