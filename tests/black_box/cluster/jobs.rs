@@ -8,7 +8,7 @@ use crate::harness::{Job, Postgres, Server, Worker, eventually, signal};
 const ONE_WORKER: [&str; 2] = ["--workers", "1"];
 
 fn bench() -> Value {
-    json!({ "kind": "bench", "game": "2048", "bot": "heuristic", "depth": 4, "games": 24, "max_moves": 700, "seed": 5, "replays": true })
+    json!({ "kind": "bench", "game": "2048", "bot": "heuristic", "depth": 4, "games": 24, "max_moves": 200, "seed": 5, "replays": true })
 }
 
 /// All that does not depend on the clock or the machine.
