@@ -117,17 +117,21 @@ async fn unread_answers_count_against_their_client_alone() {
 }
 
 #[tokio::test]
-async fn long_games_make_way_in_memory_and_come_back_whole() {
+async fn long_games_make_way_in_memory_even_if_watched_and_come_back_whole() {
     let server = Server::with(&["--max-bot-moves", "40000", "--max-games-mb", "1"]);
-    let (mut games, mut states) = (Vec::new(), Vec::new());
-    for _ in 0..5 {
-        games.push(long_game(&server).await);
-        states.push(server.state(games.last().unwrap()).await);
+    let replay = server.replay(&long_game(&server).await).await;
+    // Each takes over half of what is allowed.
+    let mut watched = Vec::new();
+    for _ in 0..3 {
+        let game = server.post("/v1/2048/replays", replay.clone()).await.game();
+        watched.push((server.stream(&game).await.0, game));
     }
     let in_memory = async || server.metric(r#"tilewright_games_in_memory{game="2048"}"#).await;
-    eventually("some have left", async || (in_memory().await < 5).then_some(())).await;
-    for (game, state) in games.iter().zip(states) {
-        assert_eq!(server.state(game).await, state);
+    eventually("the unwatched one has left", async || (in_memory().await == 3).then_some(())).await;
+    for (socket, game) in &mut watched {
+        assert_eq!(server.state(game).await, game.first_state);
+        let moved = server.play_on(game, 1).await;
+        while socket.frame().await["game"] != moved {}
     }
 }
 

@@ -1,5 +1,6 @@
 //! The games in memory. Each has a slot, whose lock puts the requests for that game in order.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -40,6 +41,8 @@ pub struct Slot<G: HostedGame> {
     pub current_at: Instant,
     /// Whether another node has been found to change the game.
     pub is_contended: bool,
+    /// That of a session that has had to make way, until it is loaded again.
+    pub unloaded_revision: Option<i64>,
     last_used: Instant,
     footprint: Footprint,
 }
@@ -64,6 +67,13 @@ impl Drop for Footprint {
 }
 
 impl<G: HostedGame> Slot<G> {
+    fn unload(&mut self) {
+        if let Some(session) = self.session.take() {
+            self.unloaded_revision = Some(session.revision);
+        }
+        self.footprint.set(0);
+    }
+
     pub fn is_needed(&self) -> bool {
         self.bot_task.is_some() || self.publisher.is_watched()
     }
@@ -89,6 +99,7 @@ impl<G: HostedGame> Checkout<G> {
     /// Puts the session back, which must hold nothing that the store does not.
     pub fn put_back(mut self) -> LockedSlot<G> {
         self.slot.footprint.set(self.session.timeline.bytes_in_memory());
+        self.slot.unloaded_revision = None;
         self.slot.session = Some(self.session);
         self.slot
     }
@@ -131,6 +142,7 @@ impl<G: HostedGame> SessionCache<G> {
             follower: None,
             current_at: Instant::now(),
             is_contended: false,
+            unloaded_revision: None,
             last_used: Instant::now(),
             footprint: Footprint { bytes: 0, total: self.bytes.clone() },
         };
@@ -152,7 +164,7 @@ impl<G: HostedGame> SessionCache<G> {
         self.by_id.lock().len()
     }
 
-    /// Has unused games make way for one of that size, which is refused if too few can.
+    /// Has other games make way for one of that size, which is refused if too few can.
     pub fn make_room(&self, bytes: usize) -> Result<(), Error> {
         if bytes <= SMALL_GAME || self.shrink(bytes) {
             return Ok(());
@@ -161,15 +173,28 @@ impl<G: HostedGame> SessionCache<G> {
     }
 
     /// Gives whether there is then room for so many more bytes. There always is for one long game.
+    ///
+    /// The largest games go first, even if they are watched or have a bot, so that no client can pin
+    /// the cache. Whoever changes such a game next pays to load it again.
     fn shrink(&self, bytes: usize) -> bool {
         let limit = self.max_bytes - bytes.min(self.max_bytes / 2);
         let is_over = |limit| self.bytes.load(Relaxed) > limit;
-        if is_over(limit) {
-            // Going well under the limit keeps the scan rare.
-            self.by_id
-                .lock()
-                .retain(|_, slot| !(is_over(limit / 4 * 3) && is_evictable(slot, Duration::ZERO)));
+        if !is_over(limit) {
+            return true;
         }
+        let sized =
+            |slot: &SharedSlot<G>| Some((slot.try_lock().ok()?.footprint.bytes, slot.clone()));
+        let mut slots: Vec<_> = self.by_id.lock().values().filter_map(sized).collect();
+        slots.sort_unstable_by_key(|&(bytes, _)| Reverse(bytes));
+        // Going well under the limit keeps the scan rare.
+        for (_, slot) in slots.into_iter().take_while(|_| is_over(limit / 4 * 3)) {
+            slot.try_lock().iter_mut().for_each(|slot| slot.unload());
+        }
+        let is_unloaded =
+            |slot: &SharedSlot<G>| slot.try_lock().is_ok_and(|slot| slot.session.is_none());
+        self.by_id
+            .lock()
+            .retain(|_, slot| !(is_unloaded(slot) && is_evictable(slot, Duration::ZERO)));
         !is_over(limit)
     }
 

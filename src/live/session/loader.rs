@@ -263,10 +263,21 @@ impl<G: HostedGame> Sessions<G> {
                     return;
                 }
                 // Spectators stay while the database is away, and are caught up when it is back.
-                drop(self.refresh(id, &ClientQuota::default(), slot, moment).await);
+                if self.is_unloaded_and_unchanged(id, slot.unloaded_revision).await {
+                    drop(slot);
+                } else {
+                    drop(self.refresh(id, &ClientQuota::default(), slot, moment).await);
+                }
                 changes.next().await;
             }
         })
+    }
+
+    async fn is_unloaded_and_unchanged(&self, id: Uuid, unloaded_revision: Option<i64>) -> bool {
+        let Some((cluster, known)) = self.services.store.cluster().zip(unloaded_revision) else {
+            return false;
+        };
+        cluster.revision(id).await.is_ok_and(|stored| stored == Some(known))
     }
 
     /// The caller must bring the slot up to what this gives, or leave it without a session.
