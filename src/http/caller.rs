@@ -40,7 +40,9 @@ impl Caller {
         if self.input_bytes <= QUICK_INPUT {
             return work();
         }
-        Box::pin(self.quota.compute(&self.services.pool, move |_| work())).await?
+        let on_pool =
+            async { self.quota.turn().await?.run(&self.services.pool, move |_| work()).await };
+        Box::pin(on_pool).await?
     }
 
     pub fn of(parts: &Parts) -> Result<Self, Problem> {

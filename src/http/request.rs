@@ -110,17 +110,15 @@ impl<G: HostedGame> FromRequestParts<Games<G>> for OwnedGame {
 
     async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {
         let GameId(id) = GameId::from_request_parts(parts, games).await?;
-        games
-            .play
-            .authorize(id, &Caller::of(parts)?.quota, bearer_token(&parts.headers))
-            .await
-            .map_err(|error| match error {
+        games.play.authorize(id, bearer_token(&parts.headers)).await.map_err(
+            |error| match error {
                 live::Error::MissingToken => Problem::new(
                     Code::MissingToken,
                     format!("{error}, as `Authorization: Bearer TOKEN`"),
                 ),
                 other => other.into(),
-            })?;
+            },
+        )?;
         Ok(Self(id))
     }
 }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::error::Error;
-use super::quota::ClientQuota;
+use super::quota::{ClientQuota, Turn};
 use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, PlayerName, Session, State,
     now_ms,
@@ -95,12 +95,12 @@ impl<G: HostedGame> Creator<G> {
     /// Checks a replay and stores it as an unranked game.
     pub async fn import(
         &self,
-        replay: PackedReplay<G>,
+        (replay, turn): (PackedReplay<G>, Turn),
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
         let check = move |control: &dyn SearchControl| replay.check(Seed::random(), control);
-        let timeline = quota.compute(&self.committer.sessions.services.pool, check).await??;
+        let timeline = turn.run(&self.committer.sessions.services.pool, check).await??;
         self.store(Session::new(timeline), idempotency, quota).await
     }
 

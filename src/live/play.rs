@@ -36,19 +36,15 @@ impl<G: HostedGame> Play<G> {
     }
 
     /// Checks a token. A game that does not exist is reported as that, whatever the token.
-    pub async fn authorize(
-        &self,
-        id: Uuid,
-        quota: &ClientQuota,
-        token: Option<&str>,
-    ) -> Result<(), Error> {
+    pub async fn authorize(&self, id: Uuid, token: Option<&str>) -> Result<(), Error> {
         let sessions = &self.committer.sessions;
         let refusal = match token {
             Some(token) if sessions.services.tokens.is_valid(id, token) => return Ok(()),
             Some(_) => Error::WrongToken,
             None => Error::MissingToken,
         };
-        Box::pin(sessions.inspect(id, quota, |_, _| Err(refusal))).await?
+        let exists = Box::pin(sessions.services.store.games.exists(G::NAME, id)).await?;
+        Err(if exists { refusal } else { Error::NotFound })
     }
 
     /// The game as it stands, with the memory that this takes.
@@ -89,8 +85,8 @@ impl<G: HostedGame> Play<G> {
         }
     }
 
-    pub async fn delete(&self, id: Uuid, quota: &ClientQuota) -> Result<(), Error> {
-        self.committer.delete(id, quota).await
+    pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
+        self.committer.delete(id).await
     }
 
     /// Records that a hint is about to be given. A finished game has nothing to gain from one.

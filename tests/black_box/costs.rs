@@ -215,3 +215,19 @@ async fn a_spectator_with_no_share_left_does_not_slow_the_house_for_others() {
         keyed.frame().await;
     }
 }
+
+#[tokio::test]
+async fn a_client_in_debt_cannot_have_a_long_game_loaded_but_can_delete_it() {
+    let mut server = Server::with(&["--max-bot-moves", "2000"]);
+    let game = long_game(&server).await;
+    server.crash_and_restart_with(&["--public", "--search-rate", "1"]);
+    let ask = || server.request(Method::POST, "/v1/blocks/best-move").json(&crowded_field());
+    let read = || Reply::to(server.request(Method::GET, &game.path));
+    // Eight at once are all let in, and overdraw the burst of 10 ms by far.
+    futures_util::future::join_all([(); 8].map(|()| Reply::to(ask()))).await;
+    read().await.problem(429, "rate_limited", "search time");
+    let not_the_owner = server.request(Method::DELETE, &game.path).bearer_auth("00");
+    Reply::to(not_the_owner).await.problem(403, "wrong_token", "");
+    server.delete(&game).await;
+    read().await.problem(404, "not_found", "");
+}

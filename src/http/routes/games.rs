@@ -58,11 +58,13 @@ pub async fn import<G: HostedGame>(
     body: RequestBody,
 ) -> Result<Response, Problem> {
     let (quota, most) = (body.caller.quota.clone(), games.services.limits.game_moves());
+    // Taken first, so that the cost of parsing a replay cannot have its check refused.
+    let turn = quota.turn().await?;
     let route = Sha256::new_with_prefix(format!("{}/replays", G::NAME));
     let (Reserved(replay, _reservation), request) =
         body.parse(route, move |json| PackedReplay::parse(json, most)).await?;
     let idempotency = idempotency_of(&headers, request)?;
-    created(&games, games.creator.import(replay, idempotency, &quota).await?)
+    created(&games, games.creator.import((replay, turn), idempotency, &quota).await?)
 }
 
 fn created<G: HostedGame>(
@@ -117,7 +119,7 @@ pub async fn delete<G: HostedGame>(
     input: Input,
 ) -> Result<StatusCode, Problem> {
     input.fields.parse::<()>()?;
-    games.play.delete(id, &input.caller.quota).await?;
+    games.play.delete(id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -103,7 +103,7 @@ impl<G: HostedGame> GameStream<G> {
                 "the house plays here; moves go to a game's own stream",
             ));
         };
-        self.games.play.authorize(id, quota, token.as_deref()).await?;
+        self.games.play.authorize(id, token.as_deref()).await?;
         Ok((id, self.games.play.act(id, action, seq, quota).await?))
     }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use tilewright_core::{SearchControl, SearchLimits};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::spawn_blocking;
 
 use super::client::{Client, ClientQuota, SEARCHES_AT_ONCE};
@@ -74,6 +75,33 @@ impl Client {
     }
 }
 
+/// Permission to run one piece of heavy work that is no search.
+pub struct Turn {
+    quota: ClientQuota,
+    _permit: Option<OwnedSemaphorePermit>,
+}
+
+impl Turn {
+    /// Runs it off the network's threads. Once begun it is finished, on credit if need be.
+    pub async fn run<T: Send + 'static>(
+        self,
+        pool: &Pool,
+        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let Some(client) = &self.quota.0 else {
+            return Ok(spawn_blocking(move || work(&SearchLimits::default())).await?);
+        };
+        let kind =
+            TaskKind::Query { deadline: Instant::now() + NO_DEADLINE, penalty: client.penalty() };
+        let work = move |control: &dyn SearchControl| {
+            let turn = self;
+            let metered = Metered::new(control, &turn.quota, Duration::ZERO);
+            work(&metered)
+        };
+        Ok(pool.run(kind, work).await?)
+    }
+}
+
 impl ClientQuota {
     /// Runs a search whose first millisecond has been paid for. Gives its outcome, and the refusal
     /// that cut it short if the client's share ran out.
@@ -98,25 +126,19 @@ impl ClientQuota {
         Ok(pool.run(TaskKind::Query { deadline, penalty: client.penalty() }, work).await?)
     }
 
-    /// Runs other heavy work off the network's threads. Once begun it is finished, on credit if need be.
-    pub async fn compute<T: Send + 'static>(
-        &self,
-        pool: &Pool,
-        work: impl FnOnce(&dyn SearchControl) -> T + Send + 'static,
-    ) -> Result<T, Error> {
-        let Some(client) = &self.0 else {
-            return Ok(spawn_blocking(move || work(&SearchLimits::default())).await?);
+    /// Waits for a turn at other heavy work. A client in debt is refused.
+    pub async fn turn(&self) -> Result<Turn, Error> {
+        let permit = match &self.0 {
+            Some(client) => client.searches.clone().acquire_owned().await.ok(),
+            None => None,
         };
-        // It does not wait for a permit, since its caller may hold a game's lock.
-        let (permit, quota) =
-            (self.hold(|own| &own.searches, 1, "searches at once")?, self.clone());
-        self.check_search()?;
-        let work = move |control: &dyn SearchControl| {
-            let _permit = permit;
-            work(&Metered::new(control, &quota, Duration::ZERO))
-        };
-        let deadline = Instant::now() + NO_DEADLINE;
-        Ok(pool.run(TaskKind::Query { deadline, penalty: client.penalty() }, work).await?)
+        self.check_search().map(|()| Turn { quota: self.clone(), _permit: permit })
+    }
+
+    /// The same without waiting, for a caller that holds a game's lock.
+    pub fn try_turn(&self) -> Result<Turn, Error> {
+        let _permit = self.hold(|client| &client.searches, 1, "searches at once")?;
+        self.check_search().map(|()| Turn { quota: self.clone(), _permit })
     }
 
     /// Runs a bot's turn, which is never cut short for want of search time.

@@ -9,3 +9,4 @@ mod token_bucket;
 pub use self::buffers::{Buffers, Reservation};
 pub use self::client::{ClientId, ClientLimits, ClientQuota};
 pub use self::limiter::RateLimiter;
+pub use self::metering::Turn;

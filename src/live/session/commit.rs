@@ -220,18 +220,19 @@ impl<G: HostedGame> Committer<G> {
     }
 
     /// Deletes a game, which also stops its bot and closes its streams.
-    pub async fn delete(&self, id: Uuid, quota: &ClientQuota) -> Result<(), Error> {
-        let (sessions, quota) = (self.sessions.clone(), quota.clone());
-        self.sessions
-            .services
-            .to_the_end(async move {
-                let Checkout { mut slot, .. } = Checkout::of(sessions.enter(id, &quota).await?);
-                slot.publisher.close();
-                let written = sessions.services.store.games.delete(id).await?;
-                sessions.cache.discard(id, slot);
-                if written == Written::Done { Ok(()) } else { Err(Error::NotFound) }
-            })
-            .await
+    pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
+        let sessions = self.sessions.clone();
+        let delete = async move {
+            let (mut slot, store) = (sessions.cache.lock(id).await?, &sessions.services.store);
+            // If the outcome is unknown, the next use must ask the store.
+            let was_loaded = slot.session.take().is_some();
+            slot.publisher.close();
+            let exists = was_loaded || store.games.exists(G::NAME, id).await?;
+            let is_deleted = exists && store.games.delete(id).await? == Written::Done;
+            sessions.cache.discard(id, slot);
+            if is_deleted { Ok(()) } else { Err(Error::NotFound) }
+        };
+        self.sessions.services.to_the_end(delete).await
     }
 }
 

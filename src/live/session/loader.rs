@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use futures_util::future::BoxFuture;
-use tilewright_core::{ModelSet, SearchControl, SearchLimits};
+use tilewright_core::{ModelSet, SearchControl};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
@@ -183,20 +183,18 @@ impl<G: HostedGame> Sessions<G> {
         quota: &ClientQuota,
         slot: LockedSlot<G>,
     ) -> Result<LockedSlot<G>, Error> {
-        let (mut slot, stored, model_set) = self.fetch(id, slot, LogOffset::default()).await?;
-        let bytes = BYTES_PER_LOG_BYTE * stored.log.len();
-        let session = if stored.log.len() <= SHORT_LOG {
-            let fold = move || Session::from_stored(stored, model_set, &SearchLimits::default());
-            tokio::task::spawn_blocking(fold).await??
-        } else {
-            quota.charge_transfer(stored.log.len());
-            self.cache.make_room(bytes)?;
-            let _reservation = self.services.buffers.reserve(quota, bytes)?;
-            let fold =
-                move |control: &dyn SearchControl| Session::from_stored(stored, model_set, control);
-            quota.compute(&self.services.pool, fold).await??
+        // A long game is paid for before it is read.
+        let log_bytes = self.services.store.games.log_bytes(id).await?;
+        let bytes = BYTES_PER_LOG_BYTE * log_bytes;
+        let (turn, _reservation) = match log_bytes > SHORT_LOG {
+            true => (quota.try_turn()?, Some(self.services.buffers.reserve(quota, bytes)?)),
+            false => (ClientQuota::default().try_turn()?, None),
         };
-        let session = Box::new(session);
+        self.cache.make_room(bytes)?;
+        let (mut slot, stored, model_set) = self.fetch(id, slot, LogOffset::default()).await?;
+        let fold =
+            move |control: &dyn SearchControl| Session::from_stored(stored, model_set, control);
+        let session = Box::new(turn.run(&self.services.pool, fold).await??);
         if slot.publisher.is_watched() {
             let state = session.state();
             slot.publisher.publish(

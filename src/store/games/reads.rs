@@ -43,6 +43,20 @@ impl GameStore {
         }))
     }
 
+    pub async fn exists(&self, game: &str, id: Uuid) -> Result<bool, Error> {
+        let mut connection = self.readers.get().await?;
+        let found = connection.sql("SELECT number FROM games WHERE id = $1 AND game = $2");
+        Ok(found.bind(id).bind(game).optional::<(i64,)>().await?.is_some())
+    }
+
+    /// The size of a game's log, without reading it.
+    pub async fn log_bytes(&self, id: Uuid) -> Result<usize, Error> {
+        let sql = "SELECT coalesce(sum(length(entries)), 0) FROM log_pages
+            WHERE game = (SELECT number FROM games WHERE id = $1)";
+        let (bytes,): (i64,) = self.readers.get().await?.sql(sql).bind(id).one().await?;
+        Ok(bytes as usize)
+    }
+
     pub async fn creation(&self, key: &IdempotencyKey) -> Result<Option<Creation>, Error> {
         let sql = "SELECT games.id, creations.request_hash = $1 AS is_same_request
                    FROM creations JOIN games ON games.number = creations.game
