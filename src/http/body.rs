@@ -1,6 +1,7 @@
 //! A request's body, which arrives within a time limit and at its client's rate.
 
 use std::io::{self, Read};
+use std::time::Duration;
 
 use axum::body::{Body, BodyDataStream};
 use bytes::{Buf, Bytes};
@@ -66,9 +67,19 @@ impl RequestBody {
     ) -> Result<(Reserved<T>, Sha256), Problem> {
         let turn = self.caller.quota.bulk_turn().await?;
         let read = move || {
-            let (_turn, mut reader) =
-                (turn, Reader { body: self, chunk: Bytes::new(), hash, refusal: None });
+            let (_turn, mut reader) = (
+                turn,
+                Reader {
+                    body: self,
+                    chunk: Bytes::new(),
+                    hash,
+                    refusal: None,
+                    waited: Duration::ZERO,
+                },
+            );
+            let started = Instant::now();
             let parsed = parse(&mut reader);
+            reader.body.caller.quota.charge_search(started.elapsed().saturating_sub(reader.waited));
             reader.refusal.map_or(Ok(()), Err)?;
             Ok((Reserved(parsed?, reader.body.reservation), reader.hash))
         };
@@ -102,16 +113,19 @@ struct Reader {
     hash: Sha256,
     /// Why the body ended early, which matters more than what the parser made of that.
     refusal: Option<Problem>,
+    waited: Duration,
 }
 
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.chunk.is_empty() && self.refusal.is_none() {
+            let asked = Instant::now();
             let reserved = self.body.reserve(MIB + self.body.received / 4);
             match reserved.and_then(|()| Handle::current().block_on(self.body.next())) {
                 Ok(chunk) => self.chunk = chunk.unwrap_or_default(),
                 Err(refusal) => self.refusal = Some(refusal),
             }
+            self.waited += asked.elapsed();
             self.hash.update(&self.chunk);
         }
         (&mut self.chunk).reader().read(buffer)

@@ -32,7 +32,7 @@ impl<G: HostedGame> Assist<G> {
     ) -> Result<T, Error> {
         let (sessions, services) = (&self.committer.sessions, &self.committer.sessions.services);
         services.allow_assist()?;
-        let model_set = sessions.models.for_assist(&position).await?;
+        let model_set = sessions.models.for_assist(&position, quota).await?;
         let search =
             move |control: &dyn SearchControl| search(&position, &model_set.models, control);
         let deadline = Instant::now() + services.limits.search_time;

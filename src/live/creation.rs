@@ -84,7 +84,7 @@ impl<G: HostedGame> Creator<G> {
     ) -> Result<(Uuid, State), Error> {
         let sessions = &self.committer.sessions;
         let (position, models) = (session.timeline.position(), &sessions.models);
-        models.for_assist(position).await?;
+        models.for_assist(position, quota).await?;
         models.renew(position.assist_model()).await?;
         let change = AssignmentChange::new(bot, quota, &sessions.services.limits, models).await?;
         let assignment = BotAssignment::amended(None, change, position)?;

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Instant;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -11,6 +12,7 @@ use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 
 use super::error::Error;
+use super::quota::ClientQuota;
 use super::services::Services;
 use crate::hosted::HostedGame;
 use crate::store::StoredModel;
@@ -63,7 +65,7 @@ pub struct ModelCache<G: HostedGame> {
     /// The least lately used first.
     loaded: Mutex<Vec<(ModelHash, Arc<ModelSet<G>>)>>,
     /// Unpacking a model can take hundreds of megabytes, so they take turns.
-    unpacking: tokio::sync::Mutex<()>,
+    unpacking: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl<G: HostedGame> ModelCache<G> {
@@ -110,17 +112,22 @@ impl<G: HostedGame> ModelCache<G> {
     pub async fn get(
         self: &Arc<Self>,
         model: Option<ModelHash>,
+        quota: &ClientQuota,
     ) -> Result<Arc<ModelSet<G>>, Error> {
         let Some(hash) = model else { return Ok(self.own.clone()) };
         match self.find(hash) {
             Some(model_set) => Ok(model_set),
-            None => Box::pin(self.unpack(hash, None)).await,
+            None => Box::pin(self.unpack(hash, None, quota)).await,
         }
     }
 
     /// The models by which a game's assist plays.
-    pub async fn for_assist(self: &Arc<Self>, position: &G) -> Result<Arc<ModelSet<G>>, Error> {
-        self.get(position.assist_model()).await.map_err(|error| match error {
+    pub async fn for_assist(
+        self: &Arc<Self>,
+        position: &G,
+        quota: &ClientQuota,
+    ) -> Result<Arc<ModelSet<G>>, Error> {
+        self.get(position.assist_model(), quota).await.map_err(|error| match error {
             Error::Invalid(invalid) => invalid.within("assist").into(),
             other => other,
         })
@@ -130,8 +137,9 @@ impl<G: HostedGame> ModelCache<G> {
         self: &Arc<Self>,
         BotChoice { bot, model }: &BotChoice,
         position: &G,
+        quota: &ClientQuota,
     ) -> Result<LoadedBot<G>, Error> {
-        Ok(LoadedBot::new(self.get(*model).await?, bot.as_deref(), position)?)
+        Ok(LoadedBot::new(self.get(*model, quota).await?, bot.as_deref(), position)?)
     }
 
     /// For what is about to be stored. Memory may still have a model that has expired.
@@ -149,40 +157,42 @@ impl<G: HostedGame> ModelCache<G> {
         self.services.check_not_full()?;
         let (copy, store) = (file.clone(), &self.services.store);
         let model = spawn_blocking(move || StoredModel::new(G::NAME, copy.into())).await?;
-        let model_set = self.unpack(model.hash, Some(file)).await?;
+        let model_set = self.unpack(model.hash, Some(file), &ClientQuota::default()).await?;
         store.models.add_model(&model).await?;
         Ok(Uploaded { model: model.hash, bot: model_set.bot })
     }
 
+    /// The time that it takes is charged to the client that first names the model.
     async fn unpack(
         self: &Arc<Self>,
         hash: ModelHash,
         file: Option<Bytes>,
+        quota: &ClientQuota,
     ) -> Result<Arc<ModelSet<G>>, Error> {
-        let cache = self.clone();
-        self.services
-            .to_the_end(async move {
-                let services = &cache.services;
-                let _turn = cache.unpacking.lock().await;
-                if let Some(model_set) = cache.find(hash) {
-                    return Ok(model_set);
-                }
-                let file = match file {
-                    Some(file) => file,
-                    None => services
-                        .store
-                        .models
-                        .model(G::NAME, hash)
-                        .await?
-                        .ok_or_else(|| unknown::<G>(hash))?
-                        .into(),
-                };
-                let most = services.limits.model_bytes;
-                let model_set =
-                    spawn_blocking(move || ModelSet::read_within(&file[..], most)).await??;
-                cache.keep(hash, model_set, services.limits.model_bytes)
-            })
-            .await
+        let turn = self.unpacking.clone().lock_owned().await;
+        if let Some(model_set) = self.find(hash) {
+            return Ok(model_set);
+        }
+        quota.check_search()?;
+        let (cache, quota) = (self.clone(), quota.clone());
+        let unpack = async move {
+            let (_turn, started, services) = (turn, Instant::now(), &cache.services);
+            let file = match file {
+                Some(file) => file,
+                None => services
+                    .store
+                    .models
+                    .model(G::NAME, hash)
+                    .await?
+                    .ok_or_else(|| unknown::<G>(hash))?
+                    .into(),
+            };
+            let most = services.limits.model_bytes;
+            let model_set = spawn_blocking(move || ModelSet::read_within(&file[..], most)).await?;
+            quota.charge_search(started.elapsed());
+            cache.keep(hash, model_set?, most)
+        };
+        self.services.to_the_end(unpack).await
     }
 }
 

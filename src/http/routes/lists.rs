@@ -1,5 +1,7 @@
 //! Lists of games and the leaderboard, straight from the store.
 
+use std::time::Instant;
+
 use axum::extract::State;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -129,7 +131,10 @@ pub async fn leaderboard<G: HostedGame>(
 ) -> Result<Json<Leaderboard>, Problem> {
     let (filter,) = input.fields.parse::<(LeaderboardFilter,)>()?;
     let limit = filter.limit.map_or(10, Limit::get) as i64;
+    // Every size of board has tables of its own, so this can take hundreds of queries.
+    let (_turn, started) = (input.caller.quota.bulk_turn().await?, Instant::now());
     let tables =
         games.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), limit).await?;
+    input.caller.quota.charge_search(started.elapsed());
     Ok(Json(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() }))
 }

@@ -26,7 +26,7 @@ pub async fn think<G: HostedGame, T: Send + 'static>(
     caller: &Caller,
     work: impl FnOnce(&G, &G::Bot, Budget, &dyn SearchControl) -> T + Send + 'static,
 ) -> Result<T, Problem> {
-    let bot = games.models.choose(&choice, &position).await?;
+    let bot = games.models.choose(&choice, &position, &caller.quota).await?;
     let services = &games.services;
     let budget = services.limits.budget(budget)?;
     let deadline =

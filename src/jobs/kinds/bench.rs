@@ -11,7 +11,7 @@ use crate::jobs::error::{Error, Failure};
 use crate::jobs::kind::{JobContext, JobKind};
 use crate::jobs::request::{JobSpec, Seeding};
 use crate::jobs::split::Split;
-use crate::live::{BotChoice, Games, LoadedBot};
+use crate::live::{BotChoice, ClientQuota, Games, LoadedBot};
 
 const UNIT: &str = "games";
 const REPLAYS: &str = "replays.jsonl";
@@ -77,7 +77,7 @@ pub async fn plan<G: Benchmarkable + HostedGame>(
         ))
         .into());
     }
-    let chosen = games.models.choose(&choice, &sample).await?;
+    let chosen = games.models.choose(&choice, &sample, &ClientQuota::default()).await?;
     let bench = Bench::<G> {
         bot: G::Bot::clone(&chosen),
         budget: limits.budget(budget)?,

@@ -60,7 +60,7 @@ pub async fn plan<G: Benchmarkable + HostedGame>(
     let game = game.await.map_err(live::Error::from)??;
     let skipped =
         moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.move_count() as usize)?;
-    let bot = games.models.choose(&choice, game.start()).await?;
+    let bot = games.models.choose(&choice, game.start(), &ClientQuota::default()).await?;
     let input = write_input(&game);
     Ok((ReviewJob { game_id, game, skipped, bot, budget }, input))
 }

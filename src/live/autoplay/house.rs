@@ -79,6 +79,8 @@ impl<G: HostedGame> House<G> {
         let fields =
             AssignmentFields { bot: Some(bot.or_else(|| Some("auto".into()))), model, pace_ms };
         let (bot, nobody) = ((fields, BudgetFields::default()), ClientQuota::default());
+        // The channel is no one client's, but this one pays to load its model.
+        models.get(model, quota).await?;
         let change = AssignmentChange::new(bot, &nobody, &services.limits, models).await?;
         let assignment = BotAssignment::amended(None, change, sample.timeline.position())?
             .expect("a bot was named");

@@ -91,7 +91,7 @@ impl<G: HostedGame> AssignmentChange<G> {
         let budget = Some(limits.budget(budget)?).filter(|&own| own != Budget::Default);
         models.renew(fields.model).await?;
         Ok(Self {
-            model_set: models.get(fields.model).await?,
+            model_set: models.get(fields.model, quota).await?,
             fields,
             budget,
             client: quota.client(),

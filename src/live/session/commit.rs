@@ -24,6 +24,8 @@ const MOST_ATTEMPTS: usize = 32;
 const BACKOFF: Duration = Duration::from_millis(50);
 /// About what a game's other columns and its indexes take.
 const ROW_BYTES: usize = 512;
+/// About what the database's threads spend on a commit.
+const COMMIT_TIME: Duration = Duration::from_micros(100);
 
 /// A change in the making. An edit that fails must leave the session as it found it.
 pub struct Draft<'a, G: HostedGame> {
@@ -101,6 +103,7 @@ impl<G: HostedGame> Committer<G> {
             let (id, state) = (session.id, session.state());
             let (slot, stored) = (sessions.cache.lock(id).await?, session.to_stored(&state));
             session.note_commit(stored.head.revision, stored.log.len());
+            session.state_bytes = stored.head.state.len();
             let sizes = [stored.origin.opening.len(), stored.head.state.len(), stored.log.len()];
             quota.charge_storage(ROW_BYTES + sizes.iter().sum::<usize>());
             let written = store.games.create(stored, claim).await;
@@ -180,7 +183,8 @@ impl<G: HostedGame> Committer<G> {
             Draft { session: &mut checkout.session, bot_permit: None, frames, is_changed: false };
         let started = Instant::now();
         let edited = edit(&mut draft);
-        quota.charge_search(started.elapsed());
+        let edited_at = Instant::now();
+        quota.charge_search(edited_at - started);
         let Draft { bot_permit, frames, is_changed, .. } = draft;
         if edited.is_err() || !is_changed {
             let outcome = edited.map(|()| Outcome { state: checkout.session.state(), is_changed });
@@ -191,7 +195,10 @@ impl<G: HostedGame> Committer<G> {
         let (state, from, asked) = (session.state(), session.committed, Instant::now());
         let (entries, head) = (session.timeline.pack_from(from.seq as u64), session.head(&state));
         let (revision, bytes) = (head.revision, entries.len());
-        quota.charge_storage(bytes);
+        let growth = head.state.len().saturating_sub(session.state_bytes);
+        session.state_bytes += growth;
+        quota.charge_storage(bytes + growth);
+        quota.charge_search(COMMIT_TIME + edited_at.elapsed());
         match self
             .sessions
             .services

@@ -29,6 +29,8 @@ pub struct Session<G: HostedGame> {
     /// Of the last commit that this knows of.
     pub revision: i64,
     pub committed: LogOffset,
+    /// The most that its stored state has taken.
+    pub state_bytes: usize,
 }
 
 /// All that a change can touch beside the log.
@@ -55,6 +57,7 @@ impl<G: HostedGame> Session<G> {
             driver: None,
             revision: 0,
             committed: LogOffset::default(),
+            state_bytes: 0,
         }
     }
 
@@ -234,6 +237,7 @@ impl<G: HostedGame> Session<G> {
 
     fn reach(&mut self, head: &Head, bytes: usize) -> Result<(), Damage> {
         self.note_commit(head.revision, bytes);
+        self.state_bytes = self.state_bytes.max(head.state.len());
         match self.committed.seq {
             seq if seq == head.seq => Ok(()),
             seq => Err(format!("its log has {seq} entries, but its seq is {}", head.seq).into()),

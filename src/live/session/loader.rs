@@ -162,7 +162,7 @@ impl<G: HostedGame> Sessions<G> {
     ) -> Result<LockedSlot<G>, Error> {
         slot.is_contended = true;
         let known = slot.session.as_ref().map(|session| session.committed).unwrap_or_default();
-        let (slot, stored, model_set) = self.fetch(id, slot, known).await?;
+        let (slot, stored, model_set) = self.fetch(id, quota, slot, known).await?;
         let Checkout { mut session, mut slot } = Checkout::of(slot);
         let (is_watched, mut frames) = (slot.publisher.is_watched(), Vec::new());
         let logged =
@@ -191,7 +191,8 @@ impl<G: HostedGame> Sessions<G> {
             false => (ClientQuota::default().try_turn()?, None),
         };
         self.cache.make_room(bytes)?;
-        let (mut slot, stored, model_set) = self.fetch(id, slot, LogOffset::default()).await?;
+        let (mut slot, stored, model_set) =
+            self.fetch(id, quota, slot, LogOffset::default()).await?;
         let fold =
             move |control: &dyn SearchControl| Session::from_stored(stored, model_set, control);
         let session = Box::new(turn.run(&self.services.pool, fold).await??);
@@ -282,6 +283,7 @@ impl<G: HostedGame> Sessions<G> {
     async fn fetch(
         self: &Arc<Self>,
         id: Uuid,
+        quota: &ClientQuota,
         mut slot: LockedSlot<G>,
         known: LogOffset,
     ) -> Result<(LockedSlot<G>, StoredGame, Option<Arc<ModelSet<G>>>), Error> {
@@ -290,7 +292,7 @@ impl<G: HostedGame> Sessions<G> {
             self.cache.discard(id, slot);
             return Err(Error::NotFound);
         };
-        let model_set = self.models_of_bot(id, &stored.head).await?;
+        let model_set = self.models_of_bot(id, quota, &stored.head).await?;
         slot.current_at = asked;
         Ok((slot, stored, model_set))
     }
@@ -298,12 +300,13 @@ impl<G: HostedGame> Sessions<G> {
     async fn models_of_bot(
         self: &Arc<Self>,
         id: Uuid,
+        quota: &ClientQuota,
         head: &Head,
     ) -> Result<Option<Arc<ModelSet<G>>>, Error> {
         let Some(terms) = head.bot_terms.as_deref().filter(|_| !head.is_over) else {
             return Ok(None);
         };
-        match self.models.get(stored_model(terms)).await {
+        match self.models.get(stored_model(terms), quota).await {
             Err(why @ (Error::Overloaded(_) | Error::Invalid(_))) => {
                 tracing::warn!(%id, %why, "a game is waiting for its bot");
                 Ok(None)
