@@ -66,6 +66,11 @@ impl<G: Storable> Log<G> {
         }
     }
 
+    pub fn truncate(&mut self, seq: u64) {
+        self.bytes.truncate(self.bytes.len() - self.packed_from(seq).len());
+        self.starts.truncate(seq as usize);
+    }
+
     pub fn packed_from(&self, seq: u64) -> &[u8] {
         let start = usize::try_from(seq).ok().and_then(|seq| self.starts.get(seq));
         start.map_or(&[], |&start| &self.bytes[start as usize..])

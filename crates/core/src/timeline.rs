@@ -9,6 +9,7 @@ use crate::{Illegal, Invalid, Poller, Replay, SearchControl, SearchLimits, Seed,
 const CHECKPOINT_INTERVAL: usize = 1024;
 /// In steps applied. One takes microseconds on the largest boards and fields.
 const POLL_INTERVAL: usize = 32;
+const ACCEPTED: &str = "it was accepted before";
 
 /// Decides what chance does in one game.
 #[derive(Clone)]
@@ -131,15 +132,22 @@ impl<G: Storable> Timeline<G> {
         self.log.bytes_in_memory() + script + standing + positions + self.position.shared_bytes()
     }
 
-    /// The game as it stood at `seq`, folded afresh.
-    pub fn until(&self, seq: u64) -> Self {
-        let log = self.log.packed_from(0);
-        let log = &log[..log.len() - self.log.packed_from(seq).len()];
-        let earlier =
-            Self::unpack(self.start().clone(), self.seed(), log, 0, &SearchLimits::default());
-        Self {
-            chance_source: self.chance_source.clone(),
-            ..earlier.expect("it was accepted before")
+    /// Forgets the entries from `seq` on, as if they had never been made.
+    pub fn truncate(&mut self, seq: u64) {
+        let has_undo = self.log.entries_from(seq).any(|entry| entry == Entry::Undo);
+        self.log.truncate(seq);
+        if has_undo {
+            // Only the whole log tells which step was undone.
+            let (start, log) = (self.start().clone(), self.log.packed_from(0));
+            let earlier = Self::unpack(start, self.seed(), log, 0, &SearchLimits::default());
+            *self = Self { chance_source: self.chance_source.clone(), ..earlier.expect(ACCEPTED) };
+            return;
+        }
+        self.standing.truncate(self.standing.partition_point(|&place| u64::from(place) < seq));
+        self.refold().expect(ACCEPTED);
+        let since_last_step = self.standing.last().map_or(0, |&place| place.into());
+        if self.log.entries_from(since_last_step).any(|entry| entry == Entry::Undo) {
+            self.position.forget_last_move();
         }
     }
 
@@ -200,12 +208,18 @@ impl<G: Storable> Timeline<G> {
 
     fn take_back(&mut self) -> Result<(), Illegal> {
         self.log_undo()?;
+        self.refold()?;
+        self.position.forget_last_move();
+        Ok(())
+    }
+
+    /// Makes the position that of the standing steps, which have become fewer.
+    fn refold(&mut self) -> Result<(), Illegal> {
         let checkpoint = self.standing.len() / CHECKPOINT_INTERVAL;
         self.checkpoints.truncate(checkpoint + 1);
         let mut position = self.checkpoints[checkpoint].clone();
         self.steps_from(checkpoint * CHECKPOINT_INTERVAL)
             .try_for_each(|step| position.apply(step))?;
-        position.forget_last_move();
         self.position = position;
         Ok(())
     }

@@ -208,7 +208,7 @@ impl<G: HostedGame> Committer<G> {
             .await
         {
             Ok(Written::Done) => session.note_commit(revision, bytes),
-            Ok(Written::Conflict) => return take_back(checkout, settings).await,
+            Ok(Written::Conflict) => return take_back(checkout, settings, quota).await,
             Err(error) => {
                 // The session is not put back. Spectators rejoin, and so see whatever the store holds.
                 slot.publisher.close();
@@ -247,14 +247,18 @@ impl<G: HostedGame> Committer<G> {
 async fn take_back<G: HostedGame>(
     Checkout { mut session, mut slot }: Checkout<G>,
     settings: Settings<G>,
+    quota: &ClientQuota,
 ) -> Attempt<G> {
     session.set(settings);
     slot.is_contended = true;
+    let started = Instant::now();
     let folded = tokio::task::spawn_blocking(move || {
-        session.timeline = session.timeline.until(session.committed.seq as u64);
+        session.timeline.truncate(session.committed.seq as u64);
         session
-    });
-    match folded.await {
+    })
+    .await;
+    quota.charge_search(started.elapsed());
+    match folded {
         Ok(session) => Attempt::Conflict(Checkout { session, slot }.put_back()),
         Err(error) => Attempt::Ended(Err(error.into())),
     }

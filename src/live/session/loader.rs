@@ -6,6 +6,7 @@ use std::time::Instant;
 use futures_util::future::BoxFuture;
 use tilewright_core::{ModelSet, SearchControl};
 use tokio::sync::mpsc;
+use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
@@ -168,7 +169,11 @@ impl<G: HostedGame> Sessions<G> {
         let logged =
             |session: &Session<G>| frames.extend(is_watched.then(|| FrameKind::latest_of(session)));
         let is_near = (0..=LONGEST_CATCH_UP).contains(&(stored.head.seq - known.seq));
-        if !is_near || session.catch_up(&stored, model_set, logged).is_err() {
+        let started = Instant::now();
+        let is_caught_up =
+            is_near && block_in_place(|| session.catch_up(&stored, model_set, logged).is_ok());
+        quota.charge_search(started.elapsed());
+        if !is_caught_up {
             return self.load(id, quota, slot).await;
         }
         if !frames.is_empty() {

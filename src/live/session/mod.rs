@@ -7,6 +7,8 @@ mod feed;
 mod game;
 mod loader;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub use self::assignment::{
     AssignmentChange, AssignmentFields, BotAssignment, present, stored_client,
