@@ -14,7 +14,7 @@ mod stream;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::{from_fn, from_fn_with_state, map_request_with_state};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -58,6 +58,7 @@ pub fn router(
         .method_not_allowed_fallback(fallback::unknown_method)
         .layer((
             from_fn(observation::observe),
+            map_request_with_state(guard.clone(), guard::slow_preflights),
             policy.origins.layer(),
             CatchPanicLayer::custom(fallback::after_panic),
             from_fn_with_state(guard, guard::serve),

@@ -45,13 +45,17 @@ async fn a_model_has_the_hash_of_its_file_with_a_byte_order_mark_too() {
 
 #[tokio::test]
 async fn a_client_past_its_rate_of_bytes_is_slowed_but_can_still_play() {
-    let server = Server::with(&["--public", "--transfer-rate", "1"]);
-    // The document is over a hundred seconds' worth.
-    let mut slowed = Box::pin(server.get("/openapi.yaml"));
+    let server = Server::with(&["--public", "--transfer-rate", "1", "--api-key", KEY]);
+    // Each of these counts as more than the whole burst.
+    let wrong_key = server.request(Method::GET, "/healthz").header("x-api-key", "a guess");
+    let preflight = server.request(Method::OPTIONS, "/v1/2048/games");
     tokio::select! {
-        _ = &mut slowed => panic!("it was sent at once"),
-        state = async { server.play_on(&server.create(json!({ "size": 8 })).await, 100).await } => {
-            assert_eq!(state["move_count"], 100);
+        biased;
+        _ = server.get("/openapi.yaml") => panic!("the document was sent at once"),
+        _ = Reply::to(wrong_key) => panic!("a key was tried at once"),
+        _ = Reply::to(preflight) => panic!("a preflight was answered at once"),
+        state = async { server.play_on(&server.create(json!({ "size": 8 })).await, 20).await } => {
+            assert_eq!(state["move_count"], 20);
         }
     }
 }

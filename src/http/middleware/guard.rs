@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, Method};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
@@ -15,7 +16,7 @@ use super::transfer::meter;
 use crate::http::caller::Caller;
 use crate::http::problem::{Code, Problem};
 use crate::http::server::peer::Peer;
-use crate::live::Services;
+use crate::live::{ClientQuota, Services};
 
 /// What a request that is otherwise free, or refused, counts as, so that a flood of them is slowed.
 const LEAST_TRANSFER: usize = 16 << 10;
@@ -26,12 +27,35 @@ pub struct Guard {
     pub access: AccessTable,
 }
 
+impl Guard {
+    /// For a request that has not shown itself to be trusted.
+    fn anonymous_quota(&self, peer: &Peer, headers: &HeaderMap) -> ClientQuota {
+        self.services.quota_of(Some(self.policy.proxies.client(peer.address, headers)))
+    }
+}
+
+/// The CORS layer answers these by itself, so they never reach [`serve`].
+pub async fn slow_preflights(State(guard): State<Arc<Guard>>, request: Request) -> Request {
+    let peer =
+        request.extensions().get::<Arc<Peer>>().filter(|_| request.method() == Method::OPTIONS);
+    if let Some(quota) = peer.map(|peer| guard.anonymous_quota(peer, request.headers())) {
+        quota.transfer(LEAST_TRANSFER).await;
+    }
+    request
+}
+
 /// Lets a request in or refuses it, and charges for its answer.
 pub async fn serve(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
     let access = guard.access.of(&request);
-    let caller = match identify(&guard, &mut request, access) {
+    let Some(peer) = request.extensions_mut().remove::<Arc<Peer>>() else {
+        return Problem::internal("a request has no peer").into_response();
+    };
+    let caller = match identify(&guard, &peer, request.headers(), access) {
         Ok(caller) => caller,
-        Err(refusal) => return refusal.into_response(),
+        Err(refusal) => {
+            guard.anonymous_quota(&peer, request.headers()).transfer(LEAST_TRANSFER).await;
+            return refusal.into_response();
+        }
     };
     let quota = caller.quota.clone();
     request.extensions_mut().insert(caller);
@@ -54,12 +78,13 @@ pub async fn serve(State(guard): State<Arc<Guard>>, mut request: Request, next: 
     meter(response, &guard.services.buffers, quota).await.into_response()
 }
 
-fn identify(guard: &Guard, request: &mut Request, access: Access) -> Result<Caller, Problem> {
-    let peer = request
-        .extensions_mut()
-        .remove::<Arc<Peer>>()
-        .ok_or_else(|| Problem::internal("a request has no peer"))?;
-    let (Guard { policy, services, .. }, headers) = (guard, request.headers());
+fn identify(
+    guard: &Guard,
+    peer: &Arc<Peer>,
+    headers: &HeaderMap,
+    access: Access,
+) -> Result<Caller, Problem> {
+    let Guard { policy, services, .. } = guard;
     peer.check()?;
     policy.hosts.check(headers)?;
     let has_key = policy.keys.check(headers)?;
@@ -69,8 +94,8 @@ fn identify(guard: &Guard, request: &mut Request, access: Access) -> Result<Call
         return Err(Problem::new(Code::ForbiddenOrigin, detail));
     }
     let is_limited = is_foreign || (policy.is_public && !has_key);
-    let client = is_limited.then(|| policy.proxies.client(peer.address, headers));
-    let quota = services.quota_of(client);
+    let quota =
+        if is_limited { guard.anonymous_quota(peer, headers) } else { ClientQuota::default() };
     // A public server has counted a direct client's connection already.
     let is_counted = policy.is_public && !policy.proxies.contains(peer.address);
     let connection = if is_counted { None } else { quota.hold_connection()?.map(Arc::new) };
@@ -83,7 +108,7 @@ fn identify(guard: &Guard, request: &mut Request, access: Access) -> Result<Call
         services: services.clone(),
         input_bytes: 0,
         has_key,
-        _peer: peer,
+        _peer: peer.clone(),
         _connection: connection,
     })
 }
