@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::{FromRequestParts, Request, State};
+use axum::http::header::ORIGIN;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method};
 use axum::middleware::Next;
@@ -89,7 +90,8 @@ fn identify(
     policy.hosts.check(headers)?;
     let has_key = policy.keys.check(headers)?;
     let is_foreign = policy.origins.is_unlisted(headers)? && !has_key;
-    if is_foreign && access.is_listing && !policy.is_public {
+    // A link or a frame has no origin, and shows the answer only to the user.
+    if is_foreign && access.is_listing && !policy.is_public && headers.contains_key(ORIGIN) {
         let detail = "a page on another origin may see this server's games and jobs only if --cors-origin lists it";
         return Err(Problem::new(Code::ForbiddenOrigin, detail));
     }
