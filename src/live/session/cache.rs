@@ -11,24 +11,16 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_util::sync::DropGuard;
 use uuid::Uuid;
 
-use super::assignment::AssignmentIdentity;
+use super::bot_task::BotTask;
 use super::feed::Publisher;
 use super::game::Session;
 use crate::hosted::HostedGame;
 use crate::live::Error;
-use crate::live::services::BotPermit;
 
 /// A game that nobody has touched for this long leaves memory, and comes back when asked for.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
 /// A game of up to this many bytes is always let in, so that long ones cannot crowd out the rest.
 const SMALL_GAME: usize = 64 << 10;
-
-/// The task that plays a game. Dropping this stops it, and cancels its search.
-pub struct BotTask {
-    pub assignment: AssignmentIdentity,
-    pub permit: Option<BotPermit>,
-    pub _stop: DropGuard,
-}
 
 pub struct Slot<G: HostedGame> {
     /// Absent until it is loaded, and whenever it might hold what the store does not.

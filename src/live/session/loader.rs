@@ -7,11 +7,11 @@ use futures_util::future::BoxFuture;
 use tilewright_core::{ModelSet, SearchControl};
 use tokio::sync::mpsc;
 use tokio::task::block_in_place;
-use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::assignment::{BotAssignment, stored_model};
-use super::cache::{BotTask, Checkout, LockedSlot, SessionCache, Slot};
+use super::bot_task::{BotStart, BotStarter};
+use super::cache::{Checkout, LockedSlot, SessionCache, Slot};
 use super::feed::{Feed, FrameKind, MaxFps};
 use super::game::Session;
 use super::state::State;
@@ -28,18 +28,11 @@ const SHORT_LOG: usize = 512;
 /// About what a game takes in memory.
 const BYTES_PER_LOG_BYTE: usize = 4;
 
-/// Asks for a game's bot to play until `stop` is cancelled.
-pub struct BotStart {
-    pub id: Uuid,
-    pub payer: ClientQuota,
-    pub stop: CancellationToken,
-}
-
 pub struct Sessions<G: HostedGame> {
     pub services: Arc<Services>,
     pub models: Arc<ModelCache<G>>,
     pub(super) cache: SessionCache<G>,
-    bot_starts: mpsc::UnboundedSender<BotStart>,
+    bot_starter: BotStarter,
 }
 
 impl<G: HostedGame> Sessions<G> {
@@ -49,7 +42,8 @@ impl<G: HostedGame> Sessions<G> {
         bot_starts: mpsc::UnboundedSender<BotStart>,
     ) -> Self {
         let cache = SessionCache::new(services.limits.games_in_memory, services.limits.game_bytes);
-        Self { services, models, cache, bot_starts }
+        let bot_starter = BotStarter { services: services.clone(), starts: bot_starts };
+        Self { services, models, cache, bot_starter }
     }
 
     pub fn count(&self) -> usize {
@@ -217,31 +211,16 @@ impl<G: HostedGame> Sessions<G> {
         checkout.put_back()
     }
 
-    /// Starts, restarts or stops a game's bot, as its assignment requires.
     pub(super) fn sync_bot_task(
         self: &Arc<Self>,
         checkout: &mut Checkout<G>,
         permit: Option<BotPermit>,
     ) {
-        let (Checkout { session, slot }, services) = (checkout, &self.services);
-        let assignment = session
-            .assignment_on(services.store.node())
-            .filter(|assignment| assignment.bot.is_some() && session.house.is_none())
-            .map(BotAssignment::identity);
-        if slot.bot_task.as_ref().map(|task| task.assignment) == assignment {
-            return;
+        let Checkout { session, slot } = checkout;
+        self.bot_starter.sync(&mut slot.bot_task, session, permit);
+        if slot.bot_task.is_some() {
+            self.follow(session.id, slot);
         }
-        let inherited = slot.bot_task.take().and_then(|task| task.permit);
-        let Some(assignment @ (.., client)) = assignment else { return };
-        let payer = services.clients.quota(client);
-        // A game that was promised a bot resumes even if the limit has since been lowered.
-        let inherited = inherited.filter(|own| own.client == client);
-        let permit = permit.or(inherited).or_else(|| services.resumed_bot_permit(&payer).ok());
-        let stop = services.shutdown.child_token();
-        // Nobody listens once the server is shutting down.
-        let _ = self.bot_starts.send(BotStart { id: session.id, payer, stop: stop.clone() });
-        slot.bot_task = Some(Box::new(BotTask { assignment, permit, _stop: stop.drop_guard() }));
-        self.follow(session.id, slot);
     }
 
     /// Keeps a slot current for as long as it has spectators or a bot.

@@ -1,6 +1,7 @@
 //! Games in memory: how they are loaded, changed, committed and shown to spectators.
 
 mod assignment;
+mod bot_task;
 mod cache;
 mod commit;
 mod feed;
@@ -13,8 +14,9 @@ mod tests;
 pub use self::assignment::{
     AssignmentChange, AssignmentFields, BotAssignment, present, stored_client,
 };
+pub use self::bot_task::BotStart;
 pub use self::commit::{Committer, Draft, Outcome};
 pub use self::feed::{Feed, Frames, MaxFps};
 pub use self::game::Session;
-pub use self::loader::{BotStart, Sessions};
+pub use self::loader::Sessions;
 pub use self::state::{Common, PaceMs, PlayerName, State, now_ms, timestamp};
