@@ -192,7 +192,7 @@ impl<G: HostedGame> ModelCache<G> {
             quota.charge_search(started.elapsed());
             cache.keep(hash, model_set?, most)
         };
-        self.services.to_the_end(unpack).await
+        self.services.run_detached(unpack).await
     }
 }
 

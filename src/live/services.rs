@@ -115,7 +115,7 @@ impl Services {
     }
 
     /// Finishes `work` even if its client hangs up, so that no commit misses its broadcast.
-    pub async fn to_the_end<T: Send + 'static>(
+    pub async fn run_detached<T: Send + 'static>(
         &self,
         work: impl Future<Output = Result<T, Error>> + Send + 'static,
     ) -> Result<T, Error> {

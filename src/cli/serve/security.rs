@@ -94,7 +94,7 @@ impl SecurityArgs {
         let keys = ApiKeys::new(&self.api_key);
         let is_public = self.public.unwrap_or(!address.to_canonical().is_loopback());
         let mut hosts = self.allowed_host.clone();
-        // A public server trusts no request for where it seems to come from.
+        // Passing as a public server's own page earns nothing, so any name will do.
         hosts.extend((is_public && hosts.is_empty()).then(HostName::any));
         hosts.extend(listen.parse());
         Ok(Policy {

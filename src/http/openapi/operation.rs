@@ -91,7 +91,7 @@ impl Operation {
     /// It tells of games or jobs that its caller did not make.
     pub fn listing(mut self) -> Self {
         self.access.is_listing = true;
-        self.costs(Cost::Download)
+        self
     }
 
     pub fn describe(self, text: &str) -> Self {

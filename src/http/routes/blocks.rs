@@ -13,7 +13,7 @@ use tilewright_core::{BudgetFields, SearchControl};
 use utoipa::ToSchema;
 
 use super::per_game::Routes;
-use super::solver::think;
+use super::solver::run_bot;
 use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::middleware::access::Cost;
@@ -120,7 +120,7 @@ async fn assist(
     let work = move |position: &Blocks, bot: &Bot, budget, control: &dyn SearchControl| {
         position.assistance((bot, budget), (count, touch), arrival, control)
     };
-    think(&games, position, form, &caller, work).await.map(Json)
+    run_bot(&games, position, form, &caller, work).await.map(Json)
 }
 
 async fn assist_game(

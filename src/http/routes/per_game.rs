@@ -105,6 +105,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
         lists::list,
         Operation::get("/games", "listGames", "List games, newest first")
             .listing()
+            .costs(Cost::Download)
             .parameters(&list_filter)
             .answers(&shapes.list),
     );

@@ -19,7 +19,7 @@ pub type QueryForm<G> = (<G as HostedGame>::Query, BotChoice, BudgetFields);
 pub type HintForm = (BotChoice, BudgetFields);
 
 /// Runs a bot's `work` on the pool. Dropping the future, as a hang-up does, frees the worker.
-pub async fn think<G: HostedGame, T: Send + 'static>(
+pub async fn run_bot<G: HostedGame, T: Send + 'static>(
     games: &Games<G>,
     position: G,
     (choice, budget): HintForm,
@@ -50,7 +50,7 @@ pub async fn search<G: HostedGame, T: Send + 'static>(
     let find = move |position: &G, bot: &G::Bot, budget, control: &dyn SearchControl| {
         encode(Answer::find(position, bot, budget, arrival, control))
     };
-    think(games, position, form, caller, find).await
+    run_bot(games, position, form, caller, find).await
 }
 
 /// For a query of a batch, which shares one time limit with the others.

@@ -69,7 +69,7 @@ pub struct Outcome {
     pub is_changed: bool,
 }
 
-enum Attempt<G: HostedGame> {
+enum CommitAttempt<G: HostedGame> {
     Ended(Result<Outcome, Error>),
     /// Nothing was written, so nothing has shown that memory was up to date.
     Unwritten(LockedSlot<G>, Result<Outcome, Error>),
@@ -116,7 +116,7 @@ impl<G: HostedGame> Committer<G> {
             checkout.put_back();
             Ok(Some(state))
         };
-        self.sessions.services.to_the_end(create).await
+        self.sessions.services.run_detached(create).await
     }
 
     /// `edit` is run again if it turns out to have seen a game that another node had changed.
@@ -129,7 +129,7 @@ impl<G: HostedGame> Committer<G> {
         let (committer, quota, arrival) = (self.clone(), quota.clone(), Instant::now());
         self.sessions
             .services
-            .to_the_end(async move { committer.commit(id, &quota, arrival, &mut edit).await })
+            .run_detached(async move { committer.commit(id, &quota, arrival, &mut edit).await })
             .await
     }
 
@@ -143,14 +143,16 @@ impl<G: HostedGame> Committer<G> {
         let mut slot = self.sessions.enter(id, quota).await?;
         for _ in 0..MOST_ATTEMPTS {
             slot = match self.attempt(Checkout::of(slot), quota, edit).await {
-                Attempt::Ended(outcome) => return outcome,
-                Attempt::Unwritten(slot, outcome) if self.sessions.is_current(&slot, arrival) => {
+                CommitAttempt::Ended(outcome) => return outcome,
+                CommitAttempt::Unwritten(slot, outcome)
+                    if self.sessions.is_current(&slot, arrival) =>
+                {
                     return outcome;
                 }
-                Attempt::Unwritten(slot, _) => {
+                CommitAttempt::Unwritten(slot, _) => {
                     self.sessions.refresh(id, quota, slot, arrival).await?
                 }
-                Attempt::Conflict(slot) => {
+                CommitAttempt::Conflict(slot) => {
                     // Rare paths are boxed, so that a move's task need not carry them.
                     Box::pin(self.share_with_bot(&slot)).await?;
                     Box::pin(self.sessions.catch_up(id, quota, slot)).await?
@@ -176,7 +178,7 @@ impl<G: HostedGame> Committer<G> {
         mut checkout: Checkout<G>,
         quota: &ClientQuota,
         edit: Edit<'_, G>,
-    ) -> Attempt<G> {
+    ) -> CommitAttempt<G> {
         let frames = checkout.slot.publisher.is_watched().then(Vec::new);
         let settings = checkout.session.settings();
         let mut draft =
@@ -188,7 +190,7 @@ impl<G: HostedGame> Committer<G> {
         let Draft { bot_permit, frames, is_changed, .. } = draft;
         if edited.is_err() || !is_changed {
             let outcome = edited.map(|()| Outcome { state: checkout.session.state(), is_changed });
-            return Attempt::Unwritten(checkout.put_back(), outcome);
+            return CommitAttempt::Unwritten(checkout.put_back(), outcome);
         }
 
         let (session, slot) = (&mut checkout.session, &mut checkout.slot);
@@ -212,7 +214,7 @@ impl<G: HostedGame> Committer<G> {
             Err(error) => {
                 // The session is not put back. Spectators rejoin, and so see whatever the store holds.
                 slot.publisher.close();
-                return Attempt::Ended(Err(error.into()));
+                return CommitAttempt::Ended(Err(error.into()));
             }
         }
         slot.current_at = asked;
@@ -223,7 +225,7 @@ impl<G: HostedGame> Committer<G> {
         }
         self.sessions.sync_bot_task(&mut checkout, bot_permit);
         checkout.put_back();
-        Attempt::Ended(Ok(Outcome { state, is_changed }))
+        CommitAttempt::Ended(Ok(Outcome { state, is_changed }))
     }
 
     /// Deletes a game, which also stops its bot and closes its streams.
@@ -239,7 +241,7 @@ impl<G: HostedGame> Committer<G> {
             sessions.cache.discard(id, slot);
             if is_deleted { Ok(()) } else { Err(Error::NotFound) }
         };
-        self.sessions.services.to_the_end(delete).await
+        self.sessions.services.run_detached(delete).await
     }
 }
 
@@ -248,7 +250,7 @@ async fn take_back<G: HostedGame>(
     Checkout { mut session, mut slot }: Checkout<G>,
     settings: Settings<G>,
     quota: &ClientQuota,
-) -> Attempt<G> {
+) -> CommitAttempt<G> {
     session.set(settings);
     slot.is_contended = true;
     let started = Instant::now();
@@ -259,7 +261,7 @@ async fn take_back<G: HostedGame>(
     .await;
     quota.charge_search(started.elapsed());
     match folded {
-        Ok(session) => Attempt::Conflict(Checkout { session, slot }.put_back()),
-        Err(error) => Attempt::Ended(Err(error.into())),
+        Ok(session) => CommitAttempt::Conflict(Checkout { session, slot }.put_back()),
+        Err(error) => CommitAttempt::Ended(Err(error.into())),
     }
 }

@@ -191,7 +191,7 @@ impl<G: HostedGame> Session<G> {
         let Origin { id, created_ms, house, .. } = origin;
         let mut session = Self { id, created_ms, house, ..Self::new(timeline) };
         session.take_settings(&head, model_set)?;
-        session.reach(&head, log.len()).map(|()| session)
+        session.check_head(&head, log.len()).map(|()| session)
     }
 
     /// Folds in what other nodes have committed, and shows `logged` the game after each entry.
@@ -213,7 +213,7 @@ impl<G: HostedGame> Session<G> {
         append(self, before)?;
         self.take_settings(head, model_set)?;
         append(self, after)?;
-        self.reach(head, log.len())
+        self.check_head(head, log.len())
     }
 
     fn take_settings(
@@ -235,7 +235,7 @@ impl<G: HostedGame> Session<G> {
         Ok(())
     }
 
-    fn reach(&mut self, head: &Head, bytes: usize) -> Result<(), Damage> {
+    fn check_head(&mut self, head: &Head, bytes: usize) -> Result<(), Damage> {
         self.note_commit(head.revision, bytes);
         self.state_bytes = self.state_bytes.max(head.state.len());
         match self.committed.seq {

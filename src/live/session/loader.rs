@@ -173,7 +173,7 @@ impl<G: HostedGame> Sessions<G> {
         if !frames.is_empty() {
             slot.publisher.publish(frames, &session.state(), session.is_over());
         }
-        Ok(self.settle(Checkout { session, slot }))
+        Ok(self.install(Checkout { session, slot }))
     }
 
     async fn load(
@@ -203,10 +203,10 @@ impl<G: HostedGame> Sessions<G> {
                 session.is_over(),
             );
         }
-        Ok(self.settle(Checkout { session, slot }))
+        Ok(self.install(Checkout { session, slot }))
     }
 
-    fn settle(self: &Arc<Self>, mut checkout: Checkout<G>) -> LockedSlot<G> {
+    fn install(self: &Arc<Self>, mut checkout: Checkout<G>) -> LockedSlot<G> {
         self.sync_bot_task(&mut checkout, None);
         checkout.put_back()
     }

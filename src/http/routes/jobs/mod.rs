@@ -18,6 +18,7 @@ use tilewright_blocks::Blocks;
 use self::wire::JobPath;
 use self::wire::{Job, JobAnswer};
 use super::models::download_of;
+use crate::http::middleware::access::Cost;
 use crate::http::middleware::cors::refuse_foreign;
 use crate::http::middleware::guard::Privileged;
 use crate::http::openapi::{Document, Operation, object};
@@ -56,6 +57,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
         .merge(
             Operation::get("/v1/jobs/{id}", "getJob", "A job's status, progress and result")
                 .listing()
+                .costs(Cost::Download)
                 .tag("jobs")
                 .answers(&job)
                 .route(document, read),
@@ -71,6 +73,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
         .merge(
             Operation::get("/v1/jobs/{id}/stream", "streamJob", "Follow a job over a WebSocket")
                 .listing()
+                .costs(Cost::Download)
                 .tag("jobs")
                 .describe("A `snapshot` comes first, then `progress` at each change, then `over`, and the socket closes.")
                 .streams(&frame)
@@ -79,6 +82,7 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
         .merge(
             Operation::get("/v1/jobs/{id}/files/{name}", "getJobFile", "A file that the job's result lists")
                 .listing()
+                .costs(Cost::Download)
                 .tag("jobs")
                 .answers_file()
                 .route(document, file),
