@@ -212,8 +212,11 @@ async fn a_bot_game_is_charged_to_its_client_and_still_is_after_a_restart() {
 async fn a_spectator_with_no_share_left_does_not_slow_the_house_for_others() {
     let server = Server::with(&["--public", "--search-rate", "1", "--api-key", KEY]);
     let path = "/v1/2048/watch?bot=random&pace_ms=1";
-    let _spent = server.socket(path).await;
-    server.best_move(json!({ "board": MIDGAME, "depth": 64 })).await;
+    // Its one move costs many minutes of this rate.
+    let game = server.create(json!({ "bot": "auto", "time_ms": 500 })).await;
+    server.state_when(&game, |state| state["move_count"] == 1).await;
+    let mut spent = server.socket(path).await;
+    spent.expect("snapshot").await;
     let mut keyed = server.socket_with(path, ("x-api-key", KEY)).await.unwrap();
     for _ in 0..500 {
         keyed.frame().await;

@@ -18,6 +18,7 @@ const RUN_TIME: Duration = Duration::from_millis(5);
 /// Each move of a watched game becomes a frame, which holds the whole state.
 const LONGEST_WATCHED_RUN: u64 = 16;
 const RETRY_AFTER: Duration = Duration::from_secs(1);
+const SHORTEST_WAIT: Duration = Duration::from_millis(10);
 
 struct Pacing {
     last_due: Instant,
@@ -106,8 +107,11 @@ impl<G: HostedGame> BotRunner<G> {
             match self.take_turn(id, &payer(), &mut pacing).await {
                 Ok(true) => {}
                 Ok(false) | Err(Error::NotFound) => return,
-                // It waits for room, or for its share of it.
-                Err(Error::StorageFull | Error::RateLimited { .. }) => sleep(RETRY_AFTER).await,
+                Err(Error::StorageFull) => sleep(RETRY_AFTER).await,
+                // It looks again before long, since someone else may come to pay.
+                Err(Error::RateLimited { wait, .. }) => {
+                    sleep(wait.clamp(SHORTEST_WAIT, RETRY_AFTER)).await
+                }
                 Err(error) => {
                     tracing::warn!(%id, %error, "a bot could not move, and will try again");
                     sleep(RETRY_AFTER).await;

@@ -141,7 +141,7 @@ impl ClientQuota {
         self.check_search().map(|()| Turn { quota: self.clone(), _permit })
     }
 
-    /// Runs a bot's turn, which is never cut short for want of search time.
+    /// Runs a bot's turn, which may be refused for want of search time, but is never cut short.
     pub async fn play<T: Send + 'static>(
         &self,
         pool: &Pool,
@@ -157,10 +157,9 @@ impl ClientQuota {
             true => Some(client.slow_moves.acquire().await),
             false => None,
         };
-        while let delay = self.bot_delay()
-            && !delay.is_zero()
-        {
-            tokio::time::sleep(delay).await;
+        let wait = self.bot_delay();
+        if !wait.is_zero() {
+            return Err(Error::RateLimited { what: "search time", wait });
         }
         let quota = self.clone();
         let work =
