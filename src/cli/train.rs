@@ -107,7 +107,7 @@ impl Flags {
         bar.set_message(if trainer.played.moves == 0 { "from the start" } else { "resumed" });
         while !training.is_over(planned, executor) {
             training
-                .stretch(trainer, (planned, self.seed.value), executor)
+                .train_interval(trainer, (planned, self.seed.value), executor)
                 .inspect(|point| bar.println(point.to_string()));
             bar.set_position(training.time.as_secs());
             checkpoints.save_if_due(training.is_over(planned, executor), |file| {

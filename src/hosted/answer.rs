@@ -14,7 +14,7 @@ pub struct Answer<G: HostedGame> {
     pub best: Option<G::Best>,
     #[serde(flatten)]
     pub search: SearchReport,
-    pub moves: Vec<G::Ranked>,
+    pub moves: Vec<G::RankedMove>,
 }
 
 impl<G: HostedGame> Answer<G> {

@@ -79,7 +79,7 @@ impl HostedGame for Blocks {
     type Query = Query;
     type Request = Request;
     type View = View;
-    type Ranked = RankedMove;
+    type RankedMove = RankedMove;
     type Best = RankedMove;
 
     fn create(setup: Setup, rng: &mut GameRng) -> Result<(Self, Option<String>), Invalid> {

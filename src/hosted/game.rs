@@ -31,7 +31,7 @@ pub trait HostedGame:
     /// The game's own part of the state that clients see.
     type View: Output;
     /// A move with its value, as an answer lists it.
-    type Ranked: Output;
+    type RankedMove: Output;
     /// The best move, as an answer names it.
     type Best: Output;
 
@@ -62,6 +62,10 @@ pub trait HostedGame:
     fn listed_moves(&self) -> Option<Vec<Self::Move>>;
     /// Some of this position's legal moves, with all that clients are told of them. It always
     /// finishes, but `control` may pause it.
-    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<Self::Ranked>;
-    fn best_move(best: &Self::Ranked) -> Self::Best;
+    fn describe(
+        &self,
+        choices: &[Choice<Self>],
+        control: &dyn SearchControl,
+    ) -> Vec<Self::RankedMove>;
+    fn best_move(best: &Self::RankedMove) -> Self::Best;
 }

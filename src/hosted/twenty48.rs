@@ -53,7 +53,7 @@ impl HostedGame for Twenty48 {
     type Query = Query;
     type Request = Direction;
     type View = View;
-    type Ranked = RankedMove;
+    type RankedMove = RankedMove;
     type Best = Direction;
 
     /// Games of one size share a leaderboard whatever their target, which changes no score.

@@ -14,5 +14,5 @@ mod split;
 mod watchers;
 
 pub use self::error::Error;
-pub use self::request::{JobSpec, Limits};
+pub use self::request::{JobLimits, JobSpec};
 pub use self::service::Jobs;

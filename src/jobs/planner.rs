@@ -12,7 +12,7 @@ use super::attempt::Attempt;
 use super::error::Error;
 use super::kind::{JobKind, Outcome, execute};
 use super::kinds::{balance, bench, evolve, review, train};
-use super::request::{GameName, JobSpec, Kind, Limits};
+use super::request::{GameName, JobLimits, JobSpec, Kind};
 use crate::hosted::Fields;
 use crate::live::{BotChoice, Games};
 use crate::store::JobQueue;
@@ -38,7 +38,7 @@ impl Plan {
 pub struct Planner {
     pub twenty48: Arc<Games<Twenty48>>,
     pub blocks: Arc<Games<Blocks>>,
-    pub limits: Limits,
+    pub limits: JobLimits,
 }
 
 impl Planner {

@@ -63,7 +63,7 @@ pub struct RunLengthFields {
 }
 
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct JobLimits {
     /// Queued or running.
     pub unfinished: u64,
     /// On this node, beside as many reviews.
@@ -71,7 +71,7 @@ pub struct Limits {
     pub seconds: u64,
 }
 
-impl Limits {
+impl JobLimits {
     pub fn allow_seconds(&self, asked: u64) -> Result<(), Invalid> {
         match self.seconds {
             most if asked > most => Err(Invalid::request(format!(

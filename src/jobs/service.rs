@@ -15,7 +15,7 @@ use super::attempt::SAVE_INTERVAL;
 use super::error::Error;
 use super::folders::Folders;
 use super::planner::Planner;
-use super::request::Limits;
+use super::request::JobLimits;
 use super::runner::Runner;
 use super::watchers::Watchers;
 use crate::hosted::Fields;
@@ -35,7 +35,7 @@ impl Jobs {
     /// Sets the unfinished jobs going again wherever they left off.
     pub fn start(
         (twenty48, blocks): (Arc<Games<Twenty48>>, Arc<Games<Blocks>>),
-        limits: Limits,
+        limits: JobLimits,
         folder: PathBuf,
     ) -> Arc<Self> {
         let (services, folders) = (blocks.services.clone(), Folders(folder));

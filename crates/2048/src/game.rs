@@ -79,7 +79,7 @@ impl Game for Twenty48 {
         Ok(())
     }
 
-    fn again(step: Step, direction: Direction) -> Option<Step> {
+    fn step_for_same_move(step: Step, direction: Direction) -> Option<Step> {
         (step.direction == direction).then_some(step)
     }
 

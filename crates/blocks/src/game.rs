@@ -90,7 +90,7 @@ impl Game for Blocks {
         Ok(())
     }
 
-    fn again(step: Step, action: Move) -> Option<Step> {
+    fn step_for_same_move(step: Step, action: Move) -> Option<Step> {
         (Move { touch: step.action.touch, ..action } == step.action)
             .then_some(Step { action, ..step })
     }

@@ -93,7 +93,7 @@ impl Game for Dice {
         Ok(())
     }
 
-    fn again(throw: Throw, die: Die) -> Option<Throw> {
+    fn step_for_same_move(throw: Throw, die: Die) -> Option<Throw> {
         (throw.die == die).then_some(throw)
     }
 

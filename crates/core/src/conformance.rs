@@ -70,7 +70,7 @@ fn check_move<G: Game>(bot: &G::Bot, position: &mut G, seed: Seed, move_count: u
     let play = |position: &mut G| position.play(best, &mut seed.for_move(move_count)).unwrap();
     let step = play(position);
     assert_eq!(play(&mut before.clone()), step, "the same move meets the same chance");
-    assert_eq!(G::again(step, best), Some(step));
+    assert_eq!(G::step_for_same_move(step, best), Some(step));
     assert!(position.score() >= before.score());
     step
 }

@@ -53,7 +53,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Makes a recorded step. An impossible step changes nothing.
     fn apply(&mut self, step: Self::Step) -> Result<(), Illegal>;
     /// The step with which `action` meets the chance that `step` met, if they are the same move.
-    fn again(step: Self::Step, action: Self::Move) -> Option<Self::Step>;
+    fn step_for_same_move(step: Self::Step, action: Self::Move) -> Option<Self::Step>;
 
     /// The points so far. No move lowers it.
     fn score(&self) -> u64;

@@ -30,7 +30,7 @@ impl<G: Storable> ChanceSource<G> {
     pub fn play(&self, game: &mut G, move_count: u64, action: G::Move) -> Result<G::Step, Illegal> {
         let scripted =
             match self.script.as_ref().and_then(|log| log.entries_from(move_count).next()) {
-                Some(Entry::Step(step)) => G::again(step, action),
+                Some(Entry::Step(step)) => G::step_for_same_move(step, action),
                 _ => None,
             };
         match scripted {

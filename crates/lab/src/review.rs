@@ -47,7 +47,7 @@ impl MoveReview {
     /// Gives nothing if the analysis lacks the move that was played.
     pub fn new<G: Benchmarkable>(step: G::Step, analysis: &Analysis<G>) -> Option<Self> {
         let (best, others) = analysis.choices.split_first()?;
-        let is_played = |choice: &&Choice<G>| G::again(step, choice.action).is_some();
+        let is_played = |choice: &&Choice<G>| G::step_for_same_move(step, choice.action).is_some();
         let played = analysis.choices.iter().find(is_played)?;
         let advised = if played.value == best.value { played } else { best };
         Some(Self {

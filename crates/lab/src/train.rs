@@ -55,7 +55,7 @@ impl Training {
     }
 
     /// Trains for one point of the curve, and gives it unless no game was finished.
-    pub fn stretch(
+    pub fn train_interval(
         &mut self,
         trainer: &mut Trainer,
         (planned, seed): (Duration, u64),

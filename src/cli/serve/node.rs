@@ -123,7 +123,7 @@ impl NodeSettings {
         self.database.start_upkeep(&services, hosting.is_public);
         let games =
             (Games::start(services.clone(), twenty48), Games::start(services.clone(), blocks));
-        let limits = jobs::Limits {
+        let limits = jobs::JobLimits {
             unfinished: hosting.jobs,
             at_once: self.jobs_at_once.get() as usize,
             seconds: self.max_job_seconds.get(),
@@ -142,7 +142,7 @@ impl NodeSettings {
         for path in &self.model {
             files::load(path, |file| {
                 let mut file = BufReader::new(file);
-                let is_player = blocks::Models::is_meant(file.fill_buf().unwrap_or_default());
+                let is_player = blocks::Models::is_player_file(file.fill_buf().unwrap_or_default());
                 if is_player { blocks.add(file) } else { twenty48.add(file) }
             })?;
         }

@@ -38,7 +38,7 @@ impl Shapes {
         let (query, creation) = (document.form::<QueryForm<G>>(), document.form::<CreateForm<G>>());
         let (amendment, seen) = (document.form::<AmendForm>(), document.form::<(Seen,)>());
         let search = document.inline::<SearchReport>();
-        let (best, choice) = (document.named::<G::Best>(), document.named::<G::Ranked>());
+        let (best, choice) = (document.named::<G::Best>(), document.named::<G::RankedMove>());
         let state = merged([document.inline::<Common>(), document.inline::<G::View>()]);
         let replay = object(json!({
             "version": { "type": "integer", "enum": [1] },

@@ -8,7 +8,7 @@ use crate::hosted::Fields;
 use crate::jobs::attempt::to_json;
 use crate::jobs::error::Failure;
 use crate::jobs::kind::{JobContext, JobKind};
-use crate::jobs::request::{JobSpec, Limits, RunLengthFields, Seeding};
+use crate::jobs::request::{JobLimits, JobSpec, RunLengthFields, Seeding};
 
 const PAGE: &str = "report.html";
 
@@ -27,7 +27,7 @@ pub type Form = (JobSpec, BalanceFields, RunLengthFields, Seeding);
 
 pub struct BalanceJob(Settings, RunLength);
 
-pub fn plan(limits: &Limits, fields: Fields) -> Result<BalanceJob, Invalid> {
+pub fn plan(limits: &JobLimits, fields: Fields) -> Result<BalanceJob, Invalid> {
     let (_, own, run_length, Seeding { seed }) = fields.parse::<Form>()?;
     let terms = Settings::new(&own.rules, own.baseline.as_ref(), own.max_pieces, seed)?;
     Ok(BalanceJob(terms, limits.run_length(run_length)?))

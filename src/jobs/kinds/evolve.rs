@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use crate::hosted::Fields;
 use crate::jobs::error::Failure;
 use crate::jobs::kind::{JobContext, JobKind};
-use crate::jobs::request::{JobSpec, Limits, RunLengthFields, Seeding};
+use crate::jobs::request::{JobLimits, JobSpec, RunLengthFields, Seeding};
 
 const PLAYER: &str = "player.txt";
 
@@ -31,7 +31,7 @@ pub type Form = (JobSpec, EvolveFields, RunLengthFields, Seeding);
 
 pub struct EvolveJob(Settings, RunLength);
 
-pub fn plan(limits: &Limits, fields: Fields) -> Result<EvolveJob, Invalid> {
+pub fn plan(limits: &JobLimits, fields: Fields) -> Result<EvolveJob, Invalid> {
     let (_, own, run_length, Seeding { seed }) = fields.parse::<Form>()?;
     let rules = own.rules.resolve().map_err(|error| error.within("rules"))?;
     let breeding = (own.recipe.unwrap_or_default(), own.max_patterns);

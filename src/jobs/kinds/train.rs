@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 use crate::hosted::Fields;
 use crate::jobs::error::Failure;
 use crate::jobs::kind::{JobContext, JobKind};
-use crate::jobs::request::{JobSpec, Limits, Seeding};
+use crate::jobs::request::{JobLimits, JobSpec, Seeding};
 
 const MODEL: &str = "model.bin";
 const CHECKPOINT: &str = "checkpoint";
@@ -42,7 +42,7 @@ pub struct TrainJob {
     max_bytes: usize,
 }
 
-pub fn plan(limits: &Limits, fields: Fields) -> Result<TrainJob, Invalid> {
+pub fn plan(limits: &JobLimits, fields: Fields) -> Result<TrainJob, Invalid> {
     let (_, own, Seeding { seed }) = fields.parse::<Form>()?;
     limits.allow_seconds(own.seconds.get())?;
     Ok(TrainJob {
@@ -100,7 +100,7 @@ impl JobKind for TrainJob {
             }
             context
                 .show(progress(training.time), &Stage::Training { curve: training.curve.clone() });
-            training.stretch(&mut trainer, (planned, seed), executor);
+            training.train_interval(&mut trainer, (planned, seed), executor);
         }
         let mut file = Vec::new();
         if trainer.played.moves > 0 && !context.final_executor.is_cancelled() {

@@ -29,7 +29,7 @@ pub struct Models(Option<Arc<PatternEvaluator>>);
 
 impl Models {
     /// Whether a file that starts with these bytes claims to be a pattern player.
-    pub fn is_meant(start_of_file: &[u8]) -> bool {
+    pub fn is_player_file(start_of_file: &[u8]) -> bool {
         let word = Player::KIND.name;
         read_text(start_of_file).is_ok_and(|text| text.contains(word))
     }
