@@ -75,7 +75,7 @@ async fn serve_connection(
     let (is_admitted, peer, router) =
         (peer.check().is_ok(), Arc::new(peer), TowerToHyperService::new(router));
     let exchange = Arc::new(Exchange::default());
-    let socket = TimedSocket::new(socket, exchange.clone(), header_timeout);
+    let socket = TimedSocket::new(socket, exchange.clone(), header_timeout, peer.quota.clone());
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(peer.clone());
         let (request, exchange) = (request.map(|body| exchange.begin(body)), exchange.clone());

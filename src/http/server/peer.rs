@@ -10,7 +10,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use crate::http::middleware::policy::Policy;
 use crate::http::middleware::proxies::subscriber;
 use crate::http::problem::{Code, Problem};
-use crate::live::Services;
+use crate::live::{ClientQuota, Services};
 
 /// So many connections beyond the limits are told why, if they ask at once. Any more are dropped.
 const MOST_REFUSALS: usize = 256;
@@ -31,6 +31,8 @@ enum Admission {
 /// The far end of a connection, counted for as long as this lives.
 pub struct Peer {
     pub address: IpAddr,
+    /// Without a limit if the peer is a trusted proxy.
+    pub quota: ClientQuota,
     admission: Admission,
     counts_of_all: Arc<Mutex<ConnectionCounts>>,
     _clients_own: Option<OwnedSemaphorePermit>,
@@ -59,7 +61,7 @@ impl Peer {
             _ if counts.refused >= MOST_REFUSALS => return None,
             _ => counts.refused += 1,
         }
-        Some(Self { address, admission, counts_of_all: counts_of_all.clone(), _clients_own })
+        Some(Self { address, quota, admission, counts_of_all: counts_of_all.clone(), _clients_own })
     }
 
     pub fn check(&self) -> Result<(), Problem> {

@@ -20,6 +20,8 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep};
 
+use crate::live::ClientQuota;
+
 const IDLE: u8 = 0;
 const IN_HEAD: u8 = 1;
 const ANSWERING: u8 = 2;
@@ -70,11 +72,17 @@ pub struct TimedSocket {
     /// Set only for a head that does not come in one piece.
     timer: Option<Pin<Box<Sleep>>>,
     linger: Option<Pin<Box<Sleep>>>,
+    quota: ClientQuota,
 }
 
 impl TimedSocket {
-    pub fn new(socket: TcpStream, exchange: Arc<Exchange>, time_limit: Duration) -> Self {
-        Self { socket, exchange, time_limit, timer: None, linger: None }
+    pub fn new(
+        socket: TcpStream,
+        exchange: Arc<Exchange>,
+        time_limit: Duration,
+        quota: ClientQuota,
+    ) -> Self {
+        Self { socket, exchange, time_limit, timer: None, linger: None, quota }
     }
 }
 
@@ -132,7 +140,7 @@ impl AsyncWrite for TimedSocket {
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        let Self { socket, exchange, linger, .. } = &mut *self;
+        let Self { socket, exchange, linger, quota, .. } = &mut *self;
         if linger.is_none() {
             ready!(Pin::new(&mut *socket).poll_shutdown(context))?;
         }
@@ -143,9 +151,14 @@ impl AsyncWrite for TimedSocket {
                 .poll(context)
                 .is_pending()
         {
+            // A client that is past its rate can only wait for the timer.
+            if !quota.charge_transfer(0).is_zero() {
+                return Poll::Pending;
+            }
             let mut dropped = [MaybeUninit::uninit(); 64 << 10];
             let mut dropped = ReadBuf::uninit(&mut dropped);
             ready!(Pin::new(&mut *socket).poll_read(context, &mut dropped))?;
+            quota.charge_transfer(dropped.filled().len());
             if dropped.filled().is_empty() {
                 break;
             }
