@@ -66,11 +66,13 @@ impl RequestBody {
         parse: impl FnOnce(&mut dyn Read) -> Result<T, Invalid> + Send + 'static,
     ) -> Result<(Reserved<T>, Sha256), Problem> {
         let turn = self.caller.quota.bulk_turn().await?;
+        let (services, runtime) = (self.caller.services.clone(), Handle::current());
         let read = move || {
             let (_turn, mut reader) = (
                 turn,
                 Reader {
                     body: self,
+                    runtime,
                     chunk: Bytes::new(),
                     hash,
                     refusal: None,
@@ -83,7 +85,7 @@ impl RequestBody {
             reader.refusal.map_or(Ok(()), Err)?;
             Ok((Reserved(parsed?, reader.body.reservation), reader.hash))
         };
-        tokio::task::spawn_blocking(read).await.map_err(Problem::internal)?
+        services.pool.spawn_background(read).await?
     }
 
     async fn next(&mut self) -> Result<Option<Bytes>, Problem> {
@@ -108,6 +110,7 @@ impl RequestBody {
 }
 
 struct Reader {
+    runtime: Handle,
     body: RequestBody,
     chunk: Bytes,
     hash: Sha256,
@@ -121,7 +124,7 @@ impl Read for Reader {
         if self.chunk.is_empty() && self.refusal.is_none() {
             let asked = Instant::now();
             let reserved = self.body.reserve(MIB + self.body.received / 4);
-            match reserved.and_then(|()| Handle::current().block_on(self.body.next())) {
+            match reserved.and_then(|()| self.runtime.block_on(self.body.next())) {
                 Ok(chunk) => self.chunk = chunk.unwrap_or_default(),
                 Err(refusal) => self.refusal = Some(refusal),
             }

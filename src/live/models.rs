@@ -188,7 +188,10 @@ impl<G: HostedGame> ModelCache<G> {
                     .into(),
             };
             let most = services.limits.model_bytes;
-            let model_set = spawn_blocking(move || ModelSet::read_within(&file[..], most)).await?;
+            let model_set = services
+                .pool
+                .spawn_background(move || ModelSet::read_within(&file[..], most))
+                .await?;
             quota.charge_search(started.elapsed());
             cache.keep(hash, model_set?, most)
         };

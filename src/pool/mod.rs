@@ -26,12 +26,14 @@ use self::control::TaskControl;
 pub use self::executor::JobExecutor;
 pub use self::rank::TaskKind;
 pub use self::scheduler::Load;
-use self::scheduler::{Scheduler, lower_thread_priority};
+use self::scheduler::{SEARCH_NICENESS, Scheduler, lower_thread_priority};
 
 /// Self-play with no more work than this never waits outside the pool.
 pub const BRIEF_WORK: Duration = Duration::from_millis(20);
 /// Longer self-play does beyond this, since each paused search holds a thread and a growing table.
 const SELF_PLAY_TASKS_PER_WORKER: usize = 16;
+/// Beside a search, such a thread gets about a sixth of the core.
+const BACKGROUND_NICENESS: i32 = 12;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -77,13 +79,16 @@ impl Pool {
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Error> {
-        let (sender, receiver) = oneshot::channel();
-        // A thread that the system refuses drops the sender.
-        let _ = thread::Builder::new().name("job".into()).spawn(move || {
-            lower_thread_priority();
-            let _ = sender.send(catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::Panicked));
-        });
-        receiver.await.map_err(|_| Error::Overloaded)?
+        on_new_thread("job", SEARCH_NICENESS, work).await
+    }
+
+    /// The same for work that cannot be paused or waits for input, and so must not hold a worker.
+    /// The system runs it behind the searches.
+    pub async fn spawn_background<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        on_new_thread("background", BACKGROUND_NICENESS, work).await
     }
 
     /// Runs `work` on a worker. Dropping the future cancels it.
@@ -119,4 +124,18 @@ impl Pool {
         }
         receiver.await.map_err(unrun)?
     }
+}
+
+async fn on_new_thread<T: Send + 'static>(
+    name: &str,
+    niceness: i32,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Error> {
+    let (sender, receiver) = oneshot::channel();
+    // A thread that the system refuses drops the sender.
+    let _ = thread::Builder::new().name(name.into()).spawn(move || {
+        lower_thread_priority(niceness);
+        let _ = sender.send(catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::Panicked));
+    });
+    receiver.await.map_err(|_| Error::Overloaded)?
 }

@@ -12,6 +12,7 @@ use super::rank::{LONGEST_JOB_WAIT, Rank, TaskKind};
 
 /// A thread with nothing to do for this long ends, and frees its transposition table.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+pub const SEARCH_NICENESS: i32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Load {
@@ -274,7 +275,7 @@ impl Scheduler {
     }
 
     fn serve(self: Arc<Self>) {
-        lower_thread_priority();
+        lower_thread_priority(SEARCH_NICENESS);
         let mut queue = self.queue.lock();
         loop {
             if let Some(Task { rank, signal, work }) = queue.ready.pop_front() {
@@ -296,13 +297,15 @@ impl Scheduler {
 }
 
 /// Lets probes and moves take a core from a search at once. Only Linux has a niceness per thread.
-pub fn lower_thread_priority() {
+pub fn lower_thread_priority(niceness: i32) {
+    #[cfg(not(target_os = "linux"))]
+    let _ = niceness;
     #[cfg(target_os = "linux")]
     {
         use rustix::process::{getpid, getpriority_process, setpriority_process};
         // Counted from the main thread, since a new thread inherits from the one that made it.
         // If the system refuses, searches merely compete on equal terms.
         let _ = getpriority_process(Some(getpid()))
-            .and_then(|main| setpriority_process(Some(rustix::thread::gettid()), main + 5));
+            .and_then(|main| setpriority_process(Some(rustix::thread::gettid()), main + niceness));
     }
 }
