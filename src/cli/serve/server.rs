@@ -41,7 +41,7 @@ pub struct Serve {
     )]
     max_games_in_memory: Count,
     /// The most memory, in MiB, for the moves and rules of each kind of game; unused ones make way
-    #[arg(long, env = "TILEWRIGHT_MAX_GAMES_MB", value_name = "N", default_value = "128")]
+    #[arg(long, env = "TILEWRIGHT_MAX_GAMES_MB", value_name = "N", default_value = "64")]
     max_games_mb: Count,
     /// The most games that bots play at once
     #[arg(long, env = "TILEWRIGHT_MAX_BOT_GAMES", value_name = "N", default_value = "1000")]

@@ -21,6 +21,8 @@ use crate::live::Error;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
 /// A game of up to this many bytes is always let in, so that long ones cannot crowd out the rest.
 const SMALL_GAME: usize = 64 << 10;
+/// So much of each game is bounded by the count of games instead.
+const UNCOUNTED_BYTES: usize = 1 << 10;
 
 pub struct Slot<G: HostedGame> {
     /// Absent until it is loaded, and whenever it might hold what the store does not.
@@ -90,7 +92,9 @@ impl<G: HostedGame> Checkout<G> {
 
     /// Puts the session back, which must hold nothing that the store does not.
     pub fn put_back(mut self) -> LockedSlot<G> {
-        self.slot.footprint.set(self.session.timeline.bytes_in_memory());
+        self.slot
+            .footprint
+            .set(self.session.timeline.bytes_in_memory().saturating_sub(UNCOUNTED_BYTES));
         self.slot.unloaded_revision = None;
         self.slot.session = Some(self.session);
         self.slot
