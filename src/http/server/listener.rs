@@ -23,6 +23,8 @@ use crate::live::Services;
 const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
 /// The most that a request's line and headers may take.
 const LARGEST_HEAD: usize = 128 << 10;
+#[cfg(target_os = "linux")]
+const MOST_UNSENT: u32 = 128 << 10;
 /// Accepting fails while the process has no descriptor to spare.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 /// A shutdown waits for the longest search, and this much more for a slow client.
@@ -71,6 +73,9 @@ async fn serve_connection(
     // The kernel then drops a peer that takes none of an answer.
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(idle_timeout));
+    // It would otherwise take megabytes of an answer that nobody is reading.
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&socket).set_tcp_notsent_lowat(MOST_UNSENT);
 
     let (is_admitted, peer, router) =
         (peer.check().is_ok(), Arc::new(peer), TowerToHyperService::new(router));
