@@ -114,7 +114,7 @@ async fn unread_answers_count_against_their_client_alone() {
             break response.text().await.unwrap();
         }
         unread.push(response);
-        assert!(unread.len() <= 64);
+        assert!(unread.len() <= 32);
     };
     assert!(refusal.contains("rate_limited") && refusal.contains("memory"), "{refusal}");
     Reply::to(ask().header("x-api-key", KEY)).await.ok();

@@ -205,7 +205,7 @@ async fn one_client_cannot_hold_all_the_bot_games_or_a_proxys_connections() {
 #[tokio::test]
 async fn large_bodies_are_limited_for_each_client_and_for_all() {
     for (flags, route, mebibytes, held, status) in
-        [(&["--public"][..], "2048/games", 1, 32, 429), (&[], "2048/models", 32, 8, 503)]
+        [(&["--public"][..], "2048/games", 1, 16, 429), (&[], "2048/models", 32, 4, 503)]
     {
         let (server, almost_all) = (Server::with(flags), vec![b' '; (mebibytes << 20) - 1]);
         let mut unfinished = Vec::new();

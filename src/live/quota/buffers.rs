@@ -7,9 +7,9 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use super::client::ClientQuota;
 use crate::live::Error;
 
-const ALL_BUFFER_BYTES: usize = 256 << 20;
+const ALL_BUFFER_BYTES: usize = 128 << 20;
 /// Half of one client's share, so that whatever it asks for can be done alone.
-const LARGEST_RESERVATION: usize = 16 << 20;
+const LARGEST_RESERVATION: usize = 8 << 20;
 
 pub struct Buffers(Arc<Semaphore>);
 

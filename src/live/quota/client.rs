@@ -11,10 +11,12 @@ use crate::live::Error;
 
 /// A client that has been quiet may spend this long's worth of a rate at once.
 pub const BURST: Duration = Duration::from_secs(10);
+/// Shorter, since bytes are moved on the network's threads, where nothing can overtake them.
+const TRANSFER_BURST: Duration = Duration::from_secs(1);
 const DAY: Duration = Duration::from_secs(24 * 3600);
 /// Each holds a thread and a table while it is paused.
 pub const SEARCHES_AT_ONCE: usize = 16;
-const BUFFER_BYTES: usize = 32 << 20;
+const BUFFER_BYTES: usize = 16 << 20;
 const BULK_WORK_AT_ONCE: usize = 2;
 
 /// Stands for a client's address, which is never stored.
@@ -58,7 +60,7 @@ impl Client {
                 DAY,
             ),
             bulk_turns: permits(BULK_WORK_AT_ONCE),
-            bytes: TokenBucket::new(limits.bytes_per_second as f64, BURST),
+            bytes: TokenBucket::new(limits.bytes_per_second as f64, TRANSFER_BURST),
             requests: TokenBucket::new(limits.requests_per_second as f64, BURST),
             search_ms: TokenBucket::new(limits.search_ms_per_second as f64, BURST),
             connections: permits(limits.connections),
