@@ -12,6 +12,8 @@ use super::rank::{LONGEST_JOB_WAIT, Rank, TaskKind};
 
 /// A thread with nothing to do for this long ends, and frees its transposition table.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+/// So does at once any idle thread beyond this many.
+const IDLE_THREADS_PER_WORKER: usize = 2;
 pub const SEARCH_NICENESS: i32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -286,8 +288,9 @@ impl Scheduler {
                 queue.has_taker = true;
                 self.dispatch(&mut queue);
                 queue.has_taker = false;
-            } else if self.work_is_ready.wait_for(&mut queue, IDLE_TIMEOUT).timed_out()
-                && queue.ready.is_empty()
+            } else if queue.idle_threads > IDLE_THREADS_PER_WORKER * self.workers
+                || (self.work_is_ready.wait_for(&mut queue, IDLE_TIMEOUT).timed_out()
+                    && queue.ready.is_empty())
             {
                 queue.idle_threads -= 1;
                 return;
