@@ -26,6 +26,12 @@ pub struct BotTask {
     _stop: DropGuard,
 }
 
+impl BotTask {
+    pub fn has_no_quota(&self) -> bool {
+        matches!(self.assignment, (.., None))
+    }
+}
+
 pub struct BotStarter {
     pub services: Arc<Services>,
     pub starts: mpsc::UnboundedSender<BotStart>,

@@ -92,9 +92,10 @@ impl<G: HostedGame> Checkout<G> {
 
     /// Puts the session back, which must hold nothing that the store does not.
     pub fn put_back(mut self) -> LockedSlot<G> {
-        self.slot
-            .footprint
-            .set(self.session.timeline.bytes_in_memory().saturating_sub(UNCOUNTED_BYTES));
+        // The operator's own bots are bounded by their count, and would only be loaded again.
+        let is_exempt = self.slot.bot_task.as_ref().is_some_and(|task| task.has_no_quota());
+        let bytes = self.session.timeline.bytes_in_memory().saturating_sub(UNCOUNTED_BYTES);
+        self.slot.footprint.set(if is_exempt { 0 } else { bytes });
         self.slot.unloaded_revision = None;
         self.slot.session = Some(self.session);
         self.slot
@@ -183,7 +184,9 @@ impl<G: HostedGame> SessionCache<G> {
         let mut slots: Vec<_> = self.by_id.lock().values().filter_map(sized).collect();
         slots.sort_unstable_by_key(|&(bytes, _)| Reverse(bytes));
         // Going well under the limit keeps the scan rare.
-        for (_, slot) in slots.into_iter().take_while(|_| is_over(limit / 4 * 3)) {
+        for (_, slot) in
+            slots.into_iter().take_while(|(bytes, _)| *bytes > 0 && is_over(limit / 4 * 3))
+        {
             slot.try_lock().iter_mut().for_each(|slot| slot.unload());
         }
         let is_unloaded =
