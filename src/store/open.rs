@@ -23,7 +23,9 @@ pub async fn sqlite(path: &Path, fsync: bool) -> Result<(Db, Topology), Error> {
     let lock = sqlite::create_and_lock(path)?;
     let writer = sqlite::pool(path, 1, fsync).await?;
     sqlite::migrate(&writer).await?;
-    let readers = DbPool::new(Pool::Sqlite(sqlite::pool(path, READERS, fsync).await?));
+    let reader_pool = sqlite::pool(path, READERS, fsync).await?;
+    tokio::spawn(sqlite::checkpoint_often(reader_pool.clone()));
+    let readers = DbPool::new(Pool::Sqlite(reader_pool));
     let writers = DbPool::new(Pool::Sqlite(writer.clone()));
     let db = Db { readers, groups: writers.clone(), writers };
     Ok((db, Topology::Single { writer, _lock: lock }))

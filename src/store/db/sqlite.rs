@@ -3,6 +3,7 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use apalis_sqlite::SqliteStorage;
 use sqlx::SqlitePool;
@@ -10,6 +11,8 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 
 use super::error::Error;
 use super::timeouts::TIMEOUT;
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(250);
 
 pub async fn pool(path: &Path, size: u32, fsync: bool) -> Result<SqlitePool, Error> {
     let options = SqliteConnectOptions::new()
@@ -19,6 +22,8 @@ pub async fn pool(path: &Path, size: u32, fsync: bool) -> Result<SqlitePool, Err
         // On macOS, a plain fsync leaves the data in the drive's cache.
         .pragma("fullfsync", if fsync { "ON" } else { "OFF" })
         .pragma("checkpoint_fullfsync", "ON")
+        // In pages. It is only a backstop for `checkpoint_often`.
+        .pragma("wal_autocheckpoint", "10000")
         .foreign_keys(true)
         .statement_cache_capacity(200)
         .busy_timeout(TIMEOUT);
@@ -30,6 +35,16 @@ pub async fn pool(path: &Path, size: u32, fsync: bool) -> Result<SqlitePool, Err
         .acquire_timeout(TIMEOUT)
         .test_before_acquire(false);
     Ok(pool.connect_with(options).await?)
+}
+
+/// Copies the write-ahead log into the file, until the pool is closed. SQLite would do that in
+/// whichever commit fills the log, and every move behind it would wait for megabytes to be synced.
+pub async fn checkpoint_often(readers: SqlitePool) {
+    while !readers.is_closed() {
+        tokio::time::sleep(CHECKPOINT_INTERVAL).await;
+        // Whatever makes this fail also fails a commit, which reports it.
+        let _ = sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(&readers).await;
+    }
 }
 
 pub async fn migrate(writer: &SqlitePool) -> Result<(), Error> {
