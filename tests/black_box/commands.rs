@@ -108,6 +108,18 @@ async fn bench_reports_the_games_that_it_writes_on_any_number_of_threads() {
     );
 }
 
+#[test]
+fn bench_starts_from_a_board_and_says_in_which_stage_games_are_lost() {
+    let line = "bench 2048 --bot random --games 5 --board edc0ba9010000001 --format hex";
+    let report = json_of(run(&format!("{line} --json"), b""));
+    assert_eq!(report["tile_rates"]["16384"], 1.0);
+    assert_eq!(
+        report["stages"],
+        json!([{ "large_tiles": 6, "played": 5, "lost": 5, "risk": 1.0 }])
+    );
+    assert!(text_of(run(line, b"")).contains("6 large     100.00% lost: 5 of 5 stages"));
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn bench_keeps_what_it_has_on_ctrl_c() {

@@ -7,13 +7,13 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use clap::{Args, Subcommand};
-use tilewright_2048::Twenty48;
+use tilewright_2048::{Format, Setup, Twenty48, WrittenBoard};
 use tilewright_blocks::Blocks;
 use tilewright_core::{Bounded, Executor, SearchControl, for_each_seed};
 use tilewright_lab::bench::{self, Benchmarkable, Recording, Run, Seeds, start};
 
 use self::replay_file::ReplayFile;
-use super::flags::{BlocksFlags, BotFlags, BudgetFlags, RunFlags, SeedFlag, Twenty48Flags};
+use super::flags::{BlocksFlags, BotFlags, BudgetFlags, RunFlags, SeedFlag, Twenty48Flags, by_name};
 use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]
@@ -23,6 +23,12 @@ pub enum Bench {
     Twenty48 {
         #[command(flatten)]
         player: BotFlags<Twenty48>,
+        /// Start each game from this board, such as 512,256,0/0,4,0/0,0,2
+        #[arg(long, allow_hyphen_values = true)]
+        board: Option<String>,
+        /// How --board writes its tiles: values, exponents, hex or bitboard [default: values]
+        #[arg(long, requires = "board", value_parser = by_name::<Format>)]
+        format: Option<Format>,
         /// Stop each game after this many moves; on large boards a bot may never lose
         #[arg(long, value_name = "N")]
         max_moves: Option<Bounded<1, { u64::MAX }>>,
@@ -70,8 +76,10 @@ pub struct Flags {
 impl Bench {
     pub fn run(self) -> Result<(), Failure> {
         match self {
-            Self::Twenty48 { player, max_moves, flags, rules } => {
-                flags.run::<Twenty48>(rules.setup(), max_moves, |sample| player.bot(sample))
+            Self::Twenty48 { player, board, format, max_moves, flags, rules } => {
+                let board = board.map(|text| WrittenBoard(text.into()));
+                let setup = Setup { board, format, ..rules.setup() };
+                flags.run::<Twenty48>(setup, max_moves, |sample| player.bot(sample))
             }
             Self::Blocks { player, flags, rules } => {
                 flags.run::<Blocks>(rules.setup()?, rules.max_pieces, |sample| player.bot(sample))

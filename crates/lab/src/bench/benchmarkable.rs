@@ -22,8 +22,8 @@ pub trait Benchmarkable: Storable {
     }
     /// For the move that is about to be made.
     fn notes(&self, analysis: &Analysis<Self>) -> Self::Notes;
-    /// Of a finished game.
-    fn ending(&self) -> Self::Ending;
+    /// Of a finished game, which began at `start`.
+    fn ending(&self, start: &Self) -> Self::Ending;
     /// Of some endings, ascending.
     fn figures(endings: &[Self::Ending]) -> Option<Self::Figures>;
     /// The report's lines for those figures.

@@ -57,7 +57,7 @@ impl Benchmarkable for Blocks {
         FieldNotes { position: self.snapshot(), values: values.collect() }
     }
 
-    fn ending(&self) -> (u64, bool) {
+    fn ending(&self, _: &Self) -> (u64, bool) {
         (self.lines(), self.has_topped_out())
     }
 

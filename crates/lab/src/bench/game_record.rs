@@ -18,8 +18,8 @@ pub struct GameRecord<G: Benchmarkable> {
 }
 
 impl<G: Benchmarkable> GameRecord<G> {
-    pub(super) fn of(Playout { end, moves, stats }: &Playout<G>) -> Self {
+    pub(super) fn of(start: &G, Playout { end, moves, stats }: &Playout<G>) -> Self {
         let (nodes, expanded) = (stats.nodes, stats.expanded);
-        Self { score: end.score(), ending: end.ending(), moves: *moves, nodes, expanded }
+        Self { score: end.score(), ending: end.ending(start), moves: *moves, nodes, expanded }
     }
 }

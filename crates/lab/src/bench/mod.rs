@@ -6,6 +6,7 @@ mod game_record;
 mod recorder;
 mod report;
 mod runner;
+mod stages;
 mod twenty48;
 
 pub use benchmarkable::Benchmarkable;
@@ -13,4 +14,5 @@ pub use blocks::LineFigures;
 pub use game_record::GameRecord;
 pub use report::{Conditions, Report, Run};
 pub use runner::{Bench, Recording, Seeds, start};
+pub use stages::StageRisk;
 pub use twenty48::TileFigures;
