@@ -51,6 +51,7 @@ mod position;
 mod rules;
 mod search;
 mod setup;
+mod shape;
 mod step;
 mod storage;
 #[cfg(test)]

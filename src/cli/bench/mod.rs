@@ -13,7 +13,9 @@ use tilewright_core::{Bounded, Executor, SearchControl, for_each_seed};
 use tilewright_lab::bench::{self, Benchmarkable, Recording, Run, Seeds, start};
 
 use self::replay_file::ReplayFile;
-use super::flags::{BlocksFlags, BotFlags, BudgetFlags, RunFlags, SeedFlag, Twenty48Flags, by_name};
+use super::flags::{
+    BlocksFlags, BotFlags, BudgetFlags, RunFlags, SeedFlag, Twenty48Flags, by_name,
+};
 use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]

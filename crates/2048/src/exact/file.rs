@@ -4,9 +4,9 @@ use std::io::{self, Read, Write};
 
 use tilewright_core::{Invalid, ModelKind, read_array};
 
-use super::shape::Shape;
 use super::solution::{Layer, Solution};
 use crate::bitboard::Bitboard;
+use crate::shape::Shape;
 
 /// The values hardly compress, so a higher level only takes longer.
 const ZSTD_LEVEL: i32 = 1;

@@ -3,7 +3,6 @@
 mod file;
 mod forward_search;
 mod on_demand;
-mod shape;
 mod solution;
 mod solver;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! What perfect play is worth after each slide that a game from a standard start can make.
 
-use super::shape::Shape;
 use crate::search::Grid;
+use crate::shape::Shape;
 use crate::{Board, Rules};
 
 /// Canonical boards of one tile sum, ascending, and the expected further score of each.

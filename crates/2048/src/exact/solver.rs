@@ -5,10 +5,10 @@ use std::thread;
 
 use tilewright_core::{Invalid, Stopped};
 
-use super::shape::Shape;
 use super::solution::{Layer, Solution};
 use crate::Rules;
 use crate::bitboard::Bitboard;
+use crate::shape::Shape;
 
 /// A thread is not worth starting for fewer boards.
 pub(super) const MIN_SHARE: usize = 2048;

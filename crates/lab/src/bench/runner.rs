@@ -92,7 +92,10 @@ impl<G: Benchmarkable> Bench<G> {
         let observe = note.as_mut().map(|note| note as Observer<_>);
         let (player, most) = ((&self.bot, self.budget), self.max_moves.unwrap_or(u64::MAX));
         let game = Playout::play(start.clone(), seed.into(), player, most, control, observe)?;
-        Some((GameRecord::of(&start, &game), recorder.map(|recorder| recorder.into_json(&game.end))))
+        Some((
+            GameRecord::of(&start, &game),
+            recorder.map(|recorder| recorder.into_json(&game.end)),
+        ))
     }
 }
 
