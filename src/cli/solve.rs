@@ -28,6 +28,9 @@ pub struct Flags {
     /// Where to write the solution, which --model loads for the exact bot
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write only the boards that perfect play meets, as the built-in solutions have them
+    #[arg(long, requires = "out")]
+    abridge: bool,
     /// Taken like every long command's, but a solution depends on no draw
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -68,6 +71,7 @@ impl Solve {
                 "interrupted; part of a solution is of no use, so none was written".into(),
             )
         })?;
+        let solution = if flags.abridge { solution.abridged() } else { solution };
         out.map(|out| out.save(|file| solution.write(file))).transpose()?;
 
         let seconds = clock.elapsed().as_secs_f64();

@@ -1,13 +1,9 @@
-//! A small board in the top left of a bitboard, with its symmetries.
-
-use tilewright_core::Invalid;
+//! A board of up to 4×4 in the top left of a bitboard, with its symmetries.
 
 use crate::Board;
-use crate::bitboard::{Bitboard, slide_table};
+use crate::bitboard::Bitboard;
 
-const MAX_CELLS: usize = 9;
-
-/// A board with more rows than columns is held transposed, and shares its solution.
+/// A board with more rows than columns is held transposed, and shares its solution or its network.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub rows: u8,
@@ -15,13 +11,16 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn new(rows: usize, cols: usize) -> Result<Self, Invalid> {
-        if rows.min(cols) < 2 || rows * cols > MAX_CELLS {
-            return Err(Invalid::rules(format!(
-                "boards from 2×2 up to {MAX_CELLS} cells can be solved, but not {rows}×{cols}"
-            )));
-        }
-        Ok(Self { rows: rows.min(cols) as u8, cols: rows.max(cols) as u8 })
+    pub const STANDARD: Self = Self { rows: 4, cols: 4 };
+
+    /// Nothing for a size that does not fit a bitboard.
+    pub fn new(rows: usize, cols: usize) -> Option<Self> {
+        let (rows, cols) = (rows.min(cols), rows.max(cols));
+        (rows >= 2 && cols <= 4).then_some(Self { rows: rows as u8, cols: cols as u8 })
+    }
+
+    pub fn cells(self) -> usize {
+        usize::from(self.rows * self.cols)
     }
 
     /// A board of this shape as a bitboard, if its tiles fit one.
@@ -40,6 +39,37 @@ impl Shape {
         // An empty cell gives 1, which the mask makes 0.
         let tile = |cell: u32| (1 << (board.0 >> (4 * cell) & 0xf)) & !1;
         (board.0 & !self.mask() == 0).then(|| (0..4 * u32::from(self.rows)).map(tile).sum::<u32>())
+    }
+
+    /// The board with its outside filled, so that nothing spawns there.
+    #[inline(always)]
+    pub fn walled(self, board: Bitboard) -> Bitboard {
+        Bitboard(board.0 | !self.mask())
+    }
+
+    /// Undoes [`Self::walled`].
+    #[inline(always)]
+    pub fn unwalled(self, board: Bitboard) -> Bitboard {
+        Bitboard(board.0 & self.mask())
+    }
+
+    /// As [`Bitboard::slid`]. Tiles slide to the bitboard's far walls, and are then moved back.
+    #[inline(always)]
+    pub fn slid(self, board: Bitboard) -> [Bitboard; 4] {
+        let [up, Bitboard(right), Bitboard(down), left] = board.slid();
+        [
+            up,
+            Bitboard(right >> (4 * (4 - self.cols))),
+            Bitboard(down >> (16 * (4 - self.rows))),
+            left,
+        ]
+    }
+
+    /// As [`Bitboard::image`]. Only a square has eight, so other shapes repeat their four.
+    pub fn image(self, board: Bitboard, symmetry: usize) -> Bitboard {
+        let board = if symmetry & 1 == 0 { board } else { self.mirrored(board) };
+        let board = if symmetry & 2 == 0 { board } else { self.flipped(board) };
+        if symmetry & 4 == 0 || self.rows != self.cols { board } else { board.transposed() }
     }
 
     /// For each empty cell, the word that adds a 2 there. Twice that word adds a 4.
@@ -62,26 +92,16 @@ impl Shape {
         if self.rows == self.cols { least.min(least_reflection(board.transposed())) } else { least }
     }
 
-    /// An image of the board after each legal move. A bitboard's walls are the shape's only at the
-    /// top and on the left, so the other two moves are made on a reflection.
+    /// The board after each legal move.
     pub fn after_moves(self, board: Bitboard) -> impl Iterator<Item = Bitboard> {
-        let left = |board: Bitboard| board.slid_sideways(slide_table())[0];
-        let up = |board: Bitboard| left(board.transposed()).transposed();
-        let (mirrored, flipped) = (self.mirrored(board), self.flipped(board));
-        [
-            (board, left(board)),
-            (mirrored, left(mirrored)),
-            (board, up(board)),
-            (flipped, up(flipped)),
-        ]
-        .into_iter()
-        .filter_map(|(before, after)| (after != before).then_some(after))
+        self.slid(board).into_iter().filter(move |&after| after != board)
     }
 
     /// The bits of its cells.
+    #[inline(always)]
     fn mask(self) -> u64 {
         let row = (1 << (4 * self.cols)) - 1;
-        (row * 0x0001_0001_0001_0001) & ((1 << (16 * self.rows)) - 1)
+        (row * 0x0001_0001_0001_0001) >> (16 * (4 - self.rows))
     }
 
     fn mirrored(self, board: Bitboard) -> Bitboard {
@@ -90,5 +110,11 @@ impl Shape {
 
     fn flipped(self, board: Bitboard) -> Bitboard {
         Bitboard(board.flipped().0 >> (16 * (4 - self.rows)))
+    }
+}
+
+impl std::fmt::Display for Shape {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}×{}", self.rows, self.cols)
     }
 }

@@ -21,7 +21,7 @@ impl tilewright_core::Models for Models {
     /// The file is from `train` or from `solve`.
     fn add_within(&mut self, file: impl Read, max_bytes: usize) -> Result<&'static str, Invalid> {
         let mut file = BufReader::new(file);
-        if Solution::KIND.begins(file.fill_buf().unwrap_or_default()) {
+        if Solution::begins(file.fill_buf().unwrap_or_default()) {
             self.solutions.push(Solution::read(file, max_bytes)?.into());
             return Ok("exact");
         }

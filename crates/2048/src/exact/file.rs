@@ -1,26 +1,34 @@
 //! A solution as a file. `docs/reference/formats.md` has the format.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use tilewright_core::{Invalid, ModelKind, read_array};
 
-use super::solution::{Layer, Solution};
+use super::solution::{Layer, Solution, solvable_shape};
 use crate::bitboard::Bitboard;
 use crate::shape::Shape;
 
-/// The values hardly compress, so a higher level only takes longer.
+pub(super) const WHOLE: ModelKind = ModelKind { name: "2048-solution", version: 1 };
+const ABRIDGED: ModelKind = ModelKind { name: "2048-abridged-solution", version: 1 };
+/// Unrounded values hardly compress, so a higher level only takes longer.
 const ZSTD_LEVEL: i32 = 1;
+const ABRIDGED_ZSTD_LEVEL: i32 = 16;
 /// What reading may allocate. A 3×3 has about 1,000 layers and 31 million boards.
 const MAX_BOARDS: usize = 1 << 25;
 const BYTES_PER_BOARD: usize = size_of::<(u64, f64)>();
 const WORDS_PER_READ: usize = 1024;
 
 impl Solution {
-    pub(crate) const KIND: ModelKind = ModelKind { name: "2048-solution", version: 1 };
+    /// Whether a file that starts with these bytes claims to be one.
+    pub(crate) fn begins(start: &[u8]) -> bool {
+        WHOLE.begins(start) || ABRIDGED.begins(start)
+    }
 
     /// Saves it.
     pub fn write(&self, file: impl Write) -> io::Result<()> {
-        Self::KIND.write(file, ZSTD_LEVEL, |out| {
+        let (kind, level) =
+            if self.is_abridged { (ABRIDGED, ABRIDGED_ZSTD_LEVEL) } else { (WHOLE, ZSTD_LEVEL) };
+        kind.write(file, level, |out| {
             out.write_all(&[self.shape.rows, self.shape.cols])?;
             out.write_all(&self.four_probability.to_le_bytes())?;
             out.write_all(&(self.layers.len() as u16).to_le_bytes())?;
@@ -38,9 +46,12 @@ impl Solution {
 
     /// Loads a file, unless it would take more than `max_bytes` in memory.
     pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
-        Self::KIND.read(file, |file| {
+        let mut file = BufReader::new(file);
+        let is_abridged = ABRIDGED.begins(file.fill_buf().unwrap_or_default());
+        let kind = if is_abridged { ABRIDGED } else { WHOLE };
+        kind.read(file, |file| {
             let [rows, cols] = read_array(file)?;
-            let shape = Shape::new(rows.into(), cols.into()).map_err(io::Error::other)?;
+            let shape = solvable_shape(rows.into(), cols.into()).map_err(io::Error::other)?;
             let four_probability = f64::from_le_bytes(read_array(file)?);
             if !(0.0..=1.0).contains(&four_probability) {
                 return Err(io::Error::other("its odds of a 4 are not from 0 to 1"));
@@ -61,7 +72,7 @@ impl Solution {
                 }
                 layers.push(read_layer(file, shape, 2 * number, boards)?);
             }
-            Ok(Self { shape, four_probability, layers })
+            Ok(Self { shape, four_probability, layers, is_abridged })
         })
     }
 }

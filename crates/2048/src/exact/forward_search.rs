@@ -30,7 +30,8 @@ pub fn value_moves(
     };
     let mut result = forward_search.moves(board).expect("the first try follows no spawn");
     let mut reach = WIDENING;
-    while !forward_search.is_whole {
+    // Bad lines never join an abridged solution, and good ones soon do.
+    while !forward_search.is_whole && (reach == WIDENING || !solution.is_abridged) {
         (forward_search.horizon, forward_search.is_whole) = (board.tile_sum() + reach, true);
         forward_search.known.clear();
         let Ok(values) = forward_search.limiter.poll().and_then(|()| forward_search.moves(board))

@@ -1,8 +1,20 @@
 //! What perfect play is worth after each slide that a game from a standard start can make.
 
+use tilewright_core::Invalid;
+
 use crate::search::Grid;
 use crate::shape::Shape;
 use crate::{Board, Rules};
+
+pub const MAX_CELLS: usize = 9;
+
+pub(super) fn solvable_shape(rows: usize, cols: usize) -> Result<Shape, Invalid> {
+    Shape::new(rows, cols).filter(|shape| shape.cells() <= MAX_CELLS).ok_or_else(|| {
+        Invalid::rules(format!(
+            "boards from 2×2 up to {MAX_CELLS} cells can be solved, but not {rows}×{cols}"
+        ))
+    })
+}
 
 /// Canonical boards of one tile sum, ascending, and the expected further score of each.
 #[derive(Debug, Default, PartialEq)]
@@ -17,23 +29,30 @@ impl Layer {
     }
 }
 
-/// The expected further score of every board of one size, under perfect play.
+/// The expected further score under perfect play, of every board of one size unless it is abridged.
 #[derive(Debug, PartialEq)]
 pub struct Solution {
     pub(super) shape: Shape,
     pub(super) four_probability: f64,
     /// By half the tile sum.
     pub(super) layers: Vec<Layer>,
+    /// Whether it has only the boards that perfect play meets.
+    pub(super) is_abridged: bool,
 }
 
 impl Solution {
     /// One that knows no board, for rules that can be solved.
     pub(super) fn empty(rules: &Rules) -> Self {
         let shape = Shape::new(rules.rows, rules.cols).expect("the board is small enough");
-        Self { shape, four_probability: rules.four_probability, layers: Vec::new() }
+        Self {
+            shape,
+            four_probability: rules.four_probability,
+            layers: Vec::new(),
+            is_abridged: false,
+        }
     }
 
-    /// Whether it has the value of each of a board's moves, as it has in any standard game.
+    /// Whether it has the value of each of a board's moves. A whole one has, in any standard game.
     pub(crate) fn covers(&self, board: &Board) -> bool {
         board.after_moves().iter().flatten().all(|after| self.value(after).is_some())
     }
@@ -44,7 +63,7 @@ impl Solution {
     }
 
     pub(crate) fn is_for(&self, rules: &Rules) -> bool {
-        Shape::new(rules.rows, rules.cols).is_ok_and(|shape| shape == self.shape)
+        Shape::new(rules.rows, rules.cols) == Some(self.shape)
             && rules.four_probability == self.four_probability
     }
 
@@ -53,7 +72,7 @@ impl Solution {
         board.tile_sum() / 2 < self.layers.len() as u64
     }
 
-    /// The value of a board straight after a slide, unless no game from a standard start has it.
+    /// The value of a board straight after a slide, if the solution has it.
     pub(super) fn value(&self, after: &Board) -> Option<f64> {
         let layer = self.layers.get(usize::try_from(after.tile_sum() / 2).ok()?)?;
         layer.value(self.shape.canonical(self.shape.embed(after)?))
@@ -63,7 +82,6 @@ impl Solution {
 /// Names the rules that it solves.
 impl std::fmt::Display for Solution {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Shape { rows, cols } = self.shape;
-        write!(out, "{rows}×{cols} with four_probability {}", self.four_probability)
+        write!(out, "{} with four_probability {}", self.shape, self.four_probability)
     }
 }

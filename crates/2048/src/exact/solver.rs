@@ -5,7 +5,7 @@ use std::thread;
 
 use tilewright_core::{Invalid, Stopped};
 
-use super::solution::{Layer, Solution};
+use super::solution::{Layer, Solution, solvable_shape};
 use crate::Rules;
 use crate::bitboard::Bitboard;
 use crate::shape::Shape;
@@ -51,7 +51,7 @@ pub struct Solver {
 impl Solver {
     /// Refuses a board of more than nine cells.
     pub fn new(rules: &Rules, threads: usize) -> Result<Self, Invalid> {
-        let shape = Shape::new(rules.rows, rules.cols)?;
+        let shape = solvable_shape(rules.rows, rules.cols)?;
         Ok(Self { shape, four_probability: rules.four_probability, threads })
     }
 
@@ -91,8 +91,12 @@ impl Solver {
         };
         let cells = f64::from(self.shape.rows * self.shape.cols);
         let expected_score = self.spawns(Bitboard(0)).map(first_tile).sum::<f64>() / cells;
-        let solution =
-            Solution { shape: self.shape, four_probability: self.four_probability, layers: slid };
+        let solution = Solution {
+            shape: self.shape,
+            four_probability: self.four_probability,
+            layers: slid,
+            is_abridged: false,
+        };
         Ok(Solved { solution, expected_score, positions: progress.listed })
     }
 

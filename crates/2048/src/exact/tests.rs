@@ -125,7 +125,7 @@ fn refusal(count: u32, gaps: &[u64], max_bytes: usize) -> String {
     body.extend([0, 0, count].map(u32::to_le_bytes).as_flattened());
     body.extend(gaps.iter().flat_map(|gap| gap.to_le_bytes()));
     let mut file = Vec::new();
-    Solution::KIND.write(&mut file, 1, |out| out.write_all(&body)).unwrap();
+    file::WHOLE.write(&mut file, 1, |out| out.write_all(&body)).unwrap();
     Solution::read(&file[..], max_bytes).unwrap_err().detail
 }
 
@@ -188,4 +188,17 @@ fn other_odds_evict_each_other_but_not_the_prepared_solutions() {
     let is_kept = |rules| on_demand(&rules, &stopped).is_ok();
     assert!(is_kept(rules(2, 2, 0.1)) && is_kept(rules(3, 2, 0.1)));
     assert!(!is_kept(rules(2, 2, odds(0))));
+}
+
+#[test]
+fn an_abridged_solution_is_smaller_and_values_what_it_keeps_alike() {
+    let whole = solved(rules(2, 3, 0.1), 1).solution;
+    let mut file = Vec::new();
+    whole.abridged().write(&mut file).unwrap();
+    let abridged = Solution::read(&file[..], usize::MAX).unwrap();
+    assert!(abridged.is_abridged && abridged.bytes() < whole.bytes());
+    for text in ["2 0 0/0 0 2", "4 0 0/4 0 0", "32 16 8/0 2 4"] {
+        let pairs = values(&abridged, &board(text)).into_iter().zip(values(&whole, &board(text)));
+        assert!(pairs.filter_map(|(a, b)| a.zip(b)).all(|(a, b)| (a - b).abs() <= 1.0 / 32.0));
+    }
 }
