@@ -3,6 +3,7 @@
 mod balance;
 mod bench;
 mod best_move;
+mod book;
 mod checkpoints;
 mod evolve;
 mod failure;
@@ -69,6 +70,9 @@ enum Command {
     /// Solve a small board exactly
     #[command(subcommand)]
     Solve(solve::Solve),
+    /// Solve the hardest stages of a game, for a bot's book
+    #[command(subcommand)]
+    Book(book::Book),
     /// Count sequences of placements
     #[command(subcommand)]
     Perft(perft::Perft),
@@ -98,6 +102,7 @@ pub fn run() -> ExitCode {
         Command::Evolve(command) => command.run(),
         Command::Balance(command) => return command.run().unwrap_or_else(Failure::report),
         Command::Solve(command) => command.run(),
+        Command::Book(book) => book.run(),
         Command::Perft(command) => command.run(),
         Command::Tbp(command) => command.run(),
         #[cfg(feature = "tune")]

@@ -90,8 +90,21 @@ impl Bitboard {
         Self((halves & 0x0000_ffff_0000_ffff) << 16 | halves >> 16 & 0x0000_ffff_0000_ffff)
     }
 
+    /// One of its eight mirror images and turns, of which number 0 is the board itself.
+    #[inline(always)]
+    pub fn image(self, symmetry: usize) -> Self {
+        let board = if symmetry & 1 == 0 { self } else { self.mirrored() };
+        let board = if symmetry & 2 == 0 { board } else { board.flipped() };
+        if symmetry & 4 == 0 { board } else { board.transposed() }
+    }
+
+    #[inline(always)]
+    pub fn exponent(self, cell: u32) -> u8 {
+        (self.0 >> (4 * cell)) as u8 & 0xf
+    }
+
     pub fn exponents(self) -> impl DoubleEndedIterator<Item = u8> + Clone {
-        (0..16).map(move |cell| (self.0 >> (4 * cell)) as u8 & 0xf)
+        (0..16).map(move |cell| self.exponent(cell))
     }
 
     pub fn tile_sum(self) -> u64 {

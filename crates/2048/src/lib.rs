@@ -11,7 +11,8 @@
 //! ```
 //!
 //! A [`Board`] slides, a [`Twenty48`] is a game with its rules and score, and a [`Bot`] ranks moves.
-//! [`exact`] solves small boards, and [`learning`] trains the network that plays on 4×4.
+//! [`exact`] solves small boards, and [`learning`] trains the network that plays on 4×4, beside
+//! the [`book`].
 //!
 //! A [`ModelSet`](core::ModelSet) chooses a bot by name, and loads a model's file:
 //!
@@ -41,6 +42,7 @@
 
 mod bitboard;
 mod board;
+pub mod book;
 mod bots;
 mod direction;
 pub mod exact;
