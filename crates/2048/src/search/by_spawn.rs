@@ -29,6 +29,9 @@ pub fn values<G: Grid, E: Evaluator<G>, M: TranspositionTable>(
     for (way, &after) in
         afters.iter().enumerate().filter_map(|(way, after)| Some((way, after.as_ref()?)))
     {
+        if pass.exact(&after).is_some() {
+            continue;
+        }
         let spawns = after.after_spawns().flatten().filter(|spawned| pass.odds_of(spawned) > 0.0);
         subtrees.extend(spawns.map(|spawned| Subtree {
             way,
@@ -74,6 +77,7 @@ pub fn values<G: Grid, E: Evaluator<G>, M: TranspositionTable>(
         sums[*way] += pass.odds_of(spawned) * value.get().expect("every subtree was searched");
     }
     Ok(std::array::from_fn(|way| {
-        afters[way].map(|after| sums[way] / f64::from(after.empty_count()))
+        afters[way]
+            .map(|after| pass.exact(&after).unwrap_or(sums[way] / f64::from(after.empty_count())))
     }))
 }

@@ -27,14 +27,24 @@ pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
     budget: Budget,
     control: &dyn SearchControl,
 ) -> SearchResult<MoveValues> {
-    let odds = [1.0 - four_probability, four_probability];
-    TABLE.with_borrow_mut(|table| match Bitboard::of(board) {
-        Some(bits) => search_grid(&bits, odds, evaluator, budget, table, control),
-        None => search_grid(board, odds, evaluator, budget, table, control),
-    })
+    match Bitboard::of(board) {
+        Some(bits) => search_grid(&bits, four_probability, evaluator, budget, control),
+        None => search_grid(board, four_probability, evaluator, budget, control),
+    }
 }
 
-fn search_grid<G: Grid, E: Evaluator<G>>(
+pub fn search_grid<G: Grid, E: Evaluator<G>>(
+    grid: &G,
+    four_probability: f64,
+    evaluator: &E,
+    budget: Budget,
+    control: &dyn SearchControl,
+) -> SearchResult<MoveValues> {
+    let odds = [1.0 - four_probability, four_probability];
+    TABLE.with_borrow_mut(|table| deepen(grid, odds, evaluator, budget, table, control))
+}
+
+fn deepen<G: Grid, E: Evaluator<G>>(
     grid: &G,
     odds: Odds,
     evaluator: &E,

@@ -13,6 +13,12 @@ pub trait Evaluator<G: Grid>: Sized + Sync {
 
     fn score(&self, grid: &G) -> f64;
 
+    /// The score of a board that no search can improve on.
+    #[inline(always)]
+    fn exact(&self, _: &G) -> Option<f64> {
+        None
+    }
+
     /// Prepares to score the moves that follow each spawn on one board. Those boards differ by a
     /// single tile, so an evaluator may have work that it can do once for them all.
     #[inline(always)]

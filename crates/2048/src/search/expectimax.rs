@@ -50,6 +50,13 @@ impl<'a, E, M> Pass<'a, E, M> {
         self.selective
     }
 
+    pub fn exact<G: Grid>(&self, after: &G) -> Option<f64>
+    where
+        E: Evaluator<G>,
+    {
+        self.evaluator.exact(after)
+    }
+
     pub fn odds_of<G>(&self, spawned: &Spawned<G>) -> f64 {
         self.odds[usize::from(spawned.exponent - 1)]
     }
@@ -73,6 +80,9 @@ impl<'a, 'm, E, M: TranspositionTable> Expectimax<'a, 'm, E, M> {
         E: Evaluator<G>,
     {
         let Pass { evaluator, table, odds, .. } = self.pass;
+        if let Some(exact) = evaluator.exact(after) {
+            return Ok(exact);
+        }
         let address = table.address(after.key(), depth);
         if let Some(known) = table.get(address) {
             return Ok(known);

@@ -1,8 +1,9 @@
-//! What the search needs of a board, and the two boards that provide it.
+//! What the search needs of a board, and the boards that provide it.
 
 use tilewright_core::scramble;
 
 use crate::bitboard::Bitboard;
+use crate::shape::Shape;
 use crate::{Board, Direction};
 
 /// A value for each legal move, in the order of [`Direction::ALL`].
@@ -65,6 +66,48 @@ impl Grid for Bitboard {
 
     fn nodes_per_ms(&self) -> u64 {
         90_000
+    }
+}
+
+/// A board of any shape that fits a bitboard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Embedded {
+    pub board: Bitboard,
+    pub shape: Shape,
+}
+
+impl Grid for Embedded {
+    #[inline(always)]
+    fn after_moves(&self) -> [Option<Self>; 4] {
+        let [up, right, down, left] = self.shape.slid(self.board);
+        let if_moved = |board| (board != self.board).then_some(Self { board, ..*self });
+        [if_moved(up), if_moved(right), if_moved(down), if_moved(left)]
+    }
+
+    #[inline]
+    fn empty_count(&self) -> u32 {
+        self.shape.walled(self.board).empty_count()
+    }
+
+    #[inline]
+    fn after_spawns(&self) -> impl Iterator<Item = [Spawned<Self>; 2]> {
+        self.shape.empty_cells(self.board).map(|two| {
+            let spawned = |tile, exponent| Spawned {
+                grid: Self { board: Bitboard(self.board.0 | tile), ..*self },
+                cell: two.trailing_zeros() as usize / 4,
+                exponent,
+            };
+            [spawned(two, 1), spawned(two << 1, 2)]
+        })
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        self.board.0
+    }
+
+    fn nodes_per_ms(&self) -> u64 {
+        self.board.nodes_per_ms()
     }
 }
 

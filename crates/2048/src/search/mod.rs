@@ -12,8 +12,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use deepening::{first_ply, search};
+pub use deepening::{first_ply, search, search_grid};
 pub use evaluator::{Evaluator, Expander, Replies};
-pub use grid::{Grid, MoveValues, Odds, Spawned};
+pub use grid::{Embedded, Grid, MoveValues, Odds, Spawned};
 pub use root::value_each;
 pub use selectivity::Selectivity;
