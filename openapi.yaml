@@ -3855,6 +3855,27 @@ components:
           type: integer
           maximum: 100000000
           minimum: 1
+        size:
+          type:
+          - integer
+          - 'null'
+          description: The side of a square board (default 4). Give this, or `rows` and `cols`.
+          maximum: 4
+          minimum: 2
+        rows:
+          type:
+          - integer
+          - 'null'
+          description: The board's height.
+          maximum: 4
+          minimum: 2
+        cols:
+          type:
+          - integer
+          - 'null'
+          description: The board's width.
+          maximum: 4
+          minimum: 2
         four_probability:
           type:
           - number

@@ -50,13 +50,14 @@ pub fn replays(input: &[u8]) {
 }
 
 /// The first byte says what the rest is. A checksum would stop nearly every mutation, so the
-/// binary formats are also given as bare contents, which are wrapped here.
+/// binary formats are also given as bare contents, which are wrapped here. `N` is a network of version 2.
 pub fn models(input: &[u8]) {
-    let wrapped = |name, contents| {
+    let wrapped_as = |kind: ModelKind, contents| {
         let mut file = Vec::new();
-        ModelKind { name, version: 1 }.write(&mut file, 1, |out| out.write_all(contents)).unwrap();
+        kind.write(&mut file, 1, |out| out.write_all(contents)).unwrap();
         file
     };
+    let wrapped = |name, contents| wrapped_as(ModelKind { name, version: 1 }, contents);
     match input {
         [b'f', file @ ..] => {
             model::<Blocks>(
@@ -67,6 +68,10 @@ pub fn models(input: &[u8]) {
         }
         [b'n', contents @ ..] => {
             _ = Network::read(&wrapped("2048-network", contents)[..], usize::MAX)
+        }
+        [b'N', contents @ ..] => {
+            let file = wrapped_as(ModelKind { name: "2048-network", version: 2 }, contents);
+            model::<Twenty48>(&file, twenty48::Setup { size: Some(3), ..Default::default() });
         }
         [b's', contents @ ..] => {
             model::<Twenty48>(

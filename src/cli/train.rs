@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use indicatif::ProgressBar;
+use tilewright_2048::Setup;
 use tilewright_2048::learning::Trainer;
 use tilewright_core::{Bounded, Executor, ThreadExecutor};
-use tilewright_lab::train::{DEFAULT_BYTES, MaxBytes, Training, checked_odds};
+use tilewright_lab::train::{DEFAULT_BYTES, MaxBytes, Training};
 
 use super::checkpoints::Checkpoints;
 use super::files;
@@ -18,7 +19,7 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(600);
 
 #[derive(Subcommand)]
 pub enum Train {
-    /// Train a network for the learned bot, on 4×4
+    /// Train a network for the learned bot, on a board of up to 4×4
     #[command(name = "2048")]
     Twenty48(Flags),
 }
@@ -37,6 +38,15 @@ pub struct Flags {
     /// Resume from this file if it exists, and save to it every ten minutes and at the end
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+    /// The side of a square board, from 2 to 4 [default: the checkpoint's, or 4]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// With --cols, in place of --size
+    #[arg(long, value_name = "N")]
+    rows: Option<usize>,
+    /// With --rows, in place of --size
+    #[arg(long, value_name = "N")]
+    cols: Option<usize>,
     /// The chance that a spawn is a 4 [default: the checkpoint's, or 0.1]
     #[arg(long, value_name = "P")]
     four_probability: Option<f64>,
@@ -79,18 +89,28 @@ impl Train {
 
 impl Flags {
     fn trainer(&self) -> Result<Trainer, Failure> {
-        let four_probability = checked_odds(self.four_probability)?;
+        let Self { size, rows, cols, four_probability, .. } = *self;
+        let (rules, _) =
+            Setup { size, rows, cols, four_probability, ..Setup::default() }.checked()?;
         let Some(path) = self.checkpoint.as_deref().filter(|path| path.exists()) else {
             return match self.seconds.get() {
                 0 => Err(Failure::BadInput("--seconds 0 needs a --checkpoint that exists".into())),
-                _ => Ok(Trainer::new(four_probability)),
+                _ => Ok(Trainer::new(&rules)?),
             };
         };
         let trainer = files::load(path, Trainer::read_checkpoint)?;
-        match self.four_probability {
-            Some(asked) if asked != trainer.four_probability => Err(Failure::BadInput(format!(
+        let trained = trainer.rules();
+        let sides = [rules.rows.min(rules.cols), rules.rows.max(rules.cols)];
+        if size.or(rows).is_some() && sides != [trained.rows, trained.cols] {
+            return Err(Failure::BadInput(format!(
+                "the board is {}×{}, but the checkpoint was trained for {}×{}",
+                rules.rows, rules.cols, trained.rows, trained.cols
+            )));
+        }
+        match four_probability {
+            Some(asked) if asked != trained.four_probability => Err(Failure::BadInput(format!(
                 "--four-probability is {asked}, but the checkpoint was trained for {}",
-                trainer.four_probability
+                trained.four_probability
             ))),
             _ => Ok(trainer),
         }

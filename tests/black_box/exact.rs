@@ -22,14 +22,28 @@ async fn auto_is_exact_on_up_to_six_cells() {
         json!(["exact", "expected_score", "right", true])
     );
     assert!(is_near(&answer["moves"][0]["value"], 46.487004448), "{answer}");
-    for (board, bot) in [("2,0/4096,0/0,4", "exact"), ("2,0,0,0/0,0,0,4", "heuristic")] {
+    for (board, bot) in [("2,0/4096,0/0,4", "exact"), ("2,0,0,0,0/0,0,0,0,4", "heuristic")] {
         assert_eq!(server.best_move(json!({ "board": board })).await.ok()["bot"], bot);
     }
     for (board, words) in
         [("2,0,0/0,0,0/0,0,4", "tilewright solve"), ("2,0,0,0,0/0,0,0,0,4", "not 2×5")]
     {
-        let query = json!({ "board": board, "bot": "exact" });
+        let query = json!({ "board": board, "bot": "exact", "four_probability": 0.3 });
         server.best_move(query).await.problem(422, "invalid_request", words);
+    }
+}
+
+#[test]
+fn auto_plays_2x4_and_3x3_from_built_in_solutions_either_way_up() {
+    for (size, perfect) in
+        [("--rows 2 --cols 4", 2642.0), ("--rows 4 --cols 2", 2642.0), ("--size 3", 5468.0)]
+    {
+        let played = json_of(run(&format!("bench 2048 {size} --games 300 --json"), b""));
+        let miss = (played["mean_score"].as_f64().unwrap() - perfect).abs();
+        assert!(
+            played["bot"] == "exact" && miss < 2.0 * played["ci95"].as_f64().unwrap(),
+            "{played}"
+        );
     }
 }
 
@@ -97,7 +111,12 @@ fn a_bad_solution_or_request_for_one_is_refused() {
         (format!("solve 2048 --size 3 --out '{cut}/below'"), 4, "cannot write"),
         (format!("best-move 2048 2,0/0,0 --model '{cut}'"), 2, "cut short"),
         (format!("bench 2048 --rows 2 --cols 3 --model '{SOLUTION}'"), 2, "solves another size"),
-        (format!("bench 2048 --size 3 --model '{SOLUTION}'"), 2, "one is loaded for 2×2"),
+        (format!("bench 2048 --size 3 --model '{SOLUTION}'"), 2, "solves another size"),
+        (
+            format!("bench 2048 --size 3 --four-probability 0 --model '{SOLUTION}'"),
+            2,
+            "one is loaded for 2×2",
+        ),
         (
             format!("bench 2048 --size 2 --bot snake --model '{SOLUTION}'"),
             2,

@@ -22,7 +22,7 @@ fn training_resumes_from_its_checkpoint_and_gives_a_model_that_plays() {
             b"",
         )
     };
-    let first = json_of(train("--seconds 1 --threads 2 --four-probability 0.5"));
+    let first = json_of(train("--seconds 1 --threads 2 --four-probability 0.5 --rows 4 --cols 3"));
     assert!(
         first["curve"][0]["mean_score"].as_f64() > Some(0.0)
             && first["total_moves"] == first["moves"]
@@ -33,14 +33,19 @@ fn training_resumes_from_its_checkpoint_and_gives_a_model_that_plays() {
         second["total_moves"],
         first["moves"].as_u64().unwrap() + second["moves"].as_u64().unwrap()
     );
-    assert_eq!(second["four_probability"], 0.5);
+    assert_eq!(
+        json!([second["rows"], second["cols"], second["four_probability"]]),
+        json!([3, 4, 0.5])
+    );
     assert_eq!(second["model_bytes"], fs::metadata(folder.path().join("model")).unwrap().len());
     assert!(second["model_bytes"].as_u64() <= Some(1_000_000));
     assert_eq!(train("--seconds 1 --four-probability 0.1").status.code(), Some(2));
+    assert_eq!(train("--seconds 1 --size 4").status.code(), Some(2));
 
-    let played =
-        json_of(run(&format!("bench 2048 --json --games 2 --depth 1 --model {model}"), b""));
-    assert_eq!(played["bot"], "learned");
+    let bench =
+        |size| run(&format!("bench 2048 --json --games 2 --depth 1 --model {model} {size}"), b"");
+    assert_eq!(json_of(bench("--rows 3 --cols 4"))["bot"], "learned");
+    assert!(String::from_utf8_lossy(&bench("--size 4").stderr).contains("plays another size"));
 }
 
 #[test]
@@ -72,6 +77,8 @@ fn a_bad_model_or_training_request_is_refused_before_any_work() {
             2,
             "not from 0 to 1",
         ),
+        (format!("train 2048 --seconds 9999 --out '{out}' --size 5"), 2, "not 5×5"),
+        (format!("book 2048 --out '{cut}'"), 2, "not a 2048-book"),
         (format!("train 2048 --seconds 9999 --out '{out}/below'"), 4, "cannot write"),
         (format!("train 2048 --seconds 9999 --out '{out}/'"), 4, "not a plain file"),
         (
@@ -106,6 +113,15 @@ async fn auto_is_learned_on_4x4_and_a_model_takes_the_built_in_ones_place() {
         }
         assert_ne!(answers[0]["moves"], answers[1]["moves"]);
     }
+}
+
+#[test]
+fn the_book_command_continues_its_file() {
+    let copy = tempfile::NamedTempFile::new().unwrap();
+    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/crates/2048-book/assets/book.bin"), &copy)
+        .unwrap();
+    let report = json_of(run(&format!("book 2048 --json --out '{}'", copy.path().display()), b""));
+    assert!(report["chances"] == json!({}) && report["boards"].as_u64() > Some(3_000_000));
 }
 
 #[tokio::test]

@@ -76,6 +76,12 @@ impl ModelKind {
         start.starts_with(format!("{MAGIC} {} ", self.name).as_bytes())
     }
 
+    /// Whether a file that starts with these bytes claims to be of this kind and version.
+    pub fn is_header_of(self, start: &[u8]) -> bool {
+        let line = start.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+        self.check(&String::from_utf8_lossy(line)).is_ok()
+    }
+
     /// Checks a first line, with its line end.
     pub fn check(self, header: &str) -> Result<(), Invalid> {
         let Self { name, version } = self;

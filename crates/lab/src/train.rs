@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use tilewright_2048::Rules;
 use tilewright_2048::learning::{Trainer, TrainingStats};
-use tilewright_core::{Bounded, Executor, Invalid};
+use tilewright_core::{Bounded, Executor};
 
 use crate::numbers::grouped;
 
@@ -20,13 +20,7 @@ const POINTS: u32 = 20;
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
 
-/// The odds of a 4 that were asked for, or else the standard ones.
-pub fn checked_odds(asked: Option<f64>) -> Result<f64, Invalid> {
-    let four_probability = asked.unwrap_or(Rules::STANDARD.four_probability);
-    Rules { four_probability, ..Rules::STANDARD }.checked().map(|_| four_probability)
-}
-
-/// The fresh games of one interval of training.
+/// The whole games of one interval of training.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Point {
     /// When the interval ended.
@@ -75,8 +69,11 @@ impl Training {
     /// Of a finished run, and the model's file that it made.
     pub fn report(self, trainer: &Trainer, executor: &dyn Executor, model: &[u8]) -> Report {
         let seconds = self.time.as_secs_f64();
+        let Rules { rows, cols, four_probability, .. } = trainer.rules();
         Report {
-            four_probability: trainer.four_probability,
+            rows,
+            cols,
+            four_probability,
             threads: executor.size(),
             seconds,
             interrupted: executor.is_cancelled(),
@@ -92,6 +89,10 @@ impl Training {
 /// A run's figures, as JSON or as a table.
 #[derive(Serialize)]
 pub struct Report {
+    /// The shorter side of the board.
+    pub rows: usize,
+    /// The longer side.
+    pub cols: usize,
     /// The chance that a spawn is a 4.
     pub four_probability: f64,
     /// How many trained at once.

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tilewright_2048::Twenty48;
 use tilewright_2048::learning::Trainer;
+use tilewright_2048::{Rules, Setup, Twenty48};
 use tilewright_core::{Bounded, Executor, Game, Invalid, ModelHash, Progress};
-use tilewright_lab::train::{DEFAULT_BYTES, Point, Report, Training, checked_odds};
+use tilewright_lab::train::{DEFAULT_BYTES, Point, Report, Training};
 use utoipa::ToSchema;
 
 use crate::hosted::Fields;
@@ -26,6 +26,15 @@ const LONGEST_INTERVAL: Duration = Duration::from_secs(300);
 pub struct TrainFields {
     #[schema(inline)]
     seconds: Bounded<1, 100_000_000>,
+    /// The side of a square board (default 4). Give this, or `rows` and `cols`.
+    #[schema(minimum = 2, maximum = 4)]
+    size: Option<usize>,
+    /// The board's height.
+    #[schema(minimum = 2, maximum = 4)]
+    rows: Option<usize>,
+    /// The board's width.
+    #[schema(minimum = 2, maximum = 4)]
+    cols: Option<usize>,
     /// The chance that a spawn is a 4 (default 0.1).
     four_probability: Option<f64>,
     /// The most that the model's file may take (default 8,000,000). Any that is allowed can be uploaded.
@@ -36,7 +45,7 @@ pub struct TrainFields {
 pub type Form = (JobSpec, TrainFields, Seeding);
 
 pub struct TrainJob {
-    four_probability: f64,
+    rules: Rules,
     planned: Duration,
     seed: u64,
     max_bytes: usize,
@@ -45,8 +54,11 @@ pub struct TrainJob {
 pub fn plan(limits: &JobLimits, fields: Fields) -> Result<TrainJob, Invalid> {
     let (_, own, Seeding { seed }) = fields.parse::<Form>()?;
     limits.allow_seconds(own.seconds.get())?;
+    let TrainFields { size, rows, cols, four_probability, .. } = own;
+    let (rules, _) = Setup { size, rows, cols, four_probability, ..Setup::default() }.checked()?;
+    Trainer::check(&rules)?;
     Ok(TrainJob {
-        four_probability: checked_odds(own.four_probability)?,
+        rules,
         planned: Duration::from_secs(own.seconds.get()),
         seed,
         max_bytes: own.max_bytes.map_or(DEFAULT_BYTES.get(), Bounded::get) as usize,
@@ -74,7 +86,7 @@ impl JobKind for TrainJob {
     type Details = Stage;
 
     fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
-        let Self { four_probability, planned, seed, max_bytes } = self;
+        let Self { rules, planned, seed, max_bytes } = self;
         let saved = context.checkpoint.take().and_then(|training| {
             let trainer = read_checkpoint(&context.folder, training.moves).inspect_err(|error| {
                 tracing::warn!(id = %context.job.id, %error, "a checkpoint was discarded, so training starts again");
@@ -83,7 +95,7 @@ impl JobKind for TrainJob {
         });
         let (mut trainer, mut training) = saved.unwrap_or_else(|| {
             context.forget_earlier_seconds();
-            (Trainer::new(four_probability), Training::default())
+            (Trainer::new(&rules).expect("the plan checked the rules"), Training::default())
         });
         let interval = (planned / CHECKPOINTS).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         let (mut last_saved, executor) = (training.time, &context.executor);

@@ -1,5 +1,6 @@
 //! The 2048 bots, by name.
 
+pub(crate) mod built_in;
 mod empties;
 mod heuristic;
 mod models;
@@ -15,7 +16,7 @@ pub use models::Models;
 pub use snake::Snake;
 
 use super::exact::{self, Solution};
-use super::learning::{Network, fast_forward};
+use super::learning::{self, Network, fast_forward};
 use super::search::{Grid, MoveValues, first_ply, search};
 use super::{Board, Direction, Twenty48};
 use tilewright_core::{
@@ -48,7 +49,7 @@ pub enum Bot {
     Snake,
     /// Expectimax on a tuned sum over rows and columns.
     Heuristic,
-    /// Expectimax on an n-tuple network. It plays only on 4×4.
+    /// Expectimax on an n-tuple network. It panics on another size of board than its network's.
     Learned(Arc<Network>),
     /// With no solution on a board that is solved on demand.
     Exact(Option<Arc<Solution>>),
@@ -84,7 +85,7 @@ impl Bot {
             Self::Empties => empties::search(board, budget, control),
             Self::Snake => search(board, fours, &Snake, budget, control),
             Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, control),
-            Self::Learned(network) => search(board, fours, &**network, budget, control),
+            Self::Learned(network) => learning::value_moves(network, board, fours, budget, control),
             Self::Exact(Some(solution)) => exact::value_moves(solution, board, control),
             Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, control),
         };
@@ -92,22 +93,17 @@ impl Bot {
     }
 
     fn strongest(position: &Twenty48, models: &Models) -> Self {
-        let is_small = position.board().exponents().len() <= exact::CELLS_ON_DEMAND;
-        Self::learned(position, models).unwrap_or_else(|_| match models.solution(position) {
-            // On more than six cells, playing a board out can take the whole time limit.
-            Ok(Some(solution)) if !is_small && !solution.covers(position.board()) => {
-                Self::Heuristic
-            }
-            solution => solution.map_or(Self::Heuristic, Self::Exact),
-        })
-    }
-
-    fn learned(position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
-        match (position.board().rows(), position.board().cols()) {
-            (4, 4) => Ok(Self::Learned(models.network())),
-            (rows, cols) => {
-                Err(Invalid::request(format!("bot: learned plays on 4×4, not on {rows}×{cols}")))
-            }
+        let cells = position.board().exponents().len();
+        let solution =
+            (cells <= exact::MAX_CELLS).then(|| models.solution(position).ok()).flatten();
+        // On more than six cells, playing a board out can take the whole time limit.
+        let is_quick = |solution: &Option<Arc<Solution>>| {
+            cells <= exact::CELLS_ON_DEMAND
+                || solution.as_ref().is_some_and(|solution| solution.covers(position.board()))
+        };
+        match solution.filter(is_quick) {
+            Some(solution) => Self::Exact(solution),
+            None => models.network(position).map_or(Self::Heuristic, Self::Learned),
         }
     }
 }
@@ -146,14 +142,16 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         BotInfo {
             name: "learned",
             description: "Expectimax on an n-tuple network that was trained by self-play.",
-            needs: "a 4×4 board; its model is built in, and --model loads another",
+            needs: "a 4×4 board, whose model is built in, or a model loaded with --model",
             unit: "survival",
-            values: "the chance of surviving, discounted by 0.998 a move; 0 is a lost game",
+            values: "the chance of surviving the next few hundred moves or, in the book, of \
+                     making the next large tile; 0 is a lost game",
         },
         BotInfo {
             name: "exact",
-            description: "Perfect play, from a full solution. It takes a budget and needs none.",
-            needs: "a board of up to 6 cells; or of up to 9, with a solution loaded with --model",
+            description: "Perfect play, from a solution. It takes a budget and needs none.",
+            needs: "a board of up to 9 cells; past 6, other odds of a 4 than 0.1 need a solution \
+                    loaded with --model",
             unit: "expected_score",
             values: "the expected further score, the move's own gain included",
         },
@@ -163,7 +161,7 @@ impl tilewright_core::Bot<Twenty48> for Bot {
     fn prepare(models: &Models) {
         Heuristic::tuned();
         exact::prepare();
-        models.network();
+        models.prepare();
     }
 
     fn choose(name: Option<&str>, position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
@@ -172,7 +170,7 @@ impl tilewright_core::Bot<Twenty48> for Bot {
             "empties" => Ok(Self::Empties),
             "snake" => Ok(Self::Snake),
             "heuristic" => Ok(Self::Heuristic),
-            "learned" => Self::learned(position, models),
+            "learned" => models.network(position).map(Self::Learned),
             "exact" => models.solution(position).map(Self::Exact),
             "auto" => Ok(Self::strongest(position, models)),
             name => Err(BotInfo::unknown(name, Self::CATALOGUE)),
@@ -192,7 +190,13 @@ impl tilewright_core::Bot<Twenty48> for Bot {
     }
 
     fn unused_model(&self) -> Option<&'static str> {
-        matches!(self, Self::Exact(None)).then_some("solves another size or four_probability")
+        match self {
+            Self::Exact(solution) if solution.as_ref().is_none_or(built_in::has_solution) => {
+                Some("solves another size or four_probability")
+            }
+            Self::Learned(network) if built_in::has_network(network) => Some("plays another size"),
+            _ => None,
+        }
     }
 
     fn analyze(

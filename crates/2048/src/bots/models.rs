@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use tilewright_core::Invalid;
 
+use super::built_in;
 use crate::exact::{self, CELLS_ON_DEMAND, Solution};
 use crate::learning::Network;
+use crate::shape::Shape;
 use crate::{Rules, Twenty48};
 
-/// The networks and solutions that have been loaded. The default has the built-in network.
+/// The networks and solutions that have been loaded. The default has only the built-in ones.
 #[derive(Default)]
 pub struct Models {
-    /// Takes the place of the built-in one.
-    network: Option<Arc<Network>>,
+    /// Each takes the place of the built-in one for its size.
+    networks: Vec<Arc<Network>>,
     solutions: Vec<Arc<Solution>>,
 }
 
@@ -26,25 +28,44 @@ impl tilewright_core::Models for Models {
             return Ok("exact");
         }
         let network = Network::read(file, max_bytes)?;
-        if self.network.is_some() {
-            return Err(Invalid::request("only one network can be loaded, and this is a second"));
+        if self.networks.iter().any(|loaded| loaded.shape == network.shape) {
+            return Err(Invalid::request(format!(
+                "only one network can be loaded for {}, and this is a second",
+                network.shape
+            )));
         }
-        self.network = Some(network.into());
+        self.networks.push(network.into());
         Ok("learned")
     }
 
     fn bytes_in_memory(&self) -> usize {
         let solutions: usize = self.solutions.iter().map(|solution| solution.bytes()).sum();
-        solutions + self.network.as_ref().map_or(0, |_| Network::BYTES)
+        solutions + self.networks.iter().map(|network| network.bytes()).sum::<usize>()
     }
 }
 
 impl Models {
-    pub(crate) fn network(&self) -> Arc<Network> {
-        self.network.clone().unwrap_or_else(Network::built_in)
+    /// Unpacks all that is built in and may be used.
+    pub(crate) fn prepare(&self) {
+        self.network_for(Shape::STANDARD).inspect(|network| network.prepare());
+        built_in::prepare_solutions();
     }
 
-    /// The loaded solution that covers a position, or nothing if it is left to be solved on demand.
+    fn network_for(&self, shape: Shape) -> Option<Arc<Network>> {
+        let loaded = self.networks.iter().find(|network| network.shape == shape);
+        loaded.cloned().or_else(|| built_in::network(shape))
+    }
+
+    pub(crate) fn network(&self, position: &Twenty48) -> Result<Arc<Network>, Invalid> {
+        let Rules { rows, cols, .. } = *position.rules();
+        Shape::new(rows, cols).and_then(|shape| self.network_for(shape)).ok_or_else(|| {
+            Invalid::request(format!(
+                "bot: learned plays on 4×4 and on a loaded model's size, but not on {rows}×{cols}"
+            ))
+        })
+    }
+
+    /// The solution that covers a position, or nothing if it is left to be solved on demand.
     pub(crate) fn solution(&self, position: &Twenty48) -> Result<Option<Arc<Solution>>, Invalid> {
         let rules @ Rules { rows, cols, four_probability, .. } = position.rules();
         let loaded = self.solutions.iter().find(|solution| solution.is_for(rules));
@@ -53,8 +74,8 @@ impl Models {
         }
         exact::Solver::new(rules, 1)
             .map_err(|why| Invalid::request(format!("bot: exact: {}", why.detail)))?;
-        match loaded {
-            Some(solution) if solution.reaches(position.board()) => Ok(Some(solution.clone())),
+        match loaded.cloned().or_else(|| built_in::solution(rules)) {
+            Some(solution) if solution.reaches(position.board()) => Ok(Some(solution)),
             Some(_) => Err(Invalid::request(format!(
                 "bot: exact cannot play this board, whose tiles add up to more than a {rows}×{cols} game reaches"
             ))),

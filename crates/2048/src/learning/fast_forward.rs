@@ -1,9 +1,12 @@
 //! A game at depth 1, played on the bitboard alone. Ranking moves on the plain board takes longer
 //! than looking their weights up.
 
+use std::hint::select_unpredictable;
+
 use tilewright_core::{Playout, SearchStats, Seed};
 
 use super::Network;
+use super::logistic::logistic;
 use super::slides::Slides;
 use crate::Twenty48;
 use crate::bitboard::{Bitboard, MAX_TILE_SUM};
@@ -17,12 +20,15 @@ pub fn fast_forward(network: &Network, game: &mut Playout<Twenty48>, seed: Seed,
     let four_probability = game.end.rules().four_probability;
     while game.moves < max_moves && tile_sum <= MAX_TILE_SUM {
         let mut slides = Slides::<4>::new();
-        slides.add(board, 0);
-        let lookups = network.start_lookups(slides.boards());
-        // Drawn while the weights are on their way.
+        slides.add(network.shape, board, 0);
+        let (lookup, mut best) = (network.lookup(board, four_probability), (board, -1.0));
+        network.sums(slides.boards(), |number, sum| {
+            let (after, value) = (slides.boards()[number], f64::from(logistic(sum)));
+            let value = lookup.map_or(value, |lookup| lookup.value_or_estimate(after, value));
+            best = select_unpredictable(value > best.1, (after, value), best);
+        });
+        let (after, 0.0..) = best else { break };
         let draw = SpawnDraw::new(&mut seed.for_move(game.moves), four_probability);
-        let Some(best) = network.best_of(&lookups[..slides.boards().len()]) else { break };
-        let after = slides.boards()[best];
         board =
             after.with_spawn(draw.place.below(after.empty_count() as usize) as u64, draw.is_four);
         tile_sum += 2 << u32::from(draw.is_four);

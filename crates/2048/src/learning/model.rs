@@ -1,121 +1,51 @@
-//! A trained network as a file: pruned, and rounded to whole steps.
-//!
-//! `docs/reference/formats.md` has the format. Like things lie together, to compress well.
+//! The file of a trained network. `docs/reference/formats.md` has the format.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 
-use tilewright_core::{Invalid, ModelKind, read_array};
+use tilewright_core::{ModelKind, read_array};
 
-use super::huge_array::HugeArray;
-use super::tuples::{ALL_WEIGHTS, LONG_WEIGHTS, SHORT_WEIGHTS, relocated};
+use super::sparse;
+use crate::Rules;
+use crate::shape::Shape;
 
-const KIND: ModelKind = ModelKind { name: "2048-network", version: 1 };
-/// What a weight of 1 stands for. Coarser rounding hurts more than pruning does.
-pub const STEP: f32 = 1.0 / 4096.0;
+pub const KIND: ModelKind = ModelKind { name: "2048-network", version: 2 };
+pub const FIRST_VERSION: ModelKind = ModelKind { version: 1, ..KIND };
 const ZSTD_LEVEL: i32 = 16;
 
-#[derive(Debug, PartialEq)]
-pub struct Model {
-    pub(super) four_probability: f64,
-    /// Indices, ascending, and weights. All other weights are 0.
-    pub(super) weights: Vec<(u32, i16)>,
+/// The game that a network is trained for. A model and a checkpoint both begin with it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Variant {
+    pub shape: Shape,
+    pub four_probability: f64,
 }
 
-impl Model {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = Vec::new();
-        KIND.write(&mut file, ZSTD_LEVEL, |out| self.write_body(out))
-            .expect("memory takes every write");
-        file
+impl Variant {
+    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(&[self.shape.rows, self.shape.cols])?;
+        out.write_all(&self.four_probability.to_le_bytes())
     }
 
-    fn write_body(&self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(&self.four_probability.to_le_bytes())?;
-        out.write_all(&(self.weights.len() as u32).to_le_bytes())?;
-        let (mut gaps, mut low, mut high, mut next) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        for &(index, weight) in &self.weights {
-            let gap = index - next;
-            gaps.extend(
-                std::iter::repeat_n(u8::MAX, gap as usize / 255).chain([(gap % 255) as u8]),
-            );
-            let [low_byte, high_byte] = (weight << 1 ^ weight >> 15).to_le_bytes();
-            low.push(low_byte);
-            high.push(high_byte);
-            next = index + 1;
+    pub fn read(file: &mut dyn Read) -> io::Result<Self> {
+        let [rows, cols] = read_array(file)?;
+        let shape = Shape::new(rows.into(), cols.into())
+            .ok_or_else(|| io::Error::other("its board is not from 2×2 to 4×4"))?;
+        let four_probability = f64::from_le_bytes(read_array(file)?);
+        if !(0.0..=1.0).contains(&four_probability) {
+            return Err(io::Error::other("its odds of a 4 are not from 0 to 1"));
         }
-        [gaps, low, high].iter().try_for_each(|stream| out.write_all(stream))
+        Ok(Self { shape, four_probability })
+    }
+
+    pub fn rules(self) -> Rules {
+        let Self { shape: Shape { rows, cols }, four_probability } = self;
+        Rules { rows: rows.into(), cols: cols.into(), four_probability, ..Rules::STANDARD }
     }
 }
 
-/// Every weight of a model, at its place in memory.
-pub struct Unpacked {
-    pub long: HugeArray<i16>,
-    pub short: Vec<i16>,
-}
-
-impl Unpacked {
-    pub const BYTES: usize = size_of::<[i16; LONG_WEIGHTS]>();
-
-    /// Decodes in place. Beside the result it needs only a bit for each weight.
-    pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, Invalid> {
-        KIND.read(file, |file| {
-            if Self::BYTES > max_bytes {
-                return Err(io::ErrorKind::OutOfMemory.into());
-            }
-            let _four_probability: [u8; 8] = read_array(file)?;
-            let count = u32::from_le_bytes(read_array(file)?);
-            let mut bytes = BufReader::new(file).bytes();
-            let mut next_byte = || bytes.next().unwrap_or_else(|| Err(wrong_size()));
-            let present = read_indices(count, &mut next_byte)?;
-
-            let mut weights =
-                Self { long: HugeArray::zeroed(LONG_WEIGHTS), short: vec![0; SHORT_WEIGHTS] };
-            weights.update(&present, |_| next_byte().map(i16::from))?;
-            weights.update(&present, |low| {
-                let zigzag = u16::from_le_bytes([low as u8, next_byte()?]);
-                Ok((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16))
-            })?;
-            if bytes.next().transpose()?.is_some() { Err(wrong_size()) } else { Ok(weights) }
-        })
-    }
-
-    /// Replaces each weight whose index is in the set, in the order of the indices.
-    fn update(
-        &mut self,
-        indices: &[u64],
-        mut new: impl FnMut(i16) -> io::Result<i16>,
-    ) -> io::Result<()> {
-        let long = self.long.as_mut_slice();
-        for (first, mut bits) in (0..).step_by(64).zip(indices.iter().copied()) {
-            while bits != 0 {
-                let place = relocated(first + bits.trailing_zeros()) as usize;
-                let weight =
-                    long.get_mut(place).unwrap_or_else(|| &mut self.short[place - LONG_WEIGHTS]);
-                *weight = new(*weight)?;
-                bits &= bits - 1;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The indices of the weights that the file holds, as a set of bits.
-fn read_indices(count: u32, mut next_byte: impl FnMut() -> io::Result<u8>) -> io::Result<Vec<u64>> {
-    let (mut present, mut index, mut left) = (vec![0_u64; ALL_WEIGHTS.div_ceil(64)], 0, count);
-    while left > 0 {
-        let gap = next_byte()?;
-        index += usize::from(gap);
-        if index >= ALL_WEIGHTS {
-            return Err(wrong_size());
-        }
-        if gap != u8::MAX {
-            present[index / 64] |= 1 << (index % 64);
-            (index, left) = (index + 1, left - 1);
-        }
-    }
-    Ok(present)
-}
-
-fn wrong_size() -> io::Error {
-    io::Error::other("its weights do not fit the network")
+/// `weights` has indices, ascending, and their weights.
+pub fn to_bytes(variant: Variant, weights: &[(u32, i16)]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let body = |out: &mut dyn Write| variant.write(out).and_then(|()| sparse::write(out, weights));
+    KIND.write(&mut file, ZSTD_LEVEL, body).expect("memory takes every write");
+    file
 }

@@ -49,18 +49,14 @@ impl From<Bitboard> for Relative {
     }
 }
 
-impl From<&Board> for Relative {
-    /// Ranks can pass 15 once there is a 65536. Gaps are then closed from below, and if that is
-    /// not enough, which takes ten different large tiles, the largest ones share the top rank.
-    fn from(board: &Board) -> Self {
-        let cells = board.exponents();
-        let present = cells.iter().fold(0_u64, |set, &exponent| set | 1 << exponent);
-        let excess = ranks::<64>(present, 0)[present.ilog2() as usize].saturating_sub(15);
-        let ranks = ranks::<64>(present, excess);
-        Self(
-            cells
-                .iter()
-                .rfold(0, |bits, &cell| bits << 4 | u64::from(ranks[usize::from(cell)].min(15))),
-        )
-    }
+/// A board of any tiles, with ranks that fit a bitboard.
+///
+/// Ranks can pass 15 once there is a 65536. Gaps are then closed from below, and if that is not
+/// enough, which takes ten different large tiles, the largest ones share the top rank.
+pub fn ranked(board: &Board) -> Board {
+    let present = board.exponents().iter().fold(0_u64, |set, &exponent| set | 1 << exponent);
+    let excess = ranks::<64>(present, 0)[present.ilog2() as usize].saturating_sub(15);
+    let (ranks, mut ranked) = (ranks::<64>(present, excess), *board);
+    ranked.exponents_mut().iter_mut().for_each(|cell| *cell = ranks[usize::from(*cell)].min(15));
+    ranked
 }

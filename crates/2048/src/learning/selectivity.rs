@@ -6,6 +6,7 @@ use crate::search::Selectivity;
 /// Margins in the logit of a value. At 0.1 good moves are lost, and the same budget plays worse.
 const MARGIN: f64 = 0.3;
 const MARGIN_AT_ROOT: f64 = 0.6;
+const MARGIN_BESIDE_BOOK: f64 = 0.1;
 /// Boards at this risk or more get the whole budget, and safer ones less in proportion.
 const FULL_RISK: f64 = 0.3;
 const MIN_SHARE: f64 = 1.0 / 16.0;
@@ -15,6 +16,10 @@ pub const BY_RISK: Selectivity = Selectivity {
     least_promising_at_root: |best| lowered(best, MARGIN_AT_ROOT),
     share_of_nodes: |best| ((1.0 - best) / FULL_RISK).clamp(MIN_SHARE, 1.0),
 };
+
+/// The book's values are exact, so a move outside it must come closer to be worth a search.
+pub const BESIDE_BOOK: Selectivity =
+    Selectivity { least_promising_at_root: |best| lowered(best, MARGIN_BESIDE_BOOK), ..BY_RISK };
 
 /// To first order, the value whose logit is `margin` less.
 #[inline(always)]

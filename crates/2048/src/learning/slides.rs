@@ -1,4 +1,5 @@
 use crate::bitboard::Bitboard;
+use crate::shape::Shape;
 
 /// The boards after the legal moves of several positions, to be scored as one batch.
 /// `ROOM` is four for each position.
@@ -18,8 +19,8 @@ impl<const ROOM: usize> Slides<ROOM> {
 
     /// Which moves are legal cannot be predicted, so an illegal one is written and then overwritten.
     #[inline(always)]
-    pub fn add(&mut self, position: Bitboard, owner: usize) {
-        for (way, after) in position.slid().into_iter().enumerate() {
+    pub fn add(&mut self, shape: Shape, position: Bitboard, owner: usize) {
+        for (way, after) in shape.slid(position).into_iter().enumerate() {
             (self.boards[self.count], self.labels[self.count]) = (after, (4 * owner + way) as u8);
             self.count += usize::from(after != position);
         }

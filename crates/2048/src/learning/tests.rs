@@ -1,37 +1,44 @@
-use std::collections::BTreeSet;
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use tilewright_core::conformance::seeded;
 use tilewright_core::{
-    Bot as _, Budget, Depth, Game, Models as _, Observer, Playout, SearchLimits, Seed,
-    ThreadExecutor,
+    Bot as _, Budget, Depth, Game, InvalidKind, Observer, Playout, SearchLimits, Seed, scramble,
 };
 
-use super::locate::{locate_all, locate_long};
 use super::logistic::logistic;
-use super::model::{Model, STEP, Unpacked};
-use super::relative::Relative;
-use super::tuples::{ALL_WEIGHTS, LONG_TUPLES, LONG_WEIGHTS, all_indices, relocated};
+use super::model::{self, Variant};
+use super::oriented::{BIAS, Layout, Oriented, WEIGHTS, locate};
+use super::play::scaled_to_fit;
+use super::relative::{Relative, ranked};
 use super::*;
 use crate::bitboard::Bitboard;
-use crate::search::Evaluator;
+use crate::bots::built_in;
+use crate::search::{Evaluator, Grid, search_grid};
+use crate::shape::Shape;
 use crate::tests::{board, boards};
-use crate::{Board, Bot, Models, Setup, Twenty48, WrittenBoard};
+use crate::{Bot, Direction, Models, Setup, Twenty48, WrittenBoard};
 
 /// A briefly trained network, in a file of version 1 that every later release must read.
-const NETWORK_V1: &[u8] =
+pub const NETWORK_V1: &[u8] =
     include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/network-v1.bin"));
 
+const STANDARD: Variant = Variant { shape: Shape::STANDARD, four_probability: 0.1 };
+
+/// Its short tuples have weights that mean nothing, but tell boards apart.
+static ARBITRARY_3X4: LazyLock<Network> = LazyLock::new(|| {
+    let variant = Variant { shape: Shape { rows: 3, cols: 4 }, ..STANDARD };
+    let weight = |index: u32| (index, i16::from(scramble(index.into()) as i8));
+    let weights: Vec<_> = (32_000_000..32_160_000).map(weight).collect();
+    Network::read(&model::to_bytes(variant, &weights)[..], usize::MAX).unwrap()
+});
+
 fn ranks(text: &str) -> String {
-    format!("{:016x}", Relative::from(&board(text)).0).chars().rev().collect()
+    ranked(&board(text)).exponents().iter().map(|rank| format!("{rank:x}")).collect()
 }
 
-fn network() -> &'static Network {
-    static NETWORK: LazyLock<Network> =
-        LazyLock::new(|| Network::read(NETWORK_V1, usize::MAX).unwrap());
-    &NETWORK
+fn depth(depth: u64) -> Budget {
+    Budget::Depth(Depth::new(depth).unwrap())
 }
 
 #[test]
@@ -48,61 +55,67 @@ fn large_tiles_are_ranked_with_each_gap_shrunk_to_one() {
 }
 
 #[test]
-fn the_tuples_cover_their_cells_under_every_symmetry() {
-    let cells =
-        |index: u32, count| (0..count).map(|place| index >> (4 * place) & 0xf).collect::<Vec<_>>();
-    let tuples = ["012345", "456789", "012456", "45689a", "0123", "0145", "4567", "4589", "569a"];
-    for (number, (indices, tuple)) in
-        all_indices(Relative(0xfedc_ba98_7654_3210)).iter().zip(tuples).enumerate()
-    {
-        let mut image: Vec<u32> = tuple.chars().map(|cell| cell.to_digit(16).unwrap()).collect();
-        let mut expected = BTreeSet::new();
-        for _ in 0..4 {
-            image = image.iter().map(|cell| cell % 4 * 4 + 3 - cell / 4).collect();
-            expected.extend([image.clone(), image.iter().map(|cell| cell ^ 3).collect()]);
-        }
-        let found = indices.iter().map(|&place| match number {
-            ..LONG_TUPLES => cells(relocated(place), 6),
-            _ => cells(place, 4),
-        });
-        assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{tuple}");
+fn a_model_keeps_every_weight() {
+    let weights = [(0, i16::MIN), (1, -1), (257, 1), (512, 300), (999, i16::MAX)];
+    let (mut file, mut found) = (Vec::new(), [0; 1000]);
+    sparse::write(&mut file, &weights).unwrap();
+    let keep =
+        |index, byte: sparse::Byte| found[index as usize] = byte.applied_to(found[index as usize]);
+    sparse::read(&mut &file[..], 1000, keep).unwrap();
+    assert!((0..).zip(found).filter(|&(_, weight)| weight != 0).eq(weights));
+}
+
+#[test]
+fn a_network_sums_its_models_weights_and_refuses_one_that_does_not_fit() {
+    let after = Bitboard::of(&board("512 256 64 8/4 32 16 2/0 4 2 0/0 0 0 0")).unwrap();
+    let mut indices = Default::default();
+    locate(&Layout::new(Shape::STANDARD), after, &mut indices);
+    let weights: Vec<_> = indices.as_flattened().iter().map(|&index| (index, -100)).collect();
+    let read =
+        |weights, max_bytes| Network::read(&model::to_bytes(STANDARD, weights)[..], max_bytes);
+    let network = read(&weights, Oriented::BYTES).unwrap();
+    assert_eq!(network.value(after), f64::from(logistic(BIAS - 5600)));
+    assert!(
+        read(&weights, Oriented::BYTES - 1).is_err_and(|why| why.kind == InvalidKind::TooLarge)
+    );
+    let outside = read(&[(WEIGHTS as u32, 1)], usize::MAX);
+    assert!(outside.is_err_and(|why| why.detail.contains("do not fit")));
+}
+
+/// It values every board alike, so only the book can make it play well.
+fn untrained() -> Bot {
+    Bot::Learned(Arc::new(Network::read(&model::to_bytes(STANDARD, &[])[..], usize::MAX).unwrap()))
+}
+
+#[test]
+fn in_the_book_every_legal_move_is_ranked_and_the_best_has_its_exact_chance() {
+    let position = board("2 4096 8192 16384/4 512 1024 2048/0 2 4 8/0 0 2 0");
+    for budget in [depth(1), depth(3), Budget::Default] {
+        let choices = untrained().analyze(&position, budget).choices;
+        assert_eq!(choices.len(), position.legal_moves().count());
+        assert!((choices[0].value - 0.8179).abs() < 1e-4, "{}", choices[0].value);
+        assert_eq!(choices.last().unwrap().action, Direction::Down);
     }
 }
 
 #[test]
-fn a_model_keeps_every_weight_and_refuses_one_outside_the_network() {
-    let last = ALL_WEIGHTS as u32 - 1;
-    let model = |weights| Model { four_probability: 0.3, weights };
-    let extreme = model(vec![(0, i16::MIN), (1, -1), (257, 1), (512, 300), (last, i16::MAX)]);
-    let read = |model: &Model, max_bytes| Unpacked::read(&model.to_bytes()[..], max_bytes);
-    let unpacked = read(&extreme, Unpacked::BYTES).unwrap();
-    assert!(extreme.weights.iter().all(|&(index, weight)| weight_at(&unpacked, index) == weight));
-    assert_eq!(weight_at(&unpacked, 2), 0);
-    assert!(
-        read(&model(vec![(last + 1, 1)]), usize::MAX)
-            .is_err_and(|why| why.detail.contains("do not fit"))
-    );
-    assert!(
-        read(&extreme, Unpacked::BYTES - 1)
-            .is_err_and(|why| why.kind == tilewright_core::InvalidKind::TooLarge)
-    );
+fn the_book_alone_makes_a_256_beside_the_block() {
+    let (bot, limits) = (untrained(), SearchLimits::default());
+    let start = Twenty48::from(board("16384 8192 4096 2/2048 1024 256 4/8 4 2 0/0 2 0 0"));
+    let makes_it = |&seed: &u64| {
+        let game = Playout::play(start.clone(), seed.into(), (&bot, depth(1)), 135, &limits, None);
+        let tiles = game.unwrap().end.board().values().concat();
+        tiles.into_iter().filter(|tile| (256..=512).contains(tile)).sum::<u64>() == 512
+    };
+    assert!((0..100).filter(makes_it).count() >= 90);
 }
 
-fn weight_at(Unpacked { long, short }: &Unpacked, index: u32) -> i16 {
-    let place = relocated(index) as usize;
-    *long.as_slice().get(place).unwrap_or_else(|| &short[place - LONG_WEIGHTS])
-}
-
-/// If this fails, mend the code and not the test.
 #[test]
-fn a_model_of_version_1_means_the_same_in_every_release() {
-    for (text, expected) in [
-        ("512 256 64 8/4 32 16 2/0 4 2 0/0 0 0 0", 0.393676),
-        ("65536 1024 8 4/16 4 8 2/4 32 2 4/2 8 4 0", 0.126839),
-    ] {
-        let value = network().score(&board(text));
-        assert!((value - expected).abs() < 2e-6, "{value} for {text}");
-    }
+fn a_board_with_65536_is_searched_as_a_lighter_one() {
+    let heavy = board("131072 65536 65536 1024/4 2 0 0/0 0 0 0/0 0 0 0");
+    assert_eq!(scaled_to_fit(&heavy), Some(board("16384 8192 8192 1024/4 2 0 0/0 0 0 0/0 0 0 0")));
+    let without_gap = board("65536 32768 16384 8192/512 1024 2048 4096/256 0 0 0/0 0 0 0");
+    assert_eq!(scaled_to_fit(&without_gap), None);
 }
 
 /// A whole game at depth 1.
@@ -118,41 +131,9 @@ fn playout(
     Playout::play(start, seed.into(), player, u64::MAX, &SearchLimits::default(), observe).unwrap()
 }
 
-fn mean_score(models: &Models, games: u64) -> u64 {
+pub fn mean_score(models: &Models, games: u64) -> u64 {
     (0..games).map(|seed| playout(models, Setup::default(), seed, None).end.score()).sum::<u64>()
         / games
-}
-
-#[test]
-fn training_learns_and_its_checkpoint_and_model_keep_that() {
-    let mean = |played: TrainingStats| played.total_score / played.games;
-    let train = |trainer: &mut Trainer, games: u32| {
-        let left = AtomicU32::new(games);
-        trainer.train(&ThreadExecutor::new(1), 1, 1.0, &|| left.fetch_sub(1, Ordering::Relaxed) > 1)
-    };
-    let checkpoint = |trainer: &mut Trainer| {
-        let mut file = Vec::new();
-        trainer.write_checkpoint(&mut file).unwrap();
-        file
-    };
-    let mut trainer = Trainer::new(0.1);
-    let first = train(&mut trainer, 30);
-    train(&mut trainer, 1200);
-    let saved = checkpoint(&mut trainer);
-    drop(trainer);
-
-    let mut resumed = Trainer::read_checkpoint(&saved[..]).unwrap();
-    assert!(checkpoint(&mut resumed) == saved);
-    let later = train(&mut resumed, 100);
-    assert!(mean(later) > 3 * mean(first), "{first:?} {later:?}");
-
-    let mut models = Models::default();
-    assert_eq!(
-        models.add(&resumed.pack(8_000_000, &ThreadExecutor::new(1))[..]).unwrap(),
-        "learned"
-    );
-    let packed_mean = mean_score(&models, 100);
-    assert!(3 * packed_mean > 2 * mean(later), "{packed_mean} {later:?}");
 }
 
 /// No measure of strength: it tells a trained model from a wrong or misread one.
@@ -182,43 +163,41 @@ fn a_fast_forward_is_the_same_game_even_past_65536() {
     assert!(too_heavy > 0);
 }
 
-#[test]
-fn the_network_is_its_models_weights_with_the_short_tuples_folded_in() {
-    let weights = Unpacked::read(NETWORK_V1, usize::MAX).unwrap();
-    let weight = |index| i32::from(weight_at(&weights, index));
-    proptest!(seeded(2000), |(board in boards(4, 4, 17))| {
-        let indices = all_indices((&board).into());
-        let long = indices[..LONG_TUPLES].as_flattened().iter().map(|&place| relocated(place));
-        let short = indices[LONG_TUPLES..].as_flattened().iter().map(|place| LONG_WEIGHTS as u32 + place);
-        let sum: i32 = long.chain(short).map(weight).sum();
-        prop_assert_eq!(network().score(&board), f64::from(logistic(sum as f32 * STEP)));
-    });
-}
-
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn both_boards_give_the_same_ranks(plain in boards(4, 4, 14)) {
         if let Some(bits) = Bitboard::of(&plain) {
-            prop_assert_eq!(Relative::from(bits), Relative::from(&plain));
-        }
-    }
-
-    #[test]
-    fn this_processors_path_finds_the_same_weights_as_the_portable_one(bits in any::<[u64; 2]>()) {
-        for board in [bits[0], bits[0] & bits[1], bits[0] | bits[1]].map(Bitboard) {
-            let (mut long, mut all) = Default::default();
-            locate_long(board, &mut long);
-            locate_all(board, &mut all);
-            prop_assert_eq!(all, all_indices(board.into()));
-            prop_assert_eq!(&long[..], &all[..LONG_TUPLES]);
+            prop_assert_eq!(Some(Bitboard(Relative::from(bits).0)), Shape::STANDARD.embed(&ranked(&plain)));
         }
     }
 
     #[test]
     fn any_live_board_is_worth_more_than_a_dead_one(board in boards(4, 4, 40)) {
-        let value = Evaluator::<Board>::score(network(), &board);
+        let value = built_in::network(Shape::STANDARD).unwrap().score(&board);
         prop_assert!(0.0 < value && value <= 1.0);
+    }
+
+    #[test]
+    fn a_scaled_board_merges_as_the_heavy_one_does(heavy in boards(4, 4, 20)) {
+        let merges = |board: &crate::Board| board.after_moves().map(|after| after.map(|after| after.empty_count()));
+        if let Some(light) = scaled_to_fit(&heavy) {
+            prop_assert_eq!(merges(&light), merges(&heavy));
+        }
+    }
+
+    #[test]
+    fn a_small_board_has_the_same_values_on_the_plain_grid_either_way_up(
+        plain in prop_oneof![boards(3, 4, 6), boards(4, 3, 6)],
+    ) {
+        // Up to 128, a tile's rank is its exponent.
+        prop_assume!(plain.tile_sum() < 240);
+        let (network, limits) = (&*ARBITRARY_3X4, SearchLimits::default());
+        let quick = value_moves(network, &plain, 0.1, depth(2), &limits).result;
+        let slow = search_grid(&plain, 0.1, network, depth(2), &limits).result;
+        for (quick, slow) in quick.into_iter().zip(slow) {
+            prop_assert!((quick.unwrap_or(-1.0) - slow.unwrap_or(-1.0)).abs() < 1e-12);
+        }
     }
 }

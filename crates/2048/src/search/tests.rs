@@ -15,8 +15,9 @@ use super::table::{LocklessTable, NoTable, TranspositionTable};
 use super::*;
 use crate::Board;
 use crate::bitboard::Bitboard;
-use crate::bots::{Heuristic, Snake};
+use crate::bots::{Heuristic, Snake, built_in};
 use crate::learning::Network;
+use crate::shape::Shape;
 use crate::tests::{board, boards};
 
 const STANDARD: Odds = [0.9, 0.1];
@@ -28,6 +29,14 @@ fn depth(depth: u64) -> Budget {
 
 fn nodes(nodes: u64) -> Budget {
     Budget::Nodes(Nodes::new(nodes).unwrap())
+}
+
+fn network() -> std::sync::Arc<Network> {
+    built_in::network(Shape::STANDARD).unwrap()
+}
+
+fn embedded(board: &Board) -> Embedded {
+    Embedded { board: Bitboard::of(board).unwrap(), shape: Shape::STANDARD }
 }
 
 fn bitboards() -> impl Strategy<Value = (Board, Bitboard)> {
@@ -97,8 +106,8 @@ proptest! {
     ) {
         let heuristic = Heuristic::tuned();
         prop_assert_eq!(pass(&bits, heuristic, options, NoTable), pass(&plain, heuristic, options, NoTable));
-        let network = &*Network::built_in();
-        prop_assert_eq!(pass(&bits, network, options, NoTable), pass(&plain, network, options, NoTable));
+        let network = &*network();
+        prop_assert_eq!(pass(&embedded(&plain), network, options, NoTable), pass(&plain, network, options, NoTable));
         prop_assert_eq!(pass(&bits, &Snake, options, NoTable), pass(&plain, &Snake, options, NoTable));
     }
 
@@ -199,9 +208,9 @@ fn a_stopped_search_answers_from_its_deepest_finished_depth() {
 
 #[test]
 fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
-    let (board, network) = (board(MIDGAME), &*Network::built_in());
+    let (board, network) = (embedded(&board(MIDGAME)), &*network());
     let ask = |helpers| {
-        let found = search(
+        let found = search_grid(
             &board,
             0.1,
             network,
@@ -211,16 +220,13 @@ fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
         (found.result, found.stats)
     };
     let whole = (STANDARD, Breadth::Full, 6);
-    assert_eq!(
-        ask(0).0,
-        pass(&Bitboard::of(&board).unwrap(), network, whole, LocklessTable::default()).0
-    );
+    assert_eq!(ask(0).0, pass(&board, network, whole, LocklessTable::default()).0);
     assert_eq!([ask(1), ask(5)], [ask(0); 2]);
 }
 
 #[test]
 fn helpers_that_share_a_table_change_no_value() {
-    let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
+    let (bits, network) = (embedded(&board(MIDGAME)), &*network());
     let (limits, mut table) =
         (SearchLimits { helpers: 3, ..SearchLimits::default() }, LocklessTable::default());
     for odds in [STANDARD, [1.0, 0.0], [0.0, 1.0]] {
@@ -259,8 +265,10 @@ fn only_a_long_search_by_depth_or_time_asks_for_help() {
 
 #[test]
 fn the_learned_bot_spends_more_where_the_danger_is() {
-    let (network, budget) = (&*Network::built_in(), 100_000);
-    let ask = |text| search(&board(text), 0.1, network, nodes(budget), &SearchLimits::default());
+    let (network, budget) = (&*network(), 100_000);
+    let ask = |text| {
+        search_grid(&embedded(&board(text)), 0.1, network, nodes(budget), &SearchLimits::default())
+    };
     let safe = ask("2 0 0 0/0 0 0 0/0 0 2 0/0 0 0 0");
     let risky = ask("16384 8192 4096 2048/128 256 512 1024/64 4 32 4/2 8 0 0");
     assert!(best_value(&risky.result) < 0.8 && best_value(&safe.result) > 0.95);
@@ -270,7 +278,7 @@ fn the_learned_bot_spends_more_where_the_danger_is() {
 
 #[test]
 fn a_move_that_is_passed_over_is_searched_once_the_best_falls() {
-    let (bits, network) = (Bitboard::of(&board(MIDGAME)).unwrap(), &*Network::built_in());
+    let (bits, network) = (embedded(&board(MIDGAME)), &*network());
     let (searched, _) = pass(&bits, network, (STANDARD, Breadth::Selective, 3), NoTable);
     let deepened = |shallower: MoveValues| {
         let (limits, pass) =

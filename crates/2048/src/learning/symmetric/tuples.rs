@@ -1,24 +1,22 @@
 //! Which weights a board looks up. Cells are numbered 0 to f by rows.
 //!
 //! The long tuples are `012345 456789 012456 45689a`, each under all eight symmetries. The short
-//! ones, `0123 0145 4567 4589 569a`, hold the starting value and stand in for long ones never seen.
-//! Each lies inside a long one, so a finished network adds it in and looks up only those.
+//! ones, `0123 0145 4567 4589 569a`, each lie inside a long one, so loading adds them in.
 
-use super::relative::Relative;
 use crate::bitboard::Bitboard;
+use crate::learning::relative::Relative;
 
 pub const SYMMETRIES: usize = 8;
 pub const LONG_TUPLES: usize = 4;
 pub const LONG_SIZE: usize = 1 << 24;
 pub const SHORT_SIZE: usize = 1 << 16;
-/// All weights lie in one array: the long tuples' tables, then the short ones'.
+/// A file has the long tuples' tables, and then the short ones'.
 pub const LONG_WEIGHTS: usize = LONG_TUPLES * LONG_SIZE;
 pub const SHORT_WEIGHTS: usize = SHORT_TUPLES.len() * SHORT_SIZE;
 pub const ALL_WEIGHTS: usize = LONG_WEIGHTS + SHORT_WEIGHTS;
 
 /// Places in memory, for each tuple and symmetry.
 pub type LongIndices = [[u32; SYMMETRIES]; LONG_TUPLES];
-pub type AllIndices = [[u32; SYMMETRIES]; LONG_TUPLES + SHORT_TUPLES.len()];
 
 /// Two pairs of cells out of a long tuple.
 #[derive(Clone, Copy)]
@@ -84,18 +82,4 @@ pub fn long_indices(board: Relative) -> LongIndices {
     let mut indices = plain_indices(board);
     indices.as_flattened_mut().iter_mut().for_each(|index| *index = swizzled(*index));
     indices
-}
-
-pub fn all_indices(board: Relative) -> AllIndices {
-    let (long, mut all) = (plain_indices(board), AllIndices::default());
-    for (place, &index) in all.as_flattened_mut().iter_mut().zip(long.as_flattened()) {
-        *place = swizzled(index);
-    }
-    for (number, short) in SHORT_TUPLES.into_iter().enumerate() {
-        let first = (number * SHORT_SIZE) as u32;
-        for (index, host) in all[LONG_TUPLES + number].iter_mut().zip(long[short.host]) {
-            *index = first + short.within(host);
-        }
-    }
-    all
 }

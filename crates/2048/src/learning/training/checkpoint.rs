@@ -1,31 +1,33 @@
-//! The state of training as a file: the odds of a 4, the counts of [`TrainingStats`], each weight's value,
-//! then each weight's two sums of errors. All are little-endian, and weights are in memory's order.
+//! The state of training as a file: its [`Variant`], the counts of [`TrainingStats`], each weight's
+//! value in steps, and then each weight's two sums of errors. All are little-endian.
 
 use std::io::{self, Read, Write};
 
 use tilewright_core::{Invalid, ModelKind, read_array};
 
-use super::model::STEP;
 use super::self_play::TrainingStats;
-use super::tuples::{ALL_WEIGHTS, SHORT_SIZE};
-use super::weights::Weights;
+use super::weights::{Tables, Weights};
+use crate::learning::model::Variant;
+use crate::learning::oriented::WEIGHTS;
 
-const KIND: ModelKind = ModelKind { name: "2048-checkpoint", version: 1 };
+const KIND: ModelKind = ModelKind { name: "2048-checkpoint", version: 2 };
+const BLOCK: usize = 1 << 16;
 
 fn blocks() -> impl Iterator<Item = std::ops::Range<usize>> {
-    (0..ALL_WEIGHTS).step_by(SHORT_SIZE).map(|first| first..first + SHORT_SIZE)
+    (0..WEIGHTS).step_by(BLOCK).map(|first| first..first + BLOCK)
 }
 
 pub fn write(
     file: impl Write,
-    four_probability: f64,
+    variant: Variant,
     played: TrainingStats,
     weights: Weights,
 ) -> io::Result<()> {
-    let header = [four_probability.to_bits(), played.moves, played.games, played.total_score];
     KIND.write(file, 1, |out| {
-        out.write_all(header.map(u64::to_le_bytes).as_flattened())?;
-        write_each(out, |place| [weights.state(place)[0] * STEP])?;
+        variant.write(out)?;
+        let counts = [played.moves, played.games, played.total_score];
+        out.write_all(counts.map(u64::to_le_bytes).as_flattened())?;
+        write_each(out, |place| [weights.state(place)[0]])?;
         write_each(out, |place| {
             let [_, net, gross] = weights.state(place);
             [net, gross]
@@ -43,20 +45,18 @@ fn write_each<const N: usize>(
     })
 }
 
-/// Fills `weights`, and gives the odds of a 4 and what had been played.
-pub fn read(file: impl Read, weights: Weights) -> Result<(f64, TrainingStats), Invalid> {
+pub fn read(file: impl Read) -> Result<(Variant, TrainingStats, Tables), Invalid> {
     KIND.read(file, |file| {
+        let variant = Variant::read(file)?;
+        let mut tables = Tables::zeroed(variant.shape);
+        let weights = tables.weights();
         let mut word = || read_array(file).map(u64::from_le_bytes);
-        let four_probability = f64::from_bits(word()?);
-        if !(0.0..=1.0).contains(&four_probability) {
-            return Err(io::Error::other("its odds of a 4 are not from 0 to 1"));
-        }
         let played = TrainingStats { moves: word()?, games: word()?, total_score: word()? };
-        read_each(file, |place, [value]| weights.set_state(place, [value / STEP, 0.0, 0.0]))?;
+        read_each(file, |place, [value]| weights.set_state(place, [value, 0.0, 0.0]))?;
         read_each(file, |place, [net, gross]| {
             weights.set_state(place, [weights.state(place)[0], net, gross]);
         })?;
-        Ok((four_probability, played))
+        Ok((variant, played, tables))
     })
 }
 
@@ -64,7 +64,7 @@ fn read_each<const N: usize>(
     file: &mut dyn Read,
     keep: impl Fn(usize, [f32; N]),
 ) -> io::Result<()> {
-    let mut bytes = vec![[[0; 4]; N]; SHORT_SIZE];
+    let mut bytes = vec![[[0; 4]; N]; BLOCK];
     for block in blocks() {
         file.read_exact(bytes.as_flattened_mut().as_flattened_mut())?;
         for (place, bytes) in block.zip(&bytes) {

@@ -1,0 +1,57 @@
+//! Values a board's moves by a network, on the fastest grid that can stand for the board.
+
+use tilewright_core::{Budget, Depth, SearchControl, SearchResult};
+
+use super::evaluator::WithBook;
+use super::network::Network;
+use crate::Board;
+use crate::bitboard::MAX_TILE_SUM;
+use crate::board::tile_value;
+use crate::search::{Embedded, MoveValues, search_grid};
+use crate::shape::Shape;
+
+/// The board must have the network's shape, either way up.
+pub fn value_moves(
+    network: &Network,
+    board: &Board,
+    four_probability: f64,
+    budget: Budget,
+    control: &dyn SearchControl,
+) -> SearchResult<MoveValues> {
+    let shape = network.shape;
+    assert!(
+        Shape::new(board.rows(), board.cols()) == Some(shape),
+        "this network plays only {shape}"
+    );
+    let Some(bits) = scaled_to_fit(board).and_then(|light| shape.embed(&light)) else {
+        return search_grid(board, four_probability, network, budget, control);
+    };
+    let grid = Embedded { board: bits, shape };
+    let mut found = match network.lookup(bits, four_probability) {
+        Some(lookup) => {
+            search_grid(&grid, four_probability, &WithBook { network, lookup }, budget, control)
+        }
+        None => search_grid(&grid, four_probability, network, budget, control),
+    };
+    // Transposing swaps up with left, and right with down.
+    if board.rows() > board.cols() {
+        found.result.reverse();
+    }
+    found
+}
+
+/// A board that plays like this one for the length of any search, but is light enough for a
+/// bitboard. Its largest tiles are halved, as long as no smaller tile can grow to meet them.
+pub fn scaled_to_fit(board: &Board) -> Option<Board> {
+    let mut board = *board;
+    while board.tile_sum() > MAX_TILE_SUM {
+        let tiles = || board.exponents().iter().copied();
+        let can_halve = |&exponent: &u8| {
+            let smaller: u64 = tiles().filter(|&other| other < exponent).map(tile_value).sum();
+            smaller + 4 * Depth::MAX < tile_value(exponent) / 2
+        };
+        let least_halved = tiles().filter(can_halve).max()?;
+        board.exponents_mut().iter_mut().for_each(|tile| *tile -= u8::from(*tile >= least_halved));
+    }
+    Some(board)
+}
