@@ -48,12 +48,6 @@ pub fn solution(rules: &Rules) -> Option<Arc<Solution>> {
     BuiltIn::find(&SOLUTIONS, shape, |file| Solution::read(file, usize::MAX).expect(WHOLE))
 }
 
-pub fn prepare_solutions() {
-    for &BuiltIn { shape: Shape { rows, cols }, .. } in &SOLUTIONS {
-        solution(&Rules { rows: rows.into(), cols: cols.into(), ..Rules::STANDARD });
-    }
-}
-
 pub fn has_network(network: &Arc<Network>) -> bool {
     NETWORKS.iter().any(|own| own.is(network))
 }

@@ -45,10 +45,9 @@ impl tilewright_core::Models for Models {
 }
 
 impl Models {
-    /// Unpacks all that is built in and may be used.
+    /// Unpacks what 4×4 needs. The small boards' solutions wait, since most servers never use their 30 MB.
     pub(crate) fn prepare(&self) {
         self.network_for(Shape::STANDARD).inspect(|network| network.prepare());
-        built_in::prepare_solutions();
     }
 
     fn network_for(&self, shape: Shape) -> Option<Arc<Network>> {
