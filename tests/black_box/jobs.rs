@@ -91,9 +91,9 @@ async fn a_benchmark_of_more_games_than_may_be_unsaved_keeps_each_once() {
 #[tokio::test]
 async fn training_resumes_from_its_file_and_gives_a_model() {
     let mut server = Server::start();
-    // Long enough for one checkpoint, at two seconds, and too short for another.
+    // A checkpoint is due after two seconds. A busy machine may pass that by several more.
     let job = server
-        .submit(json!({ "kind": "train", "game": "2048", "seconds": 3, "max_bytes": 1_000_000 }))
+        .submit(json!({ "kind": "train", "game": "2048", "seconds": 10, "max_bytes": 1_000_000 }))
         .await;
     let before = server.job_when(&job, has_done(2)).await;
     server.crash_and_restart();

@@ -11,6 +11,7 @@ use super::schedule::Hyperparameters;
 use super::self_play::{SelfPlayer, TrainingStats};
 use super::weights::Tables;
 use crate::Rules;
+use crate::book::Book;
 use crate::learning::model::Variant;
 use crate::shape::Shape;
 
@@ -45,8 +46,13 @@ impl Trainer {
     /// A network that knows nothing.
     pub fn new(rules: &Rules) -> Result<Self, Invalid> {
         let variant = variant_of(rules)?;
-        let tables = Tables::zeroed(variant.shape);
-        Ok(Self { tables, players: Vec::new(), variant, played: TrainingStats::default() })
+        Ok(Self::from_parts(variant, TrainingStats::default(), Tables::zeroed(variant.shape)))
+    }
+
+    fn from_parts(variant: Variant, played: TrainingStats, tables: Tables) -> Self {
+        // Unpacked now, so that it takes none of the time that was meant for training.
+        Book::for_game(variant.shape, variant.four_probability);
+        Self { tables, players: Vec::new(), variant, played }
     }
 
     /// Refuses rules that no network can be trained for.
@@ -107,7 +113,7 @@ impl Trainer {
     /// Loads what [`Self::write_checkpoint`] saved.
     pub fn read_checkpoint(file: impl Read) -> Result<Self, Invalid> {
         let (variant, played, tables) = checkpoint::read(file)?;
-        Ok(Self { tables, players: Vec::new(), variant, played })
+        Ok(Self::from_parts(variant, played, tables))
     }
 }
 
