@@ -11,14 +11,17 @@ const OPENING: &str = "2,2,0,0/0,4,0,0/0,0,0,0/0,0,0,8";
 const MIDGAME: &str = "512,256,64,8/4,32,16,2/0,4,2,0/0,0,2,0";
 const ENDGAME: &str = "16384,8192,4096,2048/64,128,512,1024/8,16,4,2/2,0,0,2";
 const LARGE: &str = "2,4,8,16,0/0,64,32,0,0/0,0,2,0,0/0,4,0,0,0/0,0,0,0,2";
+const LARGE_LATE: &str =
+    "131072,65536,16384,4096,2048/32,64,256,512,1024/16,8,8,4,2/4,2,0,0,0/2,0,0,0,2";
 const NODES: Budget = Budget::Nodes(Nodes::of::<2_000_000>());
-const CASES: [(&str, &str, Budget); 7] = [
+const CASES: [(&str, &str, Budget); 8] = [
     ("learned", OPENING, Budget::Depth(Depth::of::<5>())),
     ("learned", MIDGAME, Budget::Depth(Depth::of::<6>())),
     ("learned", ENDGAME, NODES),
     ("heuristic", MIDGAME, Budget::Depth(Depth::of::<6>())),
     ("heuristic", ENDGAME, NODES),
     ("heuristic", LARGE, NODES),
+    ("heuristic", LARGE_LATE, NODES),
     ("snake", MIDGAME, Budget::Depth(Depth::of::<6>())),
 ];
 /// The fastest run is reported, as the one least disturbed.

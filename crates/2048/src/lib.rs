@@ -46,6 +46,7 @@ pub mod book;
 mod bots;
 mod direction;
 pub mod exact;
+mod five_by_five;
 mod game;
 pub mod learning;
 mod notation;

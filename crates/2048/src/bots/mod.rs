@@ -16,8 +16,9 @@ pub use models::Models;
 pub use snake::Snake;
 
 use super::exact::{self, Solution};
+use super::five_by_five::FiveByFive;
 use super::learning::{self, Network, fast_forward};
-use super::search::{Grid, MoveValues, first_ply, search};
+use super::search::{Grid, MoveValues, first_ply, search, search_grid};
 use super::{Board, Direction, Twenty48};
 use tilewright_core::{
     Analysis, BotInfo, Budget, Choice, Depth, Invalid, Playout, SearchControl, SearchLimits,
@@ -84,7 +85,10 @@ impl Bot {
             Self::Random => random_values(board, control),
             Self::Empties => empties::search(board, budget, control),
             Self::Snake => search(board, fours, &Snake, budget, control),
-            Self::Heuristic => search(board, fours, Heuristic::tuned(), budget, control),
+            Self::Heuristic => match FiveByFive::of(board) {
+                Some(grid) => search_grid(&grid, fours, Heuristic::tuned(), budget, control),
+                None => search(board, fours, Heuristic::tuned(), budget, control),
+            },
             Self::Learned(network) => learning::value_moves(network, board, fours, budget, control),
             Self::Exact(Some(solution)) => exact::value_moves(solution, board, control),
             Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, control),

@@ -16,6 +16,7 @@ use super::*;
 use crate::Board;
 use crate::bitboard::Bitboard;
 use crate::bots::{Heuristic, Snake, built_in};
+use crate::five_by_five::FiveByFive;
 use crate::learning::Network;
 use crate::shape::Shape;
 use crate::tests::{board, boards};
@@ -109,6 +110,16 @@ proptest! {
         let network = &*network();
         prop_assert_eq!(pass(&embedded(&plain), network, options, NoTable), pass(&plain, network, options, NoTable));
         prop_assert_eq!(pass(&bits, &Snake, options, NoTable), pass(&plain, &Snake, options, NoTable));
+    }
+
+    #[test]
+    fn the_path_for_5x5_gives_the_same_values_for_the_same_work(
+        plain in prop_oneof![boards(5, 5, 3), boards(5, 5, 40)],
+        options in (any_odds(), any_breadth(), 2..=3_u8),
+    ) {
+        let (heuristic, tuned) = (Heuristic::tuned(), FiveByFive::of(&plain).unwrap());
+        prop_assert_eq!(heuristic.score(&tuned), heuristic.score(&plain));
+        prop_assert_eq!(pass(&tuned, heuristic, options, NoTable), pass(&plain, heuristic, options, NoTable));
     }
 
     #[test]

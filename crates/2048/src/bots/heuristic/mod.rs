@@ -1,6 +1,7 @@
 //! A tuned sum of costs over rows and columns, turned into a score between 0 and 1.
 
 mod expander;
+mod five_by_five;
 mod tables;
 mod weights;
 

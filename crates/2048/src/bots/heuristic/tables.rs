@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::weights::{LineCost, Weights};
 use crate::bitboard::{Bitboard, LineTable, line_table, nibbles, slide_table};
+use crate::five_by_five::LineCache;
 
 /// Each line that a slide leaves as it was adds this to the cost. Four of them make the top bit,
 /// so one addition gives both a board's cost and whether the move was legal.
@@ -47,6 +48,8 @@ pub struct Heuristic {
     inner_table: Box<LineTable<u32>>,
     /// For edge lines, then for inner ones.
     slid_tables: [Box<LineTable<SlidLine>>; 2],
+    /// The same, for the lines of 5×5.
+    pub(super) costs_of_five: [LineCache; 2],
 }
 
 impl Heuristic {
@@ -62,7 +65,8 @@ impl Heuristic {
             .map(|cost| line_table(|line| cost.of(nibbles(line)).min(MAX_LINE_COST.into()) as u32));
         let slid_tables =
             [&edge_table, &inner_table].map(|costs| line_table(|line| SlidLine::new(line, costs)));
-        Self { edge, inner, edge_table, inner_table, slid_tables }
+        let costs_of_five = [LineCache::new(), LineCache::new()];
+        Self { edge, inner, edge_table, inner_table, slid_tables, costs_of_five }
     }
 
     /// The slides of the line at `index` among a bitboard's rows or columns.
