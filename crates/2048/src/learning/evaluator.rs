@@ -5,18 +5,21 @@ use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 use super::logistic::logistic;
 use super::network::Network;
 use super::relative::ranked;
-use super::selectivity;
 use super::slides::Slides;
+use super::{selectivity, sum_cache};
 use crate::Board;
 use crate::book::BookLookup;
 use crate::search::{Embedded, Evaluator, Expander, Grid, Odds, Replies, Selectivity, Spawned};
 
 const MAX_SPAWNS: usize = 2 * 16;
-const SLOWNESS: u64 = 6;
+const NODES_PER_MS: u64 = 15_000;
 
 impl Evaluator<Embedded> for Network {
     const SELECTIVITY: Selectivity = selectivity::BY_RISK;
-    const SLOWNESS: u64 = SLOWNESS;
+
+    fn nodes_per_ms(&self, _: &Embedded) -> u64 {
+        NODES_PER_MS
+    }
 
     fn score(&self, after: &Embedded) -> f64 {
         self.value(after.board)
@@ -44,7 +47,8 @@ impl Evaluator<Embedded> for Network {
             spawns += 2;
         }
         let mut best = [i32::MIN; MAX_SPAWNS];
-        self.sums(
+        sum_cache::sums::<{ 4 * MAX_SPAWNS }>(
+            self,
             slides.boards(),
             #[inline(always)]
             |number, sum| {
@@ -69,7 +73,8 @@ impl Expander<Embedded> for &Network {
         let mut slides = Slides::<4>::new();
         slides.add(self.shape, spawned.grid.board, 0);
         let mut replies = Replies { boards: [spawned.grid; 4], scores: [-1.0; 4] };
-        self.sums(
+        sum_cache::sums::<4>(
+            self,
             slides.boards(),
             #[inline(always)]
             |number, sum| {
@@ -99,7 +104,10 @@ pub struct WithBook<'a> {
 
 impl Evaluator<Embedded> for WithBook<'_> {
     const SELECTIVITY: Selectivity = selectivity::BESIDE_BOOK;
-    const SLOWNESS: u64 = SLOWNESS;
+
+    fn nodes_per_ms(&self, _: &Embedded) -> u64 {
+        NODES_PER_MS
+    }
 
     fn score(&self, after: &Embedded) -> f64 {
         self.exact(after).unwrap_or_else(|| self.lookup.estimate(self.network.value(after.board)))

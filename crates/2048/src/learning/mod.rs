@@ -19,6 +19,7 @@ mod relative;
 mod selectivity;
 mod slides;
 mod sparse;
+mod sum_cache;
 mod symmetric;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! A model unpacked for play.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use tilewright_core::Invalid;
 
@@ -17,6 +18,8 @@ use crate::shape::Shape;
 /// its model is of version 1.
 pub struct Network {
     pub(crate) shape: Shape,
+    /// Tells it from every other network of the process, and is never 0.
+    pub(super) id: u32,
     tables: Tables,
 }
 
@@ -37,14 +40,19 @@ impl Network {
             return FIRST_VERSION.read(file, |file| {
                 room_for(Symmetric::BYTES)?;
                 let tables = Tables::Symmetric(Symmetric::read(file)?);
-                Ok(Self { shape: Shape::STANDARD, tables })
+                Ok(Self::new(Shape::STANDARD, tables))
             });
         }
         KIND.read(file, |file| {
             room_for(Oriented::BYTES)?;
             let Variant { shape, .. } = Variant::read(file)?;
-            Ok(Self { shape, tables: Tables::Oriented(Oriented::read(file, shape)?.into()) })
+            Ok(Self::new(shape, Tables::Oriented(Oriented::read(file, shape)?.into())))
         })
+    }
+
+    fn new(shape: Shape, tables: Tables) -> Self {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(1);
+        Self { shape, id: NEXT_ID.fetch_add(1, Relaxed), tables }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -81,10 +89,14 @@ impl Network {
         }
     }
 
+    pub(super) fn sum(&self, board: Bitboard) -> i32 {
+        let mut found = 0;
+        self.sums(&[board], |_, sum| found = sum);
+        found
+    }
+
     /// Of a board straight after a slide.
     pub(super) fn value(&self, after: Bitboard) -> f64 {
-        let mut value = 0.0;
-        self.sums(&[after], |_, sum| value = logistic(sum));
-        value.into()
+        logistic(self.sum(after)).into()
     }
 }

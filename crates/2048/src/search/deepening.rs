@@ -52,15 +52,15 @@ fn deepen<G: Grid, E: Evaluator<G>>(
     table: &mut LocklessTable,
     control: &dyn SearchControl,
 ) -> SearchResult<MoveValues> {
-    let default =
-        || Nodes::new(DEFAULT_MS * grid.nodes_per_ms() / E::SLOWNESS).map_or(budget, Budget::Nodes);
+    let nodes_per_ms = evaluator.nodes_per_ms(grid);
+    let default = || Nodes::new(DEFAULT_MS * nodes_per_ms).map_or(budget, Budget::Nodes);
     let (budget, breadth) = match budget {
         Budget::Default => (default(), Breadth::Selective),
         Budget::Depth(_) => (budget, Breadth::Full),
         Budget::Nodes(_) | Budget::Time(_) => (budget, Breadth::Selective),
     };
     let (mut limiter, first) = first_ply(grid, control, |after| evaluator.score(after));
-    limiter.poll_interval /= E::SLOWNESS;
+    limiter.poll_interval = nodes_per_ms / POLLS_PER_MS;
     limiter.share = (E::SELECTIVITY.share_of_nodes)(best_value(&first));
     let mut values = first;
     limiter.deepen(budget, first, |limiter, depth, last_cost| {

@@ -8,8 +8,10 @@ use super::{Grid, Odds, Selectivity, Spawned};
 pub trait Evaluator<G: Grid>: Sized + Sync {
     const SELECTIVITY: Selectivity = Selectivity::NONE;
 
-    /// How many times longer than the heuristic it takes over a position.
-    const SLOWNESS: u64 = 1;
+    /// As [`Grid::nodes_per_ms`], for an evaluator that is much slower or faster than most.
+    fn nodes_per_ms(&self, grid: &G) -> u64 {
+        grid.nodes_per_ms()
+    }
 
     fn score(&self, grid: &G) -> f64;
 
