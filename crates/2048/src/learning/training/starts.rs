@@ -12,12 +12,15 @@ const MERGING: u64 = 48;
 const KEPT_PER_STAGE: usize = 512;
 /// On 4×4, the share of episodes for each count of large tiles. With six, the book does the work.
 const SHARES: [f64; 8] = [0.0, 2.0, 7.0, 19.0, 36.0, 29.0, 4.0, 0.1];
-/// Fewer games reach the stages past 32768.
+/// Fewer games reach the stages past 32768, or past 4096 on 3×4.
 const LATE_SHARE: f64 = 1.0 / 3.0;
-/// Some starts are untidied, as people's boards are and as the network's own seldom are.
-const UNTIDY: f64 = 0.06;
-/// With more tile mass than this, a shuffled board is hopeless, so only two cells are swapped.
-const MAX_SHUFFLED_SUM: u64 = 8192;
+/// Some starts are untidied, as people's boards are and as the network's own seldom are. These have
+/// two cells swapped, since more would make a heavy board hopeless.
+const SWAPPED_SHARE: f64 = 0.05;
+/// These are shuffled, and come from the first few stages, where most people's games are.
+const SHUFFLED_SHARE: f64 = 0.12;
+const SHUFFLED_STAGES: usize = 10;
+const MAX_SWAPS: usize = 24;
 
 /// The tile sum at which the episode that is at `tile_sum` ends.
 pub fn end_of_stage(tile_sum: u64) -> u64 {
@@ -38,12 +41,12 @@ impl Starts {
     pub fn new(shape: Shape) -> Self {
         let ones = |stage: usize| stage.count_ones() as usize;
         let share = |stage: usize| {
-            if shape != Shape::STANDARD {
-                return f64::from(stage < 1 << shape.cells().saturating_sub(8))
-                    * (1 + ones(stage)) as f64;
-            }
             let alike = (0..STAGES).filter(|&other| ones(other) == ones(stage)).count();
-            SHARES[ones(stage)] / alike as f64 * if stage < STAGES / 2 { 1.0 } else { LATE_SHARE }
+            let (share, first_late) = match shape {
+                Shape::STANDARD => (SHARES[ones(stage)] / alike as f64, 64),
+                _ => ((1 + ones(stage)).pow(2) as f64, 8),
+            };
+            if stage >= first_late { LATE_SHARE * share } else { share }
         };
         let shares = (0..STAGES).scan(0.0, |total, stage| {
             *total += share(stage);
@@ -64,19 +67,22 @@ impl Starts {
     /// A position, and whether it is just as play left it. Nothing if no stage has begun yet.
     pub fn draw(&self, spawner: &mut Spawner) -> Option<(Bitboard, bool)> {
         let reached = self.kept.iter().rposition(|kept| !kept.is_empty())?;
-        let draw = spawner.fraction() * self.shares[reached];
-        let kept = &self.kept[self.shares[..reached].partition_point(|&total| total <= draw)];
+        let (stage, swaps) = match spawner.fraction() {
+            ..SHUFFLED_SHARE => (1 + spawner.below(SHUFFLED_STAGES), 1 + spawner.below(MAX_SWAPS)),
+            kind => {
+                let draw = spawner.fraction() * self.shares[reached];
+                let stage = self.shares[..reached].partition_point(|&total| total <= draw);
+                (stage, usize::from(kind < SHUFFLED_SHARE + SWAPPED_SHARE))
+            }
+        };
+        let kept = &self.kept[stage];
         let position = *kept.get(spawner.below(kept.len()))?;
-        Some(match spawner.fraction() < UNTIDY {
-            true => (untidied(position, spawner), false),
-            false => (position, true),
-        })
+        Some((untidied(position, swaps, spawner), swaps == 0))
     }
 }
 
-fn untidied(mut position: Bitboard, spawner: &mut Spawner) -> Bitboard {
+fn untidied(mut position: Bitboard, swaps: usize, spawner: &mut Spawner) -> Bitboard {
     let Shape { rows, cols } = spawner.variant.shape;
-    let swaps = if position.tile_sum() <= MAX_SHUFFLED_SUM { 1 + spawner.below(24) } else { 1 };
     for _ in 0..swaps {
         let [a, b] = [(); 2].map(|()| 4 * spawner.below(rows.into()) + spawner.below(cols.into()));
         let differing = u64::from(position.exponent(a as u32) ^ position.exponent(b as u32));
