@@ -32,8 +32,8 @@ static NETWORKS: [BuiltIn<Network>; 1] =
     [BuiltIn::new(4, 4, include_bytes!("../../assets/network.bin"))];
 
 static SOLUTIONS: [BuiltIn<Solution>; 2] = [
-    BuiltIn::new(2, 4, tilewright_2048_solutions::TWO_BY_FOUR),
-    BuiltIn::new(3, 3, tilewright_2048_solutions::THREE_BY_THREE),
+    BuiltIn::new(2, 4, tilewright_2048_small_boards::TWO_BY_FOUR),
+    BuiltIn::new(3, 3, tilewright_2048_small_boards::THREE_BY_THREE),
 ];
 
 const WHOLE: &str = "a built-in model is whole";
