@@ -2,11 +2,12 @@
 #![expect(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::array::from_fn;
 
 use zerocopy::transmute;
 
 use super::layout::{Layout, TILE_MASS};
-use super::tuples::{FIRST_INDICES, GROUPS, Indices};
+use super::tuples::{FIRST_INDICES, GROUPS, Indices, Tuples};
 use crate::bitboard::Bitboard;
 use crate::learning::avx2::Avx2;
 
@@ -19,18 +20,16 @@ impl Avx2 {
 }
 
 /// For each group, the shuffles that gather its tuples' first four digits, and their next four.
-const DIGITS: [[[u8; 32]; 2]; GROUPS.len()] = {
-    let (mut shuffles, mut byte) = ([[[0x80; 32]; 2]; GROUPS.len()], 0);
-    while byte < GROUPS.len() * 64 {
-        let (group, half, lane) = (byte / 64, byte / 32 % 2, byte / 4 % 8);
+pub type Shuffles = [[[u8; 32]; 2]; GROUPS.len()];
+
+pub fn shuffles(tuples: &Tuples) -> Shuffles {
+    const ZERO: u8 = 0x80;
+    let source = |group: usize, half: usize, byte: usize| {
         let place = (4 * half + byte % 4) as u32;
-        if place < GROUPS[group].length {
-            shuffles[group][half][byte % 32] = GROUPS[group].cell(lane, place);
-        }
-        byte += 1;
-    }
-    shuffles
-};
+        if place < GROUPS[group].length { tuples.cell(group, byte / 4, place) } else { ZERO }
+    };
+    from_fn(|group| from_fn(|half| from_fn(|byte| source(group, half, byte))))
+}
 
 #[target_feature(enable = "avx2")]
 #[inline]
@@ -75,7 +74,7 @@ fn indices(layout: &Layout, board: Bitboard, found: &mut Indices) {
             let pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16((base << 8 | 1) as i16));
             _mm256_madd_epi16(pairs, _mm256_set1_epi32(base.pow(2) << 16 | 1))
         };
-        let [low, high] = DIGITS[number];
+        let [low, high] = layout.shuffles[number];
         let mut index = _mm256_add_epi32(four_digits(low), transmute!(FIRST_INDICES[number]));
         if group.length > 4 {
             // Both factors fit 16 bits.

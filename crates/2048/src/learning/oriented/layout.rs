@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::codes::DigitTable;
-use super::tuples::{FIRST_INDICES, GROUPS, Indices};
+use super::tuples::{FIRST_INDICES, GROUPS, Indices, Tuples};
 use crate::bitboard::Bitboard;
 use crate::shape::Shape;
 
@@ -15,6 +15,8 @@ const CELL_WEIGHTS: [u8; 16] = [12, 9, 6, 1, 7, 5, 4, 0, 2, 1, 0, 0, 0, 0, 0, 0]
 pub struct Layout {
     pub shape: Shape,
     pub(super) digits: DigitTable,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) shuffles: super::avx2::Shuffles,
     /// For each symmetry, the weight of the cell to which it takes each cell.
     pub(super) cell_weights: [[u8; 16]; 8],
     /// For each symmetry, the cell that it takes to each cell.
@@ -33,7 +35,14 @@ impl Layout {
                 cell_weights[symmetry][from] = CELL_WEIGHTS[to];
             }
         }
-        Self { shape, digits: DigitTable::new(), cell_weights, sources }
+        Self {
+            shape,
+            digits: DigitTable::new(),
+            #[cfg(target_arch = "x86_64")]
+            shuffles: super::avx2::shuffles(Tuples::of(shape)),
+            cell_weights,
+            sources,
+        }
     }
 
     pub(super) fn indices(&self, board: Bitboard) -> Indices {
@@ -44,11 +53,12 @@ impl Layout {
         let best = scores.into_iter().fold(0, u16::max);
         let symmetry = self.break_tie(board, |symmetry| scores[symmetry] == best);
         let (image, digits) = (self.shape.image(board, symmetry), self.digits.of(board));
+        let tuples = Tuples::of(self.shape);
         from_fn(|number| {
             let group = &GROUPS[number];
             from_fn(|lane| {
                 let digit = |place| {
-                    let exponent = image.exponent(group.cell(lane, place).into());
+                    let exponent = image.exponent(tuples.cell(number, lane, place).into());
                     u32::from(digits[group.code as usize][usize::from(exponent)])
                 };
                 let places = (0..group.length).rev();
