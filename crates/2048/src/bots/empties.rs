@@ -23,7 +23,8 @@ fn search_grid(
     budget: Budget,
     control: &dyn SearchControl,
 ) -> SearchResult<MoveValues> {
-    let (limiter, first) = first_ply(grid, control, |after| after.empty_count().into());
+    let (limiter, first) =
+        first_ply(grid, grid.nodes_per_ms(), control, |after| after.empty_count().into());
     limiter.deepen(budget, first, |limiter, depth, _| {
         limiter.stats.expanded += 1;
         value_each(&grid.after_moves(), |after| most_empties(after, depth, limiter))

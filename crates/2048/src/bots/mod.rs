@@ -230,7 +230,7 @@ impl tilewright_core::Bot<Twenty48> for Bot {
 fn random_values(board: &Board, control: &dyn SearchControl) -> SearchResult<MoveValues> {
     let key = board.key();
     let draw = |after: &Board| fraction(scramble(key ^ after.key()));
-    let (limiter, result) = first_ply(board, control, draw);
+    let (limiter, result) = first_ply(board, board.nodes_per_ms(), control, draw);
     SearchResult { result, depth: 1, complete: true, stats: limiter.stats }
 }
 

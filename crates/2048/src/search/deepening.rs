@@ -59,8 +59,8 @@ fn deepen<G: Grid, E: Evaluator<G>>(
         Budget::Depth(_) => (budget, Breadth::Full),
         Budget::Nodes(_) | Budget::Time(_) => (budget, Breadth::Selective),
     };
-    let (mut limiter, first) = first_ply(grid, control, |after| evaluator.score(after));
-    limiter.poll_interval = nodes_per_ms / POLLS_PER_MS;
+    let (mut limiter, first) =
+        first_ply(grid, nodes_per_ms, control, |after| evaluator.score(after));
     limiter.share = (E::SELECTIVITY.share_of_nodes)(best_value(&first));
     let mut values = first;
     limiter.deepen(budget, first, |limiter, depth, last_cost| {
@@ -93,11 +93,12 @@ fn deepen<G: Grid, E: Evaluator<G>>(
 /// Scores each legal move at depth 1, and gives a limiter that has counted that work.
 pub fn first_ply<'a, G: Grid>(
     grid: &G,
+    nodes_per_ms: u64,
     control: &'a dyn SearchControl,
     score: impl Fn(&G) -> f64,
 ) -> (NodeLimiter<'a>, MoveValues) {
     let values = grid.after_moves().map(|after| after.as_ref().map(&score));
-    let mut limiter = NodeLimiter::new(control, grid.nodes_per_ms() / POLLS_PER_MS);
+    let mut limiter = NodeLimiter::new(control, nodes_per_ms / POLLS_PER_MS);
     limiter.stats.expanded = 1;
     limiter.stats.nodes = values.iter().flatten().count() as u64;
     (limiter, values)
