@@ -42,11 +42,11 @@ impl Starts {
         let ones = |stage: usize| stage.count_ones() as usize;
         let share = |stage: usize| {
             let alike = (0..STAGES).filter(|&other| ones(other) == ones(stage)).count();
-            let (share, first_late) = match shape {
-                Shape::STANDARD => (SHARES[ones(stage)] / alike as f64, 64),
-                _ => ((1 + ones(stage)).pow(2) as f64, 8),
+            let (share, late_sum) = match shape {
+                Shape::STANDARD => (SHARES[ones(stage)] / alike as f64, 32768),
+                _ => ((1 + ones(stage)).pow(2) as f64, 4096),
             };
-            if stage >= first_late { LATE_SHARE * share } else { share }
+            if stage as u64 * STAGE_SUM >= late_sum { LATE_SHARE * share } else { share }
         };
         let shares = (0..STAGES).scan(0.0, |total, stage| {
             *total += share(stage);
@@ -64,11 +64,13 @@ impl Starts {
         }
     }
 
-    /// A position, and whether it is just as play left it. Nothing if no stage has begun yet.
+    /// A position, and whether it is just as play left it. Nothing if its stage has not begun yet.
     pub fn draw(&self, spawner: &mut Spawner) -> Option<(Bitboard, bool)> {
         let reached = self.kept.iter().rposition(|kept| !kept.is_empty())?;
         let (stage, swaps) = match spawner.fraction() {
-            ..SHUFFLED_SHARE => (1 + spawner.below(SHUFFLED_STAGES), 1 + spawner.below(MAX_SWAPS)),
+            ..SHUFFLED_SHARE => {
+                (1 + spawner.below(reached.min(SHUFFLED_STAGES)), 1 + spawner.below(MAX_SWAPS))
+            }
             kind => {
                 let draw = spawner.fraction() * self.shares[reached];
                 let stage = self.shares[..reached].partition_point(|&total| total <= draw);
