@@ -14,12 +14,19 @@ const FEEDING_CELLS: [u32; 2] = [7, 10];
 /// Play that has piled this much on top of the goal's tile without making it has all but lost.
 const MAX_EXCESS: usize = 96;
 
+pub struct Coverage {
+    /// Play starts from the nearly empty boards that are no riskier than this.
+    pub worst_start: f32,
+    /// A board is kept if play meets it at least this often.
+    pub least_chance: f32,
+}
+
 /// Making one more tile of this exponent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Goal(pub u8);
 
 impl Goal {
-    pub const ALL: [Self; 3] = [Self(7), Self(8), Self(9)];
+    pub const ALL: [Self; 4] = [Self(7), Self(8), Self(9), Self(10)];
 
     /// What a board outside the book is worth if the network thinks it safe. A network sees only
     /// part of the way to the goal, so this is about the book's own chance from the start.
@@ -27,7 +34,16 @@ impl Goal {
         match self.0 {
             ..=7 => 0.99,
             8 => 0.98,
-            _ => 0.83,
+            9 => 0.83,
+            _ => 0.11,
+        }
+    }
+
+    /// Which of its boards a book keeps. Most play for a 1024 fails, and few games come to it.
+    pub fn coverage(self) -> Coverage {
+        match self.0 {
+            ..=9 => Coverage { worst_start: 0.3, least_chance: 5e-8 },
+            _ => Coverage { worst_start: 0.91, least_chance: 2e-7 },
         }
     }
 

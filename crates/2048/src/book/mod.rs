@@ -82,7 +82,7 @@ impl Book {
         watch: &dyn Fn(usize, usize),
     ) -> Result<f64, Stopped> {
         let solved = SolvedGoal::new(Goal::ALL[self.tables.len()], executor, watch)?;
-        self.tables.push(selection::select(&solved, LEAST_CHANCE));
+        self.tables.push(selection::select(&solved, solved.goal.coverage()));
         Ok(solved.chance_at_start())
     }
 

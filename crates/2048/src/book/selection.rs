@@ -1,24 +1,24 @@
 //! Chooses the boards that a book keeps: of a billion, play meets only a few million.
 
+use super::goal::Coverage;
 use super::risk::{PackedRisk, spawns};
 use super::solver::{SolvedGoal, moves};
 use super::table::{Entry, GoalTable, free_cells};
 use crate::bitboard::Bitboard;
 
-/// Play starts from the boards of these layers that are no riskier than [`WORST_START`].
+/// The layers that play starts from.
 const STARTS: std::ops::Range<usize> = 3..7;
-const WORST_START: f32 = 0.3;
 /// A game enters the book with whatever small tiles it has. So below this layer, a share of the
 /// moves are made at random.
 const LAST_ENTRY: usize = 24;
 const RANDOM_MOVES: f32 = 0.05;
 
-/// The boards that best play meets with a chance of at least `least_chance`.
-pub fn select(solved: &SolvedGoal, least_chance: f32) -> GoalTable {
+/// The boards that best play meets often enough.
+pub fn select(solved: &SolvedGoal, Coverage { worst_start, least_chance }: Coverage) -> GoalTable {
     let goal = solved.goal;
     let mut met = vec![Vec::new(); goal.layers() + 2];
     for layer in STARTS {
-        let is_start = |&after: &Bitboard| solved.risk(after, layer) <= WORST_START.into();
+        let is_start = |&after: &Bitboard| solved.risk(after, layer) <= worst_start.into();
         let starts: Vec<_> = solved.boards(layer).filter(is_start).collect();
         let chance = 1.0 / (STARTS.len() * starts.len()) as f32;
         met[layer].extend(starts.into_iter().map(|after| (after, chance)));

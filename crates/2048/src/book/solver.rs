@@ -12,7 +12,7 @@ use crate::bitboard::Bitboard;
 
 const START_LAYER: usize = 8;
 
-/// The risk of every board straight after a slide. For a 512, it takes 2 GB.
+/// The risk of every board straight after a slide. For a 1024, it takes 6 GB.
 pub struct SolvedGoal {
     pub goal: Goal,
     ranking: Ranking,

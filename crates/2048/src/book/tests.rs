@@ -2,12 +2,12 @@ use std::collections::HashMap;
 
 use tilewright_core::ThreadExecutor;
 
-use super::goal::BLOCK;
+use super::goal::{BLOCK, Coverage};
 use super::table::free_cells;
 use super::*;
+use crate::Board;
 use crate::search::Grid;
 use crate::tests::board;
-use crate::{Board, Rules};
 
 fn bits(text: &str) -> Bitboard {
     Bitboard::of(&board(text)).unwrap()
@@ -67,7 +67,7 @@ fn the_solver_agrees_with_plain_expectimax_on_small_goals() {
 #[test]
 fn a_table_has_exact_risks_and_its_file_keeps_them() {
     let solved = solved(4);
-    let table = selection::select(&solved, 1e-4);
+    let table = selection::select(&solved, Coverage { worst_start: 0.3, least_chance: 1e-4 });
     let all = (0..solved.goal.layers()).flat_map(|layer| {
         let solved = &solved;
         solved.boards(layer).map(move |after| (free_cells(after), solved.risk(after, layer)))
@@ -84,7 +84,7 @@ fn a_table_has_exact_risks_and_its_file_keeps_them() {
 
 #[test]
 fn the_built_in_book_has_the_known_chances_from_the_start() {
-    for (table, expected) in built_in().tables[1..].iter().zip([0.9938, 0.8297]) {
+    for (table, expected) in built_in().tables[1..].iter().zip([0.9938, 0.8297, 0.1094]) {
         let early = table.entries().filter(|entry| Bitboard(entry.free_cells()).tile_sum() <= 16);
         let found = 1.0 - f32::from(early.map(|entry| entry.risk()).min().unwrap());
         assert!((found - expected).abs() < 5e-4, "{found}, not {expected}");
