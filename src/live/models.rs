@@ -7,8 +7,8 @@ use std::time::Instant;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use tilewright_core::{Invalid, ModelHash, ModelSet, Models};
-use tokio::task::spawn_blocking;
+use tilewright_core::{Bot, Invalid, ModelHash, ModelSet, Models};
+use tokio::task::{block_in_place, spawn_blocking};
 use utoipa::ToSchema;
 
 use super::error::Error;
@@ -46,7 +46,10 @@ impl<G: HostedGame> LoadedBot<G> {
         name: Option<&str>,
         position: &G,
     ) -> Result<Self, Invalid> {
-        Ok(Self { bot: model_set.choose(name, position)?, _model_set: model_set })
+        let choose = || model_set.choose(name, position);
+        // A built-in model that is first used now takes a good part of a second to unpack.
+        let bot = if G::Bot::is_prepared_for(position) { choose() } else { block_in_place(choose) };
+        Ok(Self { bot: bot?, _model_set: model_set })
     }
 }
 

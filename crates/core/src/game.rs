@@ -96,6 +96,10 @@ pub trait Bot<G: Game>: Clone + Send + Sync + 'static {
 
     /// Builds the tables that would otherwise make the first search late.
     fn prepare(_models: &G::Models) {}
+    /// False if [`Self::choose`] may have slow work to do first, which `prepare` left until needed.
+    fn is_prepared_for(_position: &G) -> bool {
+        true
+    }
     /// The bot of that name. `auto`, or no name, is the strongest for the position's rules.
     fn choose(name: Option<&str>, position: &G, models: &G::Models) -> Result<Self, Invalid>;
     /// Its entry in the catalogue.

@@ -23,6 +23,10 @@ impl<T> BuiltIn<T> {
         Some(model.unpacked.get_or_init(|| read(model.file).into()).clone())
     }
 
+    fn is_packed_for(&self, shape: Shape) -> bool {
+        shape == self.shape && self.unpacked.get().is_none()
+    }
+
     fn is(&self, model: &Arc<T>) -> bool {
         self.unpacked.get().is_some_and(|own| Arc::ptr_eq(own, model))
     }
@@ -46,6 +50,12 @@ pub fn solution(rules: &Rules) -> Option<Arc<Solution>> {
     let is_standard = rules.four_probability == Rules::STANDARD.four_probability;
     let shape = Shape::new(rules.rows, rules.cols).filter(|_| is_standard)?;
     BuiltIn::find(&SOLUTIONS, shape, |file| Solution::read(file, usize::MAX).expect(WHOLE))
+}
+
+/// Whether a model for that size has yet to be unpacked.
+pub fn is_packed(shape: Shape) -> bool {
+    NETWORKS.iter().any(|own| own.is_packed_for(shape))
+        || SOLUTIONS.iter().any(|own| own.is_packed_for(shape))
 }
 
 pub fn has_network(network: &Arc<Network>) -> bool {

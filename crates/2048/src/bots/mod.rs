@@ -19,6 +19,7 @@ use super::exact::{self, Solution};
 use super::five_by_five::FiveByFive;
 use super::learning::{self, Network, fast_forward};
 use super::search::{Grid, MoveValues, first_ply, search, search_grid};
+use super::shape::Shape;
 use super::{Board, Direction, Twenty48};
 use tilewright_core::{
     Analysis, BotInfo, Budget, Choice, Depth, Invalid, Playout, SearchControl, SearchLimits,
@@ -166,6 +167,11 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         Heuristic::tuned();
         exact::prepare();
         models.prepare();
+    }
+
+    fn is_prepared_for(position: &Twenty48) -> bool {
+        let shape = Shape::new(position.rules().rows, position.rules().cols);
+        shape.is_none_or(|shape| shape == Shape::STANDARD || !built_in::is_packed(shape))
     }
 
     fn choose(name: Option<&str>, position: &Twenty48, models: &Models) -> Result<Self, Invalid> {
