@@ -41,7 +41,7 @@ pub fn slide_table() -> &'static Slides {
     &TABLE
 }
 
-/// Slides a line towards its first cell. [`Bitboard::of`] keeps two 32768s from ever meeting.
+/// Slides a line towards its first cell. Two 32768s do not merge, since 65536 does not fit.
 fn close_up(line: [u8; 4]) -> [u16; 4] {
     let mut tiles = line.into_iter().filter(|&exponent| exponent != 0).peekable();
     [(); 4].map(|()| match tiles.next() {

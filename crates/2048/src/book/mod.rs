@@ -26,12 +26,7 @@ use self::table::GoalTable;
 use crate::bitboard::Bitboard;
 use crate::shape::Shape;
 
-/// A board is kept if play meets it at least this often.
-const LEAST_CHANCE: f32 = 5e-8;
-/// A book is solved for the standard odds. With many more 4s, play would keep leaving it.
-const MAX_FOUR_PROBABILITY: f64 = 0.2;
-
-/// One table for each tile that can be made beside a block: 128, 256 and 512.
+/// One table for each tile that can be made beside a block: 128, 256, 512 and 1024.
 ///
 /// ```no_run
 /// use tilewright_2048::book::Book;
@@ -51,13 +46,18 @@ pub struct Book {
 }
 
 impl Book {
-    /// The built-in book, unpacked on first use, if it helps in such a game.
+    /// The built-in book, unpacked on first use. It is solved for the standard odds, but helps under any.
     #[inline]
-    pub(crate) fn for_game(shape: Shape, four_probability: f64) -> Option<&'static Self> {
+    pub(crate) fn for_shape(shape: Shape) -> Option<&'static Self> {
         static BOOK: LazyLock<Book> = LazyLock::new(|| {
             Book::read(tilewright_2048_book::BOOK).expect("the built-in book is whole")
         });
-        (shape == Shape::STANDARD && four_probability <= MAX_FOUR_PROBABILITY).then(|| &*BOOK)
+        (shape == Shape::STANDARD).then(|| &*BOOK)
+    }
+
+    /// Unpacks the built-in book now, if such a board has one.
+    pub(crate) fn prepare(shape: Shape) {
+        Self::for_shape(shape);
     }
 
     #[inline]

@@ -18,7 +18,7 @@ fn solved(exponent: u8) -> SolvedGoal {
 }
 
 fn built_in() -> &'static Book {
-    Book::for_game(Shape::STANDARD, Rules::STANDARD.four_probability).unwrap()
+    Book::for_shape(Shape::STANDARD).unwrap()
 }
 
 /// Plain expectimax on the plain board, with real tiles in the block.

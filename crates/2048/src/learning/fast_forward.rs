@@ -15,13 +15,17 @@ use crate::step::SpawnDraw;
 
 /// Makes the moves that [`Playout::play`] would, up to `max_moves` in all, while a bitboard can.
 pub fn fast_forward(network: &Network, game: &mut Playout<Twenty48>, seed: Seed, max_moves: u64) {
-    let Some(start) = Bitboard::of(game.end.board()) else { return };
-    let (mut board, mut tile_sum, mut fours) = (start, start.tile_sum(), 0);
     let four_probability = game.end.rules().four_probability;
+    let Some(start) =
+        Bitboard::of(game.end.board()).filter(|_| !network.plays_halved(four_probability))
+    else {
+        return;
+    };
+    let (mut board, mut tile_sum, mut fours) = (start, start.tile_sum(), 0);
     while game.moves < max_moves && tile_sum <= MAX_TILE_SUM {
         let mut slides = Slides::<4>::new();
         slides.add(network.shape, board, 0);
-        let (lookup, mut best) = (network.lookup(board, four_probability), (board, -1.0));
+        let (lookup, mut best) = (network.lookup(board), (board, -1.0));
         network.sums(slides.boards(), |number, sum| {
             let (after, value) = (slides.boards()[number], f64::from(logistic(sum)));
             let value = lookup.map_or(value, |lookup| lookup.value_or_estimate(after, value));

@@ -3,13 +3,13 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use tilewright_core::Invalid;
+use tilewright_core::{Invalid, read_array};
 
 use super::logistic::logistic;
 use super::model::{FIRST_VERSION, KIND, Variant};
 use super::oriented::Oriented;
+use super::sum_cache;
 use super::symmetric::Symmetric;
-use crate::Rules;
 use crate::bitboard::Bitboard;
 use crate::book::{Book, BookLookup};
 use crate::shape::Shape;
@@ -18,6 +18,8 @@ use crate::shape::Shape;
 /// its model is of version 1.
 pub struct Network {
     pub(crate) shape: Shape,
+    /// That it was trained for.
+    four_probability: f64,
     /// Tells it from every other network of the process, and is never 0.
     pub(super) id: u32,
     tables: Tables,
@@ -39,20 +41,21 @@ impl Network {
         if FIRST_VERSION.is_header_of(file.fill_buf().unwrap_or_default()) {
             return FIRST_VERSION.read(file, |file| {
                 room_for(Symmetric::BYTES)?;
-                let tables = Tables::Symmetric(Symmetric::read(file)?);
-                Ok(Self::new(Shape::STANDARD, tables))
+                let four_probability = f64::from_le_bytes(read_array(file)?);
+                let variant = Variant { shape: Shape::STANDARD, four_probability };
+                Ok(Self::new(variant, Tables::Symmetric(Symmetric::read(file)?)))
             });
         }
         KIND.read(file, |file| {
             room_for(Oriented::BYTES)?;
-            let Variant { shape, .. } = Variant::read(file)?;
-            Ok(Self::new(shape, Tables::Oriented(Oriented::read(file, shape)?.into())))
+            let variant = Variant::read(file)?;
+            Ok(Self::new(variant, Tables::Oriented(Oriented::read(file, variant.shape)?.into())))
         })
     }
 
-    fn new(shape: Shape, tables: Tables) -> Self {
+    fn new(Variant { shape, four_probability }: Variant, tables: Tables) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(1);
-        Self { shape, id: NEXT_ID.fetch_add(1, Relaxed), tables }
+        Self { shape, four_probability, id: NEXT_ID.fetch_add(1, Relaxed), tables }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -62,21 +65,24 @@ impl Network {
         }
     }
 
+    /// A game of only 4s plays as its half does with only 2s, which most networks know far better.
+    pub(super) fn plays_halved(&self, four_probability: f64) -> bool {
+        four_probability == 1.0 && self.four_probability < 0.5
+    }
+
     /// Unpacks the book, if it plays with one.
     pub(crate) fn prepare(&self) {
-        self.lookup(Bitboard(0), Rules::STANDARD.four_probability);
+        if let Tables::Oriented(_) = self.tables {
+            Book::prepare(self.shape);
+        }
     }
 
     /// The book as it applies to a position. A network of version 1 never learned to lead into the book.
     #[inline]
-    pub(super) fn lookup(
-        &self,
-        position: Bitboard,
-        four_probability: f64,
-    ) -> Option<BookLookup<'static>> {
+    pub(super) fn lookup(&self, position: Bitboard) -> Option<BookLookup<'static>> {
         match self.tables {
             Tables::Symmetric(_) => None,
-            Tables::Oriented(_) => Book::for_game(self.shape, four_probability)?.lookup(position),
+            Tables::Oriented(_) => Book::for_shape(self.shape)?.lookup(position),
         }
     }
 
@@ -97,6 +103,8 @@ impl Network {
 
     /// Of a board straight after a slide.
     pub(super) fn value(&self, after: Bitboard) -> f64 {
-        logistic(self.sum(after)).into()
+        let mut value = 0.0;
+        sum_cache::sums::<1>(self, &[after], |_, sum| value = logistic(sum));
+        value.into()
     }
 }

@@ -23,11 +23,16 @@ pub fn value_moves(
         Shape::new(board.rows(), board.cols()) == Some(shape),
         "this network plays only {shape}"
     );
+    if network.plays_halved(four_probability)
+        && let Some(halved) = halved(board)
+    {
+        return value_moves(network, &halved, 0.0, budget, control);
+    }
     let Some(bits) = scaled_to_fit(board).and_then(|light| shape.embed(&light)) else {
         return search_grid(board, four_probability, network, budget, control);
     };
     let grid = Embedded { board: bits, shape };
-    let mut found = match network.lookup(bits, four_probability) {
+    let mut found = match network.lookup(bits) {
         Some(lookup) => {
             search_grid(&grid, four_probability, &WithBook { network, lookup }, budget, control)
         }
@@ -40,6 +45,13 @@ pub fn value_moves(
     found
 }
 
+/// Nothing if it has a 2.
+fn halved(board: &Board) -> Option<Board> {
+    let mut halved = *board;
+    halved.exponents_mut().iter_mut().for_each(|tile| *tile = tile.saturating_sub(1));
+    (!board.exponents().contains(&1)).then_some(halved)
+}
+
 /// A board that plays like this one for the length of any search, but is light enough for a
 /// bitboard. Its largest tiles are halved, as long as no smaller tile can grow to meet them.
 pub fn scaled_to_fit(board: &Board) -> Option<Board> {
@@ -50,7 +62,12 @@ pub fn scaled_to_fit(board: &Board) -> Option<Board> {
             let smaller: u64 = tiles().filter(|&other| other < exponent).map(tile_value).sum();
             smaller + 4 * Depth::MAX < tile_value(exponent) / 2
         };
-        let least_halved = tiles().filter(can_halve).max()?;
+        let Some(least_halved) = tiles().filter(can_halve).max() else {
+            // Just short of 65536 there is no gap, and the book is needed most. A bitboard only
+            // fails to merge two 32768s, and the second is at least six merges away.
+            let large: u64 = tiles().filter(|&exponent| exponent >= 10).map(tile_value).sum();
+            return (large < 65536).then_some(board);
+        };
         board.exponents_mut().iter_mut().for_each(|tile| *tile -= u8::from(*tile >= least_halved));
     }
     Some(board)

@@ -8,8 +8,6 @@ mod tuples;
 
 use std::io::{self, Read};
 
-use tilewright_core::read_array;
-
 use self::tuples::{
     ALL_WEIGHTS, LONG_SIZE, LONG_WEIGHTS, LongIndices, SHORT_SIZE, SHORT_TUPLES, SHORT_WEIGHTS,
     long_indices, relocated,
@@ -24,9 +22,8 @@ pub struct Symmetric(HugeArray<i16>);
 impl Symmetric {
     pub const BYTES: usize = size_of::<[i16; LONG_WEIGHTS]>();
 
-    /// Unpacks a model's frame, and folds the short tuples into the long ones.
+    /// Unpacks the weights of a model's frame, and folds the short tuples into the long ones.
     pub fn read(file: &mut dyn Read) -> io::Result<Self> {
-        let _four_probability: [u8; 8] = read_array(file)?;
         let (mut array, mut short) = (HugeArray::zeroed(LONG_WEIGHTS), vec![0; SHORT_WEIGHTS]);
         let long = array.as_mut_slice();
         sparse::read(file, ALL_WEIGHTS, |index, change| {

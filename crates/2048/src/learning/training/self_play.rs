@@ -89,7 +89,7 @@ impl SelfPlayer {
     pub fn new(variant: Variant, seed: u64) -> Self {
         let (mut spawner, mut episodes) = (Spawner::new(variant, seed), <[Episode; _]>::default());
         episodes.iter_mut().for_each(|episode| episode.start_game(&mut spawner));
-        let book = Book::for_game(variant.shape, variant.four_probability);
+        let book = Book::for_shape(variant.shape);
         Self { spawner, book, starts: Starts::new(variant.shape), episodes }
     }
 

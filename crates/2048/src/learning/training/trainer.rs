@@ -51,7 +51,7 @@ impl Trainer {
 
     fn from_parts(variant: Variant, played: TrainingStats, tables: Tables) -> Self {
         // Unpacked now, so that it takes none of the time that was meant for training.
-        Book::for_game(variant.shape, variant.four_probability);
+        Book::prepare(variant.shape);
         Self { tables, players: Vec::new(), variant, played }
     }
 
