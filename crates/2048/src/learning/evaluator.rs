@@ -12,7 +12,7 @@ use crate::book::BookLookup;
 use crate::search::{Embedded, Evaluator, Expander, Grid, Odds, Replies, Selectivity, Spawned};
 
 const MAX_SPAWNS: usize = 2 * 16;
-const NODES_PER_MS: u64 = 15_000;
+const NODES_PER_MS: u64 = 20_000;
 
 impl Evaluator<Embedded> for Network {
     const SELECTIVITY: Selectivity = selectivity::BY_RISK;

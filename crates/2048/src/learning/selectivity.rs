@@ -8,8 +8,8 @@ const MARGIN: f64 = 0.3;
 const MARGIN_AT_ROOT: f64 = 0.6;
 const MARGIN_BESIDE_BOOK: f64 = 0.1;
 /// Boards at this risk or more get the whole budget, and safer ones less in proportion.
-const FULL_RISK: f64 = 0.3;
-const MIN_SHARE: f64 = 1.0 / 16.0;
+const FULL_RISK: f64 = 0.1;
+const MIN_SHARE: f64 = 1.0 / 64.0;
 
 pub const BY_RISK: Selectivity = Selectivity {
     least_promising: Some(|best| lowered(best, MARGIN)),
