@@ -104,7 +104,8 @@ impl Expander<FiveByFive> for Incremental<'_> {
     fn replies(&self, spawned: &Spawned<FiveByFive>) -> Replies<FiveByFive> {
         let mut replies = Replies { boards: [spawned.grid; 4], scores: [-1.0; 4] };
         for way in 0..4 {
-            if let (board, cost @ ..ILLEGAL) = self.reply(way, spawned) {
+            let (board, cost) = self.reply(way, spawned);
+            if cost != ILLEGAL {
                 (replies.boards[way], replies.scores[way]) = (board, score_of(cost as i64));
             }
         }
