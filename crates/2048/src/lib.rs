@@ -11,8 +11,8 @@
 //! ```
 //!
 //! A [`Board`] slides, a [`Twenty48`] is a game with its rules and score, and a [`Bot`] ranks moves.
-//! [`exact`] solves small boards, and [`learning`] trains the network that plays on 4×4, beside
-//! the [`book`].
+//! [`exact`] solves small boards, and [`learning`] trains the networks that play on 3×4 and,
+//! beside the [`book`], on 4×4.
 //!
 //! A [`ModelSet`](core::ModelSet) chooses a bot by name, and loads a model's file:
 //!

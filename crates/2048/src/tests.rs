@@ -11,6 +11,10 @@ use super::bots::Snake;
 use super::search::Evaluator;
 use super::*;
 
+/// A briefly trained network, in a file of version 1 that every later release must read.
+pub const NETWORK_V1: &[u8] =
+    include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/network-v1.bin"));
+
 pub fn board(text: &str) -> Board {
     text.parse().unwrap()
 }

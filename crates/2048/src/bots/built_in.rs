@@ -32,8 +32,10 @@ impl<T> BuiltIn<T> {
     }
 }
 
-static NETWORKS: [BuiltIn<Network>; 1] =
-    [BuiltIn::new(4, 4, include_bytes!("../../assets/network.bin"))];
+static NETWORKS: [BuiltIn<Network>; 2] = [
+    BuiltIn::new(4, 4, include_bytes!("../../assets/network.bin")),
+    BuiltIn::new(3, 4, tilewright_2048_small_boards::THREE_BY_FOUR),
+];
 
 static SOLUTIONS: [BuiltIn<Solution>; 2] = [
     BuiltIn::new(2, 4, tilewright_2048_small_boards::TWO_BY_FOUR),

@@ -45,7 +45,7 @@ impl tilewright_core::Models for Models {
 }
 
 impl Models {
-    /// Unpacks what 4×4 needs. The small boards' solutions wait, since most servers never use their 30 MB.
+    /// Unpacks what 4×4 needs. The small boards' models wait, since most servers never use them.
     pub(crate) fn prepare(&self) {
         self.network_for(Shape::STANDARD).inspect(|network| network.prepare());
     }
@@ -59,7 +59,7 @@ impl Models {
         let Rules { rows, cols, .. } = *position.rules();
         Shape::new(rows, cols).and_then(|shape| self.network_for(shape)).ok_or_else(|| {
             Invalid::request(format!(
-                "bot: learned plays on 4×4 and on a loaded model's size, but not on {rows}×{cols}"
+                "bot: learned plays on 4×4, on 3×4 and on a loaded model's size, but not on {rows}×{cols}"
             ))
         })
     }

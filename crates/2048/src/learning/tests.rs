@@ -19,10 +19,6 @@ use crate::shape::Shape;
 use crate::tests::{board, boards};
 use crate::{Bot, Direction, Models, Setup, Twenty48, WrittenBoard};
 
-/// A briefly trained network, in a file of version 1 that every later release must read.
-pub const NETWORK_V1: &[u8] =
-    include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/network-v1.bin"));
-
 const STANDARD: Variant = Variant { shape: Shape::STANDARD, four_probability: 0.1 };
 
 /// Its short tuples have weights that mean nothing, but tell boards apart.
@@ -116,6 +112,18 @@ fn a_board_with_65536_is_searched_as_a_lighter_one() {
     assert_eq!(scaled_to_fit(&heavy), Some(board("16384 8192 8192 1024/4 2 0 0/0 0 0 0/0 0 0 0")));
     let without_gap = board("65536 32768 16384 8192/512 1024 2048 4096/256 0 0 0/0 0 0 0");
     assert_eq!(scaled_to_fit(&without_gap), None);
+    let nearly_merged = board("32768 16384 8192 8192/4096 2048 1024 512/256 0 0 0/0 0 0 0");
+    assert_eq!(scaled_to_fit(&nearly_merged), None);
+}
+
+#[test]
+fn the_book_is_used_to_the_last_move_before_65536() {
+    let position = board("32768 16384 8192 512/4096 2048 1024 256/2 4 8 32/0 0 0 2");
+    let network = Network::read(&model::to_bytes(STANDARD, &[])[..], usize::MAX).unwrap();
+    let bits = Shape::STANDARD.embed(&position).unwrap();
+    let exact = |after: Option<Bitboard>| network.lookup(bits)?.value(after?, || 1.0);
+    let expected = bits.after_moves().into_iter().filter_map(exact).reduce(f64::max);
+    assert_eq!(Some(untrained().analyze(&position, depth(1)).choices[0].value), expected);
 }
 
 /// A whole game at depth 1.
@@ -139,15 +147,50 @@ pub fn mean_score(models: &Models, games: u64) -> u64 {
 /// No measure of strength: it tells a trained model from a wrong or misread one.
 #[test]
 fn the_built_in_model_plays_well() {
-    assert!(mean_score(&Models::default(), 20) > 150_000);
+    assert!(mean_score(&Models::default(), 20) > 200_000);
+}
+
+#[test]
+fn the_built_in_model_for_3x4_plays_well_either_way_up() {
+    let setup = |rows, cols| Setup { rows: Some(rows), cols: Some(cols), ..Setup::default() };
+    for (rows, cols) in [(3, 4), (4, 3)] {
+        let score = |seed| playout(&Models::default(), setup(rows, cols), seed, None).end.score();
+        assert!((0..20).map(score).sum::<u64>() / 20 > 25_000);
+    }
+}
+
+#[test]
+fn a_game_of_only_4s_is_played_as_its_half_with_only_2s() {
+    let for_fours = model::to_bytes(Variant { four_probability: 1.0, ..STANDARD }, &[]);
+    assert!(!Network::read(&for_fours[..], usize::MAX).unwrap().plays_halved(1.0));
+    let (network, limits) = (built_in::network(Shape::STANDARD).unwrap(), SearchLimits::default());
+    let values = |text, fours| value_moves(&network, &board(text), fours, depth(2), &limits).result;
+    assert_eq!(
+        values("512 256 64 8/4 32 16 4/0 4 8 0/0 0 0 0", 1.0),
+        values("256 128 32 4/2 16 8 2/0 2 4 0/0 0 0 0", 0.0)
+    );
+}
+
+#[test]
+fn remembered_sums_are_each_networks_own() {
+    let trained = built_in::network(ARBITRARY_3X4.shape).unwrap();
+    let networks = [&*ARBITRARY_3X4, &*trained];
+    // Enough boards to share slots within a batch, and few enough kinds to be met again.
+    let draw = |number: u64| Bitboard(scramble(scramble(number) % 50_000) & 0x7777_7777_7777);
+    for batch in 0..2000 {
+        let boards: [_; 128] = std::array::from_fn(|place| draw(128 * batch + place as u64));
+        let (network, mut sums) = (networks[batch as usize / 10 % 2], Vec::new());
+        sum_cache::sums::<128>(network, &boards, |_, sum| sums.push(sum));
+        assert_eq!(sums, boards.map(|board| network.sum(board)));
+    }
 }
 
 #[test]
 fn a_fast_forward_is_the_same_game_even_past_65536() {
     let heavy = "32768 16384 8192 4096/256 512 1024 2048/8 4 0 0/0 0 0 0";
     let mut too_heavy = 0;
-    for (seed, start, four_probability) in
-        (0..40).map(|seed| (seed, (seed > 2).then_some(heavy), [0.1, 0.0, 0.7][seed as usize % 3]))
+    for (seed, start, four_probability) in (0..40)
+        .map(|seed| (seed, (seed > 2).then_some(heavy), [0.1, 0.0, 0.7, 1.0][seed as usize % 4]))
     {
         let observer: Observer<_> = &mut |_, _, _| {};
         let [quick, plain] = [None, Some(observer)].map(|observe| {

@@ -1,6 +1,7 @@
 //! The fast paths against the plain ones, and the budgets.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use proptest::prelude::*;
@@ -19,10 +20,13 @@ use crate::bots::{Heuristic, Snake, built_in};
 use crate::five_by_five::FiveByFive;
 use crate::learning::Network;
 use crate::shape::Shape;
-use crate::tests::{board, boards};
+use crate::tests::{NETWORK_V1, board, boards};
 
 const STANDARD: Odds = [0.9, 0.1];
 const MIDGAME: &str = "512 256 64 8/4 32 16 2/0 4 2 0/0 0 2 0";
+
+static FIRST_VERSION: LazyLock<Network> =
+    LazyLock::new(|| Network::read(NETWORK_V1, usize::MAX).unwrap());
 
 fn depth(depth: u64) -> Budget {
     Budget::Depth(Depth::new(depth).unwrap())
@@ -107,7 +111,8 @@ proptest! {
     ) {
         let heuristic = Heuristic::tuned();
         prop_assert_eq!(pass(&bits, heuristic, options, NoTable), pass(&plain, heuristic, options, NoTable));
-        let network = &*network();
+        // Only version 1 sees nothing of a large tile but its rank, as the plain board has it.
+        let network = &*FIRST_VERSION;
         prop_assert_eq!(pass(&embedded(&plain), network, options, NoTable), pass(&plain, network, options, NoTable));
         prop_assert_eq!(pass(&bits, &Snake, options, NoTable), pass(&plain, &Snake, options, NoTable));
     }

@@ -3,9 +3,8 @@ use tilewright_core::conformance::seeded;
 
 use super::*;
 use crate::learning::Network;
-use crate::learning::tests::NETWORK_V1;
 use crate::search::Evaluator;
-use crate::tests::board;
+use crate::tests::{NETWORK_V1, board};
 
 /// If this fails, mend the code and not the test.
 #[test]
