@@ -180,7 +180,7 @@ impl RulesFlag {
 /// Rules that can be played, from a flag that names a preset or a file, or holds JSON.
 pub fn written_rules(flag: &str, value: &Path) -> Result<WrittenRules, Failure> {
     let text = value.to_string_lossy();
-    let is_preset = blocks::presets().any(|(name, _)| name == text);
+    let is_preset = blocks::presets().any(|(name, _)| name.eq_ignore_ascii_case(&text));
     let names_file = value.exists() || text.contains(['.', '/']);
     if is_preset || !names_file || text.trim_start().starts_with('{') {
         let rules = WrittenRules(text.into());

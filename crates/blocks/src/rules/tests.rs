@@ -38,6 +38,13 @@ fn rules_that_cannot_be_played_are_refused_with_the_field_at_fault() {
     }
 }
 
+#[test]
+fn a_preset_is_found_in_either_case() {
+    for written in [json!("CLASSIC"), json!({ "preset": "Classic" })] {
+        assert_eq!(WrittenRules(written).resolve().unwrap().preset_name(), Some("classic"));
+    }
+}
+
 /// If this fails, mend the code and not the test: rule files keep their meaning.
 #[test]
 fn a_rule_file_merges_over_its_preset() {

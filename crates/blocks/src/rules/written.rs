@@ -31,7 +31,10 @@ pub fn presets() -> impl Iterator<Item = (&'static str, &'static RuleSet)> {
 }
 
 pub fn preset(name: &str) -> Result<Arc<Rules>, Invalid> {
-    let found = PRESETS.iter().find(|(own, _)| *own == name).map(|(_, rules)| rules.clone());
+    let found = PRESETS
+        .iter()
+        .find(|(own, _)| own.eq_ignore_ascii_case(name))
+        .map(|(_, rules)| rules.clone());
     found.ok_or_else(|| {
         let names = FILES.map(|(name, _)| name).join(", ");
         Invalid::rules(format!("{} is not one of the presets {names}", quoted(name)))
