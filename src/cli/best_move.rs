@@ -42,6 +42,12 @@ pub struct BoardQuery {
     ///   bitboard:  a 64-bit word in hex, top left in the lowest nibble
     #[arg(long, verbatim_doc_comment, value_parser = by_name::<Format>)]
     format: Option<Format>,
+    /// With --cols, the shape of a board that is one flat list of cells and is not square
+    #[arg(long, value_name = "N")]
+    rows: Option<usize>,
+    /// With --rows
+    #[arg(long, value_name = "N")]
+    cols: Option<usize>,
     /// The chance that a spawn is a 4 [default: 0.1]
     #[arg(long, value_name = "P")]
     four_probability: Option<f64>,
@@ -57,7 +63,8 @@ impl BestMove {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Twenty48(flags) = self;
         let board = WrittenBoard(flags.board_text()?.into());
-        let query = Query { board, format: flags.format, four_probability: flags.four_probability };
+        let BoardQuery { format, rows, cols, four_probability, .. } = flags;
+        let query = Query { board, format, rows, cols, four_probability };
         let position = query.checked()?;
         let bot = flags.player.bot(&position)?;
         let budget = flags.budget.budget()?;

@@ -36,11 +36,6 @@ pub struct Setup {
 impl Setup {
     /// The rules, and the first board if one was given.
     pub fn checked(self) -> Result<(Rules, Option<Board>), Invalid> {
-        let board = match (&self.board, self.format) {
-            (Some(written), format) => Some(written.read(format)?),
-            (None, Some(_)) => return Err(Invalid::request("format: there is no `board` to read")),
-            (None, None) => None,
-        };
         let stated = match (self.size, self.rows, self.cols) {
             (None, None, None) => None,
             (Some(size), None, None) => Some((checked_side("size", size)?, size)),
@@ -49,6 +44,11 @@ impl Setup {
                 return Err(Invalid::rules("give `size`, or `rows` and `cols`, not both"));
             }
             (None, ..) => return Err(Invalid::rules("give both `rows` and `cols`, or `size`")),
+        };
+        let board = match (&self.board, self.format) {
+            (Some(written), format) => Some(written.read_sized(format, stated)?),
+            (None, Some(_)) => return Err(Invalid::request("format: there is no `board` to read")),
+            (None, None) => None,
         };
         let standard = Rules::STANDARD;
         let (rows, cols) = stated
@@ -69,19 +69,30 @@ pub struct Query {
     pub board: WrittenBoard,
     /// How `board` writes its tiles.
     pub format: Option<Format>,
+    /// With `cols`, the shape of a board that is one flat list of cells and is not square.
+    #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
+    pub rows: Option<usize>,
+    /// With `rows`.
+    #[cfg_attr(feature = "schema", schema(minimum = 2, maximum = 16))]
+    pub cols: Option<usize>,
     /// The chance that a spawn is a 4 (default 0.1).
     #[cfg_attr(feature = "schema", schema(minimum = 0, maximum = 1))]
     pub four_probability: Option<f64>,
 }
 
 impl Query {
+    /// A query for a board, under the usual odds.
+    pub fn new(board: WrittenBoard, format: Option<Format>) -> Self {
+        Self { board, format, rows: None, cols: None, four_probability: None }
+    }
+
     /// The position that it describes.
     pub fn checked(self) -> Result<Twenty48, Invalid> {
-        let board = self.board.read(self.format)?;
-        let four_probability = self.four_probability.unwrap_or(Rules::STANDARD.four_probability);
-        let rules =
-            Rules { rows: board.rows(), cols: board.cols(), four_probability, ..Rules::STANDARD };
-        Twenty48::new(rules.checked()?, board)
+        let Self { board, format, rows, cols, four_probability } = self;
+        let setup =
+            Setup { board: Some(board), format, rows, cols, four_probability, ..Setup::default() };
+        let (rules, board) = setup.checked()?;
+        Twenty48::new(rules, board.expect("a board was given"))
     }
 }
 

@@ -34,9 +34,7 @@ pub fn boards_of_any_size(largest: u8) -> impl Strategy<Value = Board> {
 }
 
 fn position(board: impl Into<Value>) -> Twenty48 {
-    Query { board: WrittenBoard(board.into()), format: None, four_probability: None }
-        .checked()
-        .unwrap()
+    Query::new(WrittenBoard(board.into()), None).checked().unwrap()
 }
 
 fn analysis(bot: Bot, game: &Twenty48, depth: u64) -> Analysis<Twenty48> {

@@ -46,11 +46,7 @@ async fn move_letter(
             Invalid::board(format!("board: this route takes 16 hex digits, not {digits}")).into()
         );
     }
-    let query = Query {
-        board: WrittenBoard(board.into()),
-        format: Some(Format::Hex),
-        four_probability: None,
-    };
+    let query = Query::new(WrittenBoard(board.into()), Some(Format::Hex));
     let answer =
         search(&games, Twenty48::from_query(query)?, (choice, budget), &input.caller, |answer| {
             answer

@@ -2,7 +2,7 @@
 
 use tilewright_core::quoted;
 
-use super::rows::{Rows, square};
+use super::rows::{Rows, Size, folded};
 use super::token::Token;
 
 /// Up to `h` for 131072, the largest tile of a 4×4 game. Later letters are slips, such as O for 0.
@@ -11,11 +11,12 @@ const EXPONENT_DIGITS: u32 = 18;
 const MAX_DIGITS: usize = 1024;
 
 /// Refuses text that looks like either form, when no format was named.
-pub fn refuse_unlabelled(text: &str) -> Result<(), String> {
+pub fn refuse_unlabelled(text: &str, size: Size) -> Result<(), String> {
     let side = text.len().isqrt();
     let is_square = side >= 2 && side * side == text.len();
     let is_hex = text.chars().all(|digit| digit.is_digit(EXPONENT_DIGITS));
-    if (is_hex && is_square) || after_prefix(text).is_some() {
+    let fits = size.is_some_and(|(rows, cols)| rows.checked_mul(cols) == Some(text.len()));
+    if (is_hex && (is_square || fits)) || after_prefix(text).is_some() {
         return Err(format!(
             "{} looks like hex, which has two orders: set format=hex if the top-left cell comes \
              first, or format=bitboard if it is the lowest nibble",
@@ -25,18 +26,16 @@ pub fn refuse_unlabelled(text: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub fn exponents(text: &str) -> Result<Rows, String> {
+pub fn exponents(text: &str, size: Size) -> Result<Rows, String> {
     let text = trimmed(text);
-    if after_prefix(text).is_some() {
-        return Err(
-            "format=hex takes no 0x; for a word with the top-left cell in its lowest nibble, \
-                    set format=bitboard"
-                .into(),
-        );
-    }
-    let cells = digits(text, EXPONENT_DIGITS)?;
+    let cells = digits(after_prefix(text).unwrap_or(text), EXPONENT_DIGITS)?;
     let count = cells.len();
-    square(cells).map_err(|_| format!("{count} hex digits make no square board; 4×4 takes 16"))
+    folded(cells, size).map_err(|_| match size {
+        Some((rows, cols)) => format!("{count} hex digits make no {rows}×{cols} board"),
+        None => format!(
+            "{count} hex digits make no square board; 4×4 takes 16, and other shapes need `rows` and `cols`"
+        ),
+    })
 }
 
 pub fn bitboard(text: &str) -> Result<Rows, String> {
@@ -52,7 +51,7 @@ pub fn bitboard(text: &str) -> Result<Rows, String> {
     }
     cells.reverse();
     cells.resize(16, Token::Number(0));
-    square(cells)
+    folded(cells, None)
 }
 
 fn trimmed(text: &str) -> &str {

@@ -4,34 +4,41 @@ use serde_json::{Map, Value};
 use tilewright_core::limit_json_values;
 
 use super::format::Format;
-use super::rows::{Rows, square};
-use super::text;
+use super::rows::{Rows, Size, folded, folded_if_flat};
 use super::token::Token;
+use super::{printed, text};
 
 /// Each layer of quotes costs a pass over the text.
 const MAX_QUOTINGS: usize = 4;
 
-fn rows_in_string(written: &str, format: Format) -> Result<Rows, String> {
+fn rows_in_string(written: &str, format: Format, size: Size) -> Result<Rows, String> {
     let mut written = written.trim_start_matches('\u{feff}').to_owned();
     // Browsers' tools copy a saved game as a quoted string, escapes and all.
     for _ in 0..MAX_QUOTINGS {
         let Ok(inner) = serde_json::from_str::<String>(&written) else { break };
         written = inner.trim_start_matches('\u{feff}').to_owned();
     }
-    if !written.trim_start().starts_with(['[', '{']) {
-        return text::rows(&written);
+    let opens_as_json = written.trim_start().starts_with(['[', '{']);
+    let Some(code) = printed::bracketed(&written).or(opens_as_json.then_some(&written)) else {
+        return text::rows(&written, size);
+    };
+    limit_json_values(code.as_bytes()).map_err(|why| why.detail)?;
+    match serde_json::from_str(code) {
+        Ok(inner) => rows(&inner, format, size),
+        Err(error) => {
+            let lists =
+                Some(code).filter(|code| code.len() <= text::MAX_BYTES).and_then(printed::lists);
+            let not_json = || format!("the board starts like JSON, but is not: {error}");
+            folded_if_flat(lists.ok_or_else(not_json)?, size)
+        }
     }
-    limit_json_values(written.as_bytes()).map_err(|why| why.detail)?;
-    let inner = serde_json::from_str(&written)
-        .map_err(|error| format!("the board starts like JSON, but is not: {error}"))?;
-    rows(&inner, format)
 }
 
-pub fn rows(value: &Value, format: Format) -> Result<Rows, String> {
+pub fn rows(value: &Value, format: Format, size: Size) -> Result<Rows, String> {
     match value {
-        Value::String(written) => rows_in_string(written, format),
+        Value::String(written) => rows_in_string(written, format, size),
         Value::Array(items) if items.is_empty() => Ok(Vec::new()),
-        Value::Array(items) if !items.iter().any(Value::is_array) => square(tokens(items)),
+        Value::Array(items) if !items.iter().any(Value::is_array) => folded(tokens(items), size),
         Value::Array(items) => lists(items, "row").map(|row| row.map(tokens)).collect(),
         Value::Object(_) if format != Format::Values => {
             Err("a saved game holds tile values; leave `format` out".into())
@@ -69,7 +76,7 @@ fn token(cell: &Value) -> Token {
 fn saved_game(fields: &Map<String, Value>) -> Result<Rows, String> {
     let grid = match (fields.get("grid"), fields.get("board")) {
         (Some(grid), _) => grid,
-        (None, Some(board)) if board.is_array() => return rows(board, Format::Values),
+        (None, Some(board)) if board.is_array() => return rows(board, Format::Values, None),
         _ => return Err("an object is read as a saved game, but this one has no `grid`".into()),
     };
     let cells = grid["cells"].as_array().ok_or("the saved game has no list at `grid.cells`")?;

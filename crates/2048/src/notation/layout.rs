@@ -15,8 +15,49 @@ struct Line {
     is_doubtful: bool,
 }
 
-/// The rows among lines that may also be titles and borders.
+/// The rows among lines that may also be titles, borders and footers.
 pub fn board_rows(lines: &[&str]) -> Rows {
+    let last_row = lines.iter().rposition(|line| !is_border(line) && !is_labelled(line));
+    let below = last_row.map_or(&[][..], |last| &lines[last + 1..]);
+    let Some(first_footer) = below.iter().position(|line| !is_border(line)) else {
+        return rows_below_titles(lines);
+    };
+    let (above, footers) = lines.split_at(lines.len() - below.len() + first_footer);
+    let rows = rows_below_titles(above);
+    match footers.iter().any(|line| could_be_next_row(line, &rows)) {
+        true => rows_below_titles(lines),
+        false => rows,
+    }
+}
+
+/// Whether a line starts with a word, and is at least half words, as `Score: 12` is.
+fn is_labelled(line: &str) -> bool {
+    let line = unquoted(line);
+    let mut written = fields(&line);
+    written.retain(|field| field.contains(char::is_alphanumeric));
+    let is_word = |field: &&&str| {
+        field.trim_start_matches('*').starts_with(char::is_alphabetic) && !is_placeholder(field)
+    };
+    written.first().is_some_and(|first| is_word(&first))
+        && 2 * written.iter().filter(is_word).count() >= written.len()
+}
+
+/// Whether a labelled line could also be a row with slips in it, of a board that is not yet square.
+fn could_be_next_row(line: &str, above: &Rows) -> bool {
+    let is_no_tile =
+        |cell: &Token| matches!(cell, Token::Number(number) if number.count_ones() > 1);
+    let width = above.last().map_or(0, Vec::len);
+    above.len() < width
+        && rows_in(line).any(|row| row.len() == width && !row.iter().any(is_no_tile))
+}
+
+fn is_placeholder(word: &str) -> bool {
+    word.chars().count() == 1
+        || ["null", "none", "nan", "na", "n/a", "nil", "empty", "blank"]
+            .contains(&&*word.to_lowercase())
+}
+
+fn rows_below_titles(lines: &[&str]) -> Rows {
     let last_row = lines.iter().rposition(|line| !is_border(line));
     let read: Vec<Rows> = lines.iter().map(|line| rows_in(line).collect()).collect();
     let width = last_row.and_then(|last| read[last].last()).map_or(0, Vec::len);
@@ -75,11 +116,6 @@ fn is_title(line: &str, rows: &Rows, width: usize) -> bool {
         written.iter().filter(|field| field.starts_with(char::is_alphabetic)).collect();
     let tiles =
         written.iter().filter(|field| matches!(Token::read(field), Token::Number(_))).count();
-    let is_placeholder = |word: &str| {
-        word.chars().count() == 1
-            || ["null", "none", "nan", "na", "nil", "empty", "blank"]
-                .contains(&&*word.to_lowercase())
-    };
     if words.iter().all(|word| is_placeholder(word)) {
         let names_columns =
             words.len() > 1 && words.len() == written.len() && words.is_sorted_by(|a, b| a < b);

@@ -3,6 +3,8 @@
 use super::token::{Token, grouped_tile, without_zero_decimals};
 
 pub const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
+/// Some programs mark the newest tile as `> 2 <`.
+const POINTERS: [char; 2] = ['>', '<'];
 const QUOTES: [char; 5] = ['"', '“', '”', '„', '`'];
 
 /// A line of tabs is not blank: it is a row of empty fields.
@@ -11,7 +13,16 @@ pub fn is_blank(line: &str) -> bool {
 }
 
 pub fn rows_in(line: &str) -> impl Iterator<Item = Vec<Token>> {
-    line.split('/').filter(|row| !is_blank(row)).map(|row| tokens(&fields(&unquoted(row))))
+    // The slash of `n/a` ends no row.
+    let is_in_word = |&slash: &usize| {
+        line[..slash].ends_with(char::is_alphabetic)
+            && line[slash + 1..].starts_with(char::is_alphabetic)
+    };
+    let slashes = line.match_indices('/').map(|(slash, _)| slash);
+    let ends: Vec<_> = slashes.filter(|slash| !is_in_word(slash)).chain([line.len()]).collect();
+    let rows =
+        ends.into_iter().scan(0, |start, end| Some(&line[std::mem::replace(start, end + 1)..end]));
+    rows.filter(|row| !is_blank(row)).map(|row| tokens(&fields(&unquoted(row))))
 }
 
 pub fn unquoted(row: &str) -> String {
@@ -33,7 +44,9 @@ pub fn fields(row: &str) -> Vec<&str> {
         let has_decimals = decimal_commas && !cell.contains('\t') && cell.matches(',').count() == 1;
         let cell = if has_decimals { without_zero_decimals(cell.trim(), ',') } else { cell };
         for part in cell.split(',') {
-            let words = part.split_whitespace().map(|word| word.trim_matches(['\'', '‘', '’']));
+            let words = part.split_whitespace().map(|word| word.trim_matches(POINTERS));
+            let words = words.filter(|word| !word.is_empty());
+            let words = words.map(|word| word.trim_matches(['\'', '‘', '’']));
             let before = fields.len();
             fields.extend(words.map(|word| without_zero_decimals(word, '.')));
             if fields.len() == before {

@@ -6,6 +6,7 @@ mod json;
 mod layout;
 mod line;
 mod picture;
+mod printed;
 mod rows;
 #[cfg(test)]
 mod tests;

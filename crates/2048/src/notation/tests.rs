@@ -63,6 +63,20 @@ fn text_reads_the_same_however_it_was_typed_or_saved() {
         "| a | b | c |\n|:--|--:|---|\n| 2 | 1024 | - |\n| - | - | - |\n| 4 | - | 8 |",
         "2 1024 0 0 0 0 4 0 8",
         "[[2,1024,0],[0,0,0],[4,0,8]]",
+        "[2, 1024, 0]\n[0, 0, 0]\n[4, 0, 8]\n",
+        "[2, 1024, None],\r\n[None, None, None],\r\n['4', '0', '8'],",
+        "[[   2 1024    0]\n [   0    0\n     0]\n [   4    0    8]]",
+        "[   2 1024    0    0    0    0    4    0    8]",
+        "array([[2., 1024., 0.],\n       [0., 0., 0.],\n       [4., 0., 8.]], dtype=float32)",
+        "[[2.000e+00 1.024e+03 0.000e+00]\n [0. 0. 0.]\n [4. 0. 8.]]",
+        "```json\n[[2,1024,0],[0,0,0],[4,0,8]]\n```",
+        "# 12\n// move 3\nboard = [[2,1024,0],[0,0,0],[4,0,8]];\nScore: 12",
+        "My game:\n{\"board\": [[2,1024,0],[0,0,0],[4,0,8]]}",
+        "Board [saved]\n2,1024,0\n0,0,0\n4,0,8",
+        "-------\n| > 2 < | 1024 | |\n-------\n| | | |\n| 4 | | >8< |\n-------\nscore 420 max 1024",
+        "2 1024 0\n0 0 0\n4 0 8\nScore: 12",
+        "2,1024,0\n0,0,0\n4,0,8\n,,\nScore,16,\nGame over,,",
+        "2,1024,0/0,0,0/4,0,8\nScore: 12",
     ] {
         assert_reads(text, None, json!([[2, 1024, 0], [0, 0, 0], [4, 0, 8]]));
     }
@@ -116,6 +130,7 @@ fn json_forms_read_alike() {
 fn named_formats_read_in_their_own_order() {
     let expected = json!([[2, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [8, 0, 0, 2048]]);
     assert_reads("120000000000300B", Some(Format::Hex), expected.clone());
+    assert_reads("0x120000000000300B", Some(Format::Hex), expected.clone());
     assert_reads("0xb003000000000021\n", Some(Format::Bitboard), expected);
     assert_reads(
         "0x21",
@@ -157,6 +172,9 @@ fn a_refusal_names_the_cause_and_the_place() {
             "format=hex if the top-left cell comes first, or format=bitboard",
         ),
         (json!("[[2,4],[0,0]"), "starts like JSON"),
+        (json!("[[2 4] 8 [0 0]]"), "starts like JSON"),
+        (json!("[[2 4]\n[0 0]]\n8 8"), "starts like JSON"),
+        (json!("[[2 4 ... 0]\n [0 0 ... 0]]"), "row 1, column 3"),
         (json!({ "cells": [] }), "no `grid`"),
         (json!({ "grid": { "size": 3, "cells": [[null, null], [null, null]] } }), "grid.size"),
         (json!({ "grid": { "cells": [[null, null], [null]] } }), "column 2 has 1 cells"),
@@ -166,13 +184,12 @@ fn a_refusal_names_the_cause_and_the_place() {
     assert!(!read("6,64/0,0", None).unwrap_err().contains("exponents"), "64 is no exponent");
     assert_refused("12000000000300B", Some(Format::Hex), "15 hex digits");
     assert_refused("12O0", Some(Format::Hex), "digit 3");
-    assert_refused("2,0\nn/a,4", None, "row 2, column 1: \"n\" is not a tile");
+    assert_refused("2,0\nn/a,4", None, "row 2, column 1: \"n/a\" is not a tile");
     assert_refused(
         json!({ "board": [[2, 4], [0, 0]] }),
         Some(Format::Exponents),
         "leave `format` out",
     );
-    assert_refused("0x21", Some(Format::Hex), "format=bitboard");
     assert_refused("33", Some(Format::Bitboard), "16 hex digits");
     assert_refused(33, Some(Format::Bitboard), "a string");
     assert_refused(
@@ -186,7 +203,8 @@ fn a_refusal_names_the_cause_and_the_place() {
 fn a_huge_board_is_refused_before_it_is_built() {
     assert_refused(json!(vec![json!({ "": 0 }); 6000]).to_string(), None, "more than 10000 values");
     assert_refused("1".repeat(2000), Some(Format::Hex), "more than any board needs");
-    let quoted = (0..8).fold("[[2,4],[0,0]]".to_owned(), |text, _| json!(text).to_string());
+    let quoted = (0..8)
+        .fold(json!({ "board": [[2, 4], [0, 0]] }).to_string(), |text, _| json!(text).to_string());
     assert!(read(quoted, None).is_err());
 }
 
@@ -204,9 +222,36 @@ fn a_first_row_with_a_slip_is_not_taken_for_a_title() {
         "two 0 0",
         "a b c",
         "void,void,2",
+        "n/a,n/a,2",
     ] {
         assert_refused(format!("{first}\n0,0,0\n4,0,8"), None, "row 1");
     }
+}
+
+#[test]
+fn a_last_row_with_a_slip_is_not_taken_for_a_footer() {
+    for last in ["two,0,0,0", "two 0 four 0", "n/a,n/a,2,4", "x,,,", "2,four,eight,two"] {
+        assert_refused(format!("2,0,0,0\n0,0,0,0\n4,0,8,0\n{last}"), None, "row 4");
+    }
+    let wide = json!([[2, 0, 0, 0], [4, 0, 8, 0]]);
+    assert_reads("2 0 0 0\n4 0 8 0\nscore 420 max 64", None, wide);
+}
+
+#[test]
+fn a_flat_board_takes_the_shape_that_it_is_given() {
+    let sized = |board: &str, format, (rows, cols)| {
+        let query = crate::Query::new(WrittenBoard(board.into()), format);
+        let game = crate::Query { rows: Some(rows), cols: Some(cols), ..query }.checked();
+        game.map(|game| Value::from(game.board().values())).map_err(|why| why.detail)
+    };
+    for (board, format) in
+        [("12000300", Some(Format::Hex)), ("2 4 0 0 0 8 0 0", None), ("[2,4,0,0,0,8,0,0]", None)]
+    {
+        assert_eq!(sized(board, format, (2, 4)), Ok(json!([[2, 4, 0, 0], [0, 8, 0, 0]])));
+        assert_eq!(sized(board, format, (4, 2)), Ok(json!([[2, 4], [0, 0], [0, 8], [0, 0]])));
+        assert!(sized(board, format, (3, 4)).unwrap_err().contains("no 3×4 board"));
+    }
+    assert!(sized("2,4/0,0", None, (2, 4)).unwrap_err().contains("2×2"));
 }
 
 proptest! {
@@ -220,7 +265,7 @@ proptest! {
 
     #[test]
     fn no_text_causes_a_panic(
-        text in r#"([0-9]{1,4}|[ ,;/|\t\r\n."'_+\-]|[a-hx│─└é\[\]{}:]){0,40}"#,
+        text in r#"([0-9]{1,4}|[ ,;/|\t\r\n."'_+\-]|[a-hx│─└é\[\]{}:<>#]){0,40}"#,
         format in prop::sample::select(vec![Format::Values, Format::Exponents, Format::Hex, Format::Bitboard]),
     ) {
         match read(text, Some(format)) {

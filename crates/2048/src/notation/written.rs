@@ -7,7 +7,7 @@ use serde_json::Value;
 use tilewright_core::Invalid;
 
 use super::format::Format;
-use super::rows::Rows;
+use super::rows::{Rows, Size};
 use super::token::Token;
 use super::{hex, json};
 use crate::board::{Board, MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
@@ -37,14 +37,19 @@ impl From<&Board> for WrittenBoard {
 impl WrittenBoard {
     /// The board, or where and why it is none. The default format is tile values.
     pub fn read(&self, format: Option<Format>) -> Result<Board, Invalid> {
+        self.read_sized(format, None)
+    }
+
+    /// The same, but a flat list of cells is folded to `size` if it has that many.
+    pub(crate) fn read_sized(&self, format: Option<Format>, size: Size) -> Result<Board, Invalid> {
         let format = format.unwrap_or_default();
         let rows = match (format, &self.0) {
-            (Format::Hex, Value::String(text)) => hex::exponents(text),
+            (Format::Hex, Value::String(text)) => hex::exponents(text, size),
             (Format::Bitboard, Value::String(text)) => hex::bitboard(text),
             (Format::Hex | Format::Bitboard, _) => {
                 Err("in this format the board is a string of hex digits".into())
             }
-            (_, value) => json::rows(value, format),
+            (_, value) => json::rows(value, format, size),
         };
         rows.and_then(|rows| board_of(&rows, format)).map_err(Invalid::board)
     }
