@@ -47,6 +47,24 @@ paths:
         schema:
           $ref: '#/components/schemas/Twenty48Format'
           description: How `board` writes its tiles.
+      - name: rows
+        in: query
+        required: false
+        schema:
+          type: integer
+          description: With `cols`, the shape of a board that is one flat list of cells and is not square.
+          maximum: 16
+          minimum: 2
+        description: With `cols`, the shape of a board that is one flat list of cells and is not square.
+      - name: cols
+        in: query
+        required: false
+        schema:
+          type: integer
+          description: With `rows`.
+          maximum: 16
+          minimum: 2
+        description: With `rows`.
       - name: four_probability
         in: query
         required: false
@@ -150,6 +168,20 @@ paths:
                   - $ref: '#/components/schemas/Twenty48Format'
                     description: How `board` writes its tiles.
                   - type: 'null'
+                rows:
+                  type:
+                  - integer
+                  - 'null'
+                  description: With `cols`, the shape of a board that is one flat list of cells and is not square.
+                  maximum: 16
+                  minimum: 2
+                cols:
+                  type:
+                  - integer
+                  - 'null'
+                  description: With `rows`.
+                  maximum: 16
+                  minimum: 2
                 four_probability:
                   type:
                   - number
@@ -318,7 +350,7 @@ paths:
     post:
       operationId: importReplayTwenty48
       summary: Check a replay and store it as an unranked game
-      description: A replay that is refused has its first wrong step named.
+      description: A replay that is refused has its first wrong step named. In 2048, the body may also be a replay from 2048verse.
       parameters:
       - name: Idempotency-Key
         in: header
@@ -1232,7 +1264,7 @@ paths:
     post:
       operationId: importReplayBlocks
       summary: Check a replay and store it as an unranked game
-      description: A replay that is refused has its first wrong step named.
+      description: A replay that is refused has its first wrong step named. In 2048, the body may also be a replay from 2048verse.
       parameters:
       - name: Idempotency-Key
         in: header
@@ -4498,6 +4530,20 @@ components:
           - $ref: '#/components/schemas/Twenty48Format'
             description: How `board` writes its tiles.
           - type: 'null'
+        rows:
+          type:
+          - integer
+          - 'null'
+          description: With `cols`, the shape of a board that is one flat list of cells and is not square.
+          maximum: 16
+          minimum: 2
+        cols:
+          type:
+          - integer
+          - 'null'
+          description: With `rows`.
+          maximum: 16
+          minimum: 2
         four_probability:
           type:
           - number

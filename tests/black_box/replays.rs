@@ -50,6 +50,24 @@ async fn an_imported_game_keeps_its_chance_through_undos_and_a_restart() {
 }
 
 #[tokio::test]
+async fn a_replay_is_imported_from_2048verse_or_with_its_version_as_a_decimal() {
+    let server = Server::start();
+    let import =
+        |file: Vec<u8>| Reply::to(server.request(Method::POST, "/v1/2048/replays").body(file));
+    let saved = "3x4-1_¾úM¾ûMcw0bxiDhivoyoëheëyqÂNËìM".chars().map(|character| character as u8);
+    let state = import(saved.collect()).await.game().first_state;
+    assert_eq!(
+        json!([state["board"], state["score"]]),
+        json!([[[4, 2, 2, 2], [8, 0, 0, 0], [0, 0, 0, 2]], 20])
+    );
+
+    let original: Value = serde_json::from_str(VERSION_1).unwrap();
+    let mut decimal = original.clone();
+    decimal["version"] = json!(1.0);
+    assert_eq!(server.replay(&import(decimal.to_string().into()).await.game()).await, original);
+}
+
+#[tokio::test]
 async fn a_bad_replay_has_its_first_fault_named_and_is_not_stored() {
     let server = Server::start();
     let good = json!({

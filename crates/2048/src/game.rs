@@ -1,9 +1,9 @@
 //! The rules of 2048.
 
-use tilewright_core::{Game, GameRng, Illegal, Invalid, Opening};
+use tilewright_core::{Game, GameRng, Illegal, Invalid, Opening, ReplayReader};
 
 use crate::step::{Spawn, SpawnDraw, Step};
-use crate::{Board, Bot, Direction, Models, Rules, Setup, Start, Twenty48};
+use crate::{Board, Bot, Direction, Models, Rules, Setup, Start, Twenty48, verse};
 
 /// Adds a tile to a board that has an empty cell.
 fn spawn(board: &mut Board, rules: &Rules, rng: &mut GameRng) -> Spawn {
@@ -46,6 +46,10 @@ impl Game for Twenty48 {
         let rules = rules.checked().map_err(|error| error.within("rules"))?;
         let position = start.board.read(None).and_then(|board| Self::new(rules, board));
         position.map_err(|error| error.within("start"))
+    }
+
+    fn replay_reader(head: &[u8]) -> Option<ReplayReader<Self>> {
+        verse::begins(head).then_some(verse::read)
     }
 
     fn opening(&self) -> Opening<Self> {

@@ -61,6 +61,7 @@ mod storage;
 mod tests;
 #[cfg(feature = "tune")]
 pub mod tuning;
+mod verse;
 
 pub use board::{Board, Cell, Slide};
 pub use bots::{Bot, Models};

@@ -1,11 +1,12 @@
 //! What a game is, and what a bot for it is.
 
 use std::fmt::{self, Debug};
+use std::io::Read;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{BotInfo, Budget, GameRng, Invalid, Models, SearchControl, SearchStats, Seed};
+use crate::{BotInfo, Budget, GameRng, Invalid, Models, Replay, SearchControl, SearchStats, Seed};
 
 /// A position in a game for one player against chance. A value of this type is always legal.
 ///
@@ -45,6 +46,10 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn start(setup: Self::Setup, rng: &mut GameRng) -> Result<Self, Invalid>;
     /// Checks the first position of a replay.
     fn from_opening(opening: Opening<Self>) -> Result<Self, Invalid>;
+    /// A reader for another program's form of replay, if the file's first bytes are of one.
+    fn replay_reader(_head: &[u8]) -> Option<ReplayReader<Self>> {
+        None
+    }
     /// The inverse of [`Game::from_opening`], for a position with no moves behind it.
     fn opening(&self) -> Opening<Self>;
 
@@ -60,6 +65,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Whether no move can be made.
     fn is_over(&self) -> bool;
 }
+
+/// Reads a whole file as a replay of up to so many moves.
+pub type ReplayReader<G> = fn(&mut dyn Read, u64) -> Result<Replay<G>, Invalid>;
 
 /// The rules and first position of a game.
 #[derive(Serialize, Deserialize)]

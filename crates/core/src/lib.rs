@@ -45,7 +45,7 @@ pub use bounded::Bounded;
 pub use budget::{Budget, BudgetFields, Depth, Nodes, TimeMs};
 pub use control::{HelperTask, Poller, SearchClock, SearchControl, SearchLimits};
 pub use executor::{Executor, ThreadExecutor};
-pub use game::{Analysis, Bot, Choice, Game, Illegal, Opening, Playout};
+pub use game::{Analysis, Bot, Choice, Game, Illegal, Opening, Playout, ReplayReader};
 pub use invalid::{Invalid, InvalidKind, Unresolved, quoted};
 pub use json::{MAX_VALUES, limit_json_values, limit_values};
 pub use limiter::{NodeLimiter, SearchResult, SearchStats, Stopped};

@@ -117,7 +117,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             "Check a replay and store it as an unranked game",
         )
         .costs(Cost::Search)
-        .describe("A replay that is refused has its first wrong step named.")
+        .describe("A replay that is refused has its first wrong step named. In 2048, the body may also be a replay from 2048verse.")
         .takes_idempotency_key()
         .body(&shapes.replay)
         .creates(201, NEW_GAME, &shapes.created),

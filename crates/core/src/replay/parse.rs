@@ -15,21 +15,34 @@ use serde_json::value::RawValue;
 
 use super::format::{Replay, VERSION};
 use super::part_limit::{MAX_PART_BYTES, PartLimit};
-use crate::{Game, Invalid, Opening, limit_json_values, quoted};
+use crate::{Bounded, Game, Invalid, Opening, limit_json_values, quoted};
 
 const KEYS: [&str; 6] = ["version", "game", "rules", "start", "steps", "result"];
+/// Enough to tell one form of replay from another.
+const HEAD_BYTES: u64 = 64;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 impl<G: Game, Steps: Default + Extend<G::Step>> Replay<G, Steps> {
     /// Reads a replay of up to `max_moves` steps, each part of which is at most 1 MiB. Its steps
-    /// are unchecked until [`Replay::verify`], which also reports one that could not be read.
+    /// are unchecked until [`Replay::verify`], which also reports one that could not be read. The
+    /// file is JSON, or a form that [`Game::replay_reader`] knows.
     pub fn parse(mut json: impl Read, max_moves: u64) -> Result<Self, Invalid> {
         let unreadable = |error: &dyn fmt::Display| {
             Invalid::malformed(format!("the replay cannot be read: {error}"))
         };
         let mut head = Vec::new();
-        json.by_ref().take(3).read_to_end(&mut head).map_err(|error| unreadable(&error))?;
-        let json = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&head).chain(json);
+        json.by_ref()
+            .take(HEAD_BYTES)
+            .read_to_end(&mut head)
+            .map_err(|error| unreadable(&error))?;
+        let head = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&head);
+        if let Some(read) = G::replay_reader(head.trim_ascii_start()) {
+            let foreign = read(&mut head.trim_ascii_start().chain(json), max_moves)?;
+            let mut steps = Steps::default();
+            steps.extend(foreign.steps);
+            return Ok(Self::from_parts(foreign.start, steps, foreign.result));
+        }
+        let json = head.chain(json);
 
         let limit = PartLimit::default();
         let mut parser = serde_json::Deserializer::from_reader(limit.guard(json));
@@ -91,7 +104,9 @@ impl<'a, G: Game, Steps: Default> Parts<'a, G, Steps> {
     /// Refuses a foreign or newer file, by as much of its header as has been read.
     fn check_header(&self) -> Result<(), Invalid> {
         if let Ok(version) = self.get("version") {
-            let version: u64 = parse(version).map_err(|error| error.within("version"))?;
+            let version: Bounded<0, { u64::MAX }> =
+                parse(version).map_err(|error| error.within("version"))?;
+            let version = version.get();
             if version != VERSION {
                 let known =
                     format!("this release reads replays of version {VERSION}, not {version}");
