@@ -17,14 +17,16 @@ struct Line {
 
 /// The rows among lines that may also be titles, borders and footers.
 pub fn board_rows(lines: &[&str]) -> Rows {
-    let last_row = lines.iter().rposition(|line| !is_border(line) && !is_labelled(line));
+    let is_margin = |line: &str| rows_in(line).flatten().all(|cell| cell == Token::Blank);
+    let is_row = |line: &&str| !is_border(line) && !is_margin(line) && !is_labelled(line);
+    let last_row = lines.iter().rposition(is_row);
     let below = last_row.map_or(&[][..], |last| &lines[last + 1..]);
-    let Some(first_footer) = below.iter().position(|line| !is_border(line)) else {
+    let Some(first_footer) = below.iter().position(|line| is_labelled(line)) else {
         return rows_below_titles(lines);
     };
     let (above, footers) = lines.split_at(lines.len() - below.len() + first_footer);
     let rows = rows_below_titles(above);
-    match footers.iter().any(|line| could_be_next_row(line, &rows)) {
+    match footers.iter().any(|line| is_labelled(line) && could_be_next_row(line, &rows)) {
         true => rows_below_titles(lines),
         false => rows,
     }

@@ -16,22 +16,17 @@ fn holds_no_row(line: &str) -> bool {
     has_word || is_comment || !line.contains(|mark: char| mark.is_ascii_digit())
 }
 
-/// The innermost lists, as NumPy or a loop over rows prints them. Nothing unless the brackets pair
-/// up and every cell is in such a list.
+/// The rows, as NumPy or a loop prints them: lists one after another, with one pair of brackets or
+/// none around them all. Several boards are refused, since they would read as one tall board.
 pub fn lists(text: &str) -> Option<Rows> {
-    let (mut rows, mut depth, mut is_opened) = (Vec::new(), 0_usize, false);
-    for part in text.split_inclusive(['[', ']']) {
-        let is_closing = part.ends_with(']');
-        let cells = part.strip_suffix(['[', ']'])?.trim();
-        match is_opened && is_closing {
-            true => rows.push(tokens(cells)),
-            false if cells.is_empty() || cells == "," => {}
-            false => return None,
-        }
-        depth = if is_closing { depth.checked_sub(1)? } else { depth + 1 };
-        is_opened = !is_closing;
-    }
-    (depth == 0).then_some(rows)
+    let inner = text.strip_prefix('[')?.strip_suffix(']')?.trim().trim_end_matches(',');
+    let rows = if inner.starts_with('[') { inner } else { text };
+    let row = |list: &str| {
+        let list = list.trim_start_matches(|mark: char| mark == ',' || mark.is_whitespace());
+        let cells = list.strip_prefix('[')?.strip_suffix(']')?;
+        (!cells.contains('[')).then(|| tokens(cells.trim()))
+    };
+    rows.split_inclusive(']').map(row).collect()
 }
 
 fn tokens(cells: &str) -> Vec<Token> {

@@ -75,7 +75,7 @@ fn text_reads_the_same_however_it_was_typed_or_saved() {
         "Board [saved]\n2,1024,0\n0,0,0\n4,0,8",
         "-------\n| > 2 < | 1024 | |\n-------\n| | | |\n| 4 | | >8< |\n-------\nscore 420 max 1024",
         "2 1024 0\n0 0 0\n4 0 8\nScore: 12",
-        "2,1024,0\n0,0,0\n4,0,8\n,,\nScore,16,\nGame over,,",
+        "2,1024,0\n0,0,0\n4,0,8\n,,\nScore,16,\n,,\nGame over,,\n,,",
         "2,1024,0/0,0,0/4,0,8\nScore: 12",
     ] {
         assert_reads(text, None, json!([[2, 1024, 0], [0, 0, 0], [4, 0, 8]]));
@@ -172,6 +172,8 @@ fn a_refusal_names_the_cause_and_the_place() {
             "format=hex if the top-left cell comes first, or format=bitboard",
         ),
         (json!("[[2,4],[0,0]"), "starts like JSON"),
+        (json!("[[2 4]\n [0 0]]\n[[4 0]\n [2 0]]"), "starts like JSON"),
+        (json!("[[[2 4] [0 0]] [[4 0] [2 0]]]"), "starts like JSON"),
         (json!("[[2 4] 8 [0 0]]"), "starts like JSON"),
         (json!("[[2 4]\n[0 0]]\n8 8"), "starts like JSON"),
         (json!("[[2 4 ... 0]\n [0 0 ... 0]]"), "row 1, column 3"),
