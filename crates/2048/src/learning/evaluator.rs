@@ -10,15 +10,27 @@ use super::{selectivity, sum_cache};
 use crate::Board;
 use crate::book::BookLookup;
 use crate::search::{Embedded, Evaluator, Expander, Grid, Odds, Replies, Selectivity, Spawned};
+use crate::shape::Shape;
 
 const MAX_SPAWNS: usize = 2 * 16;
 const NODES_PER_MS: u64 = 20_000;
+
+impl Network {
+    /// Most boards of 4×4 are safe and take a small share of it. Smaller boards seldom are.
+    fn default_budget(&self) -> u64 {
+        if self.shape == Shape::STANDARD { 120_000 } else { 40_000 }
+    }
+}
 
 impl Evaluator<Embedded> for Network {
     const SELECTIVITY: Selectivity = selectivity::BY_RISK;
 
     fn nodes_per_ms(&self, _: &Embedded) -> u64 {
         NODES_PER_MS
+    }
+
+    fn default_nodes(&self, _: &Embedded) -> u64 {
+        self.default_budget()
     }
 
     fn score(&self, after: &Embedded) -> f64 {
@@ -91,6 +103,10 @@ impl Expander<Embedded> for &Network {
 impl Evaluator<Board> for Network {
     const SELECTIVITY: Selectivity = selectivity::BY_RISK;
 
+    fn default_nodes(&self, _: &Board) -> u64 {
+        self.default_budget()
+    }
+
     fn score(&self, after: &Board) -> f64 {
         self.value(self.shape.embed(&ranked(after)).expect("a rank fits four bits"))
     }
@@ -107,6 +123,10 @@ impl Evaluator<Embedded> for WithBook<'_> {
 
     fn nodes_per_ms(&self, _: &Embedded) -> u64 {
         NODES_PER_MS
+    }
+
+    fn default_nodes(&self, _: &Embedded) -> u64 {
+        self.network.default_budget()
     }
 
     fn score(&self, after: &Embedded) -> f64 {

@@ -11,7 +11,6 @@ use super::{Evaluator, Grid, MoveValues, Odds, by_move};
 use crate::Board;
 use crate::bitboard::Bitboard;
 
-const DEFAULT_MS: u64 = 2;
 const POLLS_PER_MS: u64 = 20;
 /// Helpers pay for their start once the pass before has taken this many polls.
 const POLLS_WORTH_HELP: u64 = 10;
@@ -53,7 +52,7 @@ fn deepen<G: Grid, E: Evaluator<G>>(
     control: &dyn SearchControl,
 ) -> SearchResult<MoveValues> {
     let nodes_per_ms = evaluator.nodes_per_ms(grid);
-    let default = || Nodes::new(DEFAULT_MS * nodes_per_ms).map_or(budget, Budget::Nodes);
+    let default = || Nodes::new(evaluator.default_nodes(grid)).map_or(budget, Budget::Nodes);
     let (budget, breadth) = match budget {
         Budget::Default => (default(), Breadth::Selective),
         Budget::Depth(_) => (budget, Breadth::Full),

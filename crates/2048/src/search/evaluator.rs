@@ -4,6 +4,8 @@ use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 use super::{Grid, Odds, Selectivity, Spawned};
 
+const DEFAULT_MS: u64 = 2;
+
 /// Scores boards straight after a slide. A board with no move is worth 0, and no score is less.
 pub trait Evaluator<G: Grid>: Sized + Sync {
     const SELECTIVITY: Selectivity = Selectivity::NONE;
@@ -11,6 +13,11 @@ pub trait Evaluator<G: Grid>: Sized + Sync {
     /// As [`Grid::nodes_per_ms`], for an evaluator that is much slower or faster than most.
     fn nodes_per_ms(&self, grid: &G) -> u64 {
         grid.nodes_per_ms()
+    }
+
+    /// The budget of a search that is given none.
+    fn default_nodes(&self, grid: &G) -> u64 {
+        DEFAULT_MS * self.nodes_per_ms(grid)
     }
 
     fn score(&self, grid: &G) -> f64;
