@@ -3,7 +3,7 @@
 use tilewright_core::{Budget, Game, Plan, SearchLimits, Seed};
 
 use super::bots::{Heuristic, Weights, ranked};
-use super::search::search;
+use super::search::{Request, search};
 use super::{Setup, Twenty48};
 
 /// Starts from the shipped weights, and reports the mean score and the weights after each round.
@@ -32,13 +32,9 @@ fn final_score(heuristic: &Heuristic, budget: Budget, seed: Seed) -> u64 {
     let mut game = Twenty48::start(Setup::default(), &mut seed.for_start())
         .expect("the default setup is valid");
     for move_count in 0.. {
-        let values = search(
-            game.board(),
-            game.rules().four_probability,
-            heuristic,
-            budget,
-            &SearchLimits::default(),
-        );
+        let limits = SearchLimits::default();
+        let request = Request::new(game.rules().four_probability, budget, &limits);
+        let values = search(game.board(), heuristic, request);
         let Some(best) = ranked(values.result).into_iter().next() else { break };
         game.play(best.action, &mut seed.for_move(move_count)).expect("ranked moves are legal");
     }

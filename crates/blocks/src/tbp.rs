@@ -210,6 +210,7 @@ impl Session {
             &observation,
             self.budget,
             &SearchLimits::until(self.budget.deadline(Instant::now())),
+            None,
         );
         let placements = [false, true].map(|use_hold| observation.placements(use_hold));
         let located = |Choice { action, .. }: Choice<crate::Blocks>| {

@@ -60,8 +60,8 @@ fn play(weights: &Weights, setup: &Setup, seed: Seed, budget: Budget, max_pieces
         if game.moves == max_pieces || game.end.is_over() {
             return game.end;
         }
-        let best =
-            rank_by(weights, &game.end.observation, budget, &SearchLimits::default()).best_move();
+        let best = rank_by(weights, &game.end.observation, budget, &SearchLimits::default(), None)
+            .best_move();
         game.end
             .play(best.expect("a live game has a move"), &mut seed.for_start())
             .expect("ranked moves are legal");

@@ -151,7 +151,7 @@ impl Bot<Dice> for Expectimax {
         let mut limiter = NodeLimiter::new(control, 10_000);
         let first = choices(game, 1, &mut limiter).expect("nothing stops a search before `deepen`");
         let SearchResult { result: mut choices, depth, complete, stats } =
-            limiter.deepen(budget, first, |limiter, depth, _| choices(game, depth, limiter));
+            limiter.deepen(budget, first, None, |limiter, depth, _| choices(game, depth, limiter));
         choices.sort_by(|a, b| b.value.total_cmp(&a.value));
         Analysis { choices, depth, complete, stats }
     }

@@ -6,7 +6,10 @@ use std::io::Read;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{BotInfo, Budget, GameRng, Invalid, Models, Replay, SearchControl, SearchStats, Seed};
+use crate::{
+    BotInfo, Budget, GameRng, Invalid, Models, Replay, SearchControl, SearchResult, SearchStats,
+    Seed,
+};
 
 /// A position in a game for one player against chance. A value of this type is always legal.
 ///
@@ -142,6 +145,12 @@ impl<G: Game> Analysis<G> {
     /// Nothing if the game is over.
     pub fn best_move(&self) -> Option<G::Move> {
         self.choices.first().map(|choice| choice.action)
+    }
+}
+
+impl<G: Game> From<SearchResult<Vec<Choice<G>>>> for Analysis<G> {
+    fn from(SearchResult { result, depth, complete, stats }: SearchResult<Vec<Choice<G>>>) -> Self {
+        Self { choices: result, depth, complete, stats }
     }
 }
 

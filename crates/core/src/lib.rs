@@ -48,7 +48,7 @@ pub use executor::{Executor, ThreadExecutor};
 pub use game::{Analysis, Bot, Choice, Game, Illegal, Opening, Playout, ReplayReader};
 pub use invalid::{Invalid, InvalidKind, Unresolved, quoted};
 pub use json::{MAX_VALUES, limit_json_values, limit_values};
-pub use limiter::{NodeLimiter, SearchResult, SearchStats, Stopped};
+pub use limiter::{NodeLimiter, OnDepth, SearchResult, SearchStats, Stopped};
 pub use log::{Entry, FIRST_MARKER, read_log};
 pub use model_file::{ModelKind, read_array};
 pub use model_set::ModelSet;

@@ -38,6 +38,17 @@ pub struct SearchResult<T> {
     pub stats: SearchStats,
 }
 
+impl<T> SearchResult<T> {
+    /// The same search, with its result in another form.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> SearchResult<U> {
+        let Self { result, depth, complete, stats } = self;
+        SearchResult { result: change(result), depth, complete, stats }
+    }
+}
+
+/// Is shown each depth that a search finishes, as a result that is not complete.
+pub type OnDepth<'a, T> = Option<&'a dyn Fn(SearchResult<T>)>;
+
 /// Counts a search's nodes, and stops it when its budget or its control says to.
 ///
 /// ```
@@ -56,7 +67,7 @@ pub struct SearchResult<T> {
 /// let mut limiter = NodeLimiter::new(&control, 1_000);
 /// let first = leaves(&mut limiter, 1)?;
 /// let budget = Budget::Depth(Depth::of::<3>());
-/// let found = limiter.deepen(budget, first, |limiter, depth, _| leaves(limiter, depth));
+/// let found = limiter.deepen(budget, first, None, |limiter, depth, _| leaves(limiter, depth));
 /// assert_eq!((found.result, found.depth, found.stats.nodes), (8, 3, 2 + 4 + 8));
 /// # Ok::<(), Stopped>(())
 /// ```
@@ -106,14 +117,27 @@ impl<'a> NodeLimiter<'a> {
         if self.was_stopped { Err(Stopped) } else { Ok(()) }
     }
 
+    /// Tells `on_depth` of a depth that has just been finished.
+    pub fn show<T: Clone>(&self, on_depth: OnDepth<T>, depth: u8, result: &T) {
+        if let Some(show) = on_depth {
+            show(SearchResult {
+                result: result.clone(),
+                depth,
+                complete: false,
+                stats: self.stats,
+            });
+        }
+    }
+
     /// Searches to depth 2, 3 and so on until the budget is spent. `first` is the result at depth
     /// 1, whose work is in the stats already; `search` is told what the depth before it cost.
     ///
     /// The caller replaces [`Budget::Default`], and the control keeps the time.
-    pub fn deepen<T>(
+    pub fn deepen<T: Clone>(
         mut self,
         budget: Budget,
         first: T,
+        on_depth: OnDepth<T>,
         mut search: impl FnMut(&mut Self, u8, u64) -> Result<T, Stopped>,
     ) -> SearchResult<T> {
         let (last_depth, nodes) = match budget {
@@ -124,6 +148,7 @@ impl<'a> NodeLimiter<'a> {
         self.node_cap = nodes.map_or(u64::MAX, |nodes| 2 * nodes);
         let (mut result, mut depth) = (first, 1);
         let (mut earlier_cost, mut cost) = (0_u64, self.stats.nodes);
+        self.show(on_depth, depth, &result);
 
         // A depth that scored nothing has seen every line end, so deeper ones would repeat it.
         while u64::from(depth) < last_depth && cost > 0 {
@@ -139,6 +164,7 @@ impl<'a> NodeLimiter<'a> {
             };
             (result, depth) = (deeper, depth + 1);
             (earlier_cost, cost) = (cost, self.stats.nodes - spent);
+            self.show(on_depth, depth, &result);
         }
         if let (Budget::Depth(asked), 0) = (budget, cost) {
             depth = asked.get() as u8;

@@ -1,31 +1,24 @@
 //! Values a move by the most empty cells seen over the next few slides, with no spawns between.
 
-use tilewright_core::{Budget, Depth, NodeLimiter, SearchControl, SearchResult, Stopped};
+use tilewright_core::{Budget, Depth, NodeLimiter, SearchResult, Stopped};
 
 use crate::Board;
 use crate::bitboard::Bitboard;
-use crate::search::{Grid, MoveValues, first_ply, value_each};
+use crate::search::{Grid, MoveValues, Request, first_ply, value_each};
 
-pub fn search(
-    board: &Board,
-    budget: Budget,
-    control: &dyn SearchControl,
-) -> SearchResult<MoveValues> {
-    let budget = if budget == Budget::Default { Budget::Depth(Depth::of::<2>()) } else { budget };
+pub fn search(board: &Board, request: Request) -> SearchResult<MoveValues> {
     match Bitboard::of(board) {
-        Some(bits) => search_grid(&bits, budget, control),
-        None => search_grid(board, budget, control),
+        Some(bits) => search_grid(&bits, request),
+        None => search_grid(board, request),
     }
 }
 
-fn search_grid(
-    grid: &impl Grid,
-    budget: Budget,
-    control: &dyn SearchControl,
-) -> SearchResult<MoveValues> {
+fn search_grid(grid: &impl Grid, request: Request) -> SearchResult<MoveValues> {
+    let Request { budget, control, on_depth, .. } = request;
+    let budget = if budget == Budget::Default { Budget::Depth(Depth::of::<2>()) } else { budget };
     let (limiter, first) =
         first_ply(grid, grid.nodes_per_ms(), control, |after| after.empty_count().into());
-    limiter.deepen(budget, first, |limiter, depth, _| {
+    limiter.deepen(budget, first, on_depth, |limiter, depth, _| {
         limiter.stats.expanded += 1;
         value_each(&grid.after_moves(), |after| most_empties(after, depth, limiter))
     })

@@ -18,7 +18,7 @@ pub use snake::Snake;
 use super::exact::{self, Solution};
 use super::five_by_five::FiveByFive;
 use super::learning::{self, Network, fast_forward};
-use super::search::{Grid, MoveValues, first_ply, search, search_grid};
+use super::search::{Grid, MoveValues, Request, first_ply, search, search_grid};
 use super::shape::Shape;
 use super::{Board, Direction, Twenty48};
 use tilewright_core::{
@@ -78,23 +78,29 @@ impl Bot {
         budget: Budget,
         control: &dyn SearchControl,
     ) -> Analysis<Twenty48> {
-        let (board, fours) = (game.board(), game.rules().four_probability);
-        let SearchResult { result, depth, complete, stats } = match self {
-            Self::Auto => {
-                return Self::strongest(game, &Models::default()).search(game, budget, control);
-            }
+        let request = Request::new(game.rules().four_probability, budget, control);
+        self.value_moves(game, request).map(ranked).into()
+    }
+
+    pub(crate) fn value_moves(
+        &self,
+        game: &Twenty48,
+        request: Request,
+    ) -> SearchResult<MoveValues> {
+        let (board, control) = (game.board(), request.control);
+        match self {
+            Self::Auto => Self::strongest(game, &Models::default()).value_moves(game, request),
             Self::Random => random_values(board, control),
-            Self::Empties => empties::search(board, budget, control),
-            Self::Snake => search(board, fours, &Snake, budget, control),
+            Self::Empties => empties::search(board, request),
+            Self::Snake => search(board, &Snake, request),
             Self::Heuristic => match FiveByFive::of(board) {
-                Some(grid) => search_grid(&grid, fours, Heuristic::tuned(), budget, control),
-                None => search(board, fours, Heuristic::tuned(), budget, control),
+                Some(grid) => search_grid(&grid, Heuristic::tuned(), request),
+                None => search(board, Heuristic::tuned(), request),
             },
-            Self::Learned(network) => learning::value_moves(network, board, fours, budget, control),
+            Self::Learned(network) => learning::value_moves(network, board, request),
             Self::Exact(Some(solution)) => exact::value_moves(solution, board, control),
             Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, control),
-        };
-        Analysis { choices: ranked(result), depth, complete, stats }
+        }
     }
 
     fn strongest(position: &Twenty48, models: &Models) -> Self {

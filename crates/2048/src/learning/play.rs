@@ -1,48 +1,44 @@
 //! Values a board's moves by a network, on the fastest grid that can stand for the board.
 
-use tilewright_core::{Budget, Depth, SearchControl, SearchResult};
+use tilewright_core::{Depth, SearchResult};
 
 use super::evaluator::WithBook;
 use super::network::Network;
 use crate::Board;
 use crate::bitboard::MAX_TILE_SUM;
 use crate::board::tile_value;
-use crate::search::{Embedded, MoveValues, search_grid};
+use crate::search::{Embedded, MoveValues, Request, search_grid};
 use crate::shape::Shape;
 
 /// The board must have the network's shape, either way up.
-pub fn value_moves(
-    network: &Network,
-    board: &Board,
-    four_probability: f64,
-    budget: Budget,
-    control: &dyn SearchControl,
-) -> SearchResult<MoveValues> {
+pub fn value_moves(network: &Network, board: &Board, request: Request) -> SearchResult<MoveValues> {
     let shape = network.shape;
     assert!(
         Shape::new(board.rows(), board.cols()) == Some(shape),
         "this network plays only {shape}"
     );
-    if network.plays_halved(four_probability)
+    if network.plays_halved(request.four_probability)
         && let Some(halved) = halved(board)
     {
-        return value_moves(network, &halved, 0.0, budget, control);
+        return value_moves(network, &halved, Request { four_probability: 0.0, ..request });
     }
     let Some(bits) = scaled_to_fit(board).and_then(|light| shape.embed(&light)) else {
-        return search_grid(board, four_probability, network, budget, control);
+        return search_grid(board, network, request);
     };
-    let grid = Embedded { board: bits, shape };
-    let mut found = match network.lookup(bits) {
-        Some(lookup) => {
-            search_grid(&grid, four_probability, &WithBook { network, lookup }, budget, control)
+    // The grid of a tall board is transposed, which swaps up with left, and right with down.
+    let upright = |mut found: SearchResult<MoveValues>| {
+        if board.rows() > board.cols() {
+            found.result.reverse();
         }
-        None => search_grid(&grid, four_probability, network, budget, control),
+        found
     };
-    // Transposing swaps up with left, and right with down.
-    if board.rows() > board.cols() {
-        found.result.reverse();
-    }
-    found
+    let on_depth = request.on_depth.map(|show| move |found| show(upright(found)));
+    let request = Request { on_depth: on_depth.as_ref().map(|show| show as _), ..request };
+    let grid = Embedded { board: bits, shape };
+    upright(match network.lookup(bits) {
+        Some(lookup) => search_grid(&grid, &WithBook { network, lookup }, request),
+        None => search_grid(&grid, network, request),
+    })
 }
 
 /// Nothing if it has a 2.

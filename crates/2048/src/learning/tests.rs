@@ -14,7 +14,7 @@ use super::relative::{Relative, ranked};
 use super::*;
 use crate::bitboard::Bitboard;
 use crate::bots::built_in;
-use crate::search::{Evaluator, Grid, search_grid};
+use crate::search::{Evaluator, Grid, Request, search_grid};
 use crate::shape::Shape;
 use crate::tests::{board, boards};
 use crate::{Bot, Direction, Models, Setup, Twenty48, WrittenBoard};
@@ -164,7 +164,9 @@ fn a_game_of_only_4s_is_played_as_its_half_with_only_2s() {
     let for_fours = model::to_bytes(Variant { four_probability: 1.0, ..STANDARD }, &[]);
     assert!(!Network::read(&for_fours[..], usize::MAX).unwrap().plays_halved(1.0));
     let (network, limits) = (built_in::network(Shape::STANDARD).unwrap(), SearchLimits::default());
-    let values = |text, fours| value_moves(&network, &board(text), fours, depth(2), &limits).result;
+    let values = |text, fours| {
+        value_moves(&network, &board(text), Request::new(fours, depth(2), &limits)).result
+    };
     assert_eq!(
         values("512 256 64 8/4 32 16 4/0 4 8 0/0 0 0 0", 1.0),
         values("256 128 32 4/2 16 8 2/0 2 4 0/0 0 0 0", 0.0)
@@ -237,8 +239,8 @@ proptest! {
         // Up to 128, a tile's rank is its exponent.
         prop_assume!(plain.tile_sum() < 240);
         let (network, limits) = (&*ARBITRARY_3X4, SearchLimits::default());
-        let quick = value_moves(network, &plain, 0.1, depth(2), &limits).result;
-        let slow = search_grid(&plain, 0.1, network, depth(2), &limits).result;
+        let quick = value_moves(network, &plain, Request::new(0.1, depth(2), &limits)).result;
+        let slow = search_grid(&plain, network, Request::new(0.1, depth(2), &limits)).result;
         for (quick, slow) in quick.into_iter().zip(slow) {
             prop_assert!((quick.unwrap_or(-1.0) - slow.unwrap_or(-1.0)).abs() < 1e-12);
         }

@@ -7,7 +7,7 @@ use tilewright_core::{Budget, NodeLimiter, Nodes, SearchControl, SearchResult};
 use super::expectimax::{Breadth, Expectimax, Pass};
 use super::root::{self, Parallelism, best_value};
 use super::table::{LocklessTable, TranspositionTable};
-use super::{Evaluator, Grid, MoveValues, Odds, by_move};
+use super::{Evaluator, Grid, MoveValues, Request, by_move};
 use crate::Board;
 use crate::bitboard::Bitboard;
 
@@ -21,36 +21,30 @@ thread_local! {
 
 pub fn search<E: Evaluator<Bitboard> + Evaluator<Board>>(
     board: &Board,
-    four_probability: f64,
     evaluator: &E,
-    budget: Budget,
-    control: &dyn SearchControl,
+    request: Request,
 ) -> SearchResult<MoveValues> {
     match Bitboard::of(board) {
-        Some(bits) => search_grid(&bits, four_probability, evaluator, budget, control),
-        None => search_grid(board, four_probability, evaluator, budget, control),
+        Some(bits) => search_grid(&bits, evaluator, request),
+        None => search_grid(board, evaluator, request),
     }
 }
 
 pub fn search_grid<G: Grid, E: Evaluator<G>>(
     grid: &G,
-    four_probability: f64,
     evaluator: &E,
-    budget: Budget,
-    control: &dyn SearchControl,
+    request: Request,
 ) -> SearchResult<MoveValues> {
-    let odds = [1.0 - four_probability, four_probability];
-    TABLE.with_borrow_mut(|table| deepen(grid, odds, evaluator, budget, table, control))
+    TABLE.with_borrow_mut(|table| deepen(grid, evaluator, request, table))
 }
 
 fn deepen<G: Grid, E: Evaluator<G>>(
     grid: &G,
-    odds: Odds,
     evaluator: &E,
-    budget: Budget,
+    Request { four_probability, budget, control, on_depth }: Request,
     table: &mut LocklessTable,
-    control: &dyn SearchControl,
 ) -> SearchResult<MoveValues> {
+    let odds = [1.0 - four_probability, four_probability];
     let nodes_per_ms = evaluator.nodes_per_ms(grid);
     let default = || Nodes::new(evaluator.default_nodes(grid)).map_or(budget, Budget::Nodes);
     let (budget, breadth) = match budget {
@@ -62,7 +56,7 @@ fn deepen<G: Grid, E: Evaluator<G>>(
         first_ply(grid, nodes_per_ms, control, |after| evaluator.score(after));
     limiter.share = (E::SELECTIVITY.share_of_nodes)(best_value(&first));
     let mut values = first;
-    limiter.deepen(budget, first, |limiter, depth, last_cost| {
+    limiter.deepen(budget, first, on_depth, |limiter, depth, last_cost| {
         let is_long = last_cost >= POLLS_WORTH_HELP * limiter.poll_interval;
         let parallelism = match budget {
             Budget::Depth(_) if is_long => {

@@ -173,13 +173,13 @@ fn earlier_searches_lend_nothing_to_later_ones() {
     let board = board(MIDGAME);
     for budget in [depth(3), nodes(20_000)] {
         let ask = move || {
-            let found = search(&board, 0.1, &Snake, budget, &SearchLimits::default());
+            let found = search(&board, &Snake, Request::new(0.1, budget, &SearchLimits::default()));
             (found.result, found.depth, found.stats)
         };
         let alone = std::thread::spawn(ask).join().unwrap();
-        search(&board, 0.1, &Snake, depth(5), &SearchLimits::default());
-        search(&board, 0.5, &Snake, budget, &SearchLimits::default());
-        search(&board, 0.1, Heuristic::tuned(), budget, &SearchLimits::default());
+        search(&board, &Snake, Request::new(0.1, depth(5), &SearchLimits::default()));
+        search(&board, &Snake, Request::new(0.5, budget, &SearchLimits::default()));
+        search(&board, Heuristic::tuned(), Request::new(0.1, budget, &SearchLimits::default()));
         assert_eq!(ask(), alone);
     }
 }
@@ -190,10 +190,8 @@ fn a_nodes_budget_is_roughly_kept() {
         for budget in [3_000, 30_000, 300_000] {
             let found = search(
                 &board(text),
-                0.1,
                 Heuristic::tuned(),
-                nodes(budget),
-                &SearchLimits::default(),
+                Request::new(0.1, nodes(budget), &SearchLimits::default()),
             );
             let spent = found.stats.nodes;
             assert!(
@@ -206,14 +204,18 @@ fn a_nodes_budget_is_roughly_kept() {
 
 #[test]
 fn a_stopped_search_answers_from_its_deepest_finished_depth() {
-    let stopped_after =
-        |polls, budget| search(&board(MIDGAME), 0.1, &Snake, budget, &StopAfter(Cell::new(polls)));
+    let stopped_after = |polls, budget| {
+        search(&board(MIDGAME), &Snake, Request::new(0.1, budget, &StopAfter(Cell::new(polls))))
+    };
     let at_once = stopped_after(0, depth(30));
     assert_eq!((at_once.depth, at_once.complete), (1, false));
 
     let cut = stopped_after(20, depth(30));
-    let whole =
-        search(&board(MIDGAME), 0.1, &Snake, depth(cut.depth.into()), &SearchLimits::default());
+    let whole = search(
+        &board(MIDGAME),
+        &Snake,
+        Request::new(0.1, depth(cut.depth.into()), &SearchLimits::default()),
+    );
     assert!(cut.depth > 2 && !cut.complete && whole.complete);
     assert_eq!(cut.result, whole.result);
     assert!(
@@ -228,10 +230,8 @@ fn helpers_change_neither_the_values_nor_the_count_of_a_depth() {
     let ask = |helpers| {
         let found = search_grid(
             &board,
-            0.1,
             network,
-            depth(6),
-            &SearchLimits { helpers, ..SearchLimits::default() },
+            Request::new(0.1, depth(6), &SearchLimits { helpers, ..SearchLimits::default() }),
         );
         (found.result, found.stats)
     };
@@ -272,7 +272,7 @@ fn only_a_long_search_by_depth_or_time_asks_for_help() {
     }
     let asks = |budget| {
         let asked = Asked(Cell::new(false));
-        search(&board(MIDGAME), 0.1, &Snake, budget, &asked);
+        search(&board(MIDGAME), &Snake, Request::new(0.1, budget, &asked));
         asked.0.get()
     };
     let budgets = [depth(3), nodes(2_000_000), depth(30), Budget::Time(Duration::from_millis(1))];
@@ -283,7 +283,11 @@ fn only_a_long_search_by_depth_or_time_asks_for_help() {
 fn the_learned_bot_spends_more_where_the_danger_is() {
     let (network, budget) = (&*network(), 100_000);
     let ask = |text| {
-        search_grid(&embedded(&board(text)), 0.1, network, nodes(budget), &SearchLimits::default())
+        search_grid(
+            &embedded(&board(text)),
+            network,
+            Request::new(0.1, nodes(budget), &SearchLimits::default()),
+        )
     };
     let safe = ask("2 0 0 0/0 0 0 0/0 0 2 0/0 0 0 0");
     let risky = ask("16384 8192 4096 2048/128 256 512 1024/64 4 32 4/2 8 0 0");

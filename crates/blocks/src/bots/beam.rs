@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tilewright_core::{NodeLimiter, Nodes, SearchResult, Stopped};
+use tilewright_core::{NodeLimiter, Nodes, OnDepth, SearchResult, Stopped};
 
 use super::evaluator::Wanted;
 use super::line::{Branch, LOST, Line, follow};
@@ -37,9 +37,11 @@ pub fn within(
     mut limiter: NodeLimiter,
     nodes: Option<Nodes>,
     at_depth_1: Vec<f32>,
+    on_depth: OnDepth<Vec<f32>>,
 ) -> SearchResult<Vec<f32>> {
     let fresh = || RootValues { values: at_depth_1.clone(), depth: 1, has_dropped_lines: false };
     let mut root = fresh();
+    limiter.show(on_depth, 1, &root.values);
     let complete = match nodes {
         Some(nodes) => {
             let width = |limiter: &NodeLimiter, plies_left: usize| {
@@ -49,7 +51,7 @@ pub fn within(
                 // With too little for the whole queue, it goes as deep as it can.
                 (lines / plies_left).max(lines.min(NARROWEST)).min(WIDEST)
             };
-            sweep(search, &mut limiter, &mut root, width).is_ok()
+            sweep(search, &mut limiter, &mut root, on_depth, width).is_ok()
         }
         None => {
             let mut is_whole = true;
@@ -57,7 +59,9 @@ pub fn within(
                 .take_while(|&width| width <= WIDEST)
             {
                 let mut wider = fresh();
-                is_whole = sweep(search, &mut limiter, &mut wider, |_, _| width).is_ok();
+                // The wider sweeps go through the same depths again.
+                let on_depth = on_depth.filter(|_| width == NARROWEST);
+                is_whole = sweep(search, &mut limiter, &mut wider, on_depth, |_, _| width).is_ok();
                 if wider.depth >= root.depth {
                     root = wider;
                 }
@@ -71,11 +75,12 @@ pub fn within(
     SearchResult { result: root.values, depth: root.depth, complete, stats: limiter.stats }
 }
 
-/// Goes through the previews once, bringing `standing` up to date after each.
+/// Goes through the previews once, bringing `root` up to date after each.
 fn sweep(
     search: &mut Search,
     limiter: &mut NodeLimiter,
     root: &mut RootValues,
+    on_depth: OnDepth<Vec<f32>>,
     width: impl Fn(&NodeLimiter, usize) -> usize,
 ) -> Result<(), Stopped> {
     let observation = search.observation;
@@ -135,6 +140,7 @@ fn sweep(
         if !root.advance(&reached, cutoff) {
             break;
         }
+        limiter.show(on_depth, root.depth, &root.values);
     }
     Ok(())
 }

@@ -17,8 +17,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use tilewright_core::{
-    Analysis, BotInfo, Budget, Choice, Depth, Game, Invalid, Playout, SearchControl, SearchLimits,
-    SearchResult, SearchStats, Seed, fraction, scramble, with_best_instructions,
+    Analysis, BotInfo, Budget, Choice, Depth, Game, Invalid, OnDepth, Playout, SearchControl,
+    SearchLimits, SearchResult, SearchStats, Seed, fraction, scramble, with_best_instructions,
 };
 
 use self::evaluator::{MoveEvaluator, Wanted};
@@ -96,6 +96,17 @@ impl Bot {
         budget: Budget,
         control: &dyn SearchControl,
     ) -> Analysis<Blocks> {
+        self.search_by_depths(game, budget, control, None)
+    }
+
+    /// The same, and shows `on_depth` each depth as it is finished.
+    pub fn search_by_depths(
+        &self,
+        game: &Blocks,
+        budget: Budget,
+        control: &dyn SearchControl,
+        on_depth: OnDepth<Vec<Choice<Blocks>>>,
+    ) -> Analysis<Blocks> {
         if game.is_over() {
             return Analysis {
                 choices: Vec::new(),
@@ -104,7 +115,7 @@ impl Bot {
                 stats: SearchStats::default(),
             };
         }
-        self.rank(&game.observation, budget, control)
+        self.rank(&game.observation, budget, control, on_depth)
     }
 
     pub(crate) fn named(
@@ -141,9 +152,10 @@ impl Bot {
         observation: &Observation,
         budget: Budget,
         control: &dyn SearchControl,
+        on_depth: OnDepth<Vec<Choice<Blocks>>>,
     ) -> Analysis<Blocks> {
         match (self, self.weights(&observation.rules)) {
-            (_, Some(weights)) => rank_by(weights, observation, budget, control),
+            (_, Some(weights)) => rank_by(weights, observation, budget, control, on_depth),
             (Self::Patterns(player), None) => pattern_bot::rank(player, observation, control),
             (_, None) => random_values(observation),
         }
@@ -245,19 +257,16 @@ pub(crate) fn rank_by(
     observation: &Observation,
     budget: Budget,
     control: &dyn SearchControl,
+    on_depth: OnDepth<Vec<Choice<Blocks>>>,
 ) -> Analysis<Blocks> {
-    let SearchResult { result, depth, complete, stats } =
-        search::search(observation, weights, budget, control);
     let choice = |(branch, value): (Branch, f32)| Choice {
         action: observation.to_move(branch.placement, branch.use_hold),
         value: value.into(),
     };
-    Analysis {
-        choices: best_first(result.into_iter().map(choice).collect()),
-        depth,
-        complete,
-        stats,
-    }
+    let ranked = |moves: Vec<_>| best_first(moves.into_iter().map(choice).collect());
+    let on_depth = on_depth.map(|show| move |found: SearchResult<_>| show(found.map(ranked)));
+    let on_depth = on_depth.as_ref().map(|show| show as _);
+    search::search(observation, weights, budget, control, on_depth).map(ranked).into()
 }
 
 /// Ties keep their order: no hold first, then by facing, column and row.

@@ -1,6 +1,6 @@
 //! Spends a budget on the moves of a position.
 
-use tilewright_core::{Budget, NodeLimiter, Nodes, SearchControl, SearchResult};
+use tilewright_core::{Budget, NodeLimiter, Nodes, OnDepth, SearchControl, SearchResult};
 
 use super::beam;
 use super::evaluator::{MoveEvaluator, Wanted};
@@ -23,6 +23,7 @@ pub fn search(
     weights: &Weights,
     budget: Budget,
     control: &dyn SearchControl,
+    on_depth: OnDepth<Vec<(Branch, f32)>>,
 ) -> SearchResult<Vec<(Branch, f32)>> {
     let (mut evaluator, hand) = (MoveEvaluator::new(weights), &observation.hand);
     let mut limiter = NodeLimiter::new(control, POLL_INTERVAL);
@@ -36,27 +37,34 @@ pub fn search(
         .1
         .to_vec();
     let at_depth_1: Vec<_> = root_moves.iter().map(|branch| branch.value).collect();
-    let mut search = Search { observation, evaluator, root_moves };
+    let mut search = Search { observation, evaluator, root_moves: root_moves.clone() };
+    let with_moves = |values: Vec<f32>| {
+        let mut moves: Vec<_> = root_moves.iter().copied().zip(values).collect();
+        if hand.may_hold && hand.hold == Some(hand.piece) {
+            moves.extend(
+                moves.clone().into_iter().map(|(branch, value)| (branch.through_hold(), value)),
+            );
+        }
+        moves
+    };
+    let on_depth = on_depth.map(|show| move |found: SearchResult<_>| show(found.map(with_moves)));
+    let on_depth = on_depth.as_ref().map(|show| show as _);
 
     let budget = if budget == Budget::Default {
         Budget::Nodes(default_nodes(!hand.queue.is_empty()))
     } else {
         budget
     };
-    let SearchResult { result, depth, complete, stats } = match budget {
+    let found = match budget {
         Budget::Nodes(nodes) if !hand.queue.is_empty() => {
-            beam::within(&mut search, limiter, Some(nodes), at_depth_1)
+            beam::within(&mut search, limiter, Some(nodes), at_depth_1, on_depth)
         }
         Budget::Time(_) if !hand.queue.is_empty() => {
-            beam::within(&mut search, limiter, None, at_depth_1)
+            beam::within(&mut search, limiter, None, at_depth_1, on_depth)
         }
-        _ => limiter.deepen(budget, at_depth_1, |limiter, depth, _| search.exhaust(limiter, depth)),
+        _ => limiter.deepen(budget, at_depth_1, on_depth, |limiter, depth, _| {
+            search.exhaust(limiter, depth)
+        }),
     };
-    let mut moves: Vec<_> = search.root_moves.into_iter().zip(result).collect();
-    if hand.may_hold && hand.hold == Some(hand.piece) {
-        moves.extend(
-            moves.clone().into_iter().map(|(branch, value)| (branch.through_hold(), value)),
-        );
-    }
-    SearchResult { result: moves, depth, complete, stats }
+    found.map(with_moves)
 }
