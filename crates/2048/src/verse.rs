@@ -85,7 +85,7 @@ fn digits(characters: impl Iterator<Item = char>) -> Result<Vec<u8>, Invalid> {
         '0'..='9' => Ok(character as u8 - b'0'),
         'a'..='z' => Ok(character as u8 - b'a' + 10),
         'A'..='Z' => Ok(character as u8 - b'A' + 36),
-        'À'..='ÿ' => Ok(character as u8 - 'À' as u8 + 62),
+        'À'..='ÿ' => Ok(character as u8 - 0xc0 + 62),
         '¤' => Ok(126),
         '¾' => Ok(127),
         _ => Err(Invalid::malformed(format!(
@@ -148,7 +148,7 @@ mod tests {
             (format!("{GAME}000"), "at most 8 moves"),
             (GAME.to_owned() + &" ".repeat(1000), "at most 8 moves"),
         ] {
-            let detail = end_of(&file, 8).err().expect(&file).detail;
+            let detail = end_of(&file, 8).expect_err(&file).detail;
             assert!(detail.contains(words), "{file}: {detail}");
         }
     }
