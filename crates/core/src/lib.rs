@@ -61,7 +61,7 @@ pub use run_length::{Progress, Rounds, RunLength, Seconds};
 pub use search_report::SearchReport;
 pub use statistics::Sample;
 pub use storable::Storable;
-pub use text::read_text;
+pub use text::{decoded, read_text};
 pub use timeline::{ChanceSource, Timeline};
 #[cfg(feature = "tune")]
 pub use tuning::Plan;

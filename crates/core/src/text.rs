@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 /// The same as a request's body, and far more than any board, rules or player need.
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -13,5 +15,12 @@ pub fn read_text(source: impl Read) -> io::Result<String> {
             "it is over 1 MiB, too large to be a board, rules or a player",
         ));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let mut text = Vec::new();
+    decoded(&bytes[..]).read_to_end(&mut text)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// The source without its byte-order mark, and as UTF-8 if the mark is that of UTF-16.
+pub fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }

@@ -4,7 +4,7 @@
 //! such, whatever else it holds. Only broken JSON and a passed limit stop the reading.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::marker::PhantomData;
 
 use serde::de::{
@@ -15,34 +15,32 @@ use serde_json::value::RawValue;
 
 use super::format::{Replay, VERSION};
 use super::part_limit::{MAX_PART_BYTES, PartLimit};
-use crate::{Bounded, Game, Invalid, Opening, limit_json_values, quoted};
+use crate::{Bounded, Game, Invalid, Opening, decoded, limit_json_values, quoted};
 
 const KEYS: [&str; 6] = ["version", "game", "rules", "start", "steps", "result"];
 /// Enough to tell one form of replay from another.
 const HEAD_BYTES: u64 = 64;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 impl<G: Game, Steps: Default + Extend<G::Step>> Replay<G, Steps> {
     /// Reads a replay of up to `max_moves` steps, each part of which is at most 1 MiB. Its steps
     /// are unchecked until [`Replay::verify`], which also reports one that could not be read. The
     /// file is JSON, or a form that [`Game::replay_reader`] knows.
-    pub fn parse(mut json: impl Read, max_moves: u64) -> Result<Self, Invalid> {
+    pub fn parse(json: impl Read, max_moves: u64) -> Result<Self, Invalid> {
         let unreadable = |error: &dyn fmt::Display| {
             Invalid::malformed(format!("the replay cannot be read: {error}"))
         };
-        let mut head = Vec::new();
+        let (mut json, mut head) = (BufReader::new(decoded(json)), Vec::new());
         json.by_ref()
             .take(HEAD_BYTES)
             .read_to_end(&mut head)
             .map_err(|error| unreadable(&error))?;
-        let head = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&head);
         if let Some(read) = G::replay_reader(head.trim_ascii_start()) {
             let foreign = read(&mut head.trim_ascii_start().chain(json), max_moves)?;
             let mut steps = Steps::default();
             steps.extend(foreign.steps);
             return Ok(Self::from_parts(foreign.start, steps, foreign.result));
         }
-        let json = head.chain(json);
+        let json = head.as_slice().chain(json);
 
         let limit = PartLimit::default();
         let mut parser = serde_json::Deserializer::from_reader(limit.guard(json));
