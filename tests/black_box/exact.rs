@@ -81,13 +81,13 @@ async fn a_solution_is_loaded_as_a_model_and_its_games_wait_for_it() {
         ("4096,0/0,0/0,0/0,4", 1.0, "add up to more"),
     ] {
         let mut query = query(board, odds);
-        assert_eq!(server.best_move(query.clone()).await.ok()["bot"], "heuristic");
+        assert_eq!(server.best_move(query.clone()).await.ok()["bot"], "learned");
         query["bot"] = "exact".into();
         server.best_move(query).await.problem(422, "invalid_request", words);
     }
 
     let from_no_game = query("2,0/0,0/0,0/0,0", 1.0);
-    assert_eq!(server.best_move(from_no_game).await.ok()["bot"], "heuristic");
+    assert_eq!(server.best_move(from_no_game).await.ok()["bot"], "learned");
 
     let setup =
         json!({ "rows": 2, "cols": 4, "four_probability": 1, "bot": "auto", "pace_ms": 3_600_000 });

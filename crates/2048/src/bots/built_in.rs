@@ -32,14 +32,16 @@ impl<T> BuiltIn<T> {
     }
 }
 
-static NETWORKS: [BuiltIn<Network>; 2] = [
+static NETWORKS: [BuiltIn<Network>; 4] = [
     BuiltIn::new(4, 4, include_bytes!("../../assets/network.bin")),
-    BuiltIn::new(3, 4, tilewright_2048_small_boards::THREE_BY_FOUR),
+    BuiltIn::new(3, 4, tilewright_2048_small_networks::THREE_BY_FOUR),
+    BuiltIn::new(3, 3, tilewright_2048_small_networks::THREE_BY_THREE),
+    BuiltIn::new(2, 4, tilewright_2048_small_networks::TWO_BY_FOUR),
 ];
 
 static SOLUTIONS: [BuiltIn<Solution>; 2] = [
-    BuiltIn::new(2, 4, tilewright_2048_small_boards::TWO_BY_FOUR),
-    BuiltIn::new(3, 3, tilewright_2048_small_boards::THREE_BY_THREE),
+    BuiltIn::new(2, 4, tilewright_2048_solutions::TWO_BY_FOUR),
+    BuiltIn::new(3, 3, tilewright_2048_solutions::THREE_BY_THREE),
 ];
 
 const WHOLE: &str = "a built-in model is whole";

@@ -153,7 +153,7 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         BotInfo {
             name: "learned",
             description: "Expectimax on an n-tuple network that was trained by self-play.",
-            needs: "a 4×4 or 3×4 board, whose models are built in, or a model loaded with --model",
+            needs: "a board from 2×4 or 3×3 up to 4×4, whose models are built in, or a model loaded with --model",
             unit: "survival",
             values: "the chance of surviving the next few hundred moves or, in the book, of \
                      making the next large tile; 0 is a lost game",

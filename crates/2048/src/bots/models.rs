@@ -59,7 +59,7 @@ impl Models {
         let Rules { rows, cols, .. } = *position.rules();
         Shape::new(rows, cols).and_then(|shape| self.network_for(shape)).ok_or_else(|| {
             Invalid::request(format!(
-                "bot: learned plays on 4×4, on 3×4 and on a loaded model's size, but not on {rows}×{cols}"
+                "bot: learned plays on 4×4, 3×4, 3×3, 2×4 and a loaded model's size, but not on {rows}×{cols}"
             ))
         })
     }

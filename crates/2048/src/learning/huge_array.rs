@@ -15,11 +15,17 @@ where
     [T]: KnownLayout<PointerMetadata = usize>,
 {
     pub fn zeroed(length: usize) -> Self {
-        let memory =
-            MmapMut::map_anon(length * size_of::<T>()).expect("there is memory for the network");
+        let array = Self::sparse(length);
         // Without them it is only slower.
         #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let _ = array.memory.advise(memmap2::Advice::HugePage);
+        array
+    }
+
+    /// One with small pages, of which only those that are written take memory.
+    pub fn sparse(length: usize) -> Self {
+        let memory =
+            MmapMut::map_anon(length * size_of::<T>()).expect("there is memory for the network");
         Self { memory, element: PhantomData }
     }
 

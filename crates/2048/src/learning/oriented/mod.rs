@@ -23,6 +23,9 @@ use crate::shape::Shape;
 /// Part of every sum. An untrained board is worth 0.82, and hoping for so much makes training explore.
 pub const BIAS: i32 = (1.5 / STEP) as i32;
 
+/// A board this small meets few of its weights.
+const SPARSE_CELLS: usize = 9;
+
 pub struct Oriented {
     layout: Layout,
     weights: HugeArray<i16>,
@@ -33,7 +36,10 @@ impl Oriented {
 
     /// Unpacks the weights of a model's frame.
     pub fn read(file: &mut dyn Read, shape: Shape) -> io::Result<Self> {
-        let mut weights = HugeArray::zeroed(WEIGHTS);
+        let mut weights = match shape.cells() {
+            ..=SPARSE_CELLS => HugeArray::sparse(WEIGHTS),
+            _ => HugeArray::zeroed(WEIGHTS),
+        };
         let slice = weights.as_mut_slice();
         sparse::read(file, WEIGHTS, |index, byte| {
             slice[index as usize] = byte.applied_to(slice[index as usize]);

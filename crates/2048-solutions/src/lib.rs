@@ -4,5 +4,3 @@
 pub static TWO_BY_FOUR: &[u8] = include_bytes!("../assets/2x4.bin");
 /// The file that `tilewright solve 2048 --size 3 --abridge` writes.
 pub static THREE_BY_THREE: &[u8] = include_bytes!("../assets/3x3.bin");
-/// A model that `tilewright train 2048 --rows 3 --cols 4` wrote.
-pub static THREE_BY_FOUR: &[u8] = include_bytes!("../assets/3x4.bin");
