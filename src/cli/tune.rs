@@ -1,14 +1,15 @@
 //! `tilewright tune`
 
 use clap::{Args, Subcommand};
+use tilewright_2048::calibration;
 use tilewright_blocks::Blocks;
 use tilewright_blocks::tuning::{AssistUse, Trial, try_assist};
-use tilewright_core::{Bounded, Plan};
+use tilewright_core::{Bounded, Budget, Executor, Plan, Seed, Stopped};
 use tilewright_lab::bench::start;
 use {tilewright_2048 as twenty48, tilewright_blocks as blocks};
 
 use super::flags::{BlocksFlags, BotFlags, BudgetFlags, Threads, thread_count};
-use super::{Failure, print};
+use super::{Failure, interrupt, print};
 
 #[derive(Subcommand)]
 pub enum Tune {
@@ -21,6 +22,18 @@ pub enum Tune {
         flags: Flags,
         #[command(flatten)]
         rules: BlocksFlags,
+    },
+    /// Check the chances of 2048 against playouts, and print the weights that those playouts would give
+    Chances {
+        /// The default bot's own games to sample
+        #[arg(long, default_value = "300")]
+        games: usize,
+        /// Playouts from weak games, in each tenth of the range
+        #[arg(long, default_value = "150")]
+        playouts: usize,
+        /// The first seed
+        #[arg(long, default_value = "1000000000")]
+        seed: u64,
     },
     /// Measure the default assist, with --bot standing in for a player
     Assist {
@@ -79,11 +92,30 @@ impl Tune {
                 let max_pieces = rules.max_pieces.map(Bounded::get);
                 blocks::tuning::tune(&flags.plan()?, &rules.setup()?, max_pieces, report)
             }
+            Self::Chances { games, playouts, seed } => calibrate(games, playouts, seed),
             Self::Assist { player, flags, rules } => {
                 measure_assist(&player, &flags.plan()?, &rules)
             }
         }
     }
+}
+
+fn calibrate(games: usize, playouts: usize, first_seed: u64) -> Result<(), Failure> {
+    let executor: &dyn Executor = &interrupt::executor(None)?;
+    let interrupted = |Stopped| Failure::Runtime("interrupted".into());
+    let strong = executor.map(games, |place, _| {
+        let seed = Seed::from(first_seed + place as u64);
+        Ok(calibration::of_strong_game(
+            &calibration::game((&twenty48::Bot::Auto, Budget::Default), seed),
+            seed,
+        ))
+    });
+    let strong = strong.map_err(interrupted)?;
+    let weak = calibration::of_weak_games(first_seed, playouts, executor).map_err(interrupted)?;
+    calibration::check(&weak, &strong)
+        .iter()
+        .try_for_each(|tenth| print(format_args!("{tenth:.3?}")))?;
+    print(format_args!("{:.4?}", calibration::fit(&[weak, strong.concat()].concat())))
 }
 
 fn measure_assist(

@@ -107,6 +107,10 @@ impl Bitboard {
         (0..16).map(move |cell| self.exponent(cell))
     }
 
+    pub fn largest_exponent(self) -> u8 {
+        self.exponents().fold(0, u8::max)
+    }
+
     pub fn tile_sum(self) -> u64 {
         self.exponents().map(tile_value).sum()
     }

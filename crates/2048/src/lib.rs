@@ -11,8 +11,8 @@
 //! ```
 //!
 //! A [`Board`] slides, a [`Twenty48`] is a game with its rules and score, and a [`Bot`] ranks moves.
-//! [`exact`] solves small boards, and [`learning`] trains the networks that play on 3×4 and,
-//! beside the [`book`], on 4×4.
+//! Its [`Forecast`] adds each move's chance of making a tile. [`exact`] solves small boards, and
+//! [`learning`] trains the networks that play on others, and beside the [`book`] on 4×4.
 //!
 //! A [`ModelSet`](core::ModelSet) chooses a bot by name, and loads a model's file:
 //!
@@ -44,6 +44,7 @@ mod bitboard;
 mod board;
 pub mod book;
 mod bots;
+mod chance;
 mod direction;
 pub mod exact;
 mod five_by_five;
@@ -57,6 +58,7 @@ mod setup;
 mod shape;
 mod step;
 mod storage;
+mod target;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "tune")]
@@ -65,12 +67,16 @@ mod verse;
 
 pub use board::{Board, Cell, Slide};
 pub use bots::{Bot, Models};
+#[cfg(feature = "tune")]
+pub use chance::calibration;
+pub use chance::{Forecast, Prospects};
 pub use direction::Direction;
 pub use notation::{Format, WrittenBoard, picture};
 pub use position::{LastMove, Twenty48};
 pub use rules::Rules;
 pub use setup::{Query, Setup, Start};
 pub use step::{Spawn, Step};
+pub use target::Target;
 /// The traits, budgets and errors that all of Tilewright's games share.
 pub use tilewright_core as core;
 pub use tilewright_core::{Analysis, Budget, Choice, Depth, Game, Illegal, Invalid, Nodes, Seed};

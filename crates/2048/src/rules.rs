@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::Invalid;
 
-use super::board::{MAX_INPUT_EXPONENT, MAX_SIDE, SIDES, tile_value};
+use super::board::{MAX_SIDE, SIDES};
+use super::target::Target;
 
 /// The size of the board, the odds of a spawn, and the tile that wins.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,12 +36,13 @@ impl Rules {
                 "four_probability: {four_probability} is not from 0 to 1"
             )));
         }
-        if !target.is_power_of_two() || !(4..=tile_value(MAX_INPUT_EXPONENT)).contains(&target) {
-            return Err(Invalid::rules(format!(
-                "target: {target} is not a power of two from 4 to 2^{MAX_INPUT_EXPONENT}"
-            )));
-        }
+        Target::try_from(target).map_err(|why| why.within("target"))?;
         Ok(self)
+    }
+
+    /// The chances that a spawn is a 2 and that it is a 4.
+    pub(crate) fn odds(&self) -> [f64; 2] {
+        [1.0 - self.four_probability, self.four_probability]
     }
 }
 

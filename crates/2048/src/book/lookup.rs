@@ -36,6 +36,10 @@ impl<'a> BookLookup<'a> {
         })
     }
 
+    pub fn goal_tile(self) -> u64 {
+        1 << self.table.goal.0
+    }
+
     /// The chance of meeting the goal from a board straight after a slide, if the book has it.
     /// `survival` gives the network's value, which chooses among the ways to meet it.
     #[inline]

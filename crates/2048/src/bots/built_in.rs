@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::Rules;
+use crate::book::Book;
 use crate::exact::Solution;
 use crate::learning::Network;
 use crate::shape::Shape;
@@ -45,6 +46,13 @@ static SOLUTIONS: [BuiltIn<Solution>; 2] = [
 ];
 
 const WHOLE: &str = "a built-in model is whole";
+
+/// Unpacks what 4×4 needs, which gives the chances whichever model plays. The small boards' models
+/// wait, since most servers never use them.
+pub fn prepare() {
+    network(Shape::STANDARD);
+    Book::prepare(Shape::STANDARD);
+}
 
 pub fn network(shape: Shape) -> Option<Arc<Network>> {
     BuiltIn::find(&NETWORKS, shape, |file| Network::read(file, usize::MAX).expect(WHOLE))

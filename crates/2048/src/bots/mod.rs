@@ -63,9 +63,9 @@ impl Bot {
     pub fn analyze(&self, board: &Board, budget: Budget) -> Analysis<Twenty48> {
         let game = Twenty48::from(*board);
         // Chosen before the clock starts, since unpacking the network takes longer than most budgets.
-        let chosen = matches!(self, Self::Auto).then(|| Self::strongest(&game, &Models::default()));
+        let bot = self.resolved(&game);
         let limits = SearchLimits::until(budget.deadline(Instant::now()));
-        chosen.as_ref().unwrap_or(self).search(&game, budget, &limits)
+        bot.search(&game, budget, &limits)
     }
 
     /// Ranks the moves of a game under its own rules. `control` may lend threads.
@@ -89,7 +89,7 @@ impl Bot {
     ) -> SearchResult<MoveValues> {
         let (board, control) = (game.board(), request.control);
         match self {
-            Self::Auto => Self::strongest(game, &Models::default()).value_moves(game, request),
+            Self::Auto => self.resolved(game).value_moves(game, request),
             Self::Random => random_values(board, control),
             Self::Empties => empties::search(board, request),
             Self::Snake => search(board, &Snake, request),
@@ -100,6 +100,22 @@ impl Bot {
             Self::Learned(network) => learning::value_moves(network, board, request),
             Self::Exact(Some(solution)) => exact::value_moves(solution, board, control),
             Self::Exact(None) => exact::value_moves_on_demand(game.rules(), board, control),
+        }
+    }
+
+    /// What `auto` would choose, if this bot has only an abridged solution that lacks the position.
+    pub fn substitute(&self, position: &Twenty48) -> Option<Self> {
+        let lacks =
+            |solution: &Solution| solution.is_abridged() && !solution.covers(position.board());
+        matches!(self, Self::Exact(Some(solution)) if lacks(solution))
+            .then(|| Self::Auto.resolved(position))
+    }
+
+    /// The bot that plays a position for this one, which is never `Auto`.
+    pub(crate) fn resolved(&self, position: &Twenty48) -> Self {
+        match self {
+            Self::Auto => Self::strongest(position, &Models::default()),
+            _ => self.clone(),
         }
     }
 
@@ -169,10 +185,10 @@ impl tilewright_core::Bot<Twenty48> for Bot {
         BotInfo::AUTO,
     ];
 
-    fn prepare(models: &Models) {
+    fn prepare(_: &Models) {
         Heuristic::tuned();
         exact::prepare();
-        models.prepare();
+        built_in::prepare();
     }
 
     fn is_prepared_for(position: &Twenty48) -> bool {

@@ -45,11 +45,6 @@ impl tilewright_core::Models for Models {
 }
 
 impl Models {
-    /// Unpacks what 4×4 needs. The small boards' models wait, since most servers never use them.
-    pub(crate) fn prepare(&self) {
-        self.network_for(Shape::STANDARD).inspect(|network| network.prepare());
-    }
-
     fn network_for(&self, shape: Shape) -> Option<Arc<Network>> {
         let loaded = self.networks.iter().find(|network| network.shape == shape);
         loaded.cloned().or_else(|| built_in::network(shape))

@@ -11,8 +11,14 @@ const LEAST_CHANCE: f64 = 2e-6;
 const PRECISION: f64 = 16.0;
 
 impl Solution {
-    /// Keeps every move of the positions that perfect play is at all likely to meet.
+    /// Keeps every move of the positions that perfect play is at all likely to meet, and adds
+    /// each one's chance of making each tile.
+    ///
+    /// # Panics
+    ///
+    /// If it is abridged already.
     pub fn abridged(&self) -> Self {
+        assert!(!self.is_abridged, "only a whole solution can be abridged");
         let (shape, odds) = (self.shape, [1.0 - self.four_probability, self.four_probability]);
         let mut met = vec![BTreeMap::<u64, f64>::new(); self.layers.len() + 2];
         let mut kept = vec![BTreeSet::new(); self.layers.len() + 2];
@@ -51,9 +57,11 @@ impl Solution {
         let layers = (0..self.layers.len()).zip(kept).map(|(layer, kept)| {
             let valued = |board| Some((board, self.rounded_value(layer, board)?));
             let (boards, values) = kept.into_iter().filter_map(valued).unzip();
-            Layer { boards, values }
+            Layer { boards, values, chances: Vec::new() }
         });
-        Self { layers: layers.collect(), is_abridged: true, ..*self }
+        let mut layers: Vec<_> = layers.collect();
+        self.add_chances_to(&mut layers);
+        Self { layers, is_abridged: true, ..*self }
     }
 
     fn rounded_value(&self, layer: usize, board: u64) -> Option<f64> {

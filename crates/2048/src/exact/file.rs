@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 
 use tilewright_core::{Invalid, ModelKind, read_array};
 
-use super::solution::{Layer, Solution, solvable_shape};
+use super::solution::{Layer, Solution, largest_target, solvable_shape};
 use crate::bitboard::Bitboard;
 use crate::shape::Shape;
 
@@ -15,7 +15,6 @@ const ZSTD_LEVEL: i32 = 1;
 const ABRIDGED_ZSTD_LEVEL: i32 = 16;
 /// What reading may allocate. A 3×3 has about 1,000 layers and 31 million boards.
 const MAX_BOARDS: usize = 1 << 25;
-const BYTES_PER_BOARD: usize = size_of::<(u64, f64)>();
 const WORDS_PER_READ: usize = 1024;
 
 impl Solution {
@@ -32,14 +31,22 @@ impl Solution {
             out.write_all(&[self.shape.rows, self.shape.cols])?;
             out.write_all(&self.four_probability.to_le_bytes())?;
             out.write_all(&(self.layers.len() as u16).to_le_bytes())?;
-            self.layers.iter().try_for_each(|Layer { boards, values }| {
+            self.layers.iter().try_for_each(|Layer { boards, values, chances }| {
                 out.write_all(&(boards.len() as u32).to_le_bytes())?;
+                if self.is_abridged {
+                    out.write_all(&[chances.len() as u8])?;
+                }
                 let gaps = boards
                     .iter()
                     .zip([&0].into_iter().chain(boards))
                     .map(|(board, last)| board - last);
                 let words = gaps.chain(values.iter().map(|value| value.to_bits()));
-                out.write_all(words.map(u64::to_le_bytes).collect::<Vec<_>>().as_flattened())
+                out.write_all(words.map(u64::to_le_bytes).collect::<Vec<_>>().as_flattened())?;
+                // High bytes apart from low ones compress better.
+                let planes = chances.iter().flat_map(|column| {
+                    [0, 1].map(|byte| column.iter().map(move |chance| chance.to_be_bytes()[byte]))
+                });
+                out.write_all(&planes.flatten().collect::<Vec<_>>())
             })
         })
     }
@@ -60,17 +67,25 @@ impl Solution {
             if u32::from(count) > 2 << (rows * cols + 1) {
                 return Err(io::Error::other("it has more layers than its board can reach"));
             }
-            let (mut layers, mut total) = (Vec::new(), 0_usize);
+            let (mut layers, mut total, mut bytes) = (Vec::new(), 0_usize, 0);
             for number in 0..u32::from(count) {
                 let boards = u32::from_le_bytes(read_array(file)?) as usize;
                 total = total.saturating_add(boards);
                 if total > MAX_BOARDS {
                     return Err(io::Error::other("it has too many boards"));
                 }
-                if total * BYTES_PER_BOARD > max_bytes {
+                let [targets] = if is_abridged { read_array(file)? } else { [0] };
+                if targets >= largest_target(shape) {
+                    return Err(io::Error::other("it has chances of too many tiles"));
+                }
+                bytes += boards * Layer::bytes_per_board(targets.into());
+                if bytes > max_bytes {
                     return Err(io::ErrorKind::OutOfMemory.into());
                 }
-                layers.push(read_layer(file, shape, 2 * number, boards)?);
+                let mut layer = read_layer(file, shape, 2 * number, boards)?;
+                layer.chances =
+                    (0..targets).map(|_| read_chances(file, boards)).collect::<Result<_, _>>()?;
+                layers.push(layer);
             }
             Ok(Self { shape, four_probability, layers, is_abridged })
         })
@@ -89,7 +104,14 @@ fn read_layer(file: &mut dyn Read, shape: Shape, tile_sum: u32, count: usize) ->
         let value = f64::from_bits(bits);
         (0.0..f64::INFINITY).contains(&value).then_some(value).ok_or("a value is no score")
     })?;
-    Ok(Layer { boards, values })
+    Ok(Layer { boards, values, chances: Vec::new() })
+}
+
+fn read_chances(file: &mut dyn Read, count: usize) -> io::Result<Vec<u16>> {
+    let mut bytes = vec![0; 2 * count];
+    file.read_exact(&mut bytes)?;
+    let (high, low) = bytes.split_at(count);
+    Ok(high.iter().zip(low).map(|(&high, &low)| u16::from_be_bytes([high, low])).collect())
 }
 
 /// Takes memory as the words arrive, and never more than `count` of them need.

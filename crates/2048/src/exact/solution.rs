@@ -2,11 +2,18 @@
 
 use tilewright_core::Invalid;
 
+use crate::bitboard::Bitboard;
 use crate::search::Grid;
 use crate::shape::Shape;
-use crate::{Board, Rules};
+use crate::{Board, Rules, Target};
 
 pub const MAX_CELLS: usize = 9;
+pub const CERTAIN: f64 = u16::MAX as f64;
+
+/// The exponent of the largest tile that a game from a standard start can make.
+pub(super) fn largest_target(shape: Shape) -> u8 {
+    shape.cells() as u8 + 1
+}
 
 pub(super) fn solvable_shape(rows: usize, cols: usize) -> Result<Shape, Invalid> {
     Shape::new(rows, cols).filter(|shape| shape.cells() <= MAX_CELLS).ok_or_else(|| {
@@ -21,9 +28,16 @@ pub(super) fn solvable_shape(rows: usize, cols: usize) -> Result<Shape, Invalid>
 pub struct Layer {
     pub boards: Vec<u64>,
     pub values: Vec<f64>,
+    /// Only an abridged solution has these. For each target from the largest down, each board's chance
+    /// of it in parts of [`CERTAIN`]. A target that all the boards have made is left out.
+    pub chances: Vec<Vec<u16>>,
 }
 
 impl Layer {
+    pub fn bytes_per_board(targets: usize) -> usize {
+        size_of::<(u64, f64)>() + targets * size_of::<u16>()
+    }
+
     pub fn value(&self, canonical: u64) -> Option<f64> {
         self.boards.binary_search(&canonical).ok().map(|place| self.values[place])
     }
@@ -57,8 +71,12 @@ impl Solution {
         board.after_moves().iter().flatten().all(|after| self.value(after).is_some())
     }
 
+    pub(crate) fn is_abridged(&self) -> bool {
+        self.is_abridged
+    }
+
     pub(crate) fn bytes(&self) -> usize {
-        let of = |layer: &Layer| size_of_val(&*layer.boards) + size_of_val(&*layer.values);
+        let of = |layer: &Layer| layer.boards.len() * Layer::bytes_per_board(layer.chances.len());
         self.layers.iter().map(of).sum()
     }
 
@@ -76,6 +94,14 @@ impl Solution {
     pub(super) fn value(&self, after: &Board) -> Option<f64> {
         let layer = self.layers.get(usize::try_from(after.tile_sum() / 2).ok()?)?;
         layer.value(self.shape.canonical(self.shape.embed(after)?))
+    }
+
+    /// The chance of a target that a board straight after a slide has yet to make, if the solution has it.
+    pub(super) fn chance(&self, canonical: u64, target: Target) -> Option<f64> {
+        let layer = self.layers.get(Bitboard(canonical).tile_sum() as usize / 2)?;
+        let chances =
+            layer.chances.get(usize::from(largest_target(self.shape).checked_sub(target.0)?))?;
+        Some(f64::from(chances[layer.boards.binary_search(&canonical).ok()?]) / CERTAIN)
     }
 }
 

@@ -70,8 +70,8 @@ impl Solver {
             let first_tiles = self.distinct(&[0], |empty| self.spawned(empty, slid.len()));
             let boards = merged([slides, first_tiles]);
             progress.listed += positions.len() as u64;
-            states.push(Layer { boards: positions, values: Vec::new() });
-            slid.push(Layer { boards, values: Vec::new() });
+            states.push(Layer { boards: positions, ..Layer::default() });
+            slid.push(Layer { boards, ..Layer::default() });
             watch(progress)?;
         }
 

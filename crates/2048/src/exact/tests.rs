@@ -202,3 +202,19 @@ fn an_abridged_solution_is_smaller_and_values_what_it_keeps_alike() {
         assert!(pairs.filter_map(|(a, b)| a.zip(b)).all(|(a, b)| (a - b).abs() <= 1.0 / 32.0));
     }
 }
+
+#[test]
+fn an_abridged_solution_has_the_chances_that_a_search_finds() {
+    let (mut file, limits) = (Vec::new(), SearchLimits::default());
+    solved(rules(2, 3, 0.1), 1).solution.abridged().write(&mut file).unwrap();
+    let abridged = Solution::read(&file[..], usize::MAX).unwrap();
+    // A stopped search has only the solution to go by.
+    let stopped = SearchLimits { interrupt: Some(&AtomicBool::new(true)), ..limits };
+    for (text, tile) in [("2 0 0/0 0 2", 64), ("2 0/0 0/0 4", 128), ("32 16 8/0 2 4", 64)] {
+        let (game, target) = (board(text).into(), tile.try_into().unwrap());
+        let found = chances(&game, target, Some(&abridged), &stopped);
+        for (found, searched) in found.into_iter().zip(chances(&game, target, None, &limits)) {
+            assert!((found.unwrap_or(-1.0) - searched.unwrap_or(-1.0)).abs() < 1e-5, "{text}");
+        }
+    }
+}

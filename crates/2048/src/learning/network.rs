@@ -70,13 +70,6 @@ impl Network {
         four_probability == 1.0 && self.four_probability < 0.5
     }
 
-    /// Unpacks the book, if it plays with one.
-    pub(crate) fn prepare(&self) {
-        if let Tables::Oriented(_) = self.tables {
-            Book::prepare(self.shape);
-        }
-    }
-
     /// The book as it applies to a position. A network of version 1 never learned to lead into the book.
     #[inline]
     pub(super) fn lookup(&self, position: Bitboard) -> Option<BookLookup<'static>> {

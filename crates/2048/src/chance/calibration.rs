@@ -1,0 +1,200 @@
+//! Fits the weights of the chances on 4×4 to the default bot's playouts, and checks them on others.
+
+use tilewright_core::{
+    Analysis, Budget, Depth, Executor, Game, Playout, SearchLimits, Seed, Stopped,
+};
+
+use super::estimate::Estimator;
+pub use super::hazard::{Terms, WEIGHTS};
+use crate::search::MoveValues;
+use crate::{Board, Bot, Direction, Setup, Target, Twenty48};
+
+/// The bots of the weak games, with their depths.
+const WEAK_BOTS: [(Bot, u64); 6] = [
+    (Bot::Random, 1),
+    (Bot::Empties, 2),
+    (Bot::Snake, 1),
+    (Bot::Snake, 2),
+    (Bot::Heuristic, 1),
+    (Bot::Heuristic, 2),
+];
+/// Nearly all of a weak game's doubtful moves are among its last so many.
+const LAST_MOVES: usize = 16;
+/// Of a strong game's safe positions, this share is sampled. More of the risky ones are.
+const LEAST_SHARE: f64 = 0.002;
+const FITTING_ROUNDS: usize = 1_000;
+
+/// A move, and whether the default bot went on from it to make a tile.
+#[derive(Clone, Copy)]
+pub struct Trial {
+    /// Before the move.
+    pub board: Board,
+    /// Of all the moves, by the default bot.
+    pub values: MoveValues,
+    /// The move.
+    pub direction: Direction,
+    /// The tile.
+    pub target: Target,
+    /// The outcome.
+    pub is_made: bool,
+}
+
+impl Trial {
+    /// As an answer would give it.
+    pub fn chance(&self, weights: &Terms) -> f64 {
+        let chances = Estimator::new(&self.board, self.target).chances(&self.values, weights);
+        chances[self.direction as usize].expect("the move is legal")
+    }
+
+    /// Which tenth of the range its chance is in.
+    pub fn tenth(&self) -> usize {
+        ((10.0 * self.chance(&WEIGHTS)) as usize).min(9)
+    }
+
+    /// Leaves out the moves whose chance needs no estimate.
+    fn is_doubtful(&self) -> bool {
+        let after = self.board.slide(self.direction);
+        after.is_some_and(|(after, _)| !self.target.is_on(&after)) && self.chance(&WEIGHTS) > 0.0
+    }
+
+    fn played_out(self, seed: Seed) -> Self {
+        let (mut game, mut next) = (Twenty48::from(self.board), Some(self.direction));
+        let mut rng = seed.for_start();
+        while let Some(direction) = next.filter(|_| !self.target.is_on(game.board())) {
+            game.play(direction, &mut rng).expect("the move is legal");
+            next = Bot::Auto.analyze(game.board(), Budget::Default).best_move();
+        }
+        Self { is_made: self.target.is_on(game.board()), ..self }
+    }
+}
+
+fn values_of(analysis: &Analysis<Twenty48>) -> MoveValues {
+    Direction::ALL.map(|way| Some(analysis.choices.iter().find(|own| own.action == way)?.value))
+}
+
+/// Each position of a standard game, with the bot's values of its moves.
+pub fn game(player: (&Bot, Budget), seed: Seed) -> Vec<(Board, MoveValues)> {
+    let start =
+        Twenty48::start(Setup::default(), &mut seed.for_start()).expect("it is the default");
+    let mut turns = Vec::new();
+    let mut note =
+        |game: &Twenty48, analysis: &_, _| turns.push((*game.board(), values_of(analysis)));
+    Playout::play(start, seed, player, u64::MAX, &SearchLimits::default(), Some(&mut note));
+    turns
+}
+
+/// Some moves of one of the default bot's games, whose rest is their playout.
+pub fn of_strong_game(turns: &[(Board, MoveValues)], seed: Seed) -> Vec<Trial> {
+    let mut rng = seed.for_move(u64::MAX - 1);
+    let sample = |&(board, values): &(Board, MoveValues)| {
+        let best = crate::bots::ranked(values).into_iter().next()?;
+        let is_drawn = rng.happens(LEAST_SHARE + (1.0 - best.value).powi(2) / 16.0);
+        let next = Target::after(&board);
+        let target = Target(next.0 + [0, 0, 1, 2][rng.draw().below(4)]).min(Target(16)).max(next);
+        let is_made = target.is_on(&turns.last()?.0);
+        Some(Trial { board, values, direction: best.action, target, is_made })
+            .filter(|sample| is_drawn && sample.is_doubtful())
+    };
+    turns.iter().filter_map(sample).collect()
+}
+
+/// Moves from one position each of weak games, so many in each tenth of the range, and a playout of each.
+pub fn of_weak_games(
+    first_seed: u64,
+    each_tenth: usize,
+    executor: &dyn Executor,
+) -> Result<Vec<Trial>, Stopped> {
+    let (mut samples, mut counts) = (Vec::new(), [0; 10]);
+    for number in (first_seed..).take(200 * each_tenth) {
+        for sample in moves_of_weak_game(number) {
+            let count = &mut counts[sample.tenth()];
+            samples.extend((*count < each_tenth).then_some(sample));
+            *count += 1;
+        }
+        if counts.iter().all(|&count| count >= each_tenth) {
+            break;
+        }
+    }
+    let seed = |place| Seed::from(!(first_seed + place as u64));
+    executor.map(samples.len(), |place, _| Ok(samples[place].played_out(seed(place))))
+}
+
+fn moves_of_weak_game(number: u64) -> Vec<Trial> {
+    let (seed, (bot, depth)) = (Seed::from(number), &WEAK_BOTS[number as usize % WEAK_BOTS.len()]);
+    let turns = game((bot, Depth::new(*depth).map_or(Budget::Default, Budget::Depth)), seed);
+    let mut rng = seed.for_move(u64::MAX - 1);
+    let reach = if rng.happens(0.8) { LAST_MOVES.min(turns.len()) } else { turns.len() };
+    let (board, _) = turns[turns.len() - 1 - rng.draw().below(reach)];
+    let (values, target) =
+        (values_of(&Bot::Auto.analyze(&board, Budget::Default)), Target::after(&board));
+    let sample = |direction| Trial { board, values, direction, target, is_made: false };
+    board.legal_moves().map(sample).filter(Trial::is_doubtful).collect()
+}
+
+/// The likeliest weights, by expectation-maximisation: each loss is shared among the terms of its
+/// hazard. A weight that no sample bears on stays as it is.
+pub fn fit(samples: &[Trial]) -> Terms {
+    let terms = |sample: &Trial| {
+        let (way, estimator) =
+            (sample.direction as usize, Estimator::new(&sample.board, sample.target));
+        estimator.terms(way, sample.values[way].expect("the move is legal"))
+    };
+    let (mut exposure, mut losses) = (Terms::default(), Vec::new());
+    for sample in samples {
+        let (survival, terms) = terms(sample);
+        exposure.add(&terms, 1.0);
+        losses.extend((!sample.is_made).then_some((survival, terms)));
+    }
+    let mut weights = WEIGHTS;
+    for _ in 0..FITTING_ROUNDS {
+        let mut blame = Terms::default();
+        for (survival, terms) in &losses {
+            blame.add(terms, 1.0 / (1.0 - survival * (-terms.hazard(&weights)).exp()).max(1e-12));
+        }
+        for ((weight, blame), &exposure) in
+            weights.each_mut().zip(blame.each()).zip(exposure.each())
+        {
+            *weight *= if exposure > 0.0 { blame / exposure } else { 1.0 };
+        }
+    }
+    weights
+}
+
+impl Terms {
+    fn each_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        let stages = self.this_stage.iter_mut().chain(&mut self.later_stages);
+        self.value.as_flattened_mut().iter_mut().chain(stages).chain(&mut self.after_book)
+    }
+
+    fn add(&mut self, other: &Self, times: f64) {
+        self.each_mut().zip(other.each()).for_each(|(own, other)| *own += times * other);
+    }
+}
+
+/// The samples in one tenth of the range.
+#[derive(Debug)]
+pub struct Tenth {
+    /// How many there are.
+    pub count: usize,
+    /// Their mean chance.
+    pub chance: f64,
+    /// The share of them that made their target.
+    pub made: f64,
+}
+
+/// How the shipped weights do. A strong game counts once in each tenth, since its samples share their fate.
+pub fn check(weak: &[Trial], strong_games: &[Vec<Trial>]) -> [Tenth; 10] {
+    std::array::from_fn(|tenth| {
+        let belongs = |sample: &&Trial| sample.tenth() == tenth;
+        let strong = strong_games.iter().filter_map(|game| game.iter().find(belongs));
+        let samples: Vec<_> = weak.iter().filter(belongs).chain(strong).collect();
+        let mean = |of: fn(&Trial) -> f64| {
+            samples.iter().copied().map(of).sum::<f64>() / samples.len() as f64
+        };
+        Tenth {
+            count: samples.len(),
+            chance: mean(|sample| sample.chance(&WEIGHTS)),
+            made: mean(|sample| sample.is_made.into()),
+        }
+    })
+}
