@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, Subcommand};
-use tilewright_2048::{Format, Query, Twenty48, WrittenBoard};
-use tilewright_core::{SearchLimits, SearchReport, read_text};
+use tilewright_2048::{Format, Query, Target, Twenty48, WrittenBoard};
+use tilewright_core::{Budget, Depth, SearchLimits, SearchReport, read_text};
 
 use super::flags::{BotFlags, BudgetFlags, RunFlags, by_name, thread_count};
+use super::output::percent;
 use super::paint::painted;
 use super::{Failure, interrupt, print, print_json};
-use crate::hosted::Answer;
+use crate::hosted::{Answer, Question, TileGoal};
 
 #[derive(Subcommand)]
 pub enum BestMove {
@@ -51,6 +52,9 @@ pub struct BoardQuery {
     /// The chance that a spawn is a 4 [default: 0.1]
     #[arg(long, value_name = "P")]
     four_probability: Option<f64>,
+    /// Play for this tile, and give each move's chance of it [default: chances of 2048, or of twice the largest tile]
+    #[arg(long, value_name = "TILE")]
+    target: Option<u64>,
     #[command(flatten)]
     player: BotFlags<Twenty48>,
     #[command(flatten)]
@@ -68,12 +72,23 @@ impl BestMove {
         let position = query.checked()?;
         let bot = flags.player.bot(&position)?;
         let budget = flags.budget.budget()?;
+        let target =
+            flags.target.map(Target::try_from).transpose().map_err(|why| why.within("--target"))?;
+        // Unpacks whatever model gives the chances, which no clock should count.
+        bot.forecast(
+            &position,
+            target,
+            Budget::Depth(Depth::of::<1>()),
+            &SearchLimits::default(),
+            None,
+        );
 
         let interrupt = Some(interrupt::flag()?);
         let start = Instant::now();
         let helpers = thread_count(flags.run.threads) - 1;
         let limits = SearchLimits { deadline: budget.deadline(start), interrupt, helpers };
-        let answer = Answer::find(&position, &bot, budget, start, &limits);
+        let question = Question { bot: &bot, budget, goal: TileGoal { target } };
+        let answer = Answer::find(&position, question, start, &limits, None);
         if flags.run.json {
             print_json(&answer)
         } else {
@@ -103,15 +118,16 @@ impl BoardQuery {
 fn table(answer: &Answer<Twenty48>) -> String {
     let Some(best) = answer.best else { return "\nNo move is legal: the game is over.".into() };
     let SearchReport { bot, depth, complete, nodes, elapsed_ms, .. } = answer.search;
+    let of_target =
+        answer.goal.target.map(|target| format!("chance of {target}")).unwrap_or_default();
     let mut lines = vec![
         format!("\nBest move: {best}\n"),
-        format!("{:<6}{:>18}{:>10}", "move", "value", "gained"),
+        format!("{:<6}{:>18}{:>10}{of_target:>20}", "move", "value", "gained"),
     ];
-    lines.extend(
-        answer.moves.iter().map(|choice| {
-            format!("{:<6}{:>18.6}{:>10}", choice.action, choice.value, choice.gained)
-        }),
-    );
+    lines.extend(answer.moves.iter().map(|choice| {
+        let chance = choice.chance.map_or("unknown".into(), percent);
+        format!("{:<6}{:>18.6}{:>10}{chance:>20}", choice.action, choice.value, choice.gained)
+    }));
     let cut_short = if complete { "" } else { " (interrupted)" };
     lines.push(format!("\n{bot}, depth {depth}{cut_short}, {nodes} nodes, {elapsed_ms:.1} ms"));
     lines.join("\n")

@@ -20,3 +20,13 @@ pub fn print_json(report: &impl serde::Serialize) -> Result<(), Failure> {
             .map_err(|error| Failure::runtime("cannot write JSON", error))?,
     )
 }
+
+/// Only a certainty reads as 0% or 100%.
+pub fn percent(share: f64) -> String {
+    match share {
+        0.0 | 1.0 => format!("{}%", 100.0 * share),
+        ..0.001 => "<0.1%".into(),
+        0.999.. => ">99.9%".into(),
+        _ => format!("{:.1}%", 100.0 * share),
+    }
+}

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use serde::Serialize;
-use tilewright_core::{Bot, Budget, SearchControl, SearchReport};
+use tilewright_core::{SearchControl, SearchReport};
 
-use super::game::HostedGame;
+use super::game::{HostedGame, Question, Ranking};
 
 #[derive(Serialize)]
 #[serde(bound = "")]
@@ -14,24 +14,28 @@ pub struct Answer<G: HostedGame> {
     pub best: Option<G::Best>,
     #[serde(flatten)]
     pub search: SearchReport,
+    #[serde(flatten)]
+    pub goal: G::Goal,
     pub moves: Vec<G::RankedMove>,
 }
 
 impl<G: HostedGame> Answer<G> {
-    /// Asks `bot`, on a clock that started at `since`.
+    /// Asks a bot, on a clock that started at `since`. `on_depth` is shown each depth as it is finished.
     pub fn find(
         position: &G,
-        bot: &G::Bot,
-        budget: Budget,
+        question: Question<G>,
         since: Instant,
         control: &dyn SearchControl,
+        on_depth: Option<&dyn Fn(Self)>,
     ) -> Self {
-        let analysis = bot.analyze(position, budget, control);
-        let moves = position.describe(&analysis.choices, control);
-        Self {
+        let bot = question.bot;
+        let answer = |Ranking::<G> { analysis, goal, moves }| Self {
             best: moves.first().map(G::best_move),
             search: SearchReport::new(bot, &analysis, since),
+            goal,
             moves,
-        }
+        };
+        let on_depth = on_depth.map(|show| move |ranking| show(answer(ranking)));
+        answer(position.rank(question, control, on_depth.as_ref().map(|show| show as _)))
     }
 }

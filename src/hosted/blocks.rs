@@ -1,14 +1,16 @@
 //! Blocks as a hosted game.
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use tilewright_blocks::{
     Blocks, Cell, Cells, Models, Move, Query, RankedMove, Setup, Step, View, cell_schema,
 };
-use tilewright_core::{Choice, GameRng, Invalid, ModelHash, SearchControl, Unresolved};
+use tilewright_core::{
+    Analysis, GameRng, Invalid, ModelHash, SearchControl, SearchResult, Unresolved,
+};
 use utoipa::ToSchema;
 
-use super::game::HostedGame;
+use super::game::{HostedGame, Question, Ranking};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "WrittenRequest")]
@@ -72,11 +74,16 @@ impl ToSchema for Request {
     }
 }
 
+/// The rules say what a bot plays for.
+#[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
+pub struct NoGoal {}
+
 impl HostedGame for Blocks {
     const TYPE_NAME: &'static str = "Blocks";
     const HAS_ASSIST: bool = true;
 
     type Query = Query;
+    type Goal = NoGoal;
     type Request = Request;
     type View = View;
     type RankedMove = RankedMove;
@@ -124,8 +131,25 @@ impl HostedGame for Blocks {
         None
     }
 
-    fn describe(&self, choices: &[Choice<Self>], control: &dyn SearchControl) -> Vec<RankedMove> {
-        Blocks::describe(self, choices, control)
+    fn rank(
+        &self,
+        Question { bot, budget, goal }: Question<Self>,
+        control: &dyn SearchControl,
+        on_depth: Option<&dyn Fn(Ranking<Self>)>,
+    ) -> Ranking<Self> {
+        let ranking = |analysis: Analysis<Self>| Ranking {
+            moves: self.describe(&analysis.choices, control),
+            analysis,
+            goal,
+        };
+        let on_depth =
+            on_depth.map(|show| move |found: SearchResult<_>| show(ranking(found.into())));
+        ranking(bot.search_by_depths(
+            self,
+            budget,
+            control,
+            on_depth.as_ref().map(|show| show as _),
+        ))
     }
 
     fn best_move(best: &RankedMove) -> RankedMove {

@@ -68,7 +68,8 @@ impl Fields {
         self.clone().take()
     }
 
-    fn take<T: DeserializeOwned>(&mut self) -> Result<T, Invalid> {
+    /// Reads one struct's fields. Of a JSON object, it leaves only the others.
+    pub fn take<T: DeserializeOwned>(&mut self) -> Result<T, Invalid> {
         let names = serde_introspect::<T>();
         Ok(match self {
             Self::Json(object) => {

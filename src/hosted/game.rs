@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tilewright_core::{
-    Choice, Game, GameRng, Invalid, ModelHash, SearchControl, Storable, Unresolved,
+    Analysis, Budget, Game, GameRng, Invalid, ModelHash, SearchControl, Storable, Unresolved,
 };
 use utoipa::ToSchema;
 
@@ -14,6 +14,19 @@ impl<T: Serialize + ToSchema + Send + Sync + 'static> Output for T {}
 /// A value that clients send.
 pub trait Input: DeserializeOwned + ToSchema + Send + Sync + 'static {}
 impl<T: DeserializeOwned + ToSchema + Send + Sync + 'static> Input for T {}
+
+pub struct Question<'a, G: HostedGame> {
+    pub bot: &'a G::Bot,
+    pub budget: Budget,
+    pub goal: G::Goal,
+}
+
+/// An analysis, with all that clients are told of its moves.
+pub struct Ranking<G: HostedGame> {
+    pub analysis: Analysis<G>,
+    pub goal: G::Goal,
+    pub moves: Vec<G::RankedMove>,
+}
 
 /// Storage, streams and routes are written once over this trait.
 pub trait HostedGame:
@@ -26,6 +39,8 @@ pub trait HostedGame:
 
     /// The unchecked fields that describe a position to a bot.
     type Query: Input;
+    /// The fields of a query that say what to play for. An answer repeats them, with any defaults.
+    type Goal: Input + Output + Copy + Default;
     /// A move as a client asks for it, which may leave the choice to assist.
     type Request: Input + Copy + PartialEq;
     /// The game's own part of the state that clients see.
@@ -60,12 +75,12 @@ pub trait HostedGame:
     fn view(&self) -> Self::View;
     /// The moves to name when one is refused, if they are few enough to list.
     fn listed_moves(&self) -> Option<Vec<Self::Move>>;
-    /// Some of this position's legal moves, with all that clients are told of them. It always
-    /// finishes, but `control` may pause it.
-    fn describe(
+    /// Asks a bot about this position. `on_depth` is shown each depth as it is finished.
+    fn rank(
         &self,
-        choices: &[Choice<Self>],
+        question: Question<Self>,
         control: &dyn SearchControl,
-    ) -> Vec<Self::RankedMove>;
+        on_depth: Option<&dyn Fn(Ranking<Self>)>,
+    ) -> Ranking<Self>;
     fn best_move(best: &Self::RankedMove) -> Self::Best;
 }

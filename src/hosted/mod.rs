@@ -11,5 +11,6 @@ mod twenty48;
 
 pub use answer::Answer;
 pub use fields::Fields;
-pub use game::HostedGame;
+pub use game::{HostedGame, Question};
 pub use packed_replay::PackedReplay;
+pub use twenty48::Goal as TileGoal;

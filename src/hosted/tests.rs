@@ -5,7 +5,8 @@ use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 use tilewright_core::{Bot, Budget, Entry, FIRST_MARKER, SearchLimits, Seed, Timeline};
 
-use super::{HostedGame, PackedReplay};
+use super::game::Ranking;
+use super::{HostedGame, PackedReplay, Question};
 
 fn snapshot<G: HostedGame>(position: &G) -> Value {
     json!([position.view(), position.score(), position.is_over()])
@@ -31,11 +32,9 @@ fn check<G: HostedGame>(setup: Value, bot: &str, moves: u64) {
 
 fn check_move<G: HostedGame>(bot: &G::Bot, timeline: &mut Timeline<G>) {
     let mut before = timeline.position().clone();
-    let analysis = bot.analyze(&before, Budget::Default, &SearchLimits::default());
-    assert_eq!(
-        before.describe(&analysis.choices, &SearchLimits::default()).len(),
-        analysis.choices.len()
-    );
+    let question = Question { bot, budget: Budget::Default, goal: G::Goal::default() };
+    let Ranking { analysis, moves, .. } = before.rank(question, &SearchLimits::default(), None);
+    assert_eq!(moves.len(), analysis.choices.len());
     if let Some(legal) = before.listed_moves() {
         assert_eq!(analysis.choices.len(), legal.len());
         assert!(analysis.choices.iter().all(|choice| legal.contains(&choice.action)));

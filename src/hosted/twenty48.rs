@@ -1,13 +1,13 @@
 //! 2048 as a hosted game.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tilewright_2048::{
-    Board, Direction, Models, Query, Rules, Setup, Slide, Spawn, Step, Twenty48,
+    Board, Direction, Forecast, Models, Query, Rules, Setup, Slide, Spawn, Step, Target, Twenty48,
 };
 use tilewright_core::{Choice, Game, GameRng, Invalid, SearchControl, Unresolved};
 use utoipa::ToSchema;
 
-use super::game::HostedGame;
+use super::game::{HostedGame, Question, Ranking};
 
 #[derive(Serialize, ToSchema)]
 pub struct View {
@@ -34,12 +34,24 @@ pub struct LastMove {
     pub slides: Vec<Slide>,
 }
 
+#[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
+pub struct Goal {
+    /// The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+    /// gives. With none, it is 2048, or twice the largest tile if that is more.
+    #[schema(value_type = Option<u64>, minimum = 4)]
+    pub target: Option<Target>,
+}
+
 #[derive(Serialize, ToSchema)]
 #[schema(as = Twenty48Choice)]
 pub struct RankedMove {
     #[serde(rename = "move")]
     pub action: Direction,
     pub value: f64,
+    /// The probability that the default bot goes on from this move to make `target`. It is null
+    /// where no honest figure can be given.
+    #[schema(required, minimum = 0, maximum = 1)]
+    pub chance: Option<f64>,
     /// The points that the move earns.
     pub gained: u64,
     /// The board after the slide and before the spawn.
@@ -51,6 +63,7 @@ impl HostedGame for Twenty48 {
     const TYPE_NAME: &'static str = "Twenty48";
 
     type Query = Query;
+    type Goal = Goal;
     type Request = Direction;
     type View = View;
     type RankedMove = RankedMove;
@@ -97,16 +110,27 @@ impl HostedGame for Twenty48 {
         Some(self.board().legal_moves().collect())
     }
 
-    fn describe(&self, choices: &[Choice<Self>], _: &dyn SearchControl) -> Vec<RankedMove> {
-        let ranked = |&Choice::<Self> { action, value }| {
-            self.board().slide(action).map(|(board, gained)| RankedMove {
-                action,
-                value,
-                gained,
-                board,
-            })
+    fn rank(
+        &self,
+        Question { bot, budget, goal }: Question<Self>,
+        control: &dyn SearchControl,
+        on_depth: Option<&dyn Fn(Ranking<Self>)>,
+    ) -> Ranking<Self> {
+        let ranking = |forecast: Forecast| {
+            let ranked = |&Choice::<Self> { action, value }| {
+                let (board, gained) = self.board().slide(action)?;
+                Some(RankedMove { action, value, chance: forecast.chance(action), gained, board })
+            };
+            let moves = forecast.analysis.choices.iter().filter_map(ranked).collect();
+            Ranking {
+                analysis: forecast.analysis,
+                goal: Goal { target: Some(forecast.target) },
+                moves,
+            }
         };
-        choices.iter().filter_map(ranked).collect()
+        let on_depth = on_depth.map(|show| move |forecast| show(ranking(forecast)));
+        let on_depth = on_depth.as_ref().map(|show| show as _);
+        ranking(bot.forecast(self, goal.target, budget, control, on_depth))
     }
 
     fn best_move(best: &RankedMove) -> Direction {

@@ -25,7 +25,7 @@ pub fn run(line: &str, stdin: &[u8]) -> Output {
 }
 
 #[track_caller]
-fn text_of(output: Output) -> String {
+pub fn text_of(output: Output) -> String {
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
 }

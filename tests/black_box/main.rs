@@ -6,6 +6,7 @@ mod blocks_commands;
 mod both_games;
 mod bots;
 mod breeding;
+mod chances;
 #[cfg(unix)]
 mod cluster;
 mod commands;

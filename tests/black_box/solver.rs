@@ -14,11 +14,11 @@ async fn an_answer_ranks_every_legal_move() {
     let server = Server::start();
     let query = json!({ "board": [[2, 2, 0], [0, 0, 0]], "bot": "snake", "depth": 1 });
     let expected = json!({
-        "move": "left", "bot": "snake", "unit": "snake", "depth": 1, "complete": true, "nodes": 3, "elapsed_ms": null,
+        "move": "left", "bot": "snake", "unit": "snake", "depth": 1, "complete": true, "nodes": 3, "elapsed_ms": null, "target": 2048,
         "moves": [
-            { "move": "left", "value": 4.0, "gained": 4, "board": [[4, 0, 0], [0, 0, 0]] },
-            { "move": "right", "value": 0.0, "gained": 4, "board": [[0, 0, 4], [0, 0, 0]] },
-            { "move": "down", "value": 0.0, "gained": 0, "board": [[0, 0, 0], [2, 2, 0]] },
+            { "move": "left", "value": 4.0, "chance": 0.0, "gained": 4, "board": [[4, 0, 0], [0, 0, 0]] },
+            { "move": "right", "value": 0.0, "chance": 0.0, "gained": 4, "board": [[0, 0, 4], [0, 0, 0]] },
+            { "move": "down", "value": 0.0, "chance": 0.0, "gained": 0, "board": [[0, 0, 0], [2, 2, 0]] },
         ],
     });
     assert_eq!(timeless(server.best_move(query).await.ok()), expected);

@@ -37,7 +37,7 @@ impl Shapes {
         let (action, problem) = (document.named::<G::Request>(), document.named::<Problem>());
         let (query, creation) = (document.form::<QueryForm<G>>(), document.form::<CreateForm<G>>());
         let (amendment, seen) = (document.form::<AmendForm>(), document.form::<(Seen,)>());
-        let search = document.inline::<SearchReport>();
+        let (search, goal) = (document.inline::<SearchReport>(), document.inline::<G::Goal>());
         let (best, choice) = (document.named::<G::Best>(), document.named::<G::RankedMove>());
         let state = merged([document.inline::<Common>(), document.inline::<G::View>()]);
         let replay = object(json!({
@@ -60,7 +60,7 @@ impl Shapes {
             "move": { "description": "The best move; null if none is legal.", "oneOf": [best, { "type": "null" }] },
             "moves": { "description": "Every legal move, best first.", "type": "array", "items": choice },
         }));
-        let answer = define("Answer", merged([ranking, search]));
+        let answer = define("Answer", merged([ranking, search, goal]));
         let queries = json!({ "type": "array", "items": query, "maxItems": MAX_BATCH });
         let frames = [
             object(

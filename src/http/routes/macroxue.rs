@@ -3,11 +3,11 @@
 use axum::Router;
 use axum::extract::State;
 use serde::Deserialize;
-use tilewright_2048::{Direction, Format, Query, Twenty48, WrittenBoard};
-use tilewright_core::{BudgetFields, Invalid};
+use tilewright_2048::{Bot, Direction, Format, Query, Twenty48, WrittenBoard};
+use tilewright_core::{BudgetFields, Invalid, SearchControl};
 use utoipa::ToSchema;
 
-use super::solver::search;
+use super::solver::run_bot;
 use crate::hosted::HostedGame;
 use crate::http::middleware::access::Cost;
 use crate::http::openapi::{Document, Operation};
@@ -47,10 +47,10 @@ async fn move_letter(
         );
     }
     let query = Query::new(WrittenBoard(board.into()), Some(Format::Hex));
-    let answer =
-        search(&games, Twenty48::from_query(query)?, (choice, budget), &input.caller, |answer| {
-            answer
-        })
+    let find = |game: &Twenty48, bot: &Bot, budget, control: &dyn SearchControl| {
+        bot.search(game, budget, control).best_move()
+    };
+    let best = run_bot(&games, Twenty48::from_query(query)?, (choice, budget), &input.caller, find)
         .await?;
-    Ok(answer.best.map_or("g", Direction::letter))
+    Ok(best.map_or("g", Direction::letter))
 }

@@ -132,7 +132,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
 }
 
 fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
-    let hint = routes.document.form::<HintForm>();
+    let hint = routes.document.form::<HintForm<G>>();
     routes.add(
         games::read,
         Operation::get("/games/{id}", "getGame", "A game's state").answers(&shapes.state),

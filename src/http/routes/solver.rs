@@ -7,22 +7,24 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use tilewright_core::{Bot, BotInfo, Budget, BudgetFields, SearchControl};
 use utoipa::ToSchema;
+use uuid::Uuid;
 
-use crate::hosted::{Answer, Fields, HostedGame};
+use crate::hosted::{Answer, Fields, HostedGame, Question};
 use crate::http::caller::Caller;
 use crate::http::json::Json;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Games, Input, OwnedGame};
 use crate::live::BotChoice;
 
-pub type QueryForm<G> = (<G as HostedGame>::Query, BotChoice, BudgetFields);
-pub type HintForm = (BotChoice, BudgetFields);
+pub type QueryForm<G> =
+    (<G as HostedGame>::Query, <G as HostedGame>::Goal, BotChoice, BudgetFields);
+pub type HintForm<G> = (<G as HostedGame>::Goal, BotChoice, BudgetFields);
 
 /// Runs a bot's `work` on the pool. Dropping the future, as a hang-up does, frees the worker.
 pub async fn run_bot<G: HostedGame, T: Send + 'static>(
     games: &Games<G>,
     position: G,
-    (choice, budget): HintForm,
+    (choice, budget): (BotChoice, BudgetFields),
     caller: &Caller,
     work: impl FnOnce(&G, &G::Bot, Budget, &dyn SearchControl) -> T + Send + 'static,
 ) -> Result<T, Problem> {
@@ -42,15 +44,15 @@ pub async fn run_bot<G: HostedGame, T: Send + 'static>(
 pub async fn search<G: HostedGame, T: Send + 'static>(
     games: &Games<G>,
     position: G,
-    form: HintForm,
+    (goal, choice, budget): HintForm<G>,
     caller: &Caller,
     encode: impl FnOnce(Answer<G>) -> T + Send + 'static,
 ) -> Result<T, Problem> {
     let arrival = caller.arrival;
     let find = move |position: &G, bot: &G::Bot, budget, control: &dyn SearchControl| {
-        encode(Answer::find(position, bot, budget, arrival, control))
+        encode(Answer::find(position, Question { bot, budget, goal }, arrival, control, None))
     };
-    run_bot(games, position, form, caller, find).await
+    run_bot(games, position, (choice, budget), caller, find).await
 }
 
 /// For a query of a batch, which shares one time limit with the others.
@@ -67,10 +69,10 @@ fn search_share(time: Duration) -> Duration {
 pub async fn read_query<G: HostedGame>(
     fields: Fields,
     caller: &Caller,
-) -> Result<(G, HintForm), Problem> {
+) -> Result<(G, HintForm<G>), Problem> {
     let read = move || {
-        let (query, choice, budget) = fields.parse::<QueryForm<G>>()?;
-        Ok((G::from_query(query)?, (choice, budget)))
+        let (query, goal, choice, budget) = fields.parse::<QueryForm<G>>()?;
+        Ok((G::from_query(query)?, (goal, choice, budget)))
     };
     caller.decode(read).await
 }
@@ -95,16 +97,21 @@ pub async fn hint<G: HostedGame>(
     input: Input,
 ) -> Result<Response, Problem> {
     let form = input.fields.parse()?;
-    let answer = search(
-        &games,
-        games.sessions.position(id, &input.caller.quota).await?.0,
-        form,
-        &input.caller,
-        |answer| Json(answer).into_response(),
-    )
-    .await?;
+    give_hint(&games, id, form, &input.caller, |_, answer| Json(answer).into_response()).await
+}
+
+/// `encode` is told the `seq` of the position too.
+pub async fn give_hint<G: HostedGame, T: Send + 'static>(
+    games: &Games<G>,
+    id: Uuid,
+    form: HintForm<G>,
+    caller: &Caller,
+    encode: impl FnOnce(u64, Answer<G>) -> T + Send + 'static,
+) -> Result<T, Problem> {
+    let (position, seq) = games.sessions.position(id, &caller.quota).await?;
+    let answer = search(games, position, form, caller, move |answer| encode(seq, answer)).await?;
     // Only now, since a refused request must change nothing.
-    games.play.note_hint(id, &input.caller.quota).await?;
+    games.play.note_hint(id, &caller.quota).await?;
     Ok(answer)
 }
 
