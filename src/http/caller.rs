@@ -45,6 +45,17 @@ impl Caller {
         Box::pin(on_pool).await?
     }
 
+    /// The same caller, for a message of that size which has just come on its socket.
+    pub fn for_message(&self, input_bytes: usize) -> Self {
+        let arrival = Instant::now();
+        Self {
+            arrival,
+            deadline: arrival + self.services.limits.search_time,
+            input_bytes,
+            ..self.clone()
+        }
+    }
+
     pub fn of(parts: &Parts) -> Result<Self, Problem> {
         parts
             .extensions

@@ -25,5 +25,6 @@ mod protocol;
 mod replays;
 mod signature;
 mod solver;
+mod solver_socket;
 mod streams;
 mod upgrades;

@@ -26,6 +26,7 @@ pub struct Shapes {
     pub list: Value,
     pub replay: Value,
     pub frame: Value,
+    pub solver_frame: Value,
 }
 
 fn list_of(items: &Value) -> Value {
@@ -62,12 +63,23 @@ impl Shapes {
         }));
         let answer = define("Answer", merged([ranking, search, goal]));
         let queries = json!({ "type": "array", "items": query, "maxItems": MAX_BATCH });
+        let answer_with = |fields| json!({ "allOf": [object(fields), answer] });
+        let heartbeat = object(json!({ "type": { "enum": ["heartbeat"] } }));
+        let error = object(json!({ "type": { "enum": ["error"] }, "problem": problem }));
+        let id = json!({ "description": "The query's own.", "type": ["string", "number"] });
+        let solver_frames = [
+            answer_with(json!({ "type": { "enum": ["depth", "answer"] }, "id": id })),
+            object(json!({ "type": { "enum": ["cancelled"] }, "id": id })),
+            heartbeat.clone(),
+            merged([error.clone(), json!({ "properties": { "id": id } })]),
+        ];
         let frames = [
             object(
                 json!({ "type": { "enum": ["snapshot", "move", "undo", "over"] }, "game": state }),
             ),
-            object(json!({ "type": { "enum": ["heartbeat"] } })),
-            object(json!({ "type": { "enum": ["error"] }, "problem": problem })),
+            answer_with(json!({ "type": { "enum": ["hint"] }, "seq": { "type": "integer" } })),
+            heartbeat,
+            error,
         ];
         Self {
             batch: define("Batch", closed(object(json!({ "queries": queries })))),
@@ -89,6 +101,7 @@ impl Shapes {
             ),
             replay: define("Replay", replay),
             frame: define("Frame", json!({ "oneOf": frames })),
+            solver_frame: define("SolverFrame", json!({ "oneOf": solver_frames })),
             query,
             answer,
             state,

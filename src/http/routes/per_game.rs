@@ -201,10 +201,21 @@ fn add_streams<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             .describe(
                 "A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. \
                  To play, send `{\"type\": \"move\", \"move\": …, \"token\": …}` or `{\"type\": \"undo\", \"token\": …}`, \
-                 with `seq` if you like. Deletion closes the socket with 4404, and a shutdown with 1001.",
+                 with `seq` if you like. `{\"type\": \"hint\", \"token\": …}` takes the fields of the hint route, and \
+                 is answered by a `hint` frame. Deletion closes the socket with 4404, and a shutdown with 1001.",
             )
             .parameters(&frame_rate)
             .streams(&shapes.frame),
+    );
+    routes.add(
+        stream::solver,
+        Operation::get("/solver", "solverSocket", "Ask for best moves over a WebSocket, and see each depth")
+            .describe(
+                "Send the fields of a best-move request with an `id`, which is a string or a number. A `depth` frame comes \
+                 for each depth that is finished, and then an `answer` or an `error`. `{\"type\": \"cancel\", \"id\": …}` \
+                 ends a query, with a `cancelled` frame.",
+            )
+            .streams(&shapes.solver_frame),
     );
     routes.add(
         stream::house,

@@ -5,14 +5,18 @@ use std::future::pending;
 use axum::extract::ws::{Message, close_code};
 use bytes::Bytes;
 use futures_util::FutureExt;
+use serde_json::json;
 use uuid::Uuid;
 
-use super::message::PlayerMessage;
+use super::answer_frame::AnswerFrame;
+use super::message::{Command, PlayerMessage};
 use super::socket::{End, Event, Socket};
 use crate::hosted::HostedGame;
+use crate::http::caller::Caller;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
-use crate::live::{self, ClientQuota, Feed, Frames, MaxFps, Outcome, Subscription};
+use crate::http::routes::solver::give_hint;
+use crate::live::{self, ClientQuota, Feed, Frames, MaxFps, Subscription};
 
 const GAME_DELETED: u16 = 4404;
 
@@ -20,6 +24,14 @@ pub enum Subject {
     Game,
     /// Whichever game a house channel is showing.
     House(Subscription),
+}
+
+/// How the sender of a message learns of its outcome.
+enum Reply {
+    Broadcast,
+    /// A repeated move is broadcast to nobody.
+    Snapshot(Uuid),
+    Hint(AnswerFrame),
 }
 
 pub struct GameStream<G: HostedGame> {
@@ -87,16 +99,17 @@ impl<G: HostedGame> GameStream<G> {
         if let Some(frames) = next_frames(&mut self.watched).now_or_never() {
             self.relay(socket, frames).await?;
         }
-        match Box::pin(self.act(&text, &socket.caller.quota)).await {
-            Ok((_, Outcome { is_changed: true, .. })) => Ok(()),
-            // A repeat is broadcast to nobody, so its sender gets a snapshot.
-            Ok((id, _)) => self.follow(id, &socket.caller.quota).await,
+        let caller = socket.caller.for_message(text.len());
+        match Box::pin(self.obey(&text, &caller)).await {
+            Ok(Reply::Broadcast) => Ok(()),
+            Ok(Reply::Snapshot(id)) => self.follow(id, &caller.quota).await,
+            Ok(Reply::Hint(frame)) => socket.send([frame.message()]).await,
             Err(problem) => socket.refuse(problem).await,
         }
     }
 
-    async fn act(&self, text: &str, quota: &ClientQuota) -> Result<(Uuid, Outcome), Problem> {
-        let PlayerMessage::<G> { action, token, seq } = PlayerMessage::read(text)?;
+    async fn obey(&self, text: &str, caller: &Caller) -> Result<Reply, Problem> {
+        let PlayerMessage::<G> { command, token } = PlayerMessage::read(text)?;
         let (Subject::Game, &Some((id, _))) = (&self.subject, &self.watched) else {
             return Err(Problem::new(
                 Code::InvalidRequest,
@@ -104,7 +117,20 @@ impl<G: HostedGame> GameStream<G> {
             ));
         };
         self.games.play.authorize(id, token.as_deref()).await?;
-        Ok((id, self.games.play.act(id, action, seq, quota).await?))
+        match command {
+            Command::Act(action, seq) => {
+                let outcome = self.games.play.act(id, action, seq, &caller.quota).await?;
+                Ok(if outcome.is_changed { Reply::Broadcast } else { Reply::Snapshot(id) })
+            }
+            Command::Hint(form) => {
+                caller.quota.take_search()?;
+                let payer = caller.clone();
+                let encode = move |seq, answer| {
+                    AnswerFrame::new(json!({ "type": "hint", "seq": seq }), &answer, &payer)
+                };
+                Ok(Reply::Hint(give_hint(&self.games, id, form, caller, encode).await??))
+            }
+        }
     }
 }
 

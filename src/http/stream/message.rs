@@ -6,15 +6,17 @@ use tilewright_core::Invalid;
 use crate::hosted::{Fields, HostedGame};
 use crate::http::problem::{Code, Problem};
 use crate::http::routes::games::{MoveField, Seen};
+use crate::http::routes::solver::HintForm;
 use crate::live::Action;
 
 pub const MAX_BYTES: usize = 16 << 10;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Move,
     Undo,
+    Hint,
 }
 
 #[derive(Deserialize)]
@@ -23,33 +25,43 @@ struct Envelope {
     token: Option<String>,
 }
 
+pub enum Command<G: HostedGame> {
+    /// With the `seq` that the player acted on.
+    Act(Action<G::Request>, Option<u64>),
+    Hint(HintForm<G>),
+}
+
 pub struct PlayerMessage<G: HostedGame> {
-    pub action: Action<G::Request>,
+    pub command: Command<G>,
     pub token: Option<String>,
-    pub seq: Option<u64>,
 }
 
 pub fn too_large() -> Problem {
     Problem::new(Code::TooLarge, format!("a message is at most {} KiB", MAX_BYTES >> 10))
 }
 
+pub fn fields_of(text: &str) -> Result<Fields, Problem> {
+    if text.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    Ok(Fields::from_json(text.as_bytes()).map_err(|error| error.within("the message"))?)
+}
+
 impl<G: HostedGame> PlayerMessage<G> {
     pub fn read(text: &str) -> Result<Self, Problem> {
-        if text.len() > MAX_BYTES {
-            return Err(too_large());
+        let mut fields = fields_of(text)?;
+        let Envelope { r#type, token } = fields.take()?;
+        if r#type == Kind::Hint {
+            return Ok(Self { command: Command::Hint(fields.parse()?), token });
         }
-        let fields =
-            Fields::from_json(text.as_bytes()).map_err(|error| error.within("the message"))?;
-        let (Envelope { r#type, token }, MoveField { action }, Seen { seq }) =
-            fields.parse::<(_, MoveField<Option<G::Request>>, _)>()?;
-        let action = match (r#type, action) {
-            (Kind::Move, Some(action)) => Action::Move(action),
-            (Kind::Undo, None) => Action::Undo,
-            (Kind::Move, None) => return Err(Invalid::request("missing field `move`").into()),
-            (Kind::Undo, Some(_)) => {
-                return Err(Invalid::request("move: an undo takes none").into());
-            }
+        let (MoveField { action }, Seen { seq }) =
+            fields.parse::<(MoveField<Option<G::Request>>, _)>()?;
+        let action = match (r#type == Kind::Move, action) {
+            (true, Some(action)) => Action::Move(action),
+            (false, None) => Action::Undo,
+            (true, None) => return Err(Invalid::request("missing field `move`").into()),
+            (false, Some(_)) => return Err(Invalid::request("move: an undo takes none").into()),
         };
-        Ok(Self { action, token, seq })
+        Ok(Self { command: Command::Act(action, seq), token })
     }
 }

@@ -1,9 +1,11 @@
 //! The WebSocket routes.
 
+mod answer_frame;
 mod game;
 mod job;
 mod message;
 mod socket;
+mod solver;
 
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use utoipa::ToSchema;
 
 use self::game::{GameStream, Subject};
 use self::socket::Socket;
+use self::solver::SolverStream;
 use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input};
 use crate::hosted::HostedGame;
@@ -74,6 +77,18 @@ pub async fn house<G: HostedGame>(
     let connection =
         GameStream { games, subject: Subject::House(subscription), watched: None, max_fps };
     Ok(accept(upgrade, (&services, input.caller), |socket| connection.run(socket)))
+}
+
+pub async fn solver<G: HostedGame>(
+    State(games): State<Games<G>>,
+    handshake: Handshake,
+    input: Input,
+) -> Result<Response, Problem> {
+    input.fields.parse::<()>()?;
+    let services = games.services.clone();
+    Ok(accept(upgrade_of(handshake)?, (&services, input.caller), |socket| {
+        SolverStream::new(games).run(socket)
+    }))
 }
 
 pub async fn job(

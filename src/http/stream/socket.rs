@@ -56,8 +56,17 @@ impl Socket {
         }
     }
 
-    /// Deals with anything but a text message, which it gives.
+    /// As [`Socket::read`], but a text message counts as a request, and is refused beyond the quota.
     pub async fn handle(&mut self, event: Event) -> Result<Option<Utf8Bytes>, End> {
+        let Some(text) = self.read(event).await? else { return Ok(None) };
+        match self.caller.quota.take_request() {
+            Ok(()) => Ok(Some(text)),
+            Err(refusal) => self.refuse(refusal.into()).await.map(|()| None),
+        }
+    }
+
+    /// Deals with anything but a text message, which it gives.
+    pub async fn read(&mut self, event: Event) -> Result<Option<Utf8Bytes>, End> {
         let Event::Received(message) = event else { return self.beat().await.map(|()| None) };
         self.unanswered_pings = 0;
         // Whatever a message is and however it is answered, a flood of them is slowed.
@@ -68,10 +77,7 @@ impl Socket {
         };
         self.caller.quota.transfer(length.max(LEAST_MESSAGE)).await;
         match message {
-            Some(Ok(Message::Text(text))) => match self.caller.quota.take_request() {
-                Ok(()) => Ok(Some(text)),
-                Err(refusal) => self.refuse(refusal.into()).await.map(|()| None),
-            },
+            Some(Ok(Message::Text(text))) => Ok(Some(text)),
             Some(Ok(Message::Binary(_))) => {
                 let problem = Invalid::malformed("the message is binary; send JSON as text").into();
                 self.refuse(problem).await.map(|()| None)
