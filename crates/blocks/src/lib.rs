@@ -25,6 +25,7 @@ mod notation;
 pub mod patterns;
 mod placements;
 mod position;
+mod prospects;
 mod rules;
 mod setup;
 mod storage;
@@ -47,6 +48,7 @@ pub use placements::{Key, Perft};
 pub use position::assist_settings::OfferCount;
 pub use position::state::Blocks;
 pub use position::step::{Drawn, Move, Step};
+pub use prospects::Prospects;
 pub use rules::{
     Clear, Drawing, Movement, Points, Randomizer, RuleSet, Rules, Scoring, Spin, TopOut,
     WrittenPiece, WrittenRules, presets,
