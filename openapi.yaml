@@ -75,6 +75,19 @@ paths:
           maximum: 1
           minimum: 0
         description: The chance that a spawn is a 4 (default 0.1).
+      - name: target
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int64
+          description: |-
+            The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+            gives. With none, it is 2048, or twice the largest tile if that is more.
+          minimum: 4
+        description: |-
+          The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+          gives. With none, it is 2048, or twice the largest tile if that is more.
       - name: bot
         in: query
         required: false
@@ -566,6 +579,19 @@ paths:
         schema:
           type: string
           format: uuid
+      - name: target
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int64
+          description: |-
+            The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+            gives. With none, it is 2048, or twice the largest tile if that is more.
+          minimum: 4
+        description: |-
+          The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+          gives. With none, it is 2048, or twice the largest tile if that is more.
       - name: bot
         in: query
         required: false
@@ -664,7 +690,7 @@ paths:
           maximum: 1000
           minimum: 1
         description: The most frames a second. A game that is faster comes as snapshots.
-      description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. Deletion closes the socket with 4404, and a shutdown with 1001.'
+      description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. `{"type": "hint", "token": …}` takes the fields of the hint route, and is answered by a `hint` frame. Deletion closes the socket with 4404, and a shutdown with 1001.'
       responses:
         '101':
           description: A WebSocket of JSON text frames.
@@ -672,6 +698,24 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Twenty48Frame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Twenty48
+  /v1/2048/solver:
+    get:
+      operationId: solverSocketTwenty48
+      summary: Ask for best moves over a WebSocket, and see each depth
+      description: 'Send the fields of a best-move request with an `id`, which is a string or a number. A `depth` frame comes for each depth that is finished, and then an `answer` or an `error`. `{"type": "cancel", "id": …}` ends a query, with a `cancelled` frame.'
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48SolverFrame'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1578,7 +1622,7 @@ paths:
           maximum: 1000
           minimum: 1
         description: The most frames a second. A game that is faster comes as snapshots.
-      description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. Deletion closes the socket with 4404, and a shutdown with 1001.'
+      description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. `{"type": "hint", "token": …}` takes the fields of the hint route, and is answered by a `hint` frame. Deletion closes the socket with 4404, and a shutdown with 1001.'
       responses:
         '101':
           description: A WebSocket of JSON text frames.
@@ -1586,6 +1630,24 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BlocksFrame'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
+  /v1/blocks/solver:
+    get:
+      operationId: solverSocketBlocks
+      summary: Ask for best moves over a WebSocket, and see each depth
+      description: 'Send the fields of a best-move request with an `id`, which is a string or a number. A `depth` frame comes for each depth that is finished, and then an `answer` or an `error`. `{"type": "cancel", "id": …}` ends a query, with a `cancelled` frame.'
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksSolverFrame'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1790,9 +1852,10 @@ paths:
       summary: Queue a benchmark, training, breeding, a balance test or a review
       tags:
       - jobs
-      description: It takes the fields of the command of that name, but no paths.
+      description: It takes the fields of the command of that name, but no paths. In place of an API key, a review can carry its game's token.
       security:
       - key: []
+      - token: []
       - {}
       parameters:
       - name: Idempotency-Key
@@ -1877,6 +1940,33 @@ paths:
       tags:
       - jobs
       description: It answers when the job has made its result, or after 10 s if it is still doing so.
+      security:
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}/resume:
+    post:
+      operationId: resumeJob
+      summary: Let a cancelled review go on from where it stopped
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      tags:
+      - jobs
+      description: A review that is under way or done is left as it is.
       security:
       - token: []
       responses:
@@ -2694,6 +2784,18 @@ components:
             - over
           game:
             $ref: '#/components/schemas/BlocksState'
+      - allOf:
+        - type: object
+          required:
+          - type
+          - seq
+          properties:
+            type:
+              enum:
+              - hint
+            seq:
+              type: integer
+        - $ref: '#/components/schemas/BlocksAnswer'
       - type: object
         required:
         - type
@@ -3266,6 +3368,59 @@ components:
           minimum: 0
           description: The level multiplies everything, and rises after this many rows; with 0 it never does.
       additionalProperties: false
+    BlocksSolverFrame:
+      oneOf:
+      - allOf:
+        - type: object
+          required:
+          - type
+          - id
+          properties:
+            type:
+              enum:
+              - depth
+              - answer
+            id:
+              description: The query's own.
+              type:
+              - string
+              - number
+        - $ref: '#/components/schemas/BlocksAnswer'
+      - type: object
+        required:
+        - type
+        - id
+        properties:
+          type:
+            enum:
+            - cancelled
+          id:
+            description: The query's own.
+            type:
+            - string
+            - number
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            enum:
+            - heartbeat
+      - type: object
+        properties:
+          type:
+            enum:
+            - error
+          problem:
+            $ref: '#/components/schemas/Problem'
+          id:
+            description: The query's own.
+            type:
+            - string
+            - number
+        required:
+        - type
+        - problem
     BlocksSpin:
       type: string
       description: Whether a T was turned into its place.
@@ -4018,6 +4173,15 @@ components:
           type: number
           format: double
           description: Since the question was asked.
+        target:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: |-
+            The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+            gives. With none, it is 2048, or twice the largest tile if that is more.
+          minimum: 4
       required:
       - move
       - moves
@@ -4191,6 +4355,7 @@ components:
       required:
       - move
       - value
+      - chance
       - gained
       - board
       properties:
@@ -4199,6 +4364,16 @@ components:
         value:
           type: number
           format: double
+        chance:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: |-
+            The probability that the default bot goes on from this move to make `target`. It is null
+            where no honest figure can be given.
+          maximum: 1
+          minimum: 0
         gained:
           type: integer
           format: int64
@@ -4444,6 +4619,18 @@ components:
             - over
           game:
             $ref: '#/components/schemas/Twenty48State'
+      - allOf:
+        - type: object
+          required:
+          - type
+          - seq
+          properties:
+            type:
+              enum:
+              - hint
+            seq:
+              type: integer
+        - $ref: '#/components/schemas/Twenty48Answer'
       - type: object
         required:
         - type
@@ -4552,6 +4739,15 @@ components:
           description: The chance that a spawn is a 4 (default 0.1).
           maximum: 1
           minimum: 0
+        target:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: |-
+            The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+            gives. With none, it is 2048, or twice the largest tile if that is more.
+          minimum: 4
         bot:
           type:
           - string
@@ -4698,6 +4894,59 @@ components:
         merged:
           type: boolean
           description: Whether it ended as half of a merged tile.
+    Twenty48SolverFrame:
+      oneOf:
+      - allOf:
+        - type: object
+          required:
+          - type
+          - id
+          properties:
+            type:
+              enum:
+              - depth
+              - answer
+            id:
+              description: The query's own.
+              type:
+              - string
+              - number
+        - $ref: '#/components/schemas/Twenty48Answer'
+      - type: object
+        required:
+        - type
+        - id
+        properties:
+          type:
+            enum:
+            - cancelled
+          id:
+            description: The query's own.
+            type:
+            - string
+            - number
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            enum:
+            - heartbeat
+      - type: object
+        properties:
+          type:
+            enum:
+            - error
+          problem:
+            $ref: '#/components/schemas/Problem'
+          id:
+            description: The query's own.
+            type:
+            - string
+            - number
+        required:
+        - type
+        - problem
     Twenty48Spawn:
       type: object
       description: A new tile, at a place counted from 0 at the top left.

@@ -16,7 +16,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::request::JobSpec;
-use crate::live::Services;
+use crate::live::{ClientId, ClientQuota, Services};
 use crate::pool::JobExecutor;
 use crate::store::{JobAttempt, JobUpdate, Part, StoredModel};
 
@@ -35,6 +35,8 @@ pub struct Attempt {
     pub range: Option<Range<i64>>,
     /// The request's `threads`.
     pub max_threads: Option<usize>,
+    /// Pays for its items and its result.
+    pub quota: ClientQuota,
     pub executor: JobExecutor,
     /// Still works after a cancellation, to make a result of what there is.
     pub final_executor: JobExecutor,
@@ -60,10 +62,12 @@ impl Attempt {
         folder: PathBuf,
     ) -> Self {
         let max_threads = serde_json::from_str(&job.request).ok().and_then(JobSpec::threads);
-        let workers = if range.is_some() { 1 } else { services.pool.workers() };
+        let workers =
+            if range.is_some() || job.client.is_some() { 1 } else { services.pool.workers() };
         let threads = max_threads.map_or(workers, |most| most.min(workers));
         let executor = || services.pool.executor(threads, services.limits.search_time);
         Self {
+            quota: services.clients.quota(job.client.map(|id| ClientId(id.cast_unsigned()))),
             executor: executor(),
             final_executor: executor(),
             cancelled: CancellationToken::new(),
@@ -146,12 +150,25 @@ impl Attempt {
         std::mem::take(&mut unsaved)
     }
 
-    pub fn is_backlogged(&self) -> bool {
+    fn is_backlogged(&self) -> bool {
         self.backlog_bytes.load(Ordering::Relaxed) >= MAX_BACKLOG_BYTES
     }
 
+    /// Whether it must wait before it makes another item, for a save or for its client's quota.
+    pub fn must_pause(&self) -> bool {
+        self.is_backlogged() || !self.quota.bot_delay().is_zero()
+    }
+
+    /// Blocks until it may make more items. Gives false if it is cancelled.
+    pub fn wait_for_turn(&self) -> bool {
+        while self.must_pause() && !self.executor.is_cancelled() {
+            std::thread::sleep(SAVE_INTERVAL / 10);
+        }
+        !self.executor.is_cancelled()
+    }
+
     /// Blocks until there is room for more parts. Gives false if the attempt is aborted.
-    pub fn wait_for_room(&self) -> bool {
+    fn wait_for_room(&self) -> bool {
         while self.is_backlogged() && !self.final_executor.is_cancelled() {
             std::thread::sleep(SAVE_INTERVAL / 10);
         }
@@ -171,7 +188,10 @@ impl Attempt {
         let mut writer =
             BufWriter::with_capacity(Part::CHUNK_BYTES, ResultWriter { attempt: self, parts: 0 });
         let written = serde_json::to_writer(&mut writer, result);
-        written.ok().and(writer.into_parts().1.ok())
+        written
+            .ok()
+            .and(writer.into_parts().1.ok())
+            .inspect(|last| self.quota.charge_storage(last.len()))
     }
 }
 
@@ -186,6 +206,7 @@ impl Write for ResultWriter<'_> {
             return Err(io::Error::other("the attempt was aborted"));
         }
         self.attempt.add_part(Part::RESULT, self.parts, bytes);
+        self.attempt.quota.charge_storage(bytes.len());
         self.parts += 1;
         Ok(bytes.len())
     }

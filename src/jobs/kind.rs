@@ -71,16 +71,19 @@ impl<K: JobKind> JobContext<K> {
         let show =
             |done: usize| attempt.set_progress(Progress { done: done as u64, total, unit }, &());
         show(items.len());
-        // The workers stop when too much is unsaved, and only this thread waits: searches need them.
+        // The workers stop for a pause, and only this thread waits: searches need them.
         let is_paused = AtomicBool::new(true);
-        while is_paused.swap(false, Ordering::Relaxed) && attempt.wait_for_room() {
+        while is_paused.swap(false, Ordering::Relaxed) && attempt.wait_for_turn() {
             let make = |place: u64, control: &dyn SearchControl| {
-                if attempt.is_backlogged() || is_paused.load(Ordering::Relaxed) {
+                if attempt.must_pause() || is_paused.load(Ordering::Relaxed) {
                     is_paused.store(true, Ordering::Relaxed);
                     return None;
                 }
                 let number = missing[place as usize];
-                make(number, control).map(|item| (number, item))
+                attempt
+                    .quota
+                    .meter(control, |control| make(number, control))
+                    .map(|item| (number, item))
             };
             let Ok(()) = for_each_seed(
                 0,

@@ -12,13 +12,11 @@ use super::attempt::Attempt;
 use super::error::Error;
 use super::kind::{JobKind, Outcome, execute};
 use super::kinds::{balance, bench, evolve, review, train};
-use super::request::{GameName, JobLimits, JobSpec, Kind};
+use super::request::{GameName, JobLimits, JobSpec, Kind, Origin};
 use crate::hosted::Fields;
-use crate::live::{BotChoice, Games};
-use crate::store::JobQueue;
+use crate::live::{BotChoice, ClientQuota, Games};
 
 pub struct Plan {
-    pub queue: JobQueue,
     /// What a new job must keep beside its request.
     pub input: Option<Vec<u8>>,
     pub work: Box<dyn FnOnce(Arc<Attempt>) -> BoxFuture<'static, Outcome> + Send>,
@@ -27,11 +25,11 @@ pub struct Plan {
 impl Plan {
     fn long(job: impl JobKind) -> Self {
         let work = Box::new(|attempt| execute(job, attempt).boxed());
-        Self { queue: JobQueue::Long, input: None, work }
+        Self { input: None, work }
     }
 
     fn review((job, input): (impl JobKind, Vec<u8>)) -> Self {
-        Self { queue: JobQueue::Reviews, input: Some(input), ..Self::long(job) }
+        Self { input: Some(input), ..Self::long(job) }
     }
 }
 
@@ -43,8 +41,8 @@ pub struct Planner {
 
 impl Planner {
     /// The plan of a job that is about to be stored.
-    pub async fn plan_new(&self, fields: Fields) -> Result<Plan, Error> {
-        let plan = self.plan(fields.clone(), None).await?;
+    pub async fn plan_new(&self, fields: Fields, quota: &ClientQuota) -> Result<Plan, Error> {
+        let plan = self.plan(fields.clone(), Origin::New(quota)).await?;
         let (spec, workers) = (fields.peek::<JobSpec>()?, self.blocks.services.pool.workers());
         if let Some(threads) = spec.threads().filter(|&threads| threads > workers) {
             let detail = format!("threads: this server has {workers} workers, not {threads}");
@@ -58,8 +56,8 @@ impl Planner {
         Ok(plan)
     }
 
-    /// Checks a request: when it is made, and again before each attempt, with the input that it kept.
-    pub async fn plan(&self, fields: Fields, input: Option<Vec<u8>>) -> Result<Plan, Error> {
+    /// Checks a request: when it is made, and again before each attempt.
+    pub async fn plan(&self, fields: Fields, origin: Origin<'_>) -> Result<Plan, Error> {
         use GameName::{Blocks, Twenty48};
         let (JobSpec { kind, game, .. }, Self { twenty48, blocks, limits }) =
             (fields.peek()?, self);
@@ -68,8 +66,8 @@ impl Planner {
         Ok(match (kind, game) {
             (Kind::Bench, Twenty48) => Plan::long(bench::plan(twenty48, fields).await?),
             (Kind::Bench, Blocks) => Plan::long(bench::plan(blocks, fields).await?),
-            (Kind::Review, Twenty48) => Plan::review(review::plan(twenty48, fields, input).await?),
-            (Kind::Review, Blocks) => Plan::review(review::plan(blocks, fields, input).await?),
+            (Kind::Review, Twenty48) => Plan::review(review::plan(twenty48, fields, origin).await?),
+            (Kind::Review, Blocks) => Plan::review(review::plan(blocks, fields, origin).await?),
             (Kind::Train, Twenty48) => Plan::long(train::plan(limits, fields)?),
             (Kind::Evolve, Blocks) => Plan::long(evolve::plan(limits, fields)?),
             (Kind::Balance, Blocks) => Plan::long(balance::plan(limits, fields)?),

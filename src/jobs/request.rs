@@ -4,7 +4,17 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::{Bounded, Invalid, Rounds, RunLength, Seconds, as_text};
 use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+use crate::live::ClientQuota;
+
+/// Where a request that is to be checked comes from.
+pub enum Origin<'a> {
+    /// A client, which pays for the check.
+    New(&'a ClientQuota),
+    /// The database, with the input that the job kept.
+    Stored(Vec<u8>),
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Bench,

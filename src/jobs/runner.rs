@@ -16,6 +16,7 @@ use super::error::{Error, Failure};
 use super::folders::Folders;
 use super::kind::Outcome;
 use super::planner::Planner;
+use super::request::Origin;
 use crate::hosted::Fields;
 use crate::live::{self, Services};
 use crate::store::{
@@ -28,6 +29,8 @@ const REPLAN_INTERVAL: Duration = Duration::from_secs(5);
 const ABANDONMENT_POLL: Duration = Duration::from_secs(1);
 /// A job that asks for all the `seconds` allowed needs some more, for checkpoints and its result.
 const OVERTIME: f64 = 1.25;
+/// A review that a quota pays for stops after this, and goes on only from the back of the queue.
+const CLIENT_SECONDS: u64 = 60;
 /// A job may itself be what kills the server, by the memory that it takes.
 const MAX_UNSAVED_STARTS: i64 = 10;
 
@@ -141,7 +144,7 @@ impl Runner {
         loop {
             let input = retry(|| store.read_file(job.id, Part::INPUT).try_concat()).await;
             let fields = Fields::from_json(job.request.as_bytes())?;
-            match self.planner.plan(fields, Some(input)).await {
+            match self.planner.plan(fields, Origin::Stored(input)).await {
                 Ok(plan) => return (plan.work)(attempt).await,
                 // The server's limits are not what they were.
                 Err(Error::Invalid(invalid)) => return Err(invalid.into()),
@@ -202,6 +205,9 @@ impl Runner {
             || attempt.seconds() < SAVE_INTERVAL.as_secs_f64();
         if is_growing && self.services.store.fullness() >= 1.0 {
             return Some(Failure::StorageFull);
+        }
+        if attempt.job.client.is_some() && attempt.seconds() > CLIENT_SECONDS as f64 {
+            return Some(Failure::TimeLimit(CLIENT_SECONDS));
         }
         let seconds = self.planner.limits.seconds;
         (attempt.seconds() > OVERTIME * seconds as f64).then_some(Failure::TimeLimit(seconds))

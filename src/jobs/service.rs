@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
-use tilewright_core::quoted;
+use tilewright_core::{Invalid, quoted};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 use uuid::Uuid;
@@ -15,15 +15,17 @@ use super::attempt::SAVE_INTERVAL;
 use super::error::Error;
 use super::folders::Folders;
 use super::planner::Planner;
-use super::request::JobLimits;
+use super::request::{JobLimits, JobSpec, Kind};
 use super::runner::Runner;
 use super::watchers::Watchers;
 use crate::hosted::Fields;
-use crate::live::{self, Games, Idempotency, Services, now_ms};
-use crate::store::{JobQueue, NewJob, Part, StoredJob};
+use crate::live::{self, ClientId, ClientQuota, Games, Idempotency, Services, now_ms};
+use crate::store::{Admission, Full, JobQueue, JobStatus, NewJob, Part, StoredJob};
 
 /// How long a cancellation waits for the job to make its result.
 const CANCEL_TIMEOUT: Duration = Duration::from_secs(10);
+/// Each has one thread, which spends much of its time waiting for its client's quota.
+const CLIENT_REVIEWS_AT_ONCE: usize = 4;
 
 pub struct Jobs {
     pub services: Arc<Services>,
@@ -47,35 +49,67 @@ impl Jobs {
         };
         serve(JobQueue::Long, limits.at_once);
         serve(JobQueue::Reviews, limits.at_once);
+        serve(JobQueue::ClientReviews, CLIENT_REVIEWS_AT_ONCE);
         if services.store.cluster().is_some() {
             serve(JobQueue::Ranges, services.pool.workers());
         }
         Arc::new(Self { services, runner, watchers: Watchers::default() })
     }
 
-    /// Checks a request and queues it, unless its key has made a job already.
+    /// Checks a request and queues it, unless its key has made a job already. A client with a quota
+    /// may only ask for a review.
     pub async fn submit(
         &self,
         fields: Fields,
         key: Option<Idempotency>,
+        quota: &ClientQuota,
     ) -> Result<StoredJob, Error> {
         let (store, request) = (&self.services.store, fields.canonical());
-        let id = key.map_or_else(Uuid::new_v4, |key| key.id());
+        let (id, mut full) = (key.map_or_else(Uuid::new_v4, |key| key.id()), None);
         if store.jobs.job(id).await?.is_none() {
-            self.services.check_not_full()?;
-            let planner = &self.runner.planner;
-            let plan = planner.plan_new(fields).await?;
+            self.services.check_storage(quota)?;
+            let is_review = fields.peek::<JobSpec>()?.kind == Kind::Review;
+            let plan = self.runner.planner.plan_new(fields, quota).await?;
             let input =
                 plan.input.map(|content| Part { name: Part::INPUT.into(), number: 0, content });
             let (created_ms, parts) = (now_ms(), input.as_slice());
-            let job = NewJob { id, created_ms, request: &request, queue: plan.queue, parts };
-            store.jobs.add_job(job, planner.limits.unfinished as i64).await?;
+            quota.charge_storage(
+                request.len() + parts.iter().map(|part| part.content.len()).sum::<usize>(),
+            );
+            let job = NewJob { id, created_ms, request: &request, parts, is_resumable: is_review };
+            full = store.jobs.add_job(job, self.admission(is_review, quota)).await?;
         }
         match store.jobs.job(id).await? {
             Some(job) if job.request == request => Ok(job),
             Some(_) => Err(live::Error::IdempotencyConflict.into()),
-            None => Err(live::Error::Overloaded("too many jobs are unfinished".into()).into()),
+            None => Err(full.map_or_else(Error::no_such_job, refusal)),
         }
+    }
+
+    /// Lets a cancelled review go on. One that is under way or done is given as it is.
+    pub async fn resume(&self, id: Uuid, quota: &ClientQuota) -> Result<StoredJob, Error> {
+        let job = self.read(id).await?;
+        if !job.is_resumable || job.status == JobStatus::Failed {
+            return Err(Invalid::request("only a review that was cancelled can go on").into());
+        }
+        if job.status != JobStatus::Cancelled {
+            return Ok(job);
+        }
+        self.services.check_storage(quota)?;
+        match self.services.store.jobs.resume_job(id, self.admission(true, quota)).await? {
+            Some(full) => Err(refusal(full)),
+            None => self.read(id).await,
+        }
+    }
+
+    fn admission(&self, is_review: bool, quota: &ClientQuota) -> Admission {
+        let client = quota.client().map(|ClientId(id)| id.cast_signed());
+        let queue = match (is_review, client) {
+            (false, _) => JobQueue::Long,
+            (true, None) => JobQueue::Reviews,
+            (true, Some(_)) => JobQueue::ClientReviews,
+        };
+        Admission { queue, client, max_unfinished: self.runner.planner.limits.unfinished as i64 }
     }
 
     pub async fn read(&self, id: Uuid) -> Result<StoredJob, Error> {
@@ -111,4 +145,13 @@ impl Jobs {
         let names = if names.is_empty() { "none".into() } else { names.join(", ") };
         Err(Error::NotFound(format!("the job has no file {}; it has {names}", quoted(name))))
     }
+}
+
+fn refusal(full: Full) -> Error {
+    Error::Live(match full {
+        Full::Server => live::Error::Overloaded("too many jobs are unfinished".into()),
+        Full::Client => {
+            live::Error::RateLimited { what: "unfinished reviews", wait: Duration::ZERO }
+        }
+    })
 }

@@ -20,9 +20,9 @@ pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::games::Games;
 pub use self::models::{BotChoice, LoadedBot, Uploaded};
 pub use self::play::Amendment;
-pub use self::quota::{Buffers, ClientLimits, ClientQuota, RateLimiter, Reservation};
+pub use self::quota::{Buffers, ClientId, ClientLimits, ClientQuota, RateLimiter, Reservation};
 pub use self::services::{Limits, Services};
 pub use self::session::{
-    AssignmentFields, Common, Feed, Frames, MaxFps, Outcome, PaceMs, State, now_ms, timestamp,
+    AssignmentFields, Common, Feed, Frames, MaxFps, PaceMs, State, now_ms, timestamp,
 };
 pub use self::tokens::Tokens;

@@ -22,9 +22,10 @@ pub use self::games::records::{
     Table, Written,
 };
 pub use self::handle::Store;
+pub use self::jobs::admission::{Admission, Full, NewJob};
 pub use self::jobs::queue::{JobQueue, JobTask, Unfinished};
 pub use self::jobs::ranges::RangeAttempt;
-pub use self::jobs::states::{JobAttempt, JobEnd, JobStatus, JobUpdate, NewJob, Part, StoredJob};
+pub use self::jobs::states::{JobAttempt, JobEnd, JobStatus, JobUpdate, Part, StoredJob};
 pub use self::models::StoredModel;
 use self::topology::Topology;
 pub use self::upkeep::backup::back_up;

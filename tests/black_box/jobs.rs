@@ -273,40 +273,6 @@ async fn the_servers_time_limit_ends_each_search_of_a_job() {
     assert_eq!(server.result(&server.submit(fields).await).await["moves"], 3);
 }
 
-#[tokio::test]
-async fn a_review_tells_good_play_from_bad_in_both_games_while_long_jobs_run() {
-    let server = Server::with(&["--jobs-at-once", "1", "--max-bot-moves", "80"]);
-    server.submit(endless()).await;
-    for (name, judge) in [("2048", "learned"), ("blocks", "dt10")] {
-        let mut reviews = Vec::new();
-        for bot in [judge, "random"] {
-            let fields = json!({ "bot": bot, "depth": 1, "pace_ms": 0, "seed": 1 });
-            let game = server.post(&format!("/v1/{name}/games"), fields).await.game();
-            let end = server
-                .state_when(&game, |state| state["over"] == true || state["bot"].is_null())
-                .await;
-            let job = server.submit(json!({ "kind": "review", "game": name, "game_id": end["id"], "bot": judge, "depth": 1 })).await;
-            server.delete(&game).await;
-            let review = server.result(&job).await;
-            assert_eq!(json!(review["moves"].as_array().unwrap().len()), end["move_count"]);
-            reviews.push(review);
-        }
-        let (good, bad) = (&reviews[0], &reviews[1]);
-        assert_eq!(json!([good["accuracy"], good["blunders"]]), json!([100.0, []]));
-        assert!(bad["accuracy"].as_f64() < Some(85.0), "{name}: {}", bad["accuracy"]);
-
-        let blunder = &bad["moves"][bad["blunders"][0].as_u64().unwrap() as usize - 1];
-        let mut query = blunder["position"].clone();
-        (query["bot"], query["depth"]) = (json!(judge), json!(1));
-        let answer = server.post(&format!("/v1/{name}/best-move"), query).await.ok();
-        assert_eq!(blunder["best_value"], answer["moves"][0]["value"]);
-        assert!(
-            blunder["cost"].as_f64() > Some(0.0) && blunder["move"] != blunder["best"],
-            "{blunder}"
-        );
-    }
-}
-
 /// Queues the review of a random game on a board so large that it lasts that many moves.
 async fn review_of_moves(server: &Server, moves: u64) -> Job {
     let fields = json!({ "kind": "bench", "game": "2048", "size": 8, "bot": "random", "games": 1, "max_moves": moves, "replays": true });

@@ -109,7 +109,8 @@ async fn a_review_that_was_half_done_under_schema_4_finishes() {
 
     let job = Job { path: format!("/v1/jobs/{id}"), token: String::new() };
     let review = Server::in_folder(folder, &[]).result(&job).await;
-    assert_keeps(&review["moves"][0], &judged, "the move that was judged");
+    assert_eq!(review["moves"][0]["position"], judged["position"]);
+    assert!(review["moves"][0]["chance"].is_number(), "the move is judged again: {review}");
     let moves = |list: &Value| {
         list.as_array().unwrap().iter().map(|own| own["move"].clone()).collect::<Vec<_>>()
     };

@@ -129,11 +129,11 @@ impl<S: Sync> FromRequestParts<S> for Privileged {
             (false, true) if !policy.is_public => Ok(Self),
             (false, false) => Err(Problem::new(
                 Code::MissingToken,
-                "on this server, jobs, uploads and metrics need an API key, as `X-API-Key`",
+                "on this server, jobs, uploads and metrics need an API key, as `X-API-Key`; a game's token will do for its review",
             )),
             (false, true) => Err(Problem::new(
                 Code::FeatureDisabled,
-                "on a public server, jobs, uploads and metrics need an API key, and its operator has set no --api-key",
+                "on a public server, jobs, uploads and metrics need an API key, and its operator has set no --api-key; a game's token will do for its review",
             )),
         }
     }

@@ -107,6 +107,10 @@ impl Operation {
         self.with("security", json!([{ "key": [] }, {}]))
     }
 
+    pub fn needs_key_or_token(self) -> Self {
+        self.with("security", json!([{ "key": [] }, { "token": [] }, {}]))
+    }
+
     pub fn takes_idempotency_key(self) -> Self {
         self.parameter(json!({
             "name": "Idempotency-Key",

@@ -2,11 +2,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tilewright_core::{
-    Bot, Bounded, Budget, BudgetFields, Executor, Invalid, SearchClock, SearchLimits, Seed,
-    Timeline,
+    Bounded, Budget, BudgetFields, Executor, Invalid, SearchControl, SearchLimits, Seed, Timeline,
 };
-use tilewright_lab::bench::Benchmarkable;
-use tilewright_lab::review::{MoveReview, Review, turns};
+use tilewright_lab::review::{MoveReview, Review, Reviewable, turns};
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -14,7 +12,7 @@ use uuid::Uuid;
 use crate::hosted::{Fields, HostedGame, PackedReplay};
 use crate::jobs::error::{Error, Failure};
 use crate::jobs::kind::{JobContext, JobKind};
-use crate::jobs::request::JobSpec;
+use crate::jobs::request::{JobSpec, Kind, Origin};
 use crate::live::{self, BotChoice, ClientQuota, Games, LoadedBot};
 
 /// The result holds every move with its position.
@@ -41,43 +39,56 @@ pub struct ReviewJob<G: HostedGame> {
     budget: Budget,
 }
 
+/// The game that a request is to review, if it is for a review.
+pub fn subject(fields: &Fields) -> Result<Option<Uuid>, Invalid> {
+    match fields.peek::<JobSpec>() {
+        Ok(JobSpec { kind: Kind::Review, .. }) => Ok(Some(fields.peek::<ReviewFields>()?.game_id)),
+        _ => Ok(None),
+    }
+}
+
 /// Gives the job's input too, since the game may be undone or deleted before the job has run.
-pub async fn plan<G: Benchmarkable + HostedGame>(
+pub async fn plan<G: Reviewable + HostedGame>(
     games: &Arc<Games<G>>,
     fields: Fields,
-    input: Option<Vec<u8>>,
+    origin: Origin<'_>,
 ) -> Result<(ReviewJob<G>, Vec<u8>), Error> {
     let (_, ReviewFields { game_id, first_move }, choice, budget) = fields.parse::<Form>()?;
-    let budget = games.services.limits.budget(budget)?;
-    let game = match input {
-        Some(input) => spawn_blocking(move || read_input::<G>(&input)),
-        None => {
-            let (replay, _reservation) =
-                games.play.replay(game_id, &ClientQuota::default()).await?;
-            spawn_blocking(move || play_through(replay))
+    let (budget, pool) = (games.services.limits.budget(budget)?, &games.services.pool);
+    let (game, quota) = match origin {
+        Origin::Stored(input) => {
+            let game = spawn_blocking(move || read_input::<G>(&input));
+            (game.await.map_err(live::Error::from)??, &ClientQuota::default())
+        }
+        Origin::New(quota) => {
+            let (replay, _reservation) = games.play.replay(game_id, quota).await?;
+            (
+                quota
+                    .turn()
+                    .await?
+                    .run(pool, move |control| play_through(replay, control))
+                    .await??,
+                quota,
+            )
         }
     };
-    let game = game.await.map_err(live::Error::from)??;
     let skipped =
         moves_to_skip(first_move.map_or(1, Bounded::get) as usize, game.move_count() as usize)?;
-    let bot = games.models.choose(&choice, game.start(), &ClientQuota::default()).await?;
+    let bot = games.models.choose(&choice, game.start(), quota).await?;
     let input = write_input(&game);
     Ok((ReviewJob { game_id, game, skipped, bot, budget }, input))
 }
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-struct Output<G: Benchmarkable> {
+struct Output<G: Reviewable> {
     game_id: Uuid,
-    bot: &'static str,
-    unit: &'static str,
-    budget: BudgetFields,
     files: [&'static str; 0],
     #[serde(flatten)]
     review: Review<G>,
 }
 
-impl<G: Benchmarkable + HostedGame> JobKind for ReviewJob<G> {
+impl<G: Reviewable + HostedGame> JobKind for ReviewJob<G> {
     type Checkpoint = ();
     type Item = MoveReview;
     type Details = ();
@@ -91,24 +102,18 @@ impl<G: Benchmarkable + HostedGame> JobKind for ReviewJob<G> {
             let batch: Vec<_> = turns.by_ref().take(BATCH).collect();
             let places = start..start + batch.len() as u64;
             context.make_items(places, (total, "moves"), |place, control| {
-                let (_, before, step) = &batch[(place - start) as usize];
-                let analysis = bot.analyze(before, budget, &SearchClock::new(budget, control));
-                MoveReview::new(*step, &analysis).filter(|_| control.proceed())
+                MoveReview::new(&batch[(place - start) as usize], (&bot, budget), control)
             });
             if context.executor.is_cancelled() {
                 break;
             }
         }
         drop(turns);
-        let judged = context.items.into_iter().map(|(place, judged)| (first_move + place, judged));
-        let (info, review) = (bot.info(), Review::of(game, judged.collect()));
+        let judged = (0..).map_while(|place| context.items.remove(&place)).collect();
         Ok(Some(Output {
             game_id,
-            bot: info.name,
-            unit: info.unit,
-            budget: budget.into(),
             files: [],
-            review,
+            review: Review::new(game, (&bot, budget), first_move, judged),
         }))
     }
 }
@@ -133,13 +138,17 @@ fn write_input<G: HostedGame>(game: &Timeline<G>) -> Vec<u8> {
 /// The first release stored the whole replay, on one line.
 fn read_input<G: HostedGame>(input: &[u8]) -> Result<Timeline<G>, live::Error> {
     let mut lines = input.splitn(2, |&byte| byte == b'\n');
-    let game = play_through(PackedReplay::<G>::parse(lines.next().unwrap_or_default(), u64::MAX)?)?;
+    let start = PackedReplay::<G>::parse(lines.next().unwrap_or_default(), u64::MAX)?;
+    let game = play_through(start, &SearchLimits::default())?;
     let Some(steps) = lines.next() else { return Ok(game) };
     let damaged = |_| Invalid::malformed("the game that it kept is damaged").into();
     Timeline::unpack(game.start().clone(), game.seed(), steps, 0, &SearchLimits::default())
         .map_err(damaged)
 }
 
-fn play_through<G: HostedGame>(replay: PackedReplay<G>) -> Result<Timeline<G>, live::Error> {
-    Ok(replay.check(Seed::from(0), &SearchLimits::default())?)
+fn play_through<G: HostedGame>(
+    replay: PackedReplay<G>,
+    control: &dyn SearchControl,
+) -> Result<Timeline<G>, live::Error> {
+    Ok(replay.check(Seed::from(0), control)?)
 }

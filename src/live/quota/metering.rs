@@ -56,6 +56,10 @@ impl SearchControl for Metered<'_> {
     fn is_interrupted(&self) -> bool {
         self.is_spent.get() || self.control.is_interrupted()
     }
+
+    fn search_time(&self) -> Option<Duration> {
+        self.control.search_time()
+    }
 }
 
 impl Drop for Metered<'_> {
@@ -167,7 +171,19 @@ impl ClientQuota {
         Ok(pool.run(TaskKind::SelfPlay { work_limit, penalty: client.penalty() }, work).await?)
     }
 
-    /// How long the client's bots must wait. They leave half of its burst for its own requests.
+    /// Charges for a job's work, which is never cut short.
+    pub fn meter<T>(
+        &self,
+        control: &dyn SearchControl,
+        work: impl FnOnce(&dyn SearchControl) -> T,
+    ) -> T {
+        match self.0 {
+            Some(_) => work(&Metered::new(control, self, Duration::ZERO)),
+            None => work(control),
+        }
+    }
+
+    /// How long the client's bots and reviews must wait. They leave half of its burst for its own requests.
     pub fn bot_delay(&self) -> Duration {
         self.0.as_ref().map_or(Duration::ZERO, |client| client.search_ms.until_filled(0.5))
     }

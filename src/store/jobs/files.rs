@@ -16,9 +16,9 @@ pub struct Part {
 }
 
 impl Part {
-    /// The file of what a job was given, beside its request. It goes when the job ends.
+    /// The file of what a job was given, beside its request. It goes when the job cannot go on.
     pub const INPUT: &str = ".input";
-    /// The file of a job's finished items, a part each. It goes when the job ends.
+    /// The file of a job's finished items, a part each. It goes with the input.
     pub const ITEMS: &str = ".items";
     /// The file of a job's result.
     pub const RESULT: &str = ".result";

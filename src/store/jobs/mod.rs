@@ -1,5 +1,6 @@
 //! Jobs, their files and their queue.
 
+pub mod admission;
 mod files;
 pub mod queue;
 pub mod ranges;

@@ -13,6 +13,8 @@ pub enum JobQueue {
     Long,
     /// A review takes seconds and someone is waiting, so it must not queue behind hours of training.
     Reviews,
+    /// Those that a client's quota pays for, which must not hold up the operator's.
+    ClientReviews,
     Ranges,
 }
 
@@ -21,6 +23,7 @@ impl JobQueue {
         match self {
             Self::Long => "long",
             Self::Reviews => "reviews",
+            Self::ClientReviews => "client_reviews",
             Self::Ranges => "ranges",
         }
     }

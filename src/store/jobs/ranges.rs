@@ -68,7 +68,7 @@ impl JobStore {
         let sql = "UPDATE job_ranges SET run = job_ranges.run + 1, unsaved_starts = unsaved_starts + 1 FROM job_states
                    WHERE job = $1 AND start = $2 AND NOT is_over AND id = job AND status = 'running'
                    RETURNING id, job_ranges.run, unsaved_starts, is_cancelling, request,
-                       0::float8 AS seconds, NULL::bytea AS checkpoint, stop";
+                       0::float8 AS seconds, NULL::bytea AS checkpoint, client, stop";
         self.writers.get().await?.sql(sql).bind(job).bind(start).optional().await
     }
 

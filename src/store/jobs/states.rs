@@ -9,14 +9,10 @@ use uuid::Uuid;
 
 use super::JobStore;
 pub use super::files::Part;
-use super::queue::{self, JobQueue, JobTask};
-use super::writes::{Fence, insert_parts};
+use super::writes::Fence;
 use crate::store::cluster::heartbeat;
 use crate::store::db::connection::DbConnection;
 use crate::store::{Error, StoredModel};
-
-/// The key of the advisory lock under which a job is admitted.
-const ADMISSION_LOCK: i64 = i64::from_be_bytes(*b"tilejobs");
 
 #[derive(Clone, Copy, Debug, PartialEq, Type, Serialize, ToSchema)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
@@ -44,6 +40,7 @@ pub struct StoredJob {
     pub status: JobStatus,
     pub progress: Option<String>,
     pub error: Option<String>,
+    pub is_resumable: bool,
     /// The size of its file [`Part::RESULT`], if it ended with one.
     pub result_bytes: Option<i64>,
 }
@@ -61,6 +58,8 @@ pub struct JobAttempt {
     pub is_cancelling: bool,
     pub seconds: f64,
     pub checkpoint: Option<Vec<u8>>,
+    /// The one whose quota pays for it.
+    pub client: Option<i64>,
 }
 
 /// What a job has made since it last saved. What is absent stays as it was.
@@ -112,37 +111,9 @@ impl JobEnd {
     }
 }
 
-pub struct NewJob<'a> {
-    pub id: Uuid,
-    pub created_ms: i64,
-    pub request: &'a str,
-    pub queue: JobQueue,
-    pub parts: &'a [Part],
-}
-
 impl JobStore {
-    /// Stores and queues a job, unless that many are unfinished. One of that id is left as it is.
-    pub async fn add_job(&self, job: NewJob<'_>, max_unfinished: i64) -> Result<(), Error> {
-        let insert = "INSERT INTO job_states (id, created_ms, request, status) SELECT $1, $2, $3, 'queued'
-                      WHERE (SELECT count(*) FROM job_states WHERE status IN ('queued', 'running')) < $4
-                      ON CONFLICT DO NOTHING";
-        let mut connection = self.writers.get().await?.begin().await?;
-        // The count misses what other transactions have yet to commit. SQLite has one writer anyway.
-        if self.topology.cluster().is_some() {
-            connection.sql("SELECT pg_advisory_xact_lock($1)").bind(ADMISSION_LOCK).run().await?;
-        }
-        let insert = connection.sql(insert).bind(job.id).bind(job.created_ms).bind(job.request);
-        if insert.bind(max_unfinished).run().await? > 0 {
-            insert_parts(&mut connection, job.id, job.parts).await?;
-            queue::push(&mut connection, job.queue, &[JobTask::Job(job.id)]).await?;
-        }
-        let committed = connection.commit().await;
-        self.arrivals.send_replace(());
-        committed
-    }
-
     pub async fn job(&self, id: Uuid) -> Result<Option<StoredJob>, Error> {
-        let sql = "SELECT id, created_ms, request, status, progress, error, bytes AS result_bytes
+        let sql = "SELECT id, created_ms, request, status, progress, error, is_resumable, bytes AS result_bytes
                    FROM job_states LEFT JOIN job_outputs ON job = id AND name = $2 WHERE id = $1";
         self.readers.get().await?.sql(sql).bind(id).bind(Part::RESULT).optional().await
     }
@@ -154,12 +125,12 @@ impl JobStore {
         self.readers.get().await?.sql(sql).one().await
     }
 
-    /// Ends a job that has not started, and asks one that has to end.
+    /// Ends a job that has never started, and asks one that has to end.
     pub async fn cancel_job(&self, id: Uuid) -> Result<(), Error> {
         let sql = "UPDATE job_states
-                   SET is_cancelling = TRUE, status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
+                   SET is_cancelling = TRUE, status = CASE run WHEN 0 THEN 'cancelled' ELSE 'running' END
                    WHERE id = $1 AND status IN ('queued', 'running')";
-        let delete = "DELETE FROM job_chunks WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0)";
+        let delete = "DELETE FROM job_chunks WHERE job = (SELECT id FROM job_states WHERE id = $1 AND run = 0 AND NOT is_resumable)";
         let mut connection = self.writers.get().await?.begin().await?;
         for sql in [sql, delete] {
             connection.sql(sql).bind(id).run().await?;
@@ -184,7 +155,7 @@ impl JobStore {
     pub async fn start_job(&self, id: Uuid) -> Result<Option<JobAttempt>, Error> {
         let sql = "UPDATE job_states SET status = 'running', run = run + 1, fruitless_runs = fruitless_runs + 1
                    WHERE id = $1 AND status IN ('queued', 'running')
-                   RETURNING id, run, fruitless_runs AS unsaved_starts, is_cancelling, request, seconds, checkpoint";
+                   RETURNING id, run, fruitless_runs AS unsaved_starts, is_cancelling, request, seconds, checkpoint, client";
         let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
         let job = connection.sql(sql).bind(id).optional().await?;
         connection.commit().await.map(|()| job)
@@ -218,11 +189,11 @@ impl JobStore {
                       SET saves = saves + 1, seconds = $1, progress = coalesce($2, progress), checkpoint = coalesce($3, checkpoint),
                           fruitless_runs = CASE WHEN $4 THEN 0 WHEN $7 AND fruitless_runs > 0 THEN fruitless_runs - 1
                               ELSE fruitless_runs END
-                      WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling";
+                      WHERE id = $5 AND run = $6 AND status = 'running' RETURNING is_cancelling, is_resumable";
         let mut connection = self.writers.get().await?.with_long_timeout().begin().await?;
         let sql = connection.sql(sql).bind(seconds).bind(&update.progress).bind(&update.checkpoint);
         let sql = sql.bind(update.has_work()).bind(job.id).bind(job.run).bind(update.is_suspended);
-        let Some((is_cancelling,)) = sql.optional().await? else {
+        let Some((is_cancelling, is_resumable)) = sql.optional::<(bool, bool)>().await? else {
             return connection.commit().await.map(|()| None);
         };
         if let Some(end) = end {
@@ -230,7 +201,9 @@ impl JobStore {
         }
         connection.commit().await?;
         // Only now, since a job that crashed before its end would need its items.
-        if end.is_some()
+        let may_go_on =
+            |end: &JobEnd| is_resumable && (is_cancelling || end.status == JobStatus::Cancelled);
+        if end.is_some_and(|end| !may_go_on(end))
             && let Err(error) = self.discard_working_parts(job.id).await
         {
             tracing::warn!(id = %job.id, %error, "a job's working data stays until the job expires");

@@ -3,14 +3,19 @@ use tempfile::TempDir;
 use uuid::Uuid;
 
 use crate::store::{
-    JobAttempt, JobEnd, JobQueue, JobStatus, JobUpdate, Location, NewJob, Part, Store, StoredModel,
+    Admission, JobAttempt, JobEnd, JobQueue, JobStatus, JobUpdate, Location, NewJob, Part, Store,
+    StoredModel,
 };
 
 async fn running_job(folder: &TempDir) -> (Store, JobAttempt) {
     let location = Location::Sqlite(folder.path().join("games.db"));
     let (store, id) = (Store::open(&location, false, 1).await.unwrap(), Uuid::new_v4());
-    let job = NewJob { id, created_ms: 0, request: "{}", queue: JobQueue::Long, parts: &[] };
-    store.jobs.add_job(job, 1).await.unwrap();
+    let job = NewJob { id, created_ms: 0, request: "{}", parts: &[], is_resumable: false };
+    store
+        .jobs
+        .add_job(job, Admission { queue: JobQueue::Long, client: None, max_unfinished: 1 })
+        .await
+        .unwrap();
     let attempt = store.jobs.start_job(id).await.unwrap().unwrap();
     (store, attempt)
 }

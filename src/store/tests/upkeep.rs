@@ -35,14 +35,9 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
     }
     let [queued, cancelled] = [Uuid::new_v4(), Uuid::new_v4()];
     for id in [queued, cancelled] {
-        store
-            .jobs
-            .add_job(
-                NewJob { id, created_ms: 0, request: &job, queue: JobQueue::Long, parts: &[] },
-                9,
-            )
-            .await
-            .unwrap();
+        let job = NewJob { id, created_ms: 0, request: &job, parts: &[], is_resumable: false };
+        let admission = Admission { queue: JobQueue::Long, client: None, max_unfinished: 9 };
+        store.jobs.add_job(job, admission).await.unwrap();
     }
     store.jobs.cancel_job(cancelled).await.unwrap();
 

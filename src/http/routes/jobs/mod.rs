@@ -1,5 +1,6 @@
 //! The routes of jobs.
 
+mod access;
 pub mod wire;
 
 use std::sync::Arc;
@@ -15,15 +16,13 @@ use serde_json::{Value, json};
 use tilewright_2048::Twenty48;
 use tilewright_blocks::Blocks;
 
-use self::wire::JobPath;
-use self::wire::{Job, JobAnswer};
+use self::access::{OwnedJob, Submitter};
+use self::wire::{Job, JobAnswer, JobPath};
 use super::models::download_of;
 use crate::http::middleware::access::Cost;
-use crate::http::middleware::cors::refuse_foreign;
-use crate::http::middleware::guard::Privileged;
 use crate::http::openapi::{Document, Operation, object};
-use crate::http::problem::{Code, Problem};
-use crate::http::request::{Input, bearer_token, idempotency};
+use crate::http::problem::Problem;
+use crate::http::request::{Input, idempotency};
 use crate::http::stream;
 use crate::jobs::Jobs;
 use crate::jobs::kinds::{balance, bench, evolve, review, train};
@@ -47,8 +46,8 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
         .merge(
             Operation::post("/v1/jobs", "createJob", "Queue a benchmark, training, breeding, a balance test or a review")
                 .tag("jobs")
-                .describe("It takes the fields of the command of that name, but no paths.")
-                .needs_key()
+                .describe("It takes the fields of the command of that name, but no paths. In place of an API key, a review can carry its game's token.")
+                .needs_key_or_token()
                 .takes_idempotency_key()
                 .body(&request)
                 .creates(202, "The queued job, with the token that cancels it.", &created)
@@ -69,6 +68,15 @@ pub fn routes(document: &mut Document) -> Router<Arc<Jobs>> {
                 .needs_token()
                 .answers(&job)
                 .route(document, cancel),
+        )
+        .merge(
+            Operation::post("/v1/jobs/{id}/resume", "resumeJob", "Let a cancelled review go on from where it stopped")
+                .tag("jobs")
+                .describe("A review that is under way or done is left as it is.")
+                .costs(Cost::Download)
+                .needs_token()
+                .answers(&job)
+                .route(document, resume),
         )
         .merge(
             Operation::get("/v1/jobs/{id}/stream", "streamJob", "Follow a job over a WebSocket")
@@ -114,12 +122,13 @@ fn requests(document: &mut Document) -> Value {
 
 async fn create(
     State(jobs): State<Arc<Jobs>>,
-    _: Privileged,
+    submitter: Submitter,
     headers: HeaderMap,
     input: Input,
 ) -> Result<Response, Problem> {
+    submitter.check(&input.fields, &jobs.services.tokens)?;
     let key = idempotency(&headers, "jobs", input.fields.canonical().as_bytes())?;
-    let job = jobs.submit(input.fields, key).await?;
+    let job = jobs.submit(input.fields, key, &input.caller.quota).await?;
     let (location, token) = (format!("/v1/jobs/{}", job.id), jobs.services.tokens.issue(job.id));
     Ok((StatusCode::ACCEPTED, [(LOCATION, location)], answer(&jobs, &job, Some(token))?)
         .into_response())
@@ -136,25 +145,20 @@ async fn read(
 
 async fn cancel(
     State(jobs): State<Arc<Jobs>>,
-    JobPath { id, .. }: JobPath,
-    headers: HeaderMap,
+    OwnedJob(id): OwnedJob,
     input: Input,
 ) -> Result<Response, Problem> {
-    refuse_foreign(&headers)?;
-    let refusal = match bearer_token(&headers) {
-        Some(token) if jobs.services.tokens.is_valid(id, token) => {
-            input.fields.parse::<()>()?;
-            return answer(&jobs, &jobs.cancel(id).await?, None);
-        }
-        Some(_) => Problem::new(Code::WrongToken, "this is not the job's token"),
-        None => Problem::new(
-            Code::MissingToken,
-            "this needs the job's token, as `Authorization: Bearer TOKEN`",
-        ),
-    };
-    // A job that does not exist is reported as that, whatever the token.
-    jobs.read(id).await?;
-    Err(refusal)
+    input.fields.parse::<()>()?;
+    answer(&jobs, &jobs.cancel(id).await?, None)
+}
+
+async fn resume(
+    State(jobs): State<Arc<Jobs>>,
+    OwnedJob(id): OwnedJob,
+    input: Input,
+) -> Result<Response, Problem> {
+    input.fields.parse::<()>()?;
+    answer(&jobs, &jobs.resume(id, &input.caller.quota).await?, None)
 }
 
 async fn file(
