@@ -87,6 +87,10 @@ pub struct BotFlags<G: BotHelp> {
 }
 
 impl<G: BotHelp> BotFlags<G> {
+    pub fn new(bot: Option<String>, model: Option<PathBuf>) -> Self {
+        Self { bot, model, game: PhantomData }
+    }
+
     pub fn bot(&self, position: &G) -> Result<G::Bot, Failure> {
         let models = match &self.model {
             Some(path) => files::load(path, ModelSet::read)?,

@@ -15,6 +15,7 @@ mod paint;
 mod perft;
 mod play;
 mod progress;
+mod review;
 mod serve;
 mod solve;
 mod tbp;
@@ -55,6 +56,8 @@ enum Command {
     /// Play in the terminal, or watch a bot
     #[command(subcommand)]
     Play(play::Play),
+    /// Find the worst moves of a replay
+    Review(review::ReviewFile),
     /// Measure a bot's score and speed over many games
     #[command(subcommand)]
     Bench(bench::Bench),
@@ -97,6 +100,7 @@ pub fn run() -> ExitCode {
         Command::Backup(command) => command.run(),
         Command::BestMove(command) => command.run(),
         Command::Play(command) => command.run(),
+        Command::Review(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Evolve(command) => command.run(),

@@ -23,6 +23,7 @@ mod learning;
 mod observation;
 mod protocol;
 mod replays;
+mod reviews;
 mod signature;
 mod solver;
 mod solver_socket;
