@@ -44,3 +44,28 @@ export function gameIn(fields) {
 export function idIn(fields, name) {
   return (fields.get(name) ?? "").replace(/[^0-9a-f-]/gi, "-");
 }
+
+/**
+ * The address of a position in the Analyse view.
+ * @param {{ board: number[][] } | import("./types.js").FieldPosition} position
+ * @param {any} rules Those of its game.
+ */
+export function linkToAnalyse(position, rules) {
+  if ("board" in position) {
+    const board = position.board.map((row) => row.join(",")).join("/");
+    const odds = rules.four_probability === 0.1 ? "" : String(rules.four_probability);
+    return linkTo("analyse", { game: "2048", board, four_probability: odds });
+  }
+  const { field, piece, queue, hold, level, combo, back_to_back } = position;
+  return linkTo("analyse", {
+    game: "blocks",
+    field: field.join("/"),
+    piece,
+    queue: queue.join(","),
+    hold,
+    level: String(level),
+    combo: String(combo),
+    back_to_back: back_to_back ? "true" : "",
+    rules: JSON.stringify(rules),
+  });
+}

@@ -31,7 +31,7 @@ export function unlessGone(error) {
 
 /**
  * @typedef {object} Options
- * @property {unknown} [body]
+ * @property {unknown} [body] A `Blob` is sent as it is, and anything else as JSON.
  * @property {string} [token]
  * @property {string} [key] An `Idempotency-Key`.
  * @property {string} [apiKey]
@@ -57,7 +57,7 @@ export async function request(method, path, { body, token, key, apiKey, signal, 
       headers,
       signal,
       keepalive,
-      body: JSON.stringify(body),
+      body: body instanceof Blob ? body : JSON.stringify(body),
     });
     answer = response.status === 204 ? null : await response.json();
   } catch {

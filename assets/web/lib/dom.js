@@ -69,3 +69,13 @@ export function whole(number) {
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/**
+ * Only a certainty reads as 0% or 100%.
+ * @param {number} share From 0 to 1.
+ */
+export function percent(share) {
+  if (share === 0 || share === 1) return `${100 * share}%`;
+  if (share < 0.001) return "<0.1%";
+  return share > 0.999 ? ">99.9%" : `${(100 * share).toFixed(1)}%`;
+}

@@ -14,15 +14,18 @@ const DELETED = 4404;
  * @param {AbortSignal} signal
  * @param {(frame: any) => void} onFrame
  * @param {(condition: Condition) => void} onCondition
+ * @returns {(message: object) => void} Sends a message, which is lost unless the socket is open.
  */
 export function follow(path, signal, onFrame, onCondition) {
   const address = new URL(`v1/${path}`, document.baseURI);
   address.protocol = address.protocol.replace("http", "ws");
   let retryMs = FIRST_RETRY_MS;
+  /** @type {WebSocket | undefined} */
+  let latest;
 
   function connect() {
     if (signal.aborted) return;
-    const socket = new WebSocket(address);
+    const socket = (latest = new WebSocket(address));
     let watchdog = setTimeout(reconnect, SILENCE_MS);
 
     function hangUp() {
@@ -56,6 +59,9 @@ export function follow(path, signal, onFrame, onCondition) {
     };
   }
   connect();
+  return (message) => {
+    if (latest?.readyState === WebSocket.OPEN) latest.send(JSON.stringify(message));
+  };
 }
 
 /**

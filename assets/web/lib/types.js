@@ -18,9 +18,9 @@
  * @typedef {{ row: number, col: number }} Place
  * @typedef {{ from: Place, to: Place, value: number, merged: boolean }} Slide
  * @typedef {{ spawn: Place, slides: Slide[] }} LastSlide
- * @typedef {{ board: number[][], legal_moves: string[], won: boolean, last: LastSlide | null }} BoardView
+ * @typedef {{ board: number[][], legal_moves: string[], won: boolean, rules: object, last: LastSlide | null }} BoardView
  * @typedef {Common & BoardView} BoardState
- * @typedef {{ move: string, value: number, gained: number, board: number[][] }} RankedSlide
+ * @typedef {{ move: string, value: number, chance: number | null, gained: number, board: number[][] }} RankedSlide
  *
  * @typedef {[number, number]} Cell
  * @typedef {string | { name: string, shape: string[] }} PieceRule
@@ -45,18 +45,41 @@
  * @property {boolean} back_to_back
  *
  * @typedef {{ cells: Cell[], use_hold?: boolean }} Move
- * @typedef {Move & { piece: string, lines: number, spin: string, value: number }} Placement
+ * @typedef {Move & { piece: string, lines: number, spin: string, inputs: string[], value: number }} Placement
  * @typedef {{ bot: string, model?: string, nodes: number, count: number }} AssistTerms
  * @typedef {{ cells: Cell[], cleared_rows: number[] }} LastPlacement
  * @typedef {FieldPosition & { rules: Rules, last: LastPlacement | null }} FieldView
  * @typedef {Common & FieldView & { lines: number, assisted: boolean, assist: AssistTerms }} FieldState
  *
  * @typedef {BoardState | FieldState} State
+ *
+ * @typedef {{ position: any, score: number }} Standing
+ * @typedef {object} Judgement
+ * @property {number} number
+ * @property {any} move
+ * @property {any} better
+ * @property {number} loss
+ * @property {boolean} blunder
+ * @property {number | null} target
+ * @property {number} chance
+ * @property {number} best_chance
+ * @property {number | null} points
+ * @property {number | null} best_points
+ * @typedef {Standing & Judgement} Judged
+ *
+ * @typedef {object} Review
+ * @property {string} bot
+ * @property {number | null} accuracy
+ * @property {number | null} agreement
+ * @property {number[]} blunders
+ * @property {number | null} next_move
+ * @property {Standing} end
+ * @property {Judged[]} moves
  */
 
 /**
  * @template Ranked
- * @typedef {{ moves: Ranked[], bot: string, unit: string, depth: number, nodes: number, elapsed_ms: number }} Answer
+ * @typedef {{ moves: Ranked[], target?: number, bot: string, unit: string, depth: number, nodes: number, elapsed_ms: number }} Answer
  */
 
 /**
@@ -64,6 +87,8 @@
  * @template [Details={}]
  * @typedef {object} Job
  * @property {string} id
+ * @property {string} kind
+ * @property {string} game
  * @property {string} status
  * @property {({ done: number, total: number, unit: string, stage?: string } & Details) | null} progress
  * @property {Result | null} result

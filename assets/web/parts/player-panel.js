@@ -3,7 +3,7 @@
  * @import { State } from "../lib/types.js"
  */
 
-import { linkTo } from "../lib/address.js";
+import { linkTo, linkToAnalyse } from "../lib/address.js";
 import { box, html, put } from "../lib/dom.js";
 import { recall } from "../lib/memory.js";
 import { PACES, button, labelled, select, setUsable } from "./controls.js";
@@ -12,6 +12,7 @@ export class PlayerPanel {
   #session;
   #pace = select(PACES, "150");
   #links = html("p", { class: "links" });
+  #analyse = html("a", {}, "Analyse this position");
   #linked = "";
   undo = button("Undo", () => this.#session.undo());
   bot = button("Hand over to the bot", () => this.toggleBot());
@@ -49,7 +50,9 @@ export class PlayerPanel {
   }
 
   /** @param {State} state */
-  show({ id, bot, over, move_count }) {
+  show(state) {
+    const { id, bot, over, move_count } = state;
+    this.#analyse.href = linkToAnalyse(state, state.rules);
     setUsable(this.undo, move_count > 0 && (over || !bot));
     setUsable(this.bot, !over);
     this.bot.textContent = bot && !over ? "Take it back" : "Hand over to the bot";
@@ -59,6 +62,7 @@ export class PlayerPanel {
     put(
       this.#links,
       html("a", { href: linkTo("review", fields) }, "Review this game"),
+      this.#analyse,
       html("a", { href: linkTo("watch", fields) }, "A link for spectators"),
     );
   }

@@ -3,6 +3,7 @@
  * @import { GameName, State } from "../lib/types.js"
  */
 
+import { linkToAnalyse } from "../lib/address.js";
 import { box, html, whole } from "../lib/dom.js";
 import { Board } from "./board.js";
 import { showFigures } from "./controls.js";
@@ -14,6 +15,8 @@ const CALM_MS = 60;
 export class Screen {
   board = new Board();
   field = new Field();
+  /** For the view to place. */
+  analyse = html("a", { class: "button" }, "Analyse");
   #figures = html("dl");
   #banner = html("p", { class: "banner", role: "status" });
   #shown = { id: "", seq: 0, move_count: 0, time: 0, won: false };
@@ -51,6 +54,7 @@ export class Screen {
       });
       this.field.show(state.rules, state, isAnimated ? state.last : null);
     }
+    this.analyse.href = linkToAnalyse(state, state.rules);
     const hasJustWon = this.#shown.won && before.id === id && !before.won && !state.bot;
     this.announce(over ? "Game over" : hasJustWon ? "You made it! Play on." : "");
   }

@@ -16,6 +16,7 @@ import {
   pauseButton,
   select,
 } from "../parts/controls.js";
+import { copyLink } from "../parts/copy-link.js";
 import { gameList } from "../parts/game-list.js";
 import { Notice } from "../parts/notice.js";
 import { Screen, whoPlays } from "../parts/screen.js";
@@ -71,7 +72,13 @@ function house(game, title, signal) {
   });
   notice.attempt(() => listBots(bot, game, notice));
   const own = html("a", { class: "button primary", href: linkTo(game) }, "Play it yourself");
-  return card(title, screen.element, notice.element, choices, box("row centred", own, pause));
+  return card(
+    title,
+    screen.element,
+    notice.element,
+    choices,
+    box("row centred", own, pause, screen.analyse),
+  );
 }
 
 /**
@@ -113,14 +120,6 @@ function oneGame(game, id, beside, signal) {
     value: location.href,
     onfocus: () => link.select(),
   });
-  const copy = button("Copy", async () => {
-    link.select();
-    // The clipboard is only for pages on HTTPS or localhost. Elsewhere the link is left selected.
-    await navigator.clipboard?.writeText(link.value).then(
-      () => (copy.textContent = "Copied"),
-      () => {},
-    );
-  });
   const review = html("a", { class: "button", href: linkTo("review", { game, id }) }, "Review it");
   return box(
     "split",
@@ -129,8 +128,8 @@ function oneGame(game, id, beside, signal) {
       "column",
       card(
         "This game",
-        box("row wide", labelled("A link to share", link), copy),
-        box("row", review, stop),
+        box("row wide", labelled("A link to share", link), copyLink()),
+        box("row", review, screen.analyse, stop),
       ),
       ...beside,
     ),
