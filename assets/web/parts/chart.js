@@ -15,8 +15,9 @@ export class Chart {
    * @param {string} across What x counts.
    * @param {Series[]} series
    * @param {AbortSignal} signal
+   * @param {number} [top] Fixes the scale of y.
    */
-  constructor(title, across, series, signal) {
+  constructor(title, across, series, signal, top) {
     const element = html("div", { class: "chart", role: "img", "aria-label": title });
     // A canvas cannot read `light-dark()`, but a computed colour has it resolved.
     const colour = (/** @type {string} */ name) => () => {
@@ -43,7 +44,7 @@ export class Chart {
         height: HEIGHT,
         scales: {
           x: { time: false },
-          y: { range: (_plot, _least, most) => [0, 1.05 * most || 1] },
+          y: { range: (_plot, _least, most) => [0, top ?? (1.05 * most || 1)] },
         },
         legend: { markers: { show: false } },
         cursor: { drag: { x: false }, y: false },

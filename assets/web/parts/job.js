@@ -55,27 +55,46 @@ export class JobPanel {
   async resume(isWanted = () => true) {
     const job = await this.#kept();
     if (!job || !isWanted(job.status, this.#own?.subject)) return false;
-    this.#follow(job);
+    this.follow(job);
     return true;
+  }
+
+  /**
+   * Starts a job that needs an API key on a public server, and asks for one if so.
+   * @param {object} request
+   */
+  async start(request) {
+    await this.submit(request, { apiKey: recall("api-key") }).catch((refusal) => {
+      if (isProblem(refusal, "missing_token", "wrong_token"))
+        this.#askForKey(() => this.start(request));
+      throw refusal;
+    });
+    put(this.#keyForm);
   }
 
   /**
    * The job that it replaces is stopped.
    * @param {object} request
+   * @param {{ apiKey?: string, token?: string }} credentials
    * @param {string} [subject] What it is about, for `resume` to be told.
    */
-  async start(request, subject) {
-    const options = { body: request, key: newKey(), apiKey: recall("api-key") };
-    const job = await this.notice.insist("POST", "jobs", options).catch((refusal) => {
-      if (isProblem(refusal, "missing_token", "wrong_token"))
-        this.#askForKey(() => this.start(request, subject));
-      throw refusal;
-    });
-    put(this.#keyForm);
+  async submit(request, credentials, subject) {
+    const options = { body: request, key: newKey(), ...credentials };
+    const job = await this.notice.insist("POST", "jobs", options);
     const stopping = this.#own && this.#cancel().catch(unlessGone);
     remember(this.#name, (this.#own = { id: job.id, token: job.token, request, subject }));
-    this.#follow(job);
+    this.follow(job);
     await stopping;
+  }
+
+  /**
+   * Lets a stopped review go on, and gives whether it is this browser's, and so could.
+   * @param {string} id
+   */
+  async goOn(id) {
+    if (id !== this.#own?.id) return false;
+    this.follow(await this.notice.insist("POST", `jobs/${id}/resume`, { token: this.#own.token }));
+    return true;
   }
 
   /**
@@ -96,7 +115,7 @@ export class JobPanel {
   }
 
   /** @param {Job<Result, Details>} job */
-  #follow(job) {
+  follow(job) {
     this.#following.abort();
     this.#following = new AbortController();
     this.#show(job);
@@ -122,6 +141,7 @@ export class JobPanel {
   #show(job) {
     const { status, progress, error } = job;
     this.#progress.hidden = !isBusy(job);
+    this.#stop.hidden = job.id !== this.#own?.id;
     [this.#bar.max, this.#bar.value] = [progress?.total || 1, progress?.done ?? 0];
     const count =
       progress && `${whole(progress.done)} of ${whole(progress.total)} ${progress.unit}`;

@@ -1,0 +1,87 @@
+/** Takes a replay that is picked, dropped or pasted, and opens its review. */
+
+import { linkTo } from "../lib/address.js";
+import { newKey } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { remember } from "../lib/memory.js";
+import { card, form, labelled } from "../parts/controls.js";
+import { Notice } from "../parts/notice.js";
+
+/**
+ * @param {import("../lib/types.js").GameName} game
+ * @param {unknown} body
+ * @param {Notice} notice
+ * @returns {Promise<{ id: string, token: string }>}
+ */
+export async function importReplay(game, body, notice) {
+  const { id, token } = await notice.insist("POST", `${game}/replays`, { body, key: newKey() });
+  remember(`token.${id}`, token);
+  return { id, token };
+}
+
+/**
+ * @param {Blob} file
+ * @param {Notice} notice
+ */
+function openReplay(file, notice) {
+  return notice.attempt(async () => {
+    // Without its zero bytes, a file in UTF-16 reads like any other.
+    const text = (await file.text()).replaceAll("\0", "");
+    const game = /"game"\s*:\s*"blocks"/.test(text) ? "blocks" : "2048";
+    const { id } = await importReplay(game, file, notice);
+    location.hash = linkTo("review", { game, id });
+  });
+}
+
+/**
+ * Listens on the whole page, for as long as the notice's view is shown.
+ * @param {Notice} notice
+ */
+export function takeReplays(notice) {
+  /**
+   * @param {Event} event
+   * @param {DataTransfer | null} data
+   */
+  const take = (event, data) => {
+    const text =
+      event.type === "paste" &&
+      !(event.target instanceof HTMLTextAreaElement) &&
+      data?.getData("text");
+    const file = data?.files[0] ?? (text && new Blob([text]));
+    if (!file) return;
+    event.preventDefault();
+    openReplay(file, notice);
+  };
+  const options = { signal: notice.signal };
+  document.addEventListener("dragover", (event) => event.preventDefault(), options);
+  document.addEventListener("drop", (event) => take(event, event.dataTransfer), options);
+  document.addEventListener("paste", (event) => take(event, event.clipboardData), options);
+}
+
+/** @param {AbortSignal} signal */
+export function replayCard(signal) {
+  const notice = new Notice(signal);
+  const text = html("textarea", { rows: 3, required: true, spellcheck: "false" });
+  const picker = html("input", {
+    type: "file",
+    onchange: () => picker.files?.[0] && openReplay(picker.files[0], notice),
+  });
+  const pasted = form(
+    () => openReplay(new Blob([text.value]), notice),
+    labelled("Or its text", text),
+    html("button", { class: "primary" }, "Review it"),
+  );
+  pasted.classList.add("wide");
+  takeReplays(notice);
+  return card(
+    "Review your own game",
+    html(
+      "p",
+      { class: "quiet" },
+      "Drop or paste a replay anywhere on this page: one of this server's, or a .vrs file from 2048verse.",
+    ),
+    labelled("A replay file", picker),
+    pasted,
+    notice.element,
+  );
+}
