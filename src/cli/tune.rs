@@ -115,7 +115,7 @@ fn calibrate(games: usize, playouts: usize, first_seed: u64) -> Result<(), Failu
     calibration::check(&weak, &strong)
         .iter()
         .try_for_each(|tenth| print(format_args!("{tenth:.3?}")))?;
-    print(format_args!("{:.4?}", calibration::fit(&[weak, strong.concat()].concat())))
+    print(format_args!("{:.6?}", calibration::fit(&[weak, strong.concat()].concat())))
 }
 
 fn measure_assist(

@@ -13,4 +13,4 @@ pub use answer::Answer;
 pub use fields::Fields;
 pub use game::{HostedGame, Question};
 pub use packed_replay::PackedReplay;
-pub use twenty48::Goal as TileGoal;
+pub use twenty48::TileGoal;

@@ -35,7 +35,7 @@ pub struct LastMove {
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
-pub struct Goal {
+pub struct TileGoal {
     /// The tile that each `chance` is of making: a power of two. The bot plays for one that a request
     /// gives. With none, it is 2048, or twice the largest tile if that is more.
     #[schema(value_type = Option<u64>, minimum = 4)]
@@ -63,7 +63,7 @@ impl HostedGame for Twenty48 {
     const TYPE_NAME: &'static str = "Twenty48";
 
     type Query = Query;
-    type Goal = Goal;
+    type Goal = TileGoal;
     type Request = Direction;
     type View = View;
     type RankedMove = RankedMove;
@@ -124,7 +124,7 @@ impl HostedGame for Twenty48 {
             let moves = forecast.analysis.choices.iter().filter_map(ranked).collect();
             Ranking {
                 analysis: forecast.analysis,
-                goal: Goal { target: Some(forecast.target) },
+                goal: TileGoal { target: Some(forecast.target) },
                 moves,
             }
         };

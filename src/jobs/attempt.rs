@@ -156,7 +156,7 @@ impl Attempt {
 
     /// Whether it must wait before it makes another item, for a save or for its client's quota.
     pub fn must_pause(&self) -> bool {
-        self.is_backlogged() || !self.quota.bot_delay().is_zero()
+        self.is_backlogged() || !self.quota.background_delay().is_zero()
     }
 
     /// Blocks until it may make more items. Gives false if it is cancelled.

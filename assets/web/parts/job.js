@@ -52,7 +52,7 @@ export class JobPanel {
    * Follows the remembered job if there is one that is wanted, and gives whether there was.
    * @param {(status: string, subject?: string) => boolean} isWanted
    */
-  async resume(isWanted = () => true) {
+  async reattach(isWanted = () => true) {
     const job = await this.#kept();
     if (!job || !isWanted(job.status, this.#own?.subject)) return false;
     this.follow(job);
@@ -76,7 +76,7 @@ export class JobPanel {
    * The job that it replaces is stopped.
    * @param {object} request
    * @param {{ apiKey?: string, token?: string }} credentials
-   * @param {string} [subject] What it is about, for `resume` to be told.
+   * @param {string} [subject] What it is about, for `reattach` to be told.
    */
   async submit(request, credentials, subject) {
     const options = { body: request, key: newKey(), ...credentials };
@@ -91,7 +91,7 @@ export class JobPanel {
    * Lets a stopped review go on, and gives whether it is this browser's, and so could.
    * @param {string} id
    */
-  async goOn(id) {
+  async resume(id) {
     if (id !== this.#own?.id) return false;
     this.follow(await this.notice.insist("POST", `jobs/${id}/resume`, { token: this.#own.token }));
     return true;

@@ -67,7 +67,7 @@ export function balanceTest(rules, signal) {
         seconds: Number(seconds.value),
       }),
     );
-  panel.notice.attempt(() => panel.resume());
+  panel.notice.attempt(() => panel.reattach());
   return card(
     "Test the balance",
     html(

@@ -88,7 +88,7 @@ export function breeding(rules, signal) {
         recipe: recipe.value,
       }),
     );
-  panel.notice.attempt(() => panel.resume());
+  panel.notice.attempt(() => panel.reattach());
   const controls = form(
     start,
     labelled("For", seconds),

@@ -38,7 +38,7 @@ export function review(fields, signal) {
     shown = new AbortController();
     const { result, status } = job;
     const goOn = () =>
-      panel.notice.attempt(async () => (await panel.goOn(job.id)) || start(panel, game, state));
+      panel.notice.attempt(async () => (await panel.resume(job.id)) || start(panel, game, state));
     const link = (/** @type {number} */ move) =>
       linkTo("review", { game, id, job: job.id, move: String(move) });
     const reached = `The review stopped after ${whole((result?.next_move ?? 1) - 1)} of ${whole(state.move_count)} moves.`;
@@ -65,7 +65,7 @@ export function review(fields, signal) {
     if (linked && linked.kind === "review" && linked.game === game) return panel.follow(linked);
     const isWanted = (/** @type {string} */ status, /** @type {string | undefined} */ own) =>
       own === subjectOf(state) && status !== "failed";
-    if (!(await panel.resume(isWanted))) await start(panel, game, state);
+    if (!(await panel.reattach(isWanted))) await start(panel, game, state);
   });
   return analyseFrame("Review", panel.element, place);
 }

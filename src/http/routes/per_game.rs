@@ -4,7 +4,7 @@ use axum::Router;
 use axum::handler::Handler;
 
 use super::lists::{self, Leaderboard, LeaderboardFilter, ListFilter};
-use super::solver::{Bots, HintForm, QueryForm};
+use super::solver::{Bots, QueryForm, SearchForm};
 use super::{batch, games, models, solver};
 use crate::hosted::HostedGame;
 use crate::http::middleware::access::Cost;
@@ -132,7 +132,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
 }
 
 fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
-    let hint = routes.document.form::<HintForm<G>>();
+    let hint = routes.document.form::<SearchForm<G>>();
     routes.add(
         games::read,
         Operation::get("/games/{id}", "getGame", "A game's state").answers(&shapes.state),

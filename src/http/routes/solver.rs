@@ -18,7 +18,7 @@ use crate::live::BotChoice;
 
 pub type QueryForm<G> =
     (<G as HostedGame>::Query, <G as HostedGame>::Goal, BotChoice, BudgetFields);
-pub type HintForm<G> = (<G as HostedGame>::Goal, BotChoice, BudgetFields);
+pub type SearchForm<G> = (<G as HostedGame>::Goal, BotChoice, BudgetFields);
 
 /// Runs a bot's `work` on the pool. Dropping the future, as a hang-up does, frees the worker.
 pub async fn run_bot<G: HostedGame, T: Send + 'static>(
@@ -44,7 +44,7 @@ pub async fn run_bot<G: HostedGame, T: Send + 'static>(
 pub async fn search<G: HostedGame, T: Send + 'static>(
     games: &Games<G>,
     position: G,
-    (goal, choice, budget): HintForm<G>,
+    (goal, choice, budget): SearchForm<G>,
     caller: &Caller,
     encode: impl FnOnce(Answer<G>) -> T + Send + 'static,
 ) -> Result<T, Problem> {
@@ -69,7 +69,7 @@ fn search_share(time: Duration) -> Duration {
 pub async fn read_query<G: HostedGame>(
     fields: Fields,
     caller: &Caller,
-) -> Result<(G, HintForm<G>), Problem> {
+) -> Result<(G, SearchForm<G>), Problem> {
     let read = move || {
         let (query, goal, choice, budget) = fields.parse::<QueryForm<G>>()?;
         Ok((G::from_query(query)?, (goal, choice, budget)))
@@ -104,7 +104,7 @@ pub async fn hint<G: HostedGame>(
 pub async fn give_hint<G: HostedGame, T: Send + 'static>(
     games: &Games<G>,
     id: Uuid,
-    form: HintForm<G>,
+    form: SearchForm<G>,
     caller: &Caller,
     encode: impl FnOnce(u64, Answer<G>) -> T + Send + 'static,
 ) -> Result<T, Problem> {

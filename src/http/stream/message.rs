@@ -6,7 +6,7 @@ use tilewright_core::Invalid;
 use crate::hosted::{Fields, HostedGame};
 use crate::http::problem::{Code, Problem};
 use crate::http::routes::games::{MoveField, Seen};
-use crate::http::routes::solver::HintForm;
+use crate::http::routes::solver::SearchForm;
 use crate::live::Action;
 
 pub const MAX_BYTES: usize = 16 << 10;
@@ -28,7 +28,7 @@ struct Envelope {
 pub enum Command<G: HostedGame> {
     /// With the `seq` that the player acted on.
     Act(Action<G::Request>, Option<u64>),
-    Hint(HintForm<G>),
+    Hint(SearchForm<G>),
 }
 
 pub struct PlayerMessage<G: HostedGame> {

@@ -48,8 +48,9 @@ impl Channel {
 
     /// A spectator who can pay, so that none can slow the game for the others.
     fn payer(&self) -> ClientQuota {
-        let can_pay =
-            |own: &Arc<ClientQuota>| own.bot_delay().is_zero() && own.check_storage().is_ok();
+        let can_pay = |own: &Arc<ClientQuota>| {
+            own.background_delay().is_zero() && own.check_storage().is_ok()
+        };
         let spectators = self.spectators.lock();
         let mut present = spectators.iter().filter_map(Weak::upgrade).peekable();
         let first = present.peek().cloned();

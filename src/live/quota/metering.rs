@@ -161,7 +161,7 @@ impl ClientQuota {
             true => Some(client.slow_moves.acquire().await),
             false => None,
         };
-        let wait = self.bot_delay();
+        let wait = self.background_delay();
         if !wait.is_zero() {
             return Err(Error::RateLimited { what: "search time", wait });
         }
@@ -184,7 +184,7 @@ impl ClientQuota {
     }
 
     /// How long the client's bots and reviews must wait. They leave half of its burst for its own requests.
-    pub fn bot_delay(&self) -> Duration {
+    pub fn background_delay(&self) -> Duration {
         self.0.as_ref().map_or(Duration::ZERO, |client| client.search_ms.until_filled(0.5))
     }
 }

@@ -2,8 +2,8 @@
 
 use tilewright_core::{Analysis, Budget, Choice, SearchControl, SearchResult};
 
+use super::chances::Chances;
 use super::lookahead::{SURE, quick_chances};
-use super::source::Chances;
 use crate::bots::ranked;
 use crate::search::{MoveValues, Request};
 use crate::{Bot, Direction, Target, Twenty48};

@@ -2,12 +2,12 @@
 
 #[cfg(feature = "tune")]
 pub mod calibration;
+mod chances;
 mod estimate;
 mod forecast;
 mod hazard;
 mod lookahead;
 mod prospects;
-mod source;
 #[cfg(test)]
 mod tests;
 

@@ -2,8 +2,8 @@
 
 use tilewright_core::{Analysis, SearchControl};
 
+use super::chances::{Chances, built_in_values};
 use super::lookahead::risks;
-use super::source::{Chances, built_in_values};
 use crate::exact::CELLS_ON_DEMAND;
 use crate::search::{Grid, MoveValues};
 use crate::shape::Shape;
