@@ -6,7 +6,7 @@ use crate::{Blocks, Bot, Move, Style};
 
 /// In pieces, after the move's own.
 const HORIZON: u64 = 20;
-const PLAYOUTS_FOR_POINTS: u64 = 8;
+const PLAYOUTS_FOR_POINTS: u64 = 24;
 /// Most fields are safe, and the few playouts show it. The many are for the rest.
 const FEW_PLAYOUTS: u64 = 24;
 const MANY_PLAYOUTS: u64 = 256;

@@ -14,11 +14,16 @@ use crate::cli::paint::painted;
 const LEAST_LOSS: f64 = 0.01;
 
 pub trait Illustrated: Reviewable<Move: DeserializeOwned> {
+    /// What a loss is a share of, where the points to come are known.
+    const MEASURE_WITH_POINTS: &str = "";
+
     /// The position, and what to call the move that was made and the better one.
     fn illustrate(&self, moves: [Self::Move; 2]) -> (String, [String; 2]);
 }
 
 impl Illustrated for Twenty48 {
+    const MEASURE_WITH_POINTS: &str = " of the expected score";
+
     fn illustrate(&self, moves: [Direction; 2]) -> (String, [String; 2]) {
         (painted(self.board()), moves.map(|own| own.to_string()))
     }
@@ -82,6 +87,7 @@ fn mistake<G: Illustrated>(turn: &Turn<G>, judged: &MoveReview) -> Option<String
     let (picture, [played, better]) =
         turn.before.illustrate([read(&judged.played)?, read(judged.better.as_ref()?)?]);
     let Outcome { loss, target, chance, best_chance, points, best_points } = judged.outcome;
+    let measure = if points.is_some() { G::MEASURE_WITH_POINTS } else { "" };
     let goal = target.map_or("surviving".into(), |tile| format!("making {tile}"));
     let line = |label, name, chance, points: Option<f64>| {
         let points =
@@ -93,7 +99,7 @@ fn mistake<G: Illustrated>(turn: &Turn<G>, judged: &MoveReview) -> Option<String
         )
     };
     Some(format!(
-        "Move {} lost {}{}\n{}\n{}\n{}",
+        "Move {} lost {}{measure}{}\n{}\n{}\n{}",
         turn.number,
         percent(loss),
         if judged.is_blunder() { ", a blunder" } else { "" },

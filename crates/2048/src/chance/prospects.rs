@@ -7,7 +7,7 @@ use super::lookahead::risks;
 use crate::exact::CELLS_ON_DEMAND;
 use crate::search::{Grid, MoveValues};
 use crate::shape::Shape;
-use crate::{Board, Bot, Direction, Target, Twenty48};
+use crate::{Bot, Direction, Target, Twenty48};
 
 /// A chance for each legal move of a position.
 pub struct Prospects {
@@ -18,9 +18,10 @@ pub struct Prospects {
 }
 
 impl Prospects {
-    /// `analysis` is what `bot` made of the game.
+    /// For the moves that `played` is to be compared with. `analysis` is what `bot` made of the game.
     pub fn new(
         game: &Twenty48,
+        played: Direction,
         (bot, analysis): (&Bot, &Analysis<Twenty48>),
         control: &dyn SearchControl,
     ) -> Self {
@@ -34,22 +35,21 @@ impl Prospects {
             let chances = built_in_values(game, &bot, control).unwrap_or(values);
             return Self { target: None, chances };
         }
-        let target = next_target(board, is_tiny);
+        let next_tile = if is_tiny { Target::twice_largest } else { Target::after };
+        // A move that makes the tile is compared only with others that do, by the tile after it.
+        let targets = board.after_moves().map(|after| after.as_ref().map(next_tile));
+        let target = targets[played as usize].unwrap_or(next_tile(board));
         let chances = Chances::new(game, target, &bot, control).of_moves(&values);
         if chances.map(|own| own.is_some()) == values.map(|own| own.is_some()) {
+            let chances =
+                std::array::from_fn(|way| chances[way].filter(|_| targets[way] >= Some(target)));
             return Self { target: Some(target), chances };
         }
         Self { target: None, chances: risks(board, rules.odds()).map(|risk| Some(1.0 - risk?)) }
     }
 
-    /// Nothing for an illegal move.
+    /// Nothing for a move that is illegal, or is not compared.
     pub fn chance(&self, direction: Direction) -> Option<f64> {
         self.chances[direction as usize]
     }
-}
-
-/// Looks past a tile that one move makes, or a move that made it and lost would seem perfect.
-fn next_target(board: &Board, is_tiny: bool) -> Target {
-    let target = if is_tiny { Target::twice_largest } else { Target::after };
-    board.after_moves().iter().flatten().map(target).fold(target(board), Target::max)
 }

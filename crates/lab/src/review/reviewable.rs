@@ -7,6 +7,9 @@ use tilewright_core::{Analysis, Game, SearchControl};
 
 use crate::bench::Benchmarkable;
 
+/// Rounding makes a risk of one in ten a loss of exactly 0.1.
+const PRECISION: f64 = 1e9;
+
 /// A game whose moves can be measured on one scale, whichever bot advises.
 pub trait Reviewable: Benchmarkable {
     /// The bot that judges this position in the place of one that cannot.
@@ -50,7 +53,7 @@ pub struct Outcome {
 
 impl Outcome {
     fn of_chances(target: Option<Target>, chance: f64, best_chance: f64) -> Self {
-        let loss = (best_chance - chance).max(0.0);
+        let loss = ((best_chance - chance).max(0.0) * PRECISION).round() / PRECISION;
         Self { loss, target, chance, best_chance, points: None, best_points: None }
     }
 }
@@ -66,7 +69,7 @@ impl Reviewable for Twenty48 {
         advice @ (bot, analysis): (&Self::Bot, &Analysis<Self>),
         control: &dyn SearchControl,
     ) -> Option<Verdict<Self>> {
-        let prospects = tilewright_2048::Prospects::new(self, advice, control);
+        let prospects = tilewright_2048::Prospects::new(self, played, advice, control);
         let chances = analysis
             .choices
             .iter()

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tilewright_2048::{Bot, Setup, Twenty48};
+use tilewright_2048::{Board, Bot, Direction, Setup, Twenty48};
 use tilewright_core::{Budget, Depth, Game, ModelSet, Nodes, SearchLimits, Seed, Timeline};
 
 use super::*;
@@ -48,6 +48,19 @@ fn lost_games_have_a_few_blunders_and_better_bots_are_more_accurate() {
         }
     }
     assert!(accuracies.is_sorted(), "{accuracies:?}");
+}
+
+#[test]
+fn taking_the_win_loses_nothing_and_passing_it_up_does() {
+    let board: Board = "32,64,128,4/64,8,64,128/128,16,64,64/16,256,1024,1024".parse().unwrap();
+    let loss = |direction| {
+        let mut game = Timeline::new(Twenty48::from(board), Seed::from(1));
+        game.play(direction).unwrap();
+        reviewed(game, 1).moves().next().unwrap().1.outcome.loss
+    };
+    assert!(
+        loss(Direction::Left).min(loss(Direction::Right)) == 0.0 && loss(Direction::Down) > 0.0
+    );
 }
 
 #[test]
