@@ -2,6 +2,8 @@
 ALTER TABLE job_states ADD COLUMN client INTEGER;
 -- Such a job keeps its input and its items when it is cancelled.
 ALTER TABLE job_states ADD COLUMN is_resumable INTEGER NOT NULL DEFAULT 0;
+-- How often it has been resumed. Only the task in the queue that has this number runs it.
+ALTER TABLE job_states ADD COLUMN resumes INTEGER NOT NULL DEFAULT 0;
 
 -- The moves that an unfinished review has judged have no chances, so it judges them again.
 UPDATE job_states SET is_resumable = TRUE WHERE status IN ('queued', 'running') AND request LIKE '%"kind":"review"%';

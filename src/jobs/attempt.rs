@@ -35,7 +35,7 @@ pub struct Attempt {
     pub range: Option<Range<i64>>,
     /// The request's `threads`.
     pub max_threads: Option<usize>,
-    /// Pays for its items and its result.
+    /// Pays for its time and its storage.
     pub quota: ClientQuota,
     pub executor: JobExecutor,
     /// Still works after a cancellation, to make a result of what there is.
@@ -187,11 +187,16 @@ impl Attempt {
     pub fn write_result(&self, result: &impl Serialize) -> Option<Vec<u8>> {
         let mut writer =
             BufWriter::with_capacity(Part::CHUNK_BYTES, ResultWriter { attempt: self, parts: 0 });
-        let written = serde_json::to_writer(&mut writer, result);
-        written
-            .ok()
-            .and(writer.into_parts().1.ok())
-            .inspect(|last| self.quota.charge_storage(last.len()))
+        let written = self.charged(|| serde_json::to_writer(&mut writer, result));
+        written.ok().and(writer.into_parts().1.ok())
+    }
+
+    /// Charges its client for work that is done outside the pool.
+    pub fn charged<T>(&self, work: impl FnOnce() -> T) -> T {
+        let since = Instant::now();
+        let outcome = work();
+        self.quota.charge_search(since.elapsed());
+        outcome
     }
 }
 
@@ -206,7 +211,6 @@ impl Write for ResultWriter<'_> {
             return Err(io::Error::other("the attempt was aborted"));
         }
         self.attempt.add_part(Part::RESULT, self.parts, bytes);
-        self.attempt.quota.charge_storage(bytes.len());
         self.parts += 1;
         Ok(bytes.len())
     }

@@ -16,6 +16,9 @@ use super::error::Failure;
 use super::split::Split;
 use crate::store::Part;
 
+/// An item is charged once, for itself and for its part of the result, however often that is rewritten.
+const STORED_PER_ITEM_BYTE: usize = 2;
+
 /// A checked request. The JSON of each of its types is a stored format.
 pub trait JobKind: Sized + Send + 'static {
     /// The state that a later attempt goes on from.
@@ -91,7 +94,9 @@ impl<K: JobKind> JobContext<K> {
                 &attempt.executor,
                 make,
                 |(number, item)| {
-                    attempt.add_part(Part::ITEMS, number, to_json(&item));
+                    let json = to_json(&item);
+                    attempt.quota.charge_storage(STORED_PER_ITEM_BYTE * json.len());
+                    attempt.add_part(Part::ITEMS, number, json);
                     items.insert(number, item);
                     show(items.len());
                     Ok::<_, Infallible>(())

@@ -2,7 +2,7 @@
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::{FutureExt, TryStreamExt};
 use tilewright_core::Executor;
@@ -96,8 +96,19 @@ impl Runner {
 
     /// Waits for any attempt at the job that this node is running, which may be making its result.
     async fn run_queued(self: Arc<Self>, task: JobTask) -> Result<(), Unfinished> {
-        let JobTask::Job(id) = task else { return self.run(task).await };
+        let (id, resumes) = match task {
+            JobTask::Job(id) => (id, 0),
+            JobTask::Resumed { job, resumes } => (job, resumes),
+            JobTask::Range { .. } => return self.run(task).await,
+        };
         loop {
+            // A job that was resumed has a newer task, further back in the queue.
+            if retry(|| self.services.store.jobs.job(id))
+                .await
+                .is_none_or(|job| job.resumes != resumes)
+            {
+                return Ok(());
+            }
             if let Some(_attempt) = self.attempts.claim(id) {
                 return self.clone().run(task).await;
             }
@@ -124,7 +135,9 @@ impl Runner {
     async fn start(&self, task: JobTask) -> Result<Option<Arc<Attempt>>, store::Error> {
         let store = &self.services.store.jobs;
         let started = match task {
-            JobTask::Job(id) => store.start_job(id).await?.map(|job| (job, None)),
+            JobTask::Job(id) | JobTask::Resumed { job: id, .. } => {
+                store.start_job(id).await?.map(|job| (job, None))
+            }
             JobTask::Range { job, start } => {
                 let range = store.start_range(job, start).await?;
                 range.map(|RangeAttempt { job, stop }| (job, Some(start..stop)))
@@ -144,7 +157,10 @@ impl Runner {
         loop {
             let input = retry(|| store.read_file(job.id, Part::INPUT).try_concat()).await;
             let fields = Fields::from_json(job.request.as_bytes())?;
-            match self.planner.plan(fields, Origin::Stored(input)).await {
+            let since = Instant::now();
+            let plan = self.planner.plan(fields, Origin::Stored(input)).await;
+            attempt.quota.charge_search(since.elapsed());
+            match plan {
                 Ok(plan) => return (plan.work)(attempt).await,
                 // The server's limits are not what they were.
                 Err(Error::Invalid(invalid)) => return Err(invalid.into()),

@@ -73,11 +73,11 @@ impl Jobs {
             let input =
                 plan.input.map(|content| Part { name: Part::INPUT.into(), number: 0, content });
             let (created_ms, parts) = (now_ms(), input.as_slice());
-            quota.charge_storage(
-                request.len() + parts.iter().map(|part| part.content.len()).sum::<usize>(),
-            );
             let job = NewJob { id, created_ms, request: &request, parts, is_resumable: is_review };
             full = store.jobs.add_job(job, self.admission(is_review, quota)).await?;
+            if full.is_none() {
+                quota.charge_storage(request.len() + input.map_or(0, |part| part.content.len()));
+            }
         }
         match store.jobs.job(id).await? {
             Some(job) if job.request == request => Ok(job),
@@ -95,7 +95,7 @@ impl Jobs {
         if job.status != JobStatus::Cancelled {
             return Ok(job);
         }
-        self.services.check_storage(quota)?;
+        quota.check_search().and_then(|()| self.services.check_storage(quota))?;
         match self.services.store.jobs.resume_job(id, self.admission(true, quota)).await? {
             Some(full) => Err(refusal(full)),
             None => self.read(id).await,

@@ -140,6 +140,26 @@ async fn a_stopped_review_says_how_far_it_got_and_goes_on_from_there() {
 }
 
 #[tokio::test]
+async fn a_review_that_is_cancelled_and_resumed_as_it_waits_takes_only_one_place() {
+    let server = Server::with(&["--jobs-at-once", "2", "--max-search-ms", "600000"]);
+    let game = server.create(json!({})).await;
+    server.play_on(&game, 1).await;
+    let mut endless = request_for(&game);
+    endless["depth"] = json!(64);
+    let running = [server.submit(endless.clone()).await, server.submit(endless.clone()).await];
+    let waiting = server.submit(endless).await;
+    for _ in 0..3 {
+        server.cancel(&waiting).await;
+        resume(&server, &waiting).await.ok();
+    }
+    let last = server.submit(request_for(&game)).await;
+    for job in &running {
+        server.cancel(job).await;
+    }
+    assert_eq!(server.result(&last).await["moves"][0]["number"], 1);
+}
+
+#[tokio::test]
 async fn the_command_reviews_a_replay_as_the_server_does_and_prints_its_worst_moves() {
     let server = Server::start();
     for name in ["2048", "blocks"] {

@@ -99,7 +99,7 @@ impl<G: Reviewable + HostedGame> JobKind for ReviewJob<G> {
         let (first_move, total) = (1 + skipped as u64, game.move_count() - skipped as u64);
         let mut turns = turns(&game).skip(skipped);
         for start in (0..=total).step_by(BATCH) {
-            let batch: Vec<_> = turns.by_ref().take(BATCH).collect();
+            let batch: Vec<_> = context.charged(|| turns.by_ref().take(BATCH).collect());
             let places = start..start + batch.len() as u64;
             context.make_items(places, (total, "moves"), |place, control| {
                 MoveReview::new(&batch[(place - start) as usize], (&bot, budget), control)
@@ -113,7 +113,7 @@ impl<G: Reviewable + HostedGame> JobKind for ReviewJob<G> {
         Ok(Some(Output {
             game_id,
             files: [],
-            review: Review::new(game, (&bot, budget), first_move, judged),
+            review: context.charged(|| Review::new(game, (&bot, budget), first_move, judged)),
         }))
     }
 }

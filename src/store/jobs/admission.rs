@@ -60,12 +60,17 @@ impl JobStore {
     /// Queues a cancelled job again, if it is resumable and there is room. It gives up its result.
     pub async fn resume_job(&self, id: Uuid, admission: Admission) -> Result<Option<Full>, Error> {
         let sql = "UPDATE job_states
-                   SET status = 'queued', is_cancelling = FALSE, error = NULL, seconds = 0, fruitless_runs = 0, client = $2
-                   WHERE id = $1 AND status = 'cancelled' AND is_resumable";
+                   SET status = 'queued', is_cancelling = FALSE, error = NULL, seconds = 0, fruitless_runs = 0,
+                       client = $2, resumes = resumes + 1
+                   WHERE id = $1 AND status = 'cancelled' AND is_resumable RETURNING resumes";
         let (mut connection, full) = self.begin_admission(admission).await?;
-        if full.is_none() && connection.sql(sql).bind(id).bind(admission.client).run().await? > 0 {
+        if full.is_none()
+            && let Some((resumes,)) =
+                connection.sql(sql).bind(id).bind(admission.client).optional().await?
+        {
             connection.sql("DELETE FROM job_outputs WHERE job = $1").bind(id).run().await?;
-            queue::push(&mut connection, admission.queue, &[JobTask::Job(id)]).await?;
+            queue::push(&mut connection, admission.queue, &[JobTask::Resumed { job: id, resumes }])
+                .await?;
         }
         self.commit_admission(connection).await.map(|()| full)
     }

@@ -34,6 +34,7 @@ impl JobQueue {
 pub enum JobTask {
     Job(Uuid),
     Range { job: Uuid, start: i64 },
+    Resumed { job: Uuid, resumes: i64 },
 }
 
 /// An attempt stopped before the end of its task, so the task goes back in the queue.

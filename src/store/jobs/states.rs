@@ -41,6 +41,7 @@ pub struct StoredJob {
     pub progress: Option<String>,
     pub error: Option<String>,
     pub is_resumable: bool,
+    pub resumes: i64,
     /// The size of its file [`Part::RESULT`], if it ended with one.
     pub result_bytes: Option<i64>,
 }
@@ -113,7 +114,7 @@ impl JobEnd {
 
 impl JobStore {
     pub async fn job(&self, id: Uuid) -> Result<Option<StoredJob>, Error> {
-        let sql = "SELECT id, created_ms, request, status, progress, error, is_resumable, bytes AS result_bytes
+        let sql = "SELECT id, created_ms, request, status, progress, error, is_resumable, resumes, bytes AS result_bytes
                    FROM job_states LEFT JOIN job_outputs ON job = id AND name = $2 WHERE id = $1";
         self.readers.get().await?.sql(sql).bind(id).bind(Part::RESULT).optional().await
     }
