@@ -97,6 +97,11 @@ test("a pasted fumen is drawn and ranked, and a drag paints it", async (t) => {
   await page.mouse.up();
   await page.getByRole("button", { name: /I at column 10, .*clears 1/ }).waitFor();
   assert.match(decodeURIComponent(page.url()), /field=[^.]{9}\.\n\.{4}[^.]{5}\./);
+  await page.mouse.move(well.x + 5, well.y + well.height - 5);
+  await page.mouse.down();
+  await page.mouse.move(well.x + well.width - 5, well.y + well.height - 5);
+  await page.mouse.up();
+  await page.getByRole("button", { name: /I at column 10, .*clears 2/ }).waitFor();
 });
 
 test("on a phone, each placement has its own label, and stays in view when chosen", async (t) => {

@@ -47,7 +47,7 @@ for (const game of ["2048", "blocks"]) {
       blunders,
     );
     const worst = page.locator(".mistakes li").first();
-    for (const words of [/^Played /, /^Better /, /moves on|The game ended/, "What followed"])
+    for (const words of [/^Played: /, /^Better: /, /moves on|The game ended/, "What followed"])
       await worst.getByText(words).waitFor();
 
     const friend = await open(server, await links.last().getAttribute("href"));

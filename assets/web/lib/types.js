@@ -57,6 +57,8 @@
  * @typedef {object} Judgement
  * @property {number} number
  * @property {any} move
+ * @property {any} best
+ * @property {number} cost
  * @property {any} better
  * @property {number} loss
  * @property {boolean} blunder

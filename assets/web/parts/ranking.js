@@ -38,13 +38,12 @@ const TOPS_OUT = -500_000;
  * @param {number} most
  */
 export function ranking(answer, describe, most = answer.moves.length) {
-  const { moves, bot, unit, depth, nodes } = answer;
+  const { moves, bot, depth, nodes } = answer;
   if (moves.length === 0) return html("p", {}, "No move is legal: the game is over.");
   const shown = moves.slice(0, most);
   // On a small board, a chance of a tile that cannot be made says nothing of the moves.
   const hasChances =
-    moves.every(({ chance }) => chance != null) &&
-    (unit !== "expected_score" || moves.some(({ chance }) => chance));
+    moves.every(({ chance }) => chance != null) && moves.some(({ chance }) => chance);
   const { headings, cells, meaning } = hasChances ? byChance(answer) : byValue(answer);
   const rows = shown.map((move, place) => tableRow(describe(move, place), ...cells(move)));
   const count =

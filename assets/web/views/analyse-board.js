@@ -12,6 +12,7 @@ import { FORMATS, Picture } from "./analyse-editor.js";
 const TILES = Array.from({ length: 17 }, (_, power) => 2 << power);
 /** Boards of up to this many cells are solved, and are too small for 2048. */
 const SMALL_CELLS = 9;
+const LARGEST_TARGET = 2 ** 40;
 /** More than the search can spend before it is cancelled. */
 const NODES = 1e12;
 
@@ -90,11 +91,9 @@ export function boardEditor(onEdit) {
     draw: (/** @type {BoardView} */ view) => draw(view.board),
     search(/** @type {BoardView} */ view) {
       const cells = view.board.flat();
-      const next = Math.max(2 ** cells.length, 2 * Math.max(...cells));
-      return {
-        nodes: NODES,
-        target: cells.length <= SMALL_CELLS && next < 2048 ? next : undefined,
-      };
+      const least = cells.length <= SMALL_CELLS ? 2 ** cells.length : 2048;
+      const target = Math.max(least, 2 * Math.max(...cells));
+      return { nodes: NODES, target: target <= LARGEST_TARGET ? target : undefined };
     },
     list(/** @type {BoardView} */ view, /** @type {Answer<RankedSlide>} */ answer) {
       if (!view.board.flat().some(Boolean))

@@ -62,6 +62,7 @@ export function fieldEditor(onEdit, notice) {
     if (isLocked || !view) return null;
     const mark = (view.field.at(-1 - first[1])?.[first[0]] ?? ".") === "." ? "#" : ".";
     return (cell) => {
+      if (isLocked) return;
       const own = shown ?? view;
       own.field = painted(own, cell, mark);
       field.value = own.field.join("\n");
@@ -149,7 +150,7 @@ function onStroke(drawing, begin) {
 }
 
 /**
- * The field's rows with one cell changed.
+ * The field's rows with one cell changed, unless that would fill a row, which no game can have.
  * @param {FieldView} view
  * @param {Cell} cell
  * @param {string} mark
@@ -159,6 +160,7 @@ function painted({ field, rules }, [x, y], mark) {
   while (rows.length <= y) rows.unshift(empty);
   const row = rows[rows.length - 1 - y];
   rows[rows.length - 1 - y] = row.slice(0, x) + mark + row.slice(x + 1);
+  if (!rows[rows.length - 1 - y].includes(".")) return field;
   while (rows[0] === empty) rows.shift();
   return rows;
 }

@@ -1,11 +1,14 @@
 /** Takes a replay that is picked, dropped or pasted, and opens its review. */
 
 import { linkTo } from "../lib/address.js";
-import { newKey } from "../lib/api.js";
+import { Problem, isProblem, newKey } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { remember } from "../lib/memory.js";
 import { card, form, labelled } from "../parts/controls.js";
 import { Notice } from "../parts/notice.js";
+
+/** Other text that is pasted on the page was not meant for it. */
+const REPLAY_START = /^\s*(\{|\d+x\d+-|replay_)/;
 
 /**
  * @param {import("../lib/types.js").GameName} game
@@ -28,7 +31,13 @@ function openReplay(file, notice) {
     // Without its zero bytes, a file in UTF-16 reads like any other.
     const text = (await file.text()).replaceAll("\0", "");
     const game = /"game"\s*:\s*"blocks"/.test(text) ? "blocks" : "2048";
-    const { id } = await importReplay(game, file, notice);
+    const { id } = await importReplay(game, file, notice).catch((refusal) => {
+      if (!isProblem(refusal, "malformed") || !refusal.message.includes("not JSON")) throw refusal;
+      throw new Problem(
+        "malformed",
+        "this is not a whole replay from this server or from 2048verse",
+      );
+    });
     location.hash = linkTo("review", { game, id });
   });
 }
@@ -47,7 +56,7 @@ export function takeReplays(notice) {
       event.type === "paste" &&
       !(event.target instanceof HTMLTextAreaElement) &&
       data?.getData("text");
-    const file = data?.files[0] ?? (text && new Blob([text]));
+    const file = data?.files[0] ?? (text && REPLAY_START.test(text) && new Blob([text]));
     if (!file) return;
     event.preventDefault();
     openReplay(file, notice);

@@ -24,35 +24,37 @@ export function picture(state, step) {
   }
   const field = new Field();
   field.show(state.rules, step.position);
-  if ("move" in step && step.loss >= LEAST_LOSS) {
+  const other = "move" in step && alternative(step);
+  if (other) {
     field.mark([
       { cells: step.move.cells, kind: "other", label: "✕" },
-      { cells: step.better.cells, kind: "best", label: "✓" },
+      { cells: other.cells, kind: "best", label: "✓" },
     ]);
   } else if ("move" in step) field.mark([{ cells: step.move.cells, kind: "best" }]);
   return field.element;
 }
 
+/**
+ * The move to show beside the one that was played. Most moves of blocks risk nothing, so there it is the bot's.
+ * @param {Judged} judged
+ */
+function alternative({ loss, better, best, cost }) {
+  return loss >= LEAST_LOSS ? better : best.cells && cost > 0 && best;
+}
+
 /** @param {Judged} judged */
-export function headline({ number, loss, blunder }) {
-  const lost = loss >= LEAST_LOSS ? ` lost ${percent(loss)}` : "";
+export function headline({ number, loss, blunder, move, points }) {
+  const measure = points !== null && !move.cells ? " of the expected score" : "";
+  const lost = loss >= LEAST_LOSS ? ` lost ${percent(loss)}${measure}` : "";
   return `Move ${whole(number)}${lost}${blunder ? ", a blunder" : ""}`;
 }
 
 /**
- * A line for the move and, if it was a mistake, one for the better move.
+ * A line for the move, and one for any alternative.
  * @param {Judged} judged
  */
-export function comparison({
-  move,
-  better,
-  loss,
-  target,
-  chance,
-  best_chance,
-  points,
-  best_points,
-}) {
+export function comparison(judged) {
+  const { move, loss, target, chance, best_chance, points, best_points } = judged;
   /**
    * @param {any} own
    * @param {string} mark
@@ -64,11 +66,12 @@ export function comparison({
     const prospect = own.cells
       ? `${percent(1 - ownChance)} risk of topping out`
       : `${percent(ownChance)} chance of ${target ?? "surviving"}`;
-    return `${name}: ${prospect}${ownPoints === null ? "" : `, ${whole(ownPoints)} points to come`}`;
+    return `${name} (${prospect}${ownPoints === null ? "" : `, ${whole(ownPoints)} points to come`})`;
   };
-  if (loss < LEAST_LOSS) return [`Played ${line(move, "as outlined", chance, points)}`];
+  const other = alternative(judged);
+  if (!other) return [`Played: ${line(move, "as outlined", chance, points)}`];
   return [
-    `Played ${line(move, "✕", chance, points)}`,
-    `Better ${line(better, "✓", best_chance, best_points)}`,
+    `Played: ${line(move, "✕", chance, points)}`,
+    `${loss >= LEAST_LOSS ? "Better" : "The bot's choice"}: ${line(other, "✓", best_chance, best_points)}`,
   ];
 }

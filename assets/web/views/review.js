@@ -6,7 +6,7 @@
 import { gameIn, idIn, linkTo } from "../lib/address.js";
 import { isProblem, unlessGone } from "../lib/api.js";
 import { box, html, put, whole } from "../lib/dom.js";
-import { recall } from "../lib/memory.js";
+import { recall, remember } from "../lib/memory.js";
 import { button, card } from "../parts/controls.js";
 import { gameList } from "../parts/game-list.js";
 import { JobPanel } from "../parts/job.js";
@@ -86,14 +86,15 @@ async function start(panel, game, state) {
     const first_move = Math.max(state.move_count - MOST_MOVES, 1);
     return panel.submit(
       { kind: "review", game, game_id: id, first_move },
-      { token },
+      { token, apiKey: recall("api-key") },
       subjectOf(state),
     );
   };
   const played = recall(`game.${game}`);
   const token = played?.id === state.id ? played.token : recall(`token.${state.id}`);
   await submit({ id: state.id, token }).catch(async (refusal) => {
-    if (!isProblem(refusal, "missing_token", "feature_disabled")) throw refusal;
+    if (!isProblem(refusal, "missing_token", "wrong_token", "feature_disabled")) throw refusal;
+    remember("api-key", null);
     const replay = await panel.notice.insist("GET", `${game}/games/${state.id}/replay`);
     await submit(await importReplay(game, replay, panel.notice));
   });

@@ -56,11 +56,11 @@ impl<G: HostedGame> PlayerMessage<G> {
         }
         let (MoveField { action }, Seen { seq }) =
             fields.parse::<(MoveField<Option<G::Request>>, _)>()?;
-        let action = match (r#type == Kind::Move, action) {
-            (true, Some(action)) => Action::Move(action),
-            (false, None) => Action::Undo,
-            (true, None) => return Err(Invalid::request("missing field `move`").into()),
-            (false, Some(_)) => return Err(Invalid::request("move: an undo takes none").into()),
+        let action = match (r#type, action) {
+            (Kind::Move, Some(action)) => Action::Move(action),
+            (Kind::Move, None) => return Err(Invalid::request("missing field `move`").into()),
+            (_, None) => Action::Undo,
+            (_, Some(_)) => return Err(Invalid::request("move: an undo takes none").into()),
         };
         Ok(Self { command: Command::Act(action, seq), token })
     }
