@@ -22,6 +22,11 @@ const WEAK_BOTS: [(Bot, u64); 6] = [
 const LAST_MOVES: usize = 16;
 /// Of a strong game's safe positions, this share is sampled. More of the risky ones are.
 const LEAST_SHARE: f64 = 0.002;
+/// One game in so many is `learned`'s at depth 1, whose late positions take long to play out.
+const LONG_GAME_INTERVAL: u64 = 25;
+const GAMES_PER_PLAYOUT: usize = 20;
+/// A shipped weight counts as this many losses, which steadies those that few trials bear on.
+const PRIOR_LOSSES: f64 = 2.0;
 const FITTING_ROUNDS: usize = 1_000;
 
 /// A move, and whether the default bot went on from it to make a tile.
@@ -86,16 +91,16 @@ pub fn game(player: (&Bot, Budget), seed: Seed) -> Vec<(Board, MoveValues)> {
 /// Some moves of one of the default bot's games, whose rest is their playout.
 pub fn of_strong_game(turns: &[(Board, MoveValues)], seed: Seed) -> Vec<Trial> {
     let mut rng = seed.for_move(u64::MAX - 1);
-    let sample = |&(board, values): &(Board, MoveValues)| {
+    let trial = |&(board, values): &(Board, MoveValues)| {
         let best = crate::bots::ranked(values).into_iter().next()?;
         let is_drawn = rng.happens(LEAST_SHARE + (1.0 - best.value).powi(2) / 16.0);
         let next = Target::after(&board);
         let target = Target(next.0 + [0, 0, 1, 2][rng.draw().below(4)]).min(Target(16)).max(next);
         let is_made = target.is_on(&turns.last()?.0);
         Some(Trial { board, values, direction: best.action, target, is_made })
-            .filter(|sample| is_drawn && sample.is_doubtful())
+            .filter(|trial| is_drawn && trial.is_doubtful())
     };
-    turns.iter().filter_map(sample).collect()
+    turns.iter().filter_map(trial).collect()
 }
 
 /// Moves from one position each of weak games, so many in each tenth of the range, and a playout of each.
@@ -104,46 +109,45 @@ pub fn of_weak_games(
     each_tenth: usize,
     executor: &dyn Executor,
 ) -> Result<Vec<Trial>, Stopped> {
-    let (mut samples, mut counts) = (Vec::new(), [0; 10]);
-    for number in (first_seed..).take(200 * each_tenth) {
-        for sample in moves_of_weak_game(number) {
-            let count = &mut counts[sample.tenth()];
-            samples.extend((*count < each_tenth).then_some(sample));
-            *count += 1;
-        }
-        if counts.iter().all(|&count| count >= each_tenth) {
-            break;
-        }
-    }
+    let mut tenths = [const { Vec::new() }; 10];
+    let games = (first_seed..).take(GAMES_PER_PLAYOUT * each_tenth);
+    games.flat_map(moves_of_weak_game).for_each(|trial| tenths[trial.tenth()].push(trial));
+    // A tenth that few moves fall in has each played out several times.
+    let trials: Vec<_> =
+        tenths.iter().flat_map(|own| own.iter().cycle().take(each_tenth)).collect();
     let seed = |place| Seed::from(!(first_seed + place as u64));
-    executor.map(samples.len(), |place, _| Ok(samples[place].played_out(seed(place))))
+    executor.map(trials.len(), |place, _| Ok(trials[place].played_out(seed(place))))
 }
 
 fn moves_of_weak_game(number: u64) -> Vec<Trial> {
-    let (seed, (bot, depth)) = (Seed::from(number), &WEAK_BOTS[number as usize % WEAK_BOTS.len()]);
+    let (bot, depth) = match number % LONG_GAME_INTERVAL {
+        0 => &(Bot::Auto, 1),
+        _ => &WEAK_BOTS[number as usize % WEAK_BOTS.len()],
+    };
+    let seed = Seed::from(number);
     let turns = game((bot, Depth::new(*depth).map_or(Budget::Default, Budget::Depth)), seed);
     let mut rng = seed.for_move(u64::MAX - 1);
     let reach = if rng.happens(0.8) { LAST_MOVES.min(turns.len()) } else { turns.len() };
     let (board, _) = turns[turns.len() - 1 - rng.draw().below(reach)];
     let (values, target) =
         (values_of(&Bot::Auto.analyze(&board, Budget::Default)), Target::after(&board));
-    let sample = |direction| Trial { board, values, direction, target, is_made: false };
-    board.legal_moves().map(sample).filter(Trial::is_doubtful).collect()
+    let trial = |direction| Trial { board, values, direction, target, is_made: false };
+    board.legal_moves().map(trial).filter(Trial::is_doubtful).collect()
 }
 
 /// The likeliest weights, by expectation-maximisation: each loss is shared among the terms of its
-/// hazard. A weight that no sample bears on stays as it is.
-pub fn fit(samples: &[Trial]) -> Terms {
-    let terms = |sample: &Trial| {
+/// hazard. The shipped weights are the prior.
+pub fn fit(trials: &[Trial]) -> Terms {
+    let terms = |trial: &Trial| {
         let (way, estimator) =
-            (sample.direction as usize, Estimator::new(&sample.board, sample.target));
-        estimator.terms(way, sample.values[way].expect("the move is legal"))
+            (trial.direction as usize, Estimator::new(&trial.board, trial.target));
+        estimator.terms(way, trial.values[way].expect("the move is legal"))
     };
     let (mut exposure, mut losses) = (Terms::default(), Vec::new());
-    for sample in samples {
-        let (survival, terms) = terms(sample);
+    for trial in trials {
+        let (survival, terms) = terms(trial);
         exposure.add(&terms, 1.0);
-        losses.extend((!sample.is_made).then_some((survival, terms)));
+        losses.extend((!trial.is_made).then_some((survival, terms)));
     }
     let mut weights = WEIGHTS;
     for _ in 0..FITTING_ROUNDS {
@@ -151,10 +155,9 @@ pub fn fit(samples: &[Trial]) -> Terms {
         for (survival, terms) in &losses {
             blame.add(terms, 1.0 / (1.0 - survival * (-terms.hazard(&weights)).exp()).max(1e-12));
         }
-        for ((weight, blame), &exposure) in
-            weights.each_mut().zip(blame.each()).zip(exposure.each())
-        {
-            *weight *= if exposure > 0.0 { blame / exposure } else { 1.0 };
+        let evidence = blame.each().zip(exposure.each()).zip(WEIGHTS.each());
+        for (weight, ((blame, exposure), prior)) in weights.each_mut().zip(evidence) {
+            *weight = (*weight * blame + PRIOR_LOSSES) / (exposure + PRIOR_LOSSES / prior);
         }
     }
     weights
@@ -171,7 +174,7 @@ impl Terms {
     }
 }
 
-/// The samples in one tenth of the range.
+/// The trials in one tenth of the range.
 #[derive(Debug)]
 pub struct Tenth {
     /// How many there are.
@@ -182,19 +185,19 @@ pub struct Tenth {
     pub made: f64,
 }
 
-/// How the shipped weights do. A strong game counts once in each tenth, since its samples share their fate.
+/// How the shipped weights do. A strong game counts once in each tenth, since its trials share their fate.
 pub fn check(weak: &[Trial], strong_games: &[Vec<Trial>]) -> [Tenth; 10] {
     std::array::from_fn(|tenth| {
-        let belongs = |sample: &&Trial| sample.tenth() == tenth;
+        let belongs = |trial: &&Trial| trial.tenth() == tenth;
         let strong = strong_games.iter().filter_map(|game| game.iter().find(belongs));
-        let samples: Vec<_> = weak.iter().filter(belongs).chain(strong).collect();
+        let trials: Vec<_> = weak.iter().filter(belongs).chain(strong).collect();
         let mean = |of: fn(&Trial) -> f64| {
-            samples.iter().copied().map(of).sum::<f64>() / samples.len() as f64
+            trials.iter().copied().map(of).sum::<f64>() / trials.len() as f64
         };
         Tenth {
-            count: samples.len(),
-            chance: mean(|sample| sample.chance(&WEIGHTS)),
-            made: mean(|sample| sample.is_made.into()),
+            count: trials.len(),
+            chance: mean(|trial| trial.chance(&WEIGHTS)),
+            made: mean(|trial| trial.is_made.into()),
         }
     })
 }
