@@ -18,6 +18,8 @@ const STAGE: u64 = 512;
 /// In the sum of the tiles.
 const NEAR: u64 = 32;
 
+/// A move that is less likely than this to get through the next few is in danger.
+const SAFE: f64 = 0.98;
 /// Rounding hides the last bits of `exp` and `ln`, which differ between platforms.
 const PRECISION: f64 = 1e6;
 
@@ -54,7 +56,12 @@ impl Estimator {
         };
         (next_stage..target / STAGE)
             .for_each(|later| stages.later_stages[large_tiles(later)] += 1.0);
-        Self { phase, stages, risks: risks(board, Rules::STANDARD.odds()) }
+        // The book's values count the next few moves exactly already.
+        let risks = match phase {
+            Phase::InBook => [Some(0.0); 4],
+            _ => risks(board, Rules::STANDARD.odds()),
+        };
+        Self { phase, stages, risks }
     }
 
     /// A move's chance of getting through the next few, and the terms of its hazard after them.
@@ -64,8 +71,12 @@ impl Estimator {
         if value <= 0.0 || survival <= 0.0 {
             return (0.0, terms);
         }
+        let phase = match self.phase {
+            Phase::Early | Phase::Middle if survival < SAFE => Phase::InDanger,
+            phase => phase,
+        };
         let mut rest = (survival / value).ln();
-        for (piece, knot) in terms.value[self.phase as usize].iter_mut().zip(KNOTS).rev() {
+        for (piece, knot) in terms.value[phase as usize].iter_mut().zip(KNOTS).rev() {
             (*piece, rest) = ((rest - knot).max(0.0), rest.min(knot));
         }
         (survival, terms)
