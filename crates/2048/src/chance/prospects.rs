@@ -1,13 +1,17 @@
 //! How each move leaves a game, on a scale from 0 to 1, for any board. A review compares moves by it.
 
-use tilewright_core::{Analysis, SearchControl};
+use tilewright_core::{Analysis, Budget, Nodes, SearchControl};
 
 use super::chances::{Chances, built_in_values};
 use super::lookahead::risks;
 use crate::exact::CELLS_ON_DEMAND;
-use crate::search::{Grid, MoveValues};
+use crate::search::{Grid, MoveValues, Spawned, best_value};
 use crate::shape::Shape;
-use crate::{Bot, Direction, Target, Twenty48};
+use crate::{Board, Bot, Direction, Rules, Target, Twenty48};
+
+/// An estimated chance that is this far below the best gets a second look.
+const DOUBTFUL_LOSS: f64 = 0.02;
+const SECOND_LOOK: Budget = Budget::Nodes(Nodes::of::<40_000>());
 
 /// A chance for each legal move of a position.
 pub struct Prospects {
@@ -39,10 +43,18 @@ impl Prospects {
         // A move that makes the tile is compared only with others that do, by the tile after it.
         let targets = board.after_moves().map(|after| after.as_ref().map(next_tile));
         let target = targets[played as usize].unwrap_or(next_tile(board));
-        let chances = Chances::new(game, target, &bot, control).of_moves(&values);
+        let source = Chances::new(game, target, &bot, control);
+        let chances = source.of_moves(&values);
         if chances.map(|own| own.is_some()) == values.map(|own| own.is_some()) {
-            let chances =
+            let mut chances: MoveValues =
                 std::array::from_fn(|way| chances[way].filter(|_| targets[way] >= Some(target)));
+            let doubtful = Some(best_value(&chances) - DOUBTFUL_LOSS);
+            if !source.are_exact
+                && chances[played as usize] < doubtful
+                && let Some((after, _)) = board.slide(played)
+            {
+                chances[played as usize] = Some(second_look(&after, control));
+            }
             return Self { target: Some(target), chances };
         }
         Self { target: None, chances: risks(board, rules.odds()).map(|risk| Some(1.0 - risk?)) }
@@ -52,4 +64,15 @@ impl Prospects {
     pub fn chance(&self, direction: Direction) -> Option<f64> {
         self.chances[direction as usize]
     }
+}
+
+/// A search gives little time to a move that looks bad, and so makes it look worse than it is. This
+/// searches the position after each of its spawns.
+fn second_look(after: &Board, control: &dyn SearchControl) -> f64 {
+    let weighted = |spawned: Spawned<Board>| {
+        let forecast = Bot::Auto.forecast(&spawned.grid.into(), None, SECOND_LOOK, control, None);
+        let best = best_value(&Direction::ALL.map(|way| forecast.chance(way)));
+        Rules::STANDARD.odds()[usize::from(spawned.exponent - 1)] * best
+    };
+    after.after_spawns().flatten().map(weighted).sum::<f64>() / f64::from(after.empty_count())
 }
