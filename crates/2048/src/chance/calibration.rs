@@ -139,9 +139,7 @@ fn moves_of_weak_game(number: u64) -> Vec<Trial> {
 /// hazard. The shipped weights are the prior.
 pub fn fit(trials: &[Trial]) -> Terms {
     let terms = |trial: &Trial| {
-        let (way, estimator) =
-            (trial.direction as usize, Estimator::new(&trial.board, trial.target));
-        estimator.terms(way, trial.values[way].expect("the move is legal"))
+        Estimator::new(&trial.board, trial.target).terms(trial.direction as usize, &trial.values)
     };
     let (mut exposure, mut losses) = (Terms::default(), Vec::new());
     for trial in trials {
@@ -166,7 +164,12 @@ pub fn fit(trials: &[Trial]) -> Terms {
 impl Terms {
     fn each_mut(&mut self) -> impl Iterator<Item = &mut f64> {
         let stages = self.this_stage.iter_mut().chain(&mut self.later_stages);
-        self.value.as_flattened_mut().iter_mut().chain(stages).chain(&mut self.after_book)
+        self.searched
+            .iter_mut()
+            .chain(&mut self.passed_over)
+            .flatten()
+            .chain(stages)
+            .chain(&mut self.after_book)
     }
 
     fn add(&mut self, other: &Self, times: f64) {

@@ -8,8 +8,8 @@ use super::hazard::{KNOTS, MOST_LARGE_TILES, Phase, Terms};
 use super::lookahead::risks;
 use crate::board::tile_value;
 use crate::book::Book;
-use crate::learning::scaled_to_fit;
-use crate::search::MoveValues;
+use crate::learning::{least_searched, scaled_to_fit};
+use crate::search::{MoveValues, best_value};
 use crate::shape::Shape;
 use crate::{Board, Rules, Target};
 
@@ -65,7 +65,8 @@ impl Estimator {
     }
 
     /// A move's chance of getting through the next few, and the terms of its hazard after them.
-    pub fn terms(&self, way: usize, value: f64) -> (f64, Terms) {
+    pub fn terms(&self, way: usize, values: &MoveValues) -> (f64, Terms) {
+        let value = values[way].unwrap_or(0.0);
         let survival = 1.0 - self.risks[way].unwrap_or(1.0);
         let mut terms = self.stages;
         if value <= 0.0 || survival <= 0.0 {
@@ -76,7 +77,9 @@ impl Estimator {
             phase => phase,
         };
         let mut rest = (survival / value).ln();
-        for (piece, knot) in terms.value[phase as usize].iter_mut().zip(KNOTS).rev() {
+        let is_searched = value >= least_searched(best_value(values));
+        let curves = if is_searched { &mut terms.searched } else { &mut terms.passed_over };
+        for (piece, knot) in curves[phase as usize].iter_mut().zip(KNOTS).rev() {
             (*piece, rest) = ((rest - knot).max(0.0), rest.min(knot));
         }
         (survival, terms)
@@ -85,7 +88,7 @@ impl Estimator {
     /// No move gets a higher chance than one that has a higher value.
     pub fn chances(&self, values: &MoveValues, weights: &Terms) -> MoveValues {
         let own: MoveValues = std::array::from_fn(|way| {
-            let (survival, terms) = self.terms(way, values[way]?);
+            let (survival, terms) = values[way].map(|_| self.terms(way, values))?;
             Some((survival * (-terms.hazard(weights)).exp() * PRECISION).round() / PRECISION)
         });
         values.map(|value| {

@@ -28,4 +28,5 @@ mod training;
 pub(crate) use fast_forward::fast_forward;
 pub use network::Network;
 pub(crate) use play::{scaled_to_fit, value_moves};
+pub(crate) use selectivity::least_searched;
 pub use training::{Trainer, TrainingStats};

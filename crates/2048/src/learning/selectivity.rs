@@ -13,13 +13,18 @@ const MIN_SHARE: f64 = 1.0 / 64.0;
 
 pub const BY_RISK: Selectivity = Selectivity {
     least_promising: Some(|best| lowered(best, MARGIN)),
-    least_promising_at_root: |best| lowered(best, MARGIN_AT_ROOT),
+    least_promising_at_root: least_searched,
     share_of_nodes: |best| ((1.0 - best) / FULL_RISK).clamp(MIN_SHARE, 1.0),
 };
 
 /// The book's values are exact, so a move outside it must come closer to be worth a search.
 pub const BESIDE_BOOK: Selectivity =
     Selectivity { least_promising_at_root: |best| lowered(best, MARGIN_BESIDE_BOOK), ..BY_RISK };
+
+/// Outside the book, a move that was asked about and is worth less than this is searched no deeper.
+pub fn least_searched(best: f64) -> f64 {
+    lowered(best, MARGIN_AT_ROOT)
+}
 
 /// To first order, the value whose logit is `margin` less.
 #[inline(always)]

@@ -17,5 +17,5 @@ pub use deepening::{first_ply, search, search_grid};
 pub use evaluator::{Evaluator, Expander, Replies};
 pub use grid::{Embedded, Grid, MoveValues, Odds, Spawned};
 pub use request::Request;
-pub use root::value_each;
+pub use root::{best_value, value_each};
 pub use selectivity::Selectivity;
