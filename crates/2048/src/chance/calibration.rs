@@ -170,6 +170,7 @@ impl Terms {
             .flatten()
             .chain(stages)
             .chain(&mut self.after_book)
+            .chain([&mut self.danger])
     }
 
     fn add(&mut self, other: &Self, times: f64) {

@@ -68,7 +68,7 @@ impl Estimator {
     pub fn terms(&self, way: usize, values: &MoveValues) -> (f64, Terms) {
         let value = values[way].unwrap_or(0.0);
         let survival = 1.0 - self.risks[way].unwrap_or(1.0);
-        let mut terms = self.stages;
+        let mut terms = Terms { danger: 1.0 - survival, ..self.stages };
         if value <= 0.0 || survival <= 0.0 {
             return (0.0, terms);
         }
