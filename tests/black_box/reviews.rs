@@ -182,5 +182,7 @@ async fn the_command_reviews_a_replay_as_the_server_does_and_prints_its_worst_mo
     let saved: Vec<_> =
         "3x4-1_¾úM¾ûMcw0bxiDhivoyoëheëyqÂNËìM".chars().map(|own| own as u8).collect();
     assert!(text_of(run("review -", &saved)).contains("8 moves, 20 points"));
-    assert_eq!(run("review -", b"2,2/0,0").status.code(), Some(2));
+    let refusal = run("review -", b"");
+    assert_eq!(refusal.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("the replay is empty"));
 }

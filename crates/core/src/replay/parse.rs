@@ -34,6 +34,9 @@ impl<G: Game, Steps: Default + Extend<G::Step>> Replay<G, Steps> {
             .take(HEAD_BYTES)
             .read_to_end(&mut head)
             .map_err(|error| unreadable(&error))?;
+        if head.is_empty() {
+            return Err(Invalid::malformed("the replay is empty"));
+        }
         if let Some(read) = G::replay_reader(head.trim_ascii_start()) {
             let foreign = read(&mut head.trim_ascii_start().chain(json), max_moves)?;
             let mut steps = Steps::default();
