@@ -50,6 +50,11 @@ impl Chances {
         Self { known, estimator, are_exact }
     }
 
+    /// Whether they come from the bot's own values.
+    pub fn are_its_own(&self) -> bool {
+        self.estimator.is_some()
+    }
+
     /// Given the values that the bot has found.
     pub fn of_moves(&self, values: &MoveValues) -> MoveValues {
         let estimates = self.estimator.as_ref().map(|own| own.chances(values, &WEIGHTS));

@@ -85,15 +85,17 @@ impl Estimator {
         (survival, terms)
     }
 
-    /// No move gets a higher chance than one that has a higher value.
+    /// No move gets a higher chance than one that has a higher value, unless its next few are safer.
     pub fn chances(&self, values: &MoveValues, weights: &Terms) -> MoveValues {
         let own: MoveValues = std::array::from_fn(|way| {
             let (survival, terms) = values[way].map(|_| self.terms(way, values))?;
             Some((survival * (-terms.hazard(weights)).exp() * PRECISION).round() / PRECISION)
         });
-        values.map(|value| {
-            let no_worse = (0..4).filter(|&other| values[other] >= value);
-            value.and(no_worse.filter_map(|other| own[other]).reduce(f64::min))
+        std::array::from_fn(|way| {
+            let is_no_worse = |&other: &usize| {
+                values[other] >= values[way] && self.risks[other] <= self.risks[way]
+            };
+            own[way].and((0..4).filter(is_no_worse).filter_map(|other| own[other]).reduce(f64::min))
         })
     }
 }

@@ -73,13 +73,13 @@ impl Bot {
         let chances = Chances::new(game, target, &bot, control);
         let quick = wanted.and_then(|target| quick_chances(board, target, rules.odds(), control));
         // A weak bot that was asked for by name stays weak.
-        let plays_perfectly = wanted.is_some()
-            && chances.are_exact
-            && matches!(bot, Self::Exact(_) | Self::Learned(_));
+        let is_strong = matches!(bot, Self::Exact(_) | Self::Learned(_));
+        let ranks_by_chance =
+            wanted.is_some() && is_strong && (chances.are_exact || chances.are_its_own());
         let forecast = |found: SearchResult<MoveValues>| {
             let chances = chances.of_moves(&found.result);
             let mut forecast = Forecast { analysis: found.map(ranked).into(), target, chances };
-            if plays_perfectly {
+            if ranks_by_chance {
                 forecast.sort_by(chances);
             }
             quick.inspect(|&quick| forecast.prefer_quick(quick));

@@ -72,6 +72,21 @@ fn a_sure_win_is_not_put_off_on_any_size() {
 }
 
 #[test]
+fn the_default_bot_makes_a_distant_target_that_it_plays_for() {
+    for seed in (1..=3).map(Seed::from) {
+        let mut game = Twenty48::start(Setup::default(), &mut seed.for_start()).unwrap();
+        let mut rng = seed.for_move(0);
+        while game.board().largest_tile() < 4096 {
+            let found = forecast(&Bot::Auto, *game.board(), Some(4096));
+            let chances =
+                found.analysis.choices.iter().map(|own| found.chance(own.action).unwrap());
+            assert!(chances.is_sorted_by(|first, next| first + 1e-5 >= *next));
+            game.play(found.analysis.best_move().expect("the game goes on"), &mut rng).unwrap();
+        }
+    }
+}
+
+#[test]
 fn a_chance_is_given_only_where_it_is_known() {
     let chance = |text, target| best_chance(&forecast(&Bot::Auto, board(text), target));
     assert_eq!(chance("2 2 0 0 0/0 0 0 0 0/0 0 0 0 0", None), None);
