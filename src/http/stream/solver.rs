@@ -183,8 +183,11 @@ async fn answer<G: HostedGame>(
             AnswerFrame::new(json!({ "type": kind, "id": id }), &answer, &payer)
         };
         // A depth that there is no room for is left out.
-        let show =
-            |answer| _ = frame("depth", answer).map(|frame| depths.send(Update::Depth(frame)));
+        let show = |answer| {
+            if let Ok(frame) = frame("depth", answer) {
+                let _ = depths.send(Update::Depth(frame));
+            }
+        };
         let question = Question { bot, budget, goal };
         frame("answer", Answer::find(position, question, payer.arrival, control, Some(&show)))
     };
