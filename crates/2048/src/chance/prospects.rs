@@ -48,12 +48,18 @@ impl Prospects {
         if chances.map(|own| own.is_some()) == values.map(|own| own.is_some()) {
             let mut chances: MoveValues =
                 std::array::from_fn(|way| chances[way].filter(|_| targets[way] >= Some(target)));
-            let doubtful = Some(best_value(&chances) - DOUBTFUL_LOSS);
-            if !source.are_exact
-                && chances[played as usize] < doubtful
-                && let Some((after, _)) = board.slide(played)
-            {
-                chances[played as usize] = Some(second_look(&after, control));
+            let best = best_value(&chances);
+            if !source.are_exact && chances[played as usize] < Some(best - DOUBTFUL_LOSS) {
+                for way in board.legal_moves().filter(|&way| targets[way as usize] == Some(target))
+                {
+                    let is_rival =
+                        chances[way as usize] == Some(best) && analysis.best_move() != Some(way);
+                    if (way == played || is_rival)
+                        && let Some((after, _)) = board.slide(way)
+                    {
+                        chances[way as usize] = Some(second_look(&after, control));
+                    }
+                }
             }
             return Self { target: Some(target), chances };
         }
