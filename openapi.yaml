@@ -2253,6 +2253,62 @@ components:
       - complete
       - nodes
       - elapsed_ms
+    BlocksAnswerFrame:
+      type: object
+      properties:
+        type:
+          enum:
+          - depth
+          - answer
+        id:
+          description: The query's own.
+          type:
+          - string
+          - number
+        move:
+          description: The best move; null if none is legal.
+          oneOf:
+          - $ref: '#/components/schemas/BlocksChoice'
+          - type: 'null'
+        moves:
+          description: Every legal move, best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksChoice'
+        bot:
+          type: string
+          description: The bot that answered; never `auto`.
+        unit:
+          type: string
+          description: What the values measure. The list of bots explains each unit.
+        depth:
+          type: integer
+          format: int32
+          description: The deepest finished depth.
+          minimum: 0
+        complete:
+          type: boolean
+          description: False if a limit of the server's, nearly always that on time, ended the search before its budget did.
+        nodes:
+          type: integer
+          format: int64
+          description: Positions scored, over all depths.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
+          description: Since the question was asked.
+      required:
+      - type
+      - id
+      - move
+      - moves
+      - bot
+      - unit
+      - depth
+      - complete
+      - nodes
+      - elapsed_ms
     BlocksAssist:
       type: object
       description: How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
@@ -2784,18 +2840,7 @@ components:
             - over
           game:
             $ref: '#/components/schemas/BlocksState'
-      - allOf:
-        - type: object
-          required:
-          - type
-          - seq
-          properties:
-            type:
-              enum:
-              - hint
-            seq:
-              type: integer
-        - $ref: '#/components/schemas/BlocksAnswer'
+      - $ref: '#/components/schemas/BlocksHintFrame'
       - type: object
         required:
         - type
@@ -2825,6 +2870,58 @@ components:
             format: int64
             description: That of the state that the offers are for. Send it with the touch.
             minimum: 0
+    BlocksHintFrame:
+      type: object
+      properties:
+        type:
+          enum:
+          - hint
+        seq:
+          type: integer
+        move:
+          description: The best move; null if none is legal.
+          oneOf:
+          - $ref: '#/components/schemas/BlocksChoice'
+          - type: 'null'
+        moves:
+          description: Every legal move, best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksChoice'
+        bot:
+          type: string
+          description: The bot that answered; never `auto`.
+        unit:
+          type: string
+          description: What the values measure. The list of bots explains each unit.
+        depth:
+          type: integer
+          format: int32
+          description: The deepest finished depth.
+          minimum: 0
+        complete:
+          type: boolean
+          description: False if a limit of the server's, nearly always that on time, ended the search before its budget did.
+        nodes:
+          type: integer
+          format: int64
+          description: Positions scored, over all depths.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
+          description: Since the question was asked.
+      required:
+      - type
+      - seq
+      - move
+      - moves
+      - bot
+      - unit
+      - depth
+      - complete
+      - nodes
+      - elapsed_ms
     BlocksKey:
       type: string
       description: '`down` is one cell. `drop` takes the piece as far down as it goes and locks it, and is always last.'
@@ -3370,22 +3467,7 @@ components:
       additionalProperties: false
     BlocksSolverFrame:
       oneOf:
-      - allOf:
-        - type: object
-          required:
-          - type
-          - id
-          properties:
-            type:
-              enum:
-              - depth
-              - answer
-            id:
-              description: The query's own.
-              type:
-              - string
-              - number
-        - $ref: '#/components/schemas/BlocksAnswer'
+      - $ref: '#/components/schemas/BlocksAnswerFrame'
       - type: object
         required:
         - type
@@ -4191,6 +4273,71 @@ components:
       - complete
       - nodes
       - elapsed_ms
+    Twenty48AnswerFrame:
+      type: object
+      properties:
+        type:
+          enum:
+          - depth
+          - answer
+        id:
+          description: The query's own.
+          type:
+          - string
+          - number
+        move:
+          description: The best move; null if none is legal.
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Move'
+          - type: 'null'
+        moves:
+          description: Every legal move, best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Choice'
+        bot:
+          type: string
+          description: The bot that answered; never `auto`.
+        unit:
+          type: string
+          description: What the values measure. The list of bots explains each unit.
+        depth:
+          type: integer
+          format: int32
+          description: The deepest finished depth.
+          minimum: 0
+        complete:
+          type: boolean
+          description: False if a limit of the server's, nearly always that on time, ended the search before its budget did.
+        nodes:
+          type: integer
+          format: int64
+          description: Positions scored, over all depths.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
+          description: Since the question was asked.
+        target:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: |-
+            The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+            gives. With none, it is 2048, or twice the largest tile if that is more.
+          minimum: 4
+      required:
+      - type
+      - id
+      - move
+      - moves
+      - bot
+      - unit
+      - depth
+      - complete
+      - nodes
+      - elapsed_ms
     Twenty48Batch:
       type: object
       required:
@@ -4619,18 +4766,7 @@ components:
             - over
           game:
             $ref: '#/components/schemas/Twenty48State'
-      - allOf:
-        - type: object
-          required:
-          - type
-          - seq
-          properties:
-            type:
-              enum:
-              - hint
-            seq:
-              type: integer
-        - $ref: '#/components/schemas/Twenty48Answer'
+      - $ref: '#/components/schemas/Twenty48HintFrame'
       - type: object
         required:
         - type
@@ -4648,6 +4784,67 @@ components:
             - error
           problem:
             $ref: '#/components/schemas/Problem'
+    Twenty48HintFrame:
+      type: object
+      properties:
+        type:
+          enum:
+          - hint
+        seq:
+          type: integer
+        move:
+          description: The best move; null if none is legal.
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Move'
+          - type: 'null'
+        moves:
+          description: Every legal move, best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Choice'
+        bot:
+          type: string
+          description: The bot that answered; never `auto`.
+        unit:
+          type: string
+          description: What the values measure. The list of bots explains each unit.
+        depth:
+          type: integer
+          format: int32
+          description: The deepest finished depth.
+          minimum: 0
+        complete:
+          type: boolean
+          description: False if a limit of the server's, nearly always that on time, ended the search before its budget did.
+        nodes:
+          type: integer
+          format: int64
+          description: Positions scored, over all depths.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
+          description: Since the question was asked.
+        target:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: |-
+            The tile that each `chance` is of making: a power of two. The bot plays for one that a request
+            gives. With none, it is 2048, or twice the largest tile if that is more.
+          minimum: 4
+      required:
+      - type
+      - seq
+      - move
+      - moves
+      - bot
+      - unit
+      - depth
+      - complete
+      - nodes
+      - elapsed_ms
     Twenty48LastMove:
       type: object
       description: All that a front end needs to animate a move without knowing the rules.
@@ -4896,22 +5093,7 @@ components:
           description: Whether it ended as half of a merged tile.
     Twenty48SolverFrame:
       oneOf:
-      - allOf:
-        - type: object
-          required:
-          - type
-          - id
-          properties:
-            type:
-              enum:
-              - depth
-              - answer
-            id:
-              description: The query's own.
-              type:
-              - string
-              - number
-        - $ref: '#/components/schemas/Twenty48Answer'
+      - $ref: '#/components/schemas/Twenty48AnswerFrame'
       - type: object
         required:
         - type

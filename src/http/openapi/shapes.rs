@@ -61,14 +61,19 @@ impl Shapes {
             "move": { "description": "The best move; null if none is legal.", "oneOf": [best, { "type": "null" }] },
             "moves": { "description": "Every legal move, best first.", "type": "array", "items": choice },
         }));
-        let answer = define("Answer", merged([ranking, search, goal]));
+        let answer = merged([ranking, search, goal]);
+        let id = json!({ "description": "The query's own.", "type": ["string", "number"] });
+        let [solved, hint] = [
+            ("AnswerFrame", json!({ "type": { "enum": ["depth", "answer"] }, "id": id })),
+            ("HintFrame", json!({ "type": { "enum": ["hint"] }, "seq": { "type": "integer" } })),
+        ]
+        .map(|(name, fields)| define(name, merged([object(fields), answer.clone()])));
+        let answer = define("Answer", answer);
         let queries = json!({ "type": "array", "items": query, "maxItems": MAX_BATCH });
-        let answer_with = |fields| json!({ "allOf": [object(fields), answer] });
         let heartbeat = object(json!({ "type": { "enum": ["heartbeat"] } }));
         let error = object(json!({ "type": { "enum": ["error"] }, "problem": problem }));
-        let id = json!({ "description": "The query's own.", "type": ["string", "number"] });
         let solver_frames = [
-            answer_with(json!({ "type": { "enum": ["depth", "answer"] }, "id": id })),
+            solved,
             object(json!({ "type": { "enum": ["cancelled"] }, "id": id })),
             heartbeat.clone(),
             merged([error.clone(), json!({ "properties": { "id": id } })]),
@@ -77,7 +82,7 @@ impl Shapes {
             object(
                 json!({ "type": { "enum": ["snapshot", "move", "undo", "over"] }, "game": state }),
             ),
-            answer_with(json!({ "type": { "enum": ["hint"] }, "seq": { "type": "integer" } })),
+            hint,
             heartbeat,
             error,
         ];
