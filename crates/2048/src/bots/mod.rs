@@ -275,3 +275,8 @@ pub fn ranked(values: MoveValues) -> Vec<Choice<Twenty48>> {
     }
     choices
 }
+
+/// The inverse of [`ranked`].
+pub fn values_of(analysis: &Analysis<Twenty48>) -> MoveValues {
+    Direction::ALL.map(|way| Some(analysis.choices.iter().find(|own| own.action == way)?.value))
+}

@@ -1,11 +1,10 @@
 //! Fits the weights of the chances on 4×4 to the default bot's playouts, and checks them on others.
 
-use tilewright_core::{
-    Analysis, Budget, Depth, Executor, Game, Playout, SearchLimits, Seed, Stopped,
-};
+use tilewright_core::{Budget, Depth, Executor, Game, Playout, SearchLimits, Seed, Stopped};
 
 use super::estimate::Estimator;
 pub use super::hazard::{Terms, WEIGHTS};
+use crate::bots::{ranked, values_of};
 use crate::search::MoveValues;
 use crate::{Board, Bot, Direction, Setup, Target, Twenty48};
 
@@ -73,10 +72,6 @@ impl Trial {
     }
 }
 
-fn values_of(analysis: &Analysis<Twenty48>) -> MoveValues {
-    Direction::ALL.map(|way| Some(analysis.choices.iter().find(|own| own.action == way)?.value))
-}
-
 /// Each position of a standard game, with the bot's values of its moves.
 pub fn game(player: (&Bot, Budget), seed: Seed) -> Vec<(Board, MoveValues)> {
     let start =
@@ -92,7 +87,7 @@ pub fn game(player: (&Bot, Budget), seed: Seed) -> Vec<(Board, MoveValues)> {
 pub fn of_strong_game(turns: &[(Board, MoveValues)], seed: Seed) -> Vec<Trial> {
     let mut rng = seed.for_move(u64::MAX - 1);
     let trial = |&(board, values): &(Board, MoveValues)| {
-        let best = crate::bots::ranked(values).into_iter().next()?;
+        let best = ranked(values).into_iter().next()?;
         let is_drawn = rng.happens(LEAST_SHARE + (1.0 - best.value).powi(2) / 16.0);
         let next = Target::after(&board);
         let target = Target(next.0 + [0, 0, 1, 2][rng.draw().below(4)]).min(Target(16)).max(next);

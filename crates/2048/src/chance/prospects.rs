@@ -4,6 +4,7 @@ use tilewright_core::{Analysis, Budget, Nodes, SearchControl};
 
 use super::chances::{Chances, built_in_values};
 use super::lookahead::risks;
+use crate::bots::values_of;
 use crate::exact::CELLS_ON_DEMAND;
 use crate::search::{Grid, MoveValues, Spawned, best_value};
 use crate::shape::Shape;
@@ -30,8 +31,7 @@ impl Prospects {
         control: &dyn SearchControl,
     ) -> Self {
         let (bot, board, rules) = (bot.resolved(game), game.board(), game.rules());
-        let mut values = [None; 4];
-        analysis.choices.iter().for_each(|own| values[own.action as usize] = Some(own.value));
+        let values = values_of(analysis);
         let is_tiny = board.exponents().len() <= CELLS_ON_DEMAND;
         let is_small = !is_tiny
             && Shape::new(rules.rows, rules.cols).is_some_and(|shape| shape != Shape::STANDARD);
