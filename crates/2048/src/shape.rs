@@ -34,6 +34,15 @@ impl Shape {
         Some(if board.rows() > board.cols() { bits.transposed() } else { bits })
     }
 
+    /// Turns what is known of each move of an embedded board back into the board's own order. A tall
+    /// board is transposed, which swaps up with left, and right with down.
+    pub fn upright<T>(board: &Board, mut by_move: [T; 4]) -> [T; 4] {
+        if board.rows() > board.cols() {
+            by_move.reverse();
+        }
+        by_move
+    }
+
     /// Nothing if a tile lies outside the shape.
     pub fn tile_sum(self, board: Bitboard) -> Option<u32> {
         // An empty cell gives 1, which the mask makes 0.

@@ -30,16 +30,12 @@ pub fn chances(
     let mut search =
         Search { shape, odds: rules.odds(), target, solution, limiter, known: HashMap::new() };
     let is_stopped = search.limiter.poll().is_err();
-    let mut chances = shape.slid(bits).map(|after| match after {
+    let chances = shape.slid(bits).map(|after| match after {
         _ if after == bits => None,
         _ if is_stopped => search.look_up(shape.canonical(after)),
         _ => search.chance(after).ok(),
     });
-    // A tall board is transposed, which swaps up with left, and right with down.
-    if rules.rows > rules.cols {
-        chances.reverse();
-    }
-    chances
+    Shape::upright(board, chances)
 }
 
 struct Search<'a> {

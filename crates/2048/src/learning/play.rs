@@ -25,13 +25,8 @@ pub fn value_moves(network: &Network, board: &Board, request: Request) -> Search
     let Some(bits) = scaled_to_fit(board).and_then(|light| shape.embed(&light)) else {
         return search_grid(board, network, request);
     };
-    // The grid of a tall board is transposed, which swaps up with left, and right with down.
-    let upright = |mut found: SearchResult<MoveValues>| {
-        if board.rows() > board.cols() {
-            found.result.reverse();
-        }
-        found
-    };
+    let upright =
+        |found: SearchResult<MoveValues>| found.map(|values| Shape::upright(board, values));
     let on_depth = request.on_depth.map(|show| move |found| show(upright(found)));
     let request = Request { on_depth: on_depth.as_ref().map(|show| show as _), ..request };
     let grid = Embedded { board: bits, shape };
