@@ -19,7 +19,7 @@ impl Solution {
     /// If it is abridged already.
     pub fn abridged(&self) -> Self {
         assert!(!self.is_abridged, "only a whole solution can be abridged");
-        let (shape, odds) = (self.shape, [1.0 - self.four_probability, self.four_probability]);
+        let (shape, odds) = (self.shape, self.odds());
         let mut met = vec![BTreeMap::<u64, f64>::new(); self.layers.len() + 2];
         let mut kept = vec![BTreeSet::new(); self.layers.len() + 2];
         met[0].insert(0, 1.0);

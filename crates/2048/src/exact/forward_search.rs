@@ -85,11 +85,10 @@ impl ForwardSearch<'_> {
         if self.known.len() >= MAX_BOARDS {
             return Err(Stopped);
         }
-        let fours = self.solution.four_probability;
         let mut sum = 0.0;
         for spawns in after.after_spawns() {
             for (spawned, odds) in
-                spawns.iter().zip([1.0 - fours, fours]).filter(|&(_, odds)| odds > 0.0)
+                spawns.iter().zip(self.solution.odds()).filter(|&(_, odds)| odds > 0.0)
             {
                 sum += odds * self.moves(&spawned.grid)?.into_iter().flatten().fold(0.0, f64::max);
             }

@@ -3,7 +3,7 @@
 use tilewright_core::Invalid;
 
 use crate::bitboard::Bitboard;
-use crate::search::Grid;
+use crate::search::{Grid, Odds};
 use crate::shape::Shape;
 use crate::{Board, Rules, Target};
 
@@ -69,6 +69,10 @@ impl Solution {
     /// Whether it has the value of each of a board's moves. A whole one has, in any standard game.
     pub(crate) fn covers(&self, board: &Board) -> bool {
         board.after_moves().iter().flatten().all(|after| self.value(after).is_some())
+    }
+
+    pub(super) fn odds(&self) -> Odds {
+        Rules { four_probability: self.four_probability, ..Rules::STANDARD }.odds()
     }
 
     pub(crate) fn is_abridged(&self) -> bool {

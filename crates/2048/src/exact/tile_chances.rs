@@ -33,7 +33,7 @@ impl Solution {
     }
 
     fn chances(&self, after: Bitboard, layer: usize, later: &[Vec<Chances>; 2]) -> Chances {
-        let (shape, odds) = (self.shape, [1.0 - self.four_probability, self.four_probability]);
+        let (shape, odds) = (self.shape, self.odds());
         let (mut sums, mut cells) = ([0.0; MAX_CELLS], 0.0);
         for two in shape.empty_cells(after) {
             for is_four in (0..2).filter(|&is_four| odds[is_four] > 0.0) {
