@@ -56,7 +56,9 @@ impl<G: Reviewable> Review<G> {
         first_move: u64,
         judged: Vec<MoveReview>,
     ) -> Self {
-        let next = turns(&game).nth(first_move as usize - 1 + judged.len());
+        let reached = first_move as usize - 1 + judged.len();
+        let next =
+            (reached < game.move_count() as usize).then(|| turns(&game).nth(reached)).flatten();
         Self {
             bot: bot.info().name,
             unit: bot.info().unit,
