@@ -3,7 +3,7 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use tilewright_blocks::{
-    Blocks, Cell, Cells, Models, Move, Query, RankedMove, Setup, Step, View, cell_schema,
+    Blocks, Cell, Cells, Models, Move, Query, RankedMove, Setup, Spin, Step, View, cell_schema,
 };
 use tilewright_core::{
     Analysis, GameRng, Invalid, ModelHash, SearchControl, SearchResult, Unresolved,
@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use super::game::{HostedGame, Question, Ranking};
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "WrittenRequest")]
 pub enum Request {
     Place(Move),
@@ -27,6 +27,8 @@ struct WrittenRequest {
     #[schema(inline)]
     cells: Option<Cells>,
     use_hold: Option<bool>,
+    /// How the piece came to `cells`, which is checked. With none, it earns the best spin that could.
+    spin: Option<Spin>,
     #[schema(schema_with = cell_schema, required = false)]
     touch: Option<Cell>,
     #[serde(default, rename = "piece")]
@@ -35,9 +37,6 @@ struct WrittenRequest {
     #[serde(default, rename = "lines")]
     #[schema(value_type = u8)]
     _lines: IgnoredAny,
-    #[serde(default, rename = "spin")]
-    #[schema(value_type = String)]
-    _spin: IgnoredAny,
     #[serde(default, rename = "inputs")]
     #[schema(value_type = Vec<String>)]
     _inputs: IgnoredAny,
@@ -50,10 +49,13 @@ impl TryFrom<WrittenRequest> for Request {
     type Error = &'static str;
 
     fn try_from(
-        WrittenRequest { cells, use_hold, touch, .. }: WrittenRequest,
+        WrittenRequest { cells, use_hold, spin, touch, .. }: WrittenRequest,
     ) -> Result<Self, Self::Error> {
         match (cells, touch, use_hold.unwrap_or(false)) {
-            (Some(cells), None, use_hold) => Ok(Self::Place(Move { cells, use_hold, touch: None })),
+            (Some(cells), None, use_hold) => {
+                Ok(Self::Place(Move { cells, use_hold, spin, touch: None }))
+            }
+            (None, Some(_), _) if spin.is_some() => Err("a touch takes no `spin`"),
             (None, Some(cell), false) => Ok(Self::Touch(cell)),
             (None, Some(_), true) => Err("a touch never uses hold"),
             (Some(_), Some(_), _) => Err("give `cells` or `touch`, not both"),
@@ -119,8 +121,12 @@ impl HostedGame for Blocks {
         }
     }
 
-    fn request_of(step: Step) -> Request {
-        step.action.touch.map_or(Request::Place(step.action), Request::Touch)
+    fn is_retry(request: Request, Step { action: made, .. }: Step) -> bool {
+        match request {
+            Request::Touch(cell) => made.touch == Some(cell),
+            // A step leaves out a `spin` that was the best.
+            Request::Place(asked) => made == asked || made == Move { spin: None, ..asked },
+        }
     }
 
     fn view(&self) -> View {

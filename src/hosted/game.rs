@@ -42,7 +42,7 @@ pub trait HostedGame:
     /// The fields of a query that say what to play for. An answer repeats them, with any defaults.
     type Goal: Input + Output + Copy + Default;
     /// A move as a client asks for it, which may leave the choice to assist.
-    type Request: Input + Copy + PartialEq;
+    type Request: Input + Copy;
     /// The game's own part of the state that clients see.
     type View: Output;
     /// A move with its value, as an answer lists it.
@@ -69,8 +69,8 @@ pub trait HostedGame:
         models: &Self::Models,
         control: &dyn SearchControl,
     ) -> Result<Self::Move, Unresolved>;
-    /// The request that made a step, by which a retry is known.
-    fn request_of(step: Self::Step) -> Self::Request;
+    /// Whether a request is the one that made a step.
+    fn is_retry(request: Self::Request, step: Self::Step) -> bool;
 
     fn view(&self) -> Self::View;
     /// The moves to name when one is refused, if they are few enough to list.

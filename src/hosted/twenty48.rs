@@ -91,8 +91,8 @@ impl HostedGame for Twenty48 {
         Ok(direction)
     }
 
-    fn request_of(step: Step) -> Direction {
-        step.direction
+    fn is_retry(direction: Direction, step: Step) -> bool {
+        direction == step.direction
     }
 
     fn view(&self) -> View {

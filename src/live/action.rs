@@ -32,7 +32,7 @@ pub fn check<G: HostedGame>(
     if let Some(seen) = seen.filter(|&seen| seen != seq) {
         return match (session.timeline.accepted_at(seen), action) {
             (Some(Entry::Undo), Action::Undo) => Ok(Acceptance::Repeat),
-            (Some(Entry::Step(step)), Action::Move(request)) if G::request_of(step) == request => {
+            (Some(Entry::Step(step)), Action::Move(request)) if G::is_retry(request, step) => {
                 Ok(Acceptance::Repeat)
             }
             _ => Err(session.conflict(

@@ -58,12 +58,13 @@ impl Game for Blocks {
     }
 
     fn play(&mut self, action: Move, rng: &mut GameRng) -> Result<Step, Illegal> {
-        let drawn = self.play_unchecked(self.check(action)?, action.use_hold, rng);
+        let (placement, action) = self.check(action)?;
+        let drawn = self.play_unchecked(placement, action.use_hold, rng);
         Ok(Step { action, drawn: Drawn(drawn.map(|piece| Some(self.rules().piece(piece?).name))) })
     }
 
     fn apply(&mut self, Step { action, drawn: names }: Step) -> Result<(), Illegal> {
-        let (placement, due) = (self.check(action)?, self.draws_after(action.use_hold));
+        let (placement, due) = (self.check(action)?.0, self.draws_after(action.use_hold));
         action
             .touch
             .map(|cell| self.check_touch(cell))
@@ -91,7 +92,7 @@ impl Game for Blocks {
     }
 
     fn step_for_same_move(step: Step, action: Move) -> Option<Step> {
-        (Move { touch: step.action.touch, ..action } == step.action)
+        ((action.cells, action.use_hold) == (step.action.cells, step.action.use_hold))
             .then_some(Step { action, ..step })
     }
 

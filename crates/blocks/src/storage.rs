@@ -7,15 +7,20 @@ use crate::grid::field::WIDEST;
 use crate::grid::piece::Name;
 use crate::position::state::{Blocks, LastPlacement};
 use crate::position::step::{Drawn, Move, Step};
+use crate::rules::Spin;
+
+/// By the number in the top two bits of x.
+const SPINS: [Option<Spin>; 4] = [None, Some(Spin::None), Some(Spin::Mini), Some(Spin::Full)];
 
 impl Storable for Blocks {
-    /// A byte of flags and lengths; x and y; a byte for each column; any touch; then each drawn name
-    /// after its length.
+    /// A byte of flags and lengths; x with the spin, and y; a byte for each column; any touch; then
+    /// each drawn name after its length.
     fn pack(step: Step, bytes: &mut Vec<u8>) {
-        let Move { cells, use_hold, touch } = step.action;
+        let Move { cells, use_hold, spin, touch } = step.action;
+        let x = cells.x | spin.map_or(0, |spin| 1 + spin as u8) << 6;
         let flags = u8::from(use_hold) | u8::from(touch.is_some()) << 1;
         let (width, draws) = (cells.width(), step.drawn.names().count());
-        bytes.extend([flags | (draws as u8) << 2 | (width as u8) << 4, cells.x, cells.y]);
+        bytes.extend([flags | (draws as u8) << 2 | (width as u8) << 4, x, cells.y]);
         bytes.extend(cells.columns[..width].iter().chain(touch.iter().flatten()));
         for name in step.drawn.names() {
             bytes.push(name.len() as u8);
@@ -34,7 +39,8 @@ impl Storable for Blocks {
             let length = take(1)?[0];
             *name = Some(Name::from(str::from_utf8(take(length)?).ok()?).ok()?);
         }
-        let action = Move { cells: Cells { columns, x, y }, use_hold: head & 1 != 0, touch };
+        let (cells, spin) = (Cells { columns, x: x & 63, y }, SPINS[usize::from(x >> 6)]);
+        let action = Move { cells, use_hold: head & 1 != 0, spin, touch };
         Some((Step { action, drawn }, bytes))
     }
 

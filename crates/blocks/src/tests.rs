@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tilewright_core::{
-    Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, conformance,
+    Bot as _, Budget, Depth, Game, Invalid, Nodes, SearchLimits, Seed, Storable, conformance,
 };
 
 use super::*;
@@ -79,7 +79,8 @@ pub fn ledge() -> Vec<&'static str> {
 
 /// Makes a move, and gives the state.
 fn place(game: &mut Blocks, cells: Value, use_hold: bool) -> Result<Value, String> {
-    let action = Move { cells: serde_json::from_value(cells).unwrap(), use_hold, touch: None };
+    let action =
+        Move { cells: serde_json::from_value(cells).unwrap(), use_hold, spin: None, touch: None };
     game.play(action, &mut Seed::from(1).for_start()).map_err(|why| why.0)?;
     Ok(json!(game.view()))
 }
@@ -350,4 +351,31 @@ fn games_that_are_made_or_reopened_with_equal_rules_share_them() {
         assert!(Arc::ptr_eq(&first.observation.rules, &same.observation.rules));
     }
     assert_eq!([first.rules().height, other.rules().height], [17, 18]);
+}
+
+#[test]
+fn a_move_earns_the_spin_that_it_names_if_keys_make_that_one() {
+    let open =
+        (["#.........", "#.........", "#.########"], json!([[1, 0], [1, 1], [1, 2], [2, 1]]));
+    let roofed =
+        (["##........", "#...######", "##.#######"], json!([[1, 1], [2, 0], [2, 1], [3, 1]]));
+    for ((field, cells), spin, outcome) in [
+        (&open, None, Ok(("mini", 200))),
+        (&open, Some("mini"), Ok(("mini", 200))),
+        (&open, Some("none"), Ok(("none", 100))),
+        (&open, Some("full"), Err("T cannot reach those cells by a full spin")),
+        (&roofed, Some("full"), Ok(("full", 1200))),
+        (&roofed, Some("none"), Err("T cannot reach those cells without a spin")),
+    ] {
+        let start = game(json!({ "field": field, "piece": "T" }));
+        let action = serde_json::from_value(json!({ "cells": cells, "spin": spin })).unwrap();
+        let step = start.clone().play(action, &mut Seed::from(1).for_start()).map_err(|why| why.0);
+        let stored = step.map(|step| {
+            let (mut bytes, mut again) = (Vec::new(), start.clone());
+            Blocks::pack(step, &mut bytes);
+            again.apply(Blocks::unpack(&bytes).unwrap().0).unwrap();
+            json!([json!(again.view())["last"]["spin"], again.score()])
+        });
+        assert_eq!(stored, outcome.map(|own| json!(own)).map_err(String::from), "{spin:?}");
+    }
 }

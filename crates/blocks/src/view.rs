@@ -73,7 +73,7 @@ pub struct PlacementView {
     pub cells: Cells,
     /// The rows that it clears.
     pub lines: u32,
-    /// The best spin that reaches it, which is the one that it earns.
+    /// The spin that it earns: the best that reaches it, unless its move named another.
     pub spin: Spin,
     /// The fewest keys that take the piece there from its spawn, with that spin.
     pub inputs: Vec<Key>,

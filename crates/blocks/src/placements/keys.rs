@@ -57,7 +57,7 @@ impl Routes {
         Self::search(rules, field, piece, None, control)
     }
 
-    /// Only as far as one placement, which is most often a few keys away.
+    /// Only the keys of one placement with its own spin, if any make that. It is most often a few keys away.
     pub fn to(rules: &Rules, field: &Field, piece: &Piece, placement: Placement) -> Self {
         Self::search(
             rules,
@@ -114,9 +114,7 @@ impl Mover<'_> {
     }
 
     fn has_reached_goal(&self) -> bool {
-        self.goal.is_some_and(|(cells, spin)| {
-            self.routes.0.get(&cells).is_some_and(|(found, _)| *found == spin)
-        })
+        self.goal.is_some() && !self.routes.0.is_empty()
     }
 
     fn explore(&mut self, spawn: Pose) {
@@ -127,7 +125,9 @@ impl Mover<'_> {
             for key in [Key::Cw, Key::Ccw, Key::Left, Key::Right, Key::Down] {
                 let Some((pose, spin)) = self.press(from, key) else { continue };
                 let is_new = !paths.contains_key(&pose);
-                if !is_new && spin == Spin::None {
+                // A goal may have no spin, in a pose that a spin reached first.
+                let is_goal = self.goal == Some((self.cells(pose), spin));
+                if !is_new && spin == Spin::None && !is_goal {
                     continue;
                 }
                 let path = [paths[&from].as_slice(), &[key]].concat();
@@ -199,6 +199,7 @@ impl Mover<'_> {
         let is_better =
             |(known, keys): &(Spin, Vec<Key>)| (spin, keys.len()) > (*known, path.len() + 1);
         if self.lies_within(pose, self.rules.usable_rows())
+            && self.goal.is_none_or(|goal| goal == (cells, spin))
             && self.routes.0.get(&cells).is_none_or(is_better)
         {
             self.routes.0.insert(cells, (spin, [path, &[Key::Drop]].concat()));

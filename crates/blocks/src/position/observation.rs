@@ -57,7 +57,7 @@ impl Observation {
     /// The move that makes one of those placements.
     pub fn to_move(&self, placement: Placement, use_hold: bool) -> Move {
         let piece = self.hand.piece_for(use_hold).expect("a piece has been placed");
-        Move { cells: placement.cells(self.rules.piece(piece)), use_hold, touch: None }
+        Move { cells: placement.cells(self.rules.piece(piece)), use_hold, spin: None, touch: None }
     }
 
     #[inline(always)]

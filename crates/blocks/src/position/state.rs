@@ -7,10 +7,10 @@ use super::dealer::Dealer;
 use super::observation::Observation;
 use super::step::Move;
 use crate::grid::field::Field;
-use crate::grid::piece::PieceId;
+use crate::grid::piece::{Piece, PieceId};
 use crate::notation::Picture;
-use crate::placements::Placement;
-use crate::rules::{Clear, Points, RuleSet, Rules};
+use crate::placements::{Placement, Routes};
+use crate::rules::{Clear, Points, RuleSet, Rules, Spin};
 
 /// The most that JavaScript counts exactly.
 const HIGHEST_SCORE: u64 = (1 << 53) - 1;
@@ -120,8 +120,29 @@ impl Blocks {
         Some((Clear { rows, spin: placement.spin, empties_field: self.picture.is_empty() }, points))
     }
 
-    /// The piece and the placement that a move names.
-    pub(crate) fn check(&self, Move { cells, use_hold, .. }: Move) -> Result<Placement, Illegal> {
+    /// The placement that a move names, and the move without a `spin` that goes without saying.
+    pub(crate) fn check(&self, action: Move) -> Result<(Placement, Move), Illegal> {
+        let (piece, best) = self.best_placement(action)?;
+        let Some(spin) = action.spin.filter(|&spin| spin != best.spin) else {
+            return Ok((best, Move { spin: None, ..action }));
+        };
+        let claimed = Placement { spin, ..best };
+        if Routes::to(self.rules(), &self.observation.field, piece, claimed).0.is_empty() {
+            let how = match spin {
+                Spin::None => "without a spin",
+                Spin::Mini => "by a mini spin",
+                Spin::Full => "by a full spin",
+            };
+            return Err(Illegal(format!("{} cannot reach those cells {how}", piece.name)));
+        }
+        Ok((claimed, action))
+    }
+
+    /// The piece that a move places, and its placement with the best spin.
+    fn best_placement(
+        &self,
+        Move { cells, use_hold, .. }: Move,
+    ) -> Result<(&Piece, Placement), Illegal> {
         let hand = &self.observation.hand;
         let piece = match hand.piece_for(use_hold) {
             _ if self.is_over() => Err("the game is over"),
@@ -136,7 +157,7 @@ impl Blocks {
             .placements(use_hold)
             .into_iter()
             .find(|placement| placement.cells(piece) == cells);
-        found.ok_or_else(|| {
+        found.map(|placement| (piece, placement)).ok_or_else(|| {
             let (name, field) = (piece.name, &self.observation.field);
             Illegal(if piece.facings.iter().all(|facing| facing.shape != cells.at(0, 0)) {
                 format!("those cells are not the shape of {name}, the piece to place")

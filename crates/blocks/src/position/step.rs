@@ -6,6 +6,7 @@ use tilewright_core::Invalid;
 
 use crate::grid::cells::{Cell, Cells};
 use crate::grid::piece::Name;
+use crate::rules::Spin;
 
 /// A placement of the piece in hand, or of the one that hold brings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,9 @@ pub struct Move {
     /// Whether hold is pressed first.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub use_hold: bool,
+    /// The spin that it was made with. With none, it earns the best that reaches its cells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spin: Option<Spin>,
     /// The touch that chose it, if one did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schema(schema_with = crate::grid::schema::cell_schema, required = false))]
