@@ -400,6 +400,17 @@ paths:
       summary: The best finished games
       description: A game is ranked if it had a standard start and the server's seed, and no undo, hint or change of hands.
       parameters:
+      - name: period
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - day
+          - week
+          - month
+          - all
+        description: Only the games that ended today, this week or this month, by UTC. The default is `all`.
       - name: preset
         in: query
         required: false
@@ -1345,6 +1356,17 @@ paths:
       summary: The best finished games
       description: A game is ranked if it had a standard start and the server's seed, and no undo, hint or change of hands.
       parameters:
+      - name: period
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - day
+          - week
+          - month
+          - all
+        description: Only the games that ended today, this week or this month, by UTC. The default is `all`.
       - name: preset
         in: query
         required: false
@@ -2996,6 +3018,11 @@ components:
         use_hold:
           type: boolean
           description: Whether hold is pressed first.
+        spin:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksSpin'
+            description: The spin that it was made with. With none, it earns the best that reaches its cells.
+          - type: 'null'
         touch:
           type: array
           items:
@@ -3060,7 +3087,7 @@ components:
           minimum: 0
         spin:
           $ref: '#/components/schemas/BlocksSpin'
-          description: The best spin that reaches it, which is the one that it earns.
+          description: 'The spin that it earns: the best that reaches it, unless its move named another.'
         inputs:
           type: array
           items:
@@ -3089,6 +3116,11 @@ components:
           type:
           - boolean
           - 'null'
+        spin:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksSpin'
+            description: How the piece came to `cells`, which is checked. With none, it earns the best spin that could.
+          - type: 'null'
         touch:
           type: array
           items:
@@ -3104,8 +3136,6 @@ components:
           type: integer
           format: int32
           minimum: 0
-        spin:
-          type: string
         inputs:
           type: array
           items:
@@ -3892,6 +3922,7 @@ components:
       - score
       - move_count
       - created_at
+      - finished_at
       properties:
         id:
           type: string
@@ -3907,6 +3938,9 @@ components:
           type: integer
           format: int64
         created_at:
+          type: string
+          format: date-time
+        finished_at:
           type: string
           format: date-time
     LeaderboardTable:

@@ -17,6 +17,7 @@ pub use self::cluster::node::{Changes, Cluster};
 pub use self::db::error::Error;
 pub use self::db::location::Location;
 use self::db::timeouts::TIMEOUT;
+pub use self::games::leaderboard::Period;
 pub use self::games::records::{
     BotGame, Creation, GameCommit, Head, IdempotencyKey, Leader, LogOffset, Origin, StoredGame,
     Table, Written,

@@ -255,3 +255,32 @@ async fn the_leaderboard_has_only_fair_finished_games_with_people_and_bots_apart
     );
     assert_eq!(server.get("/v1/2048/leaderboard?preset=4x4").await.ok()["tables"], json!([]));
 }
+
+#[tokio::test]
+async fn nothing_but_its_first_name_is_ever_added_to_a_result() {
+    let server = Server::start();
+    let leaders = async |query: &str| {
+        server.get(&format!("/v1/2048/leaderboard?{query}")).await.ok()["tables"].take()
+    };
+    let game = server.create(json!({ "size": 2 })).await;
+    server.play_on(&game, 100).await;
+    server.amend(&game, json!({ "player": "Ada" })).await.ok();
+    let by_bot = server.create(json!({ "size": 2, "bot": "random", "pace_ms": 0 })).await;
+    server.state_when(&by_bot, |state| state["over"] == true).await;
+    let before = leaders("").await;
+    assert_eq!(
+        json!([before[0]["games"][0]["player"], before[1]["bot"]]),
+        json!(["Ada", "random"])
+    );
+
+    server.amend(&game, json!({ "player": "Bob" })).await.ok();
+    assert_eq!(server.undo(&game, json!({})).await.ok()["ranked"], false);
+    server.play_on(&game, 100).await;
+    server.amend(&by_bot, json!({ "bot": null })).await.ok();
+    assert_eq!(leaders("period=all").await, before);
+    assert_eq!(leaders("period=month").await, before);
+    server.get("/v1/2048/leaderboard?period=1").await.problem(422, "invalid_request", "`week`");
+
+    server.delete(&game).await;
+    assert_eq!(leaders("").await, json!([before[1]]));
+}

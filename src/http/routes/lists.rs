@@ -14,7 +14,7 @@ use crate::http::json::Json;
 use crate::http::problem::Problem;
 use crate::http::request::{Games, Input};
 use crate::live::{self, timestamp};
-use crate::store::{Leader, Table};
+use crate::store::{self, Leader, Table};
 
 type Limit = Bounded<1, 100>;
 
@@ -42,8 +42,20 @@ pub struct GameList {
     next: Option<String>,
 }
 
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Period {
+    Day,
+    Week,
+    Month,
+    All,
+}
+
 #[derive(Deserialize, ToSchema)]
 pub struct LeaderboardFilter {
+    /// Only the games that ended today, this week or this month, by UTC. The default is `all`.
+    #[schema(inline)]
+    period: Option<Period>,
     /// Only the tables of this preset, such as `4x4` or `modern`.
     preset: Option<String>,
     /// The most games in each table (default 10).
@@ -77,17 +89,21 @@ struct LeaderboardGame {
     move_count: i64,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
+    #[schema(value_type = String, format = DateTime)]
+    finished_at: Timestamp,
 }
 
 impl From<Table> for LeaderboardTable {
     fn from(Table { preset, bot, is_assisted, leaders }: Table) -> Self {
-        let game = |Leader { id, player, score, move_count, created_ms }| LeaderboardGame {
-            id,
-            player,
-            score,
-            move_count,
-            created_at: timestamp(created_ms),
-        };
+        let game =
+            |Leader { id, player, score, move_count, created_ms, finished_ms }| LeaderboardGame {
+                id,
+                player,
+                score,
+                move_count,
+                created_at: timestamp(created_ms),
+                finished_at: timestamp(finished_ms),
+            };
         let people = if is_assisted { "assisted" } else { "people" };
         let players = if bot.is_some() { "bot" } else { people };
         Self { preset, players, bot, games: leaders.into_iter().map(game).collect() }
@@ -131,10 +147,20 @@ pub async fn leaderboard<G: HostedGame>(
 ) -> Result<Json<Leaderboard>, Problem> {
     let (filter,) = input.fields.parse::<(LeaderboardFilter,)>()?;
     let limit = filter.limit.map_or(10, Limit::get) as i64;
+    let period = match filter.period {
+        Some(Period::Day) => Some(store::Period::Day(Timestamp::now())),
+        Some(Period::Week) => Some(store::Period::Week(Timestamp::now())),
+        Some(Period::Month) => Some(store::Period::Month(Timestamp::now())),
+        Some(Period::All) | None => None,
+    };
     // Every size of board has tables of its own, so this can take hundreds of queries.
     let (_turn, started) = (input.caller.quota.bulk_turn().await?, Instant::now());
-    let tables =
-        games.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), limit).await?;
+    let tables = games
+        .services
+        .store
+        .games
+        .leaderboard(G::NAME, filter.preset.as_deref(), period, limit)
+        .await?;
     input.caller.quota.charge_search(started.elapsed());
     Ok(Json(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() }))
 }

@@ -3,7 +3,7 @@
 mod commits;
 mod creation;
 mod head;
-mod leaderboard;
+pub mod leaderboard;
 mod reads;
 pub mod records;
 pub mod store;

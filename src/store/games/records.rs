@@ -98,6 +98,7 @@ pub struct Leader {
     pub score: i64,
     pub move_count: i64,
     pub created_ms: i64,
+    pub finished_ms: i64,
 }
 
 /// Appends to the log and replaces the head, if the stored head is one revision before it.

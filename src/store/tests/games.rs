@@ -1,7 +1,7 @@
 use futures_util::future::join_all;
 use uuid::Uuid;
 
-use super::support::{create, game, load, on_each_database, open};
+use super::support::{create, finish, game, load, on_each_database, open};
 use crate::store::*;
 
 on_each_database! {
@@ -9,6 +9,7 @@ on_each_database! {
     of_two_writes_at_one_revision_one_loses_and_the_rest_of_its_group_commits,
     an_idempotency_key_is_taken_until_it_lapses,
     a_leaderboard_has_people_first_and_the_best_first,
+    a_period_runs_from_its_first_millisecond_to_its_last,
     a_list_has_one_kind_and_status_newest_first,
 }
 
@@ -121,10 +122,10 @@ async fn a_leaderboard_has_people_first_and_the_best_first(location: &Location) 
             preset: Some("4x4".into()),
             ..Head::default()
         };
-        create(&store, &StoredGame { head, ..game() }, None).await;
+        finish(&store, &StoredGame { head, ..game() }).await;
     }
     let scores = async |preset| {
-        let tables = store.games.leaderboard("test", preset, 10).await.unwrap();
+        let tables = store.games.leaderboard("test", preset, None, 10).await.unwrap();
         tables
             .iter()
             .map(|table| table.leaders.iter().map(|own| own.score).collect())
@@ -132,6 +133,26 @@ async fn a_leaderboard_has_people_first_and_the_best_first(location: &Location) 
     };
     assert_eq!(scores(Some("4x4")).await, [vec![2, 1], vec![5]]);
     assert!(scores(Some("4x4\0")).await.is_empty());
+}
+
+async fn a_period_runs_from_its_first_millisecond_to_its_last(location: &Location) {
+    let (store, at) = (open(location).await, |time: &str| time.parse::<jiff::Timestamp>().unwrap());
+    // The 28th is a Monday.
+    let starts = ["2026-12-01", "2026-12-28", "2026-12-31", "2027-01-01", "2027-01-04"];
+    let starts = starts.map(|day| at(&format!("{day}T00:00Z")).as_millisecond());
+    for (score, updated_ms) in (0..).zip(starts.iter().flat_map(|&ms| [ms - 1, ms])) {
+        let preset = Some("4x4".into());
+        let head = Head { score, updated_ms, is_over: true, preset, ..Head::default() };
+        finish(&store, &StoredGame { head, ..game() }).await;
+    }
+    let now = at("2026-12-31T12:00Z");
+    for (period, scores) in
+        [(Period::Day(now), 5..=6), (Period::Week(now), 3..=8), (Period::Month(now), 1..=6)]
+    {
+        let tables = store.games.leaderboard("test", None, Some(period), 10).await.unwrap();
+        let found: Vec<_> = tables[0].leaders.iter().map(|own| own.score).collect();
+        assert_eq!(found, Vec::from_iter(scores.rev()));
+    }
 }
 
 async fn a_list_has_one_kind_and_status_newest_first(location: &Location) {

@@ -46,6 +46,14 @@ pub fn game() -> StoredGame {
     StoredGame { origin, head: Head::default(), log: Vec::new() }
 }
 
+/// Stores a game, and then commits its head.
+pub async fn finish(store: &Store, game: &StoredGame) {
+    create(store, &StoredGame { head: Head::default(), ..game.clone() }, None).await;
+    let (id, head) = (game.origin.id, Head { revision: 1, ..game.head.clone() });
+    let commit = GameCommit { id, from: LogOffset::default(), entries: Vec::new(), head };
+    assert_eq!(store.games.commit(commit).await.unwrap(), Written::Done);
+}
+
 pub async fn create(store: &Store, game: &StoredGame, claim: Option<IdempotencyKey>) -> Written {
     store.games.create(game.clone(), claim).await.unwrap()
 }

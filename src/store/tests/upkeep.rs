@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use tempfile::TempDir;
 use uuid::Uuid;
 
-use super::support::{create, game, load, on_each_database, open};
+use super::support::{create, finish, game, load, on_each_database, open};
 use crate::store::*;
 
 on_each_database! {
@@ -14,7 +14,7 @@ on_each_database! {
 }
 
 async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(location: &Location) {
-    let (store, later) = (open(location).await, i64::MAX - 1);
+    let (store, later) = (open(location).await, 1 << 46);
     let models = [1, 2, 3, 4].map(|byte| StoredModel::new("test", vec![byte]));
     let [assist, assignment, job, _] =
         models.each_ref().map(|model| format!(r#"{{"model": "{}"}}"#, model.hash));
@@ -28,7 +28,7 @@ async fn old_things_expire_but_for_leaders_unfinished_jobs_and_models_in_use(loc
     games[3].head.bot_terms = Some(assignment);
     games.push(game());
     for game in &games {
-        create(&store, game, None).await;
+        finish(&store, game).await;
     }
     for model in &models {
         store.models.add_model(model).await.unwrap();

@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use super::support::{on_each_database, open};
 use crate::store::db::connection::{Connection, DbConnection};
 use crate::store::db::pools::READERS;
-use crate::store::{Error, Expiry, Location, Store};
+use crate::store::{Error, Expiry, Location, Period, Store};
 
 on_each_database! {
     no_read_works_harder_for_games_that_it_does_not_give,
@@ -39,8 +39,8 @@ impl<'a> WorkMeter<'a> {
         }
         let mut connection = self.store.db.readers.get().await.unwrap();
         connection.sql("SELECT pg_stat_force_next_flush()").run().await.unwrap();
-        let read = "SELECT CAST(seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname = 'games') AS bigint)
-                    FROM pg_stat_user_tables WHERE relname = 'games'";
+        let read = "SELECT CAST(sum(seq_tup_read) + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE schemaname = 'public') AS bigint)
+                    FROM pg_stat_user_tables WHERE schemaname = 'public'";
         connection.sql(read).one::<(i64,)>().await.unwrap().0
     }
 
@@ -77,9 +77,13 @@ async fn no_read_works_harder_for_games_that_it_does_not_give(location: &Locatio
         ));
         connection.sql(insert).bind(vec![0_u8]).run().await.unwrap();
     }
+    // The lowest scores are of the second day.
+    let finish =
+        "UPDATE games SET updated_ms = CASE WHEN score < 50 THEN 86400000 ELSE 9 END WHERE is_over";
+    connection.sql(finish).run().await.unwrap();
     // PostgreSQL does this by itself before long, and SQLite never does.
     if store.cluster().is_some() {
-        connection.sql("ANALYZE games").run().await.unwrap();
+        connection.sql("ANALYZE").run().await.unwrap();
     }
     drop(connection);
 
@@ -87,8 +91,14 @@ async fn no_read_works_harder_for_games_that_it_does_not_give(location: &Locatio
     let list = async |game, is_over, before| {
         meter.most_for(async || games.list(game, is_over, before, 10).await).await
     };
+    let leaderboard = async |period| {
+        meter.most_for(async || games.leaderboard("test", None, period, 10).await).await
+    };
+    let day = |second| Some(Period::Day(jiff::Timestamp::from_second(second).unwrap()));
     let work = [
-        ("leaderboard", meter.most_for(async || games.leaderboard("test", None, 10).await).await),
+        ("leaderboard", leaderboard(None).await),
+        ("a busy day's leaderboard", leaderboard(day(0)).await),
+        ("a quiet day's leaderboard", leaderboard(day(86_400)).await),
         ("list", list("old", None, i64::MAX).await),
         ("live list", list("test", Some(false), i64::MAX).await),
         ("finished list", list("old", Some(true), i64::MAX).await),

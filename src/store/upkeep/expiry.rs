@@ -125,7 +125,7 @@ impl Sweep<'_> {
     }
 
     async fn leaders(&self, game: &str) -> Result<HashSet<Uuid>, Error> {
-        let tables = self.games.leaderboard(game, None, LEADERS).await?;
+        let tables = self.games.leaderboard(game, None, None, LEADERS).await?;
         Ok(tables.iter().flat_map(|table| &table.leaders).map(|leader| leader.id).collect())
     }
 
