@@ -7,10 +7,10 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::error::Error;
+use super::name::Name;
 use super::quota::{ClientQuota, Turn};
 use super::session::{
-    AssignmentChange, AssignmentFields, BotAssignment, Committer, PlayerName, Session, State,
-    now_ms,
+    AssignmentChange, AssignmentFields, BotAssignment, Committer, Session, State, now_ms,
 };
 use crate::hosted::{HostedGame, PackedReplay};
 use crate::store::{Creation, IdempotencyKey};
@@ -26,7 +26,7 @@ pub struct NewGame {
     seed: Option<Seed>,
     /// A name to show beside the game.
     #[schema(value_type = Option<String>, max_length = 64)]
-    player: Option<PlayerName>,
+    player: Option<Name>,
 }
 
 /// Makes a creation safe to repeat.

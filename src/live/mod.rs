@@ -7,6 +7,7 @@ mod creation;
 mod error;
 mod games;
 mod models;
+mod name;
 mod play;
 mod quota;
 mod services;

@@ -9,10 +9,11 @@ use uuid::Uuid;
 use super::action::{Acceptance, Action, check, make};
 use super::assist::Assist;
 use super::error::{ConflictKind, Error};
+use super::name::Name;
 use super::quota::{ClientQuota, Reservation};
 use super::session::{
-    AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, PlayerName,
-    Session, Sessions, State, present,
+    AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, Session,
+    Sessions, State, present,
 };
 use crate::hosted::{HostedGame, PackedReplay};
 
@@ -22,7 +23,7 @@ pub struct Amendment {
     /// A name to show beside the game. Null removes it.
     #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>, max_length = 64)]
-    player: Option<Option<PlayerName>>,
+    player: Option<Option<Name>>,
 }
 
 #[derive(Clone)]

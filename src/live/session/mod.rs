@@ -19,4 +19,4 @@ pub use self::commit::{Committer, Draft, Outcome};
 pub use self::feed::{Feed, Frames, MaxFps};
 pub use self::game::Session;
 pub use self::loader::Sessions;
-pub use self::state::{Common, PaceMs, PlayerName, State, now_ms, timestamp};
+pub use self::state::{Common, PaceMs, State, now_ms, timestamp};

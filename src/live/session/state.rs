@@ -1,35 +1,13 @@
 //! A game as clients see it.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use tilewright_core::{Bounded, BudgetFields, ModelHash};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 pub type PaceMs = Bounded<0, 3_600_000>;
-
-const LONGEST_NAME: usize = 64;
-
-/// A name to show beside a game: at most 64 characters.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct PlayerName(pub String);
-
-impl TryFrom<String> for PlayerName {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        let length = name.chars().count();
-        if length > LONGEST_NAME {
-            return Err(format!("a name has at most {LONGEST_NAME} characters, not {length}"));
-        }
-        match name.chars().position(char::is_control) {
-            Some(index) => Err(format!("character {} is a control character", index + 1)),
-            None => Ok(Self(name)),
-        }
-    }
-}
 
 /// The part of a state that every kind of game has.
 #[derive(Serialize, ToSchema)]
