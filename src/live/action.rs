@@ -60,5 +60,7 @@ pub fn check<G: HostedGame>(
 
 pub fn make<G: HostedGame>(session: &mut Session<G>, action: G::Move) -> Result<(), Error> {
     let played = session.timeline.play(action);
-    played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))
+    played.map_err(|why| session.conflict(ConflictKind::IllegalMove, why.0))?;
+    session.note_move();
+    Ok(())
 }

@@ -130,7 +130,7 @@ impl<G: HostedGame> Play<G> {
             if assignment.is_some() && (is_new_here || changes_client) {
                 draft.bot_permit = Some(services.bot_permit(&payer)?);
             }
-            session.assignment = assignment.map(Box::new);
+            session.assign(assignment);
             if let Some(name) = &player {
                 session.player = name.clone().map(|name| name.0);
             }
@@ -171,7 +171,7 @@ fn act<G: HostedGame>(
             let undone = session.timeline.append(Entry::Undo);
             undone.map_err(|why| session.conflict(ConflictKind::NothingToUndo, why.0))?;
             // A bot that had finished the game would only make the same move again.
-            session.assignment = None;
+            session.assign(None);
             draft.unrank();
         }
     }

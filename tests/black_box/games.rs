@@ -284,3 +284,25 @@ async fn nothing_but_its_first_name_is_ever_added_to_a_result() {
     server.delete(&game).await;
     assert_eq!(leaders("").await, json!([before[1]]));
 }
+
+#[tokio::test]
+async fn a_game_is_moving_only_after_a_move_and_until_it_ends_or_its_bot_is_stopped() {
+    let server = Server::start();
+    let (played, finished) =
+        (server.create(json!({})).await, server.create(json!({ "size": 2 })).await);
+    server.play_on(&finished, 100).await;
+    let stopped = server.create(json!({ "size": 16, "bot": "random", "pace_ms": 10 })).await;
+    server.state_when(&stopped, |state| state["move_count"] != 0).await;
+    let state = server.amend(&stopped, json!({ "bot": null })).await.ok();
+    assert_eq!(json!([state["bot"], state["stopped_bot"]]), json!([null, "random"]));
+    server.post("/v1/2048/replays", server.replay(&stopped).await).await.game();
+    let untouched = server.create(json!({})).await;
+    server.amend(&untouched, json!({ "player": "Ada" })).await.ok();
+
+    let moving = async || server.get("/v1/2048/games?status=moving").await.ok()["games"].take();
+    let first = server.play_on(&played, 1).await;
+    assert_eq!(moving().await, json!([first]));
+    let taken_over = server.play_on(&stopped, 1).await;
+    assert_eq!(taken_over.get("stopped_bot"), None);
+    assert_eq!(moving().await, json!([taken_over, first]));
+}

@@ -13,20 +13,25 @@ use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::problem::Problem;
 use crate::http::request::{Games, Input};
-use crate::live::{self, timestamp};
+use crate::live::{self, now_ms, timestamp};
 use crate::store::{self, Leader, Table};
 
 type Limit = Bounded<1, 100>;
+
+/// A game is moving for this long after a move.
+const MOVING_MS: i64 = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Status {
     Live,
+    Moving,
     Over,
 }
 
 #[derive(Deserialize, ToSchema)]
 pub struct ListFilter {
+    /// `live` games are all that are not over, and `moving` ones those of them that have just moved.
     #[schema(inline)]
     status: Option<Status>,
     /// The most games to give (default 20).
@@ -128,10 +133,17 @@ pub async fn list<G: HostedGame>(
         None => i64::MAX,
     };
     let limit = filter.limit.map_or(20, Limit::get) as usize;
-    let is_over = filter.status.map(|status| status == Status::Over);
+    let store = &games.services.store.games;
     // One more than is asked for tells whether another page follows.
-    let mut rows =
-        games.services.store.games.list(G::NAME, is_over, before, limit as i64 + 1).await?;
+    let mut rows = match filter.status {
+        Some(Status::Moving) => {
+            store.list_moving(G::NAME, now_ms() - MOVING_MS, before, limit as i64 + 1).await?
+        }
+        status => {
+            let is_over = status.map(|status| status == Status::Over);
+            store.list(G::NAME, is_over, before, limit as i64 + 1).await?
+        }
+    };
     let next = (rows.len() > limit).then(|| rows[limit - 1].0.to_string());
     rows.truncate(limit);
     let games: Result<_, _> =

@@ -175,10 +175,11 @@ impl<G: HostedGame> BotRunner<G> {
 fn append_run<G: HostedGame>(draft: &mut Draft<G>, steps: &[G::Step], move_limit: u64) {
     for &step in steps {
         draft.session.timeline.append(Entry::Step(step)).expect("the run began at this position");
+        draft.session.note_move();
         draft.logged();
     }
     if draft.session.timeline.move_count() >= move_limit && !draft.session.is_over() {
-        draft.session.assignment = None;
+        draft.session.assign(None);
         draft.session.timeline.note_settings();
         draft.unrank();
         draft.logged();

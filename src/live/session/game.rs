@@ -13,6 +13,9 @@ use crate::store::{Head, LogOffset, Origin, StoredGame};
 
 type Damage = Box<dyn std::error::Error>;
 
+/// The time of a game's last move is rounded down to this.
+const MOVE_TIME_STEP_MS: i64 = 5_000;
+
 pub struct Session<G: HostedGame> {
     pub id: Uuid,
     pub created_ms: i64,
@@ -26,6 +29,10 @@ pub struct Session<G: HostedGame> {
     pub is_assisted: bool,
     /// The node that plays for the bot.
     pub driver: Option<Uuid>,
+    /// The bot that had the game, if nobody has moved since it was stopped.
+    pub stopped_bot: Option<String>,
+    /// Absent before the first move here, and once a bot is stopped.
+    pub moved_ms: Option<i64>,
     /// Of the last commit that this knows of.
     pub revision: i64,
     pub committed: LogOffset,
@@ -40,6 +47,8 @@ pub struct Settings<G: HostedGame> {
     preset: Option<String>,
     is_assisted: bool,
     driver: Option<Uuid>,
+    stopped_bot: Option<String>,
+    moved_ms: Option<i64>,
 }
 
 impl<G: HostedGame> Session<G> {
@@ -55,6 +64,8 @@ impl<G: HostedGame> Session<G> {
             preset: None,
             is_assisted: false,
             driver: None,
+            stopped_bot: None,
+            moved_ms: None,
             revision: 0,
             committed: LogOffset::default(),
             state_bytes: 0,
@@ -67,10 +78,34 @@ impl<G: HostedGame> Session<G> {
         self.assignment = assignment.map(Box::new);
     }
 
+    /// Gives the game to a bot, or with none back to its person.
+    pub fn assign(&mut self, assignment: Option<BotAssignment<G>>) {
+        match (&self.assignment, &assignment) {
+            (Some(stopped), None) => {
+                (self.stopped_bot, self.moved_ms) = (Some(stopped.name().into()), None);
+            }
+            (_, Some(_)) => self.stopped_bot = None,
+            (None, None) => {}
+        }
+        self.assignment = assignment.map(Box::new);
+    }
+
+    /// Notes that a move has just been made.
+    pub fn note_move(&mut self) {
+        self.moved_ms = Some(now_ms() / MOVE_TIME_STEP_MS * MOVE_TIME_STEP_MS);
+        self.stopped_bot = None;
+    }
+
     pub fn settings(&self) -> Settings<G> {
-        let (player, assignment, preset) =
-            (self.player.clone(), self.assignment.clone(), self.preset.clone());
-        Settings { player, assignment, preset, is_assisted: self.is_assisted, driver: self.driver }
+        Settings {
+            player: self.player.clone(),
+            assignment: self.assignment.clone(),
+            preset: self.preset.clone(),
+            is_assisted: self.is_assisted,
+            driver: self.driver,
+            stopped_bot: self.stopped_bot.clone(),
+            moved_ms: self.moved_ms,
+        }
     }
 
     pub fn set(&mut self, settings: Settings<G>) {
@@ -80,6 +115,8 @@ impl<G: HostedGame> Session<G> {
             preset: self.preset,
             is_assisted: self.is_assisted,
             driver: self.driver,
+            stopped_bot: self.stopped_bot,
+            moved_ms: self.moved_ms,
         } = settings;
     }
 
@@ -107,6 +144,7 @@ impl<G: HostedGame> Session<G> {
             over: position.is_over(),
             player: self.player.as_deref(),
             bot: assignment.map(BotAssignment::name),
+            stopped_bot: self.stopped_bot.as_deref(),
             model: assignment.and_then(|assignment| assignment.model),
             budget: assignment.map(|assignment| assignment.budget.into()),
             pace_ms: assignment.map(|assignment| assignment.pace),
@@ -145,6 +183,8 @@ impl<G: HostedGame> Session<G> {
             score: self.timeline.position().score() as i64,
             move_count: self.timeline.move_count() as i64,
             state: state.json().to_owned(),
+            moved_ms: self.moved_ms.filter(|_| !self.is_over()),
+            stopped_bot: self.stopped_bot.clone(),
         }
     }
 
@@ -231,6 +271,8 @@ impl<G: HostedGame> Session<G> {
             preset: head.preset.clone(),
             is_assisted: head.is_assisted,
             driver: head.driver,
+            stopped_bot: head.stopped_bot.clone(),
+            moved_ms: head.moved_ms,
         });
         Ok(())
     }

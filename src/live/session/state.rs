@@ -24,6 +24,10 @@ pub struct Common<'a> {
     /// The bot that has the game; never `auto`.
     #[schema(required)]
     pub bot: Option<&'static str>,
+    /// The bot that had the game, if nobody has moved since it was stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub stopped_bot: Option<&'a str>,
     /// The bot's uploaded model, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(inline, nullable = false)]

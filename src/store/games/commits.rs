@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
-use super::head::HEAD_COLUMNS;
+use super::head::{HEAD_COLUMNS, parameters};
 use super::records::{GameCommit, Written};
 use crate::store::cluster::heartbeat::{GAMES_CHANNEL, payload};
 use crate::store::db::connection::{DbConnection, DbPool};
@@ -85,15 +85,16 @@ async fn in_postgres(
     let sql = format!(
         "WITH locked AS MATERIALIZED (SELECT id FROM games WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE),
          changes AS (
-             SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
-             AS changes (game_id, page, entries, {})),
+             SELECT * FROM unnest({}) AS changes (game_id, page, entries, {})),
          updated AS ({} AND id = ANY(ARRAY(SELECT id FROM locked)) RETURNING id, number, page, entries),
          appended AS (
              INSERT INTO log_pages (game, page, entries) SELECT number, page, entries FROM updated WHERE entries <> ''
              ON CONFLICT (game, page) DO UPDATE SET entries = log_pages.entries || excluded.entries)
-         SELECT id FROM updated, pg_notify('{GAMES_CHANNEL}', $17)",
+         SELECT id FROM updated, pg_notify('{GAMES_CHANNEL}', ${})",
+        parameters(3 + HEAD_COLUMNS.len()),
         HEAD_COLUMNS.join(", "),
         update(),
+        4 + HEAD_COLUMNS.len(),
     );
     fn each<'a, T>(rows: &[&'a GameCommit], field: impl Fn(&'a GameCommit) -> T) -> Vec<T> {
         rows.iter().map(|row| field(row)).collect()
@@ -116,6 +117,8 @@ async fn in_postgres(
         .bind_postgres(each(rows, |row| row.head.score))
         .bind_postgres(each(rows, |row| row.head.move_count))
         .bind_postgres(each(rows, |row| row.head.state.as_str()))
+        .bind_postgres(each(rows, |row| row.head.moved_ms))
+        .bind_postgres(each(rows, |row| row.head.stopped_bot.as_deref()))
         .bind(payload(node, rows.iter().map(|row| row.id)))
         .all()
         .await

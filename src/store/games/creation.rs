@@ -2,7 +2,7 @@
 
 use sqlx::AssertSqlSafe;
 
-use super::head::HEAD_COLUMNS;
+use super::head::{HEAD_COLUMNS, parameters};
 use super::records::{IdempotencyKey, StoredGame, Written};
 use crate::store::db::connection::{DbConnection, DbPool};
 use crate::store::db::error::Error;
@@ -34,9 +34,9 @@ async fn create(
     let StoredGame { origin, head, log } = game;
     let insert = format!(
         "INSERT INTO games ({}, id, game, created_ms, opening, seed, imported, house)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
-         RETURNING number",
-        HEAD_COLUMNS.join(", ")
+         VALUES ({}) RETURNING number",
+        HEAD_COLUMNS.join(", "),
+        parameters(HEAD_COLUMNS.len() + 7),
     );
     let insert =
         connection.sql(AssertSqlSafe(insert)).bind_head(head).bind(origin.id).bind(&origin.game);

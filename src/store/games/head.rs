@@ -4,7 +4,7 @@ use super::records::Head;
 use crate::store::db::statement::Statement;
 
 /// In the order of [`Statement::bind_head`].
-pub const HEAD_COLUMNS: [&str; 13] = [
+pub const HEAD_COLUMNS: [&str; 15] = [
     "revision",
     "seq",
     "updated_ms",
@@ -18,7 +18,14 @@ pub const HEAD_COLUMNS: [&str; 13] = [
     "score",
     "move_count",
     "state",
+    "moved_ms",
+    "stopped_bot",
 ];
+
+/// `$1, $2, …`, up to that number.
+pub fn parameters(count: usize) -> String {
+    (1..=count).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
+}
 
 impl Statement<'_> {
     pub fn bind_head(self, head: &Head) -> Self {
@@ -35,5 +42,7 @@ impl Statement<'_> {
             .bind(head.score)
             .bind(head.move_count)
             .bind(&head.state)
+            .bind(head.moved_ms)
+            .bind(&head.stopped_bot)
     }
 }

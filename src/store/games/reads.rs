@@ -92,6 +92,23 @@ impl GameStore {
         connection.sql(sql).bind(game).bind(before).bind(limit).all().await
     }
 
+    /// The same, of the games that have moved since that time and have not stopped.
+    pub async fn list_moving(
+        &self,
+        game: &str,
+        since_ms: i64,
+        before: i64,
+        limit: i64,
+    ) -> Result<Vec<(i64, String)>, Error> {
+        // In one query, the order would have the database walk every unfinished game.
+        let sql = "WITH moving AS MATERIALIZED (SELECT number FROM games WHERE game = $1 AND moved_ms >= $2)
+                   SELECT number, (SELECT state FROM games WHERE games.number = page.number)
+                   FROM (SELECT number FROM moving WHERE number < $3 ORDER BY number DESC LIMIT $4) AS page
+                   ORDER BY number DESC";
+        let mut connection = self.readers.get().await?;
+        connection.sql(sql).bind(game).bind(since_ms).bind(before).bind(limit).all().await
+    }
+
     /// The unfinished games of bots other than the house's that no other node drives.
     pub async fn unfinished_bot_games(&self, game: &str) -> Result<Vec<BotGame>, Error> {
         let mut connection = self.readers.get().await?;

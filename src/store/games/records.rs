@@ -31,6 +31,8 @@ pub struct Head {
     pub score: i64,
     pub move_count: i64,
     pub state: String,
+    pub moved_ms: Option<i64>,
+    pub stopped_bot: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, FromRow)]

@@ -30,6 +30,8 @@ fn head(seq: i64) -> Head {
         score: 2,
         move_count: 3,
         state: "state".into(),
+        moved_ms: Some(4),
+        stopped_bot: text("stopped"),
     }
 }
 

@@ -102,6 +102,10 @@ async fn no_read_works_harder_for_games_that_it_does_not_give(location: &Locatio
         ("list", list("old", None, i64::MAX).await),
         ("live list", list("test", Some(false), i64::MAX).await),
         ("finished list", list("old", Some(true), i64::MAX).await),
+        (
+            "moving list",
+            meter.most_for(async || games.list_moving("test", 0, i64::MAX, 10).await).await,
+        ),
         ("last page", list("test", None, EACH + 5).await),
         ("last finished page", list("test", Some(true), 2 * EACH + 5).await),
         ("bot games", meter.most_for(async || games.unfinished_bot_games("test").await).await),
