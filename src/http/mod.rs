@@ -25,9 +25,11 @@ pub use self::middleware::keys::ApiKeys;
 pub use self::middleware::policy::Policy;
 pub use self::middleware::proxies::{Proxy, TrustedProxies};
 use self::middleware::{guard, observation};
-use self::openapi::Document;
+use self::openapi::{Document, own_game};
 use self::request::Games;
-use self::routes::{blocks, explorer, fallback, jobs, macroxue, metrics, page, per_game, probes};
+use self::routes::{
+    blocks, explorer, fallback, jobs, macroxue, metrics, page, per_game, players, probes,
+};
 pub use self::server::listener::serve;
 use crate::jobs::Jobs;
 
@@ -39,6 +41,7 @@ pub fn router(
     let services = jobs.services.clone();
     let sources = Arc::new((metrics::start(&services), twenty48.clone(), blocks.clone()));
     let mut document = Document::default();
+    let own_games = [own_game::<Twenty48>(&mut document), own_game::<Blocks>(&mut document)];
     let api = Router::new()
         .merge(per_game::of_game(&mut document).with_state(twenty48.clone()))
         .merge(macroxue::routes(&mut document).with_state(twenty48))
@@ -47,6 +50,7 @@ pub fn router(
                 .merge(blocks::routes(&mut document))
                 .with_state(blocks),
         )
+        .merge(players::routes(&mut document, &own_games).with_state(services.clone()))
         .merge(jobs::routes(&mut document).with_state(jobs))
         .merge(metrics::routes(&mut document).with_state(sources))
         .merge(probes::routes(&mut document).with_state(services.clone()));

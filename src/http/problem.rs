@@ -195,7 +195,7 @@ impl From<live::Error> for Problem {
             live::Error::Internal(cause) => return Self::internal(cause),
             live::Error::NotFound => Code::NotFound,
             live::Error::MissingToken => Code::MissingToken,
-            live::Error::WrongToken => Code::WrongToken,
+            live::Error::WrongToken | live::Error::UnknownPlayer => Code::WrongToken,
             live::Error::AssistDisabled => Code::FeatureDisabled,
             live::Error::IdempotencyConflict => Code::IdempotencyConflict,
             live::Error::RateLimited { wait, .. } => {

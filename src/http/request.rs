@@ -13,7 +13,8 @@ use super::body::{MIB, RequestBody};
 use super::problem::{Code, Problem};
 use crate::hosted::{Fields, HostedGame};
 use crate::http::caller::Caller;
-use crate::live::{self, Idempotency};
+use crate::live::{self, Idempotency, Players, Tokens};
+use crate::store::StoredPlayer;
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
 
@@ -120,6 +121,29 @@ impl<G: HostedGame> FromRequestParts<Games<G>> for OwnedGame {
             },
         )?;
         Ok(Self(id))
+    }
+}
+
+/// The player whose token a request for a new game carries, if it carries one.
+pub struct Owner(pub Option<StoredPlayer>);
+
+impl<G: HostedGame> FromRequestParts<Games<G>> for Owner {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {
+        // A client that sends one game's token with every request may go on to start another.
+        match bearer_token(&parts.headers).filter(|token| !Tokens::could_be_of_game(token)) {
+            Some(token) => Ok(Self(Some(Players(&games.services).authenticate(token).await?))),
+            None => Ok(Self(None)),
+        }
+    }
+}
+
+impl Owner {
+    /// What an idempotency key is tied to, beside the body.
+    pub fn scope<G: HostedGame>(&self, route: &str) -> String {
+        let owner = self.0.as_ref().map(|player| player.id.to_string()).unwrap_or_default();
+        format!("{}/{route}{owner}", G::NAME)
     }
 }
 

@@ -41,6 +41,7 @@ pub fn check<G: HostedGame>(
             )),
         };
     }
+    session.check_not_final()?;
     if matches!(action, Action::Move(_)) && session.is_over() {
         return Err(
             session.conflict(ConflictKind::GameOver, "the game is over; it can only be undone")

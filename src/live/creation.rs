@@ -13,7 +13,7 @@ use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, Session, State, now_ms,
 };
 use crate::hosted::{HostedGame, PackedReplay};
-use crate::store::{Creation, IdempotencyKey};
+use crate::store::{Creation, IdempotencyKey, StoredPlayer};
 
 /// A key earns its game's token, so it must be too long to guess.
 const SHORTEST_KEY: usize = 22;
@@ -24,7 +24,7 @@ pub struct NewGame {
     /// A game with a seed of your own is unranked. One that the server chooses is never revealed.
     #[schema(inline)]
     seed: Option<Seed>,
-    /// A name to show beside the game.
+    /// A name to show beside the game. With a player's token, the default is their name.
     #[schema(value_type = Option<String>, max_length = 64)]
     player: Option<Name>,
 }
@@ -66,6 +66,12 @@ pub fn new_session<G: HostedGame>(
     Ok(Session { player, preset, ..Session::new(Timeline::new(start, key)) })
 }
 
+fn owned_by<G: HostedGame>(owner: Option<StoredPlayer>, session: Session<G>) -> Session<G> {
+    let Some(StoredPlayer { id, name, .. }) = owner else { return session };
+    let name = name.filter(|_| session.assignment.is_none());
+    Session { owner: Some(id), player: session.player.or(name), ..session }
+}
+
 pub struct Creator<G: HostedGame> {
     committer: Committer<G>,
 }
@@ -79,6 +85,7 @@ impl<G: HostedGame> Creator<G> {
         &self,
         mut session: Session<G>,
         bot: (AssignmentFields, BudgetFields),
+        owner: Option<StoredPlayer>,
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
@@ -89,19 +96,22 @@ impl<G: HostedGame> Creator<G> {
         let change = AssignmentChange::new(bot, quota, &sessions.services.limits, models).await?;
         let assignment = BotAssignment::amended(None, change, position)?;
         session.assign_first(assignment);
-        self.store(session, idempotency, quota).await
+        self.store(owned_by(owner, session), idempotency, quota).await
     }
 
     /// Checks a replay and stores it as an unranked game.
     pub async fn import(
         &self,
         (replay, turn): (PackedReplay<G>, Turn),
+        owner: Option<StoredPlayer>,
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
         let check = move |control: &dyn SearchControl| replay.check(Seed::random(), control);
         let timeline = turn.run(&self.committer.sessions.services.pool, check).await??;
-        self.store(Session::new(timeline), idempotency, quota).await
+        // A replay may be of someone else's play, so it does not get its owner's name.
+        let session = Session { owner: owner.map(|owner| owner.id), ..Session::new(timeline) };
+        self.store(session, idempotency, quota).await
     }
 
     /// Stores a new game, unless its key has made one already.

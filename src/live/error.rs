@@ -14,8 +14,10 @@ pub enum Error {
     NotFound,
     #[error("this needs the game's token")]
     MissingToken,
-    #[error("this is not the game's token")]
+    #[error("this is not the game's token, nor its player's")]
     WrongToken,
+    #[error("this is not the token of any player here")]
+    UnknownPlayer,
     #[error("this server's operator has turned assist off")]
     AssistDisabled,
     #[error("{}", .0.detail)]

@@ -9,6 +9,7 @@ mod games;
 mod models;
 mod name;
 mod play;
+mod players;
 mod quota;
 mod services;
 mod session;
@@ -20,10 +21,12 @@ pub use self::creation::{Idempotency, NewGame, new_session};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::games::Games;
 pub use self::models::{BotChoice, LoadedBot, Uploaded};
+pub use self::name::Name;
 pub use self::play::Amendment;
+pub use self::players::Players;
 pub use self::quota::{Buffers, ClientId, ClientLimits, ClientQuota, RateLimiter, Reservation};
 pub use self::services::{Limits, Services};
 pub use self::session::{
-    AssignmentFields, Common, Feed, Frames, MaxFps, PaceMs, State, now_ms, timestamp,
+    AssignmentFields, Common, Feed, Frames, MaxFps, PaceMs, State, now_ms, present, timestamp,
 };
 pub use self::tokens::Tokens;

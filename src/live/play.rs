@@ -10,6 +10,7 @@ use super::action::{Acceptance, Action, check, make};
 use super::assist::Assist;
 use super::error::{ConflictKind, Error};
 use super::name::Name;
+use super::players::Players;
 use super::quota::{ClientQuota, Reservation};
 use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, Session,
@@ -24,6 +25,10 @@ pub struct Amendment {
     #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>, max_length = 64)]
     player: Option<Option<Name>>,
+    /// A name for the game itself. Null removes it.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<String>, max_length = 64)]
+    title: Option<Option<Name>>,
 }
 
 #[derive(Clone)]
@@ -40,7 +45,7 @@ impl<G: HostedGame> Play<G> {
     pub async fn authorize(&self, id: Uuid, token: Option<&str>) -> Result<(), Error> {
         let sessions = &self.committer.sessions;
         let refusal = match token {
-            Some(token) if sessions.services.tokens.is_valid(id, token) => return Ok(()),
+            Some(token) if Players(&sessions.services).controls(token, id).await? => return Ok(()),
             Some(_) => Error::WrongToken,
             None => Error::MissingToken,
         };
@@ -101,11 +106,11 @@ impl<G: HostedGame> Play<G> {
         self.committer.change(id, quota, unrank).await.map(drop)
     }
 
-    /// Changes the player's name, the bot, its budget or its pace.
+    /// Changes the title, the player's name, the bot, its budget or its pace.
     pub async fn amend(
         &self,
         id: Uuid,
-        Amendment { player }: Amendment,
+        Amendment { player, title }: Amendment,
         bot: (AssignmentFields, BudgetFields),
         quota: &ClientQuota,
     ) -> Result<State, Error> {
@@ -118,6 +123,9 @@ impl<G: HostedGame> Play<G> {
             let assignment = BotAssignment::amended(current, change.clone(), position)?;
             let changes_bot = assignment.as_ref().map(BotAssignment::bot_id)
                 != current.map(BotAssignment::bot_id);
+            if changes_bot || player.is_some() {
+                session.check_not_final()?;
+            }
             if changes_bot && assignment.is_some() && session.is_over() {
                 return Err(session
                     .conflict(ConflictKind::GameOver, "the game is over, so no bot can take it"));
@@ -133,6 +141,9 @@ impl<G: HostedGame> Play<G> {
             session.assign(assignment);
             if let Some(name) = &player {
                 session.player = name.clone().map(|name| name.0);
+            }
+            if let Some(title) = &title {
+                session.title = title.clone().map(|title| title.0);
             }
             session.timeline.note_settings();
             if changes_bot {

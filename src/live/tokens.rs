@@ -33,6 +33,28 @@ impl Tokens {
         ClientId(u64::from_le_bytes(std::array::from_fn(|place| tag[place])))
     }
 
+    /// A player's token starts with their id, since it is sent where no path names them.
+    pub fn issue_to_player(&self, id: Uuid) -> String {
+        let tag = self.of_player(id).finalize().into_bytes();
+        hex::encode([id.as_bytes(), &tag[..]].concat())
+    }
+
+    /// The player that a token was issued to, if it was.
+    pub fn player(&self, token: &str) -> Option<Uuid> {
+        let bytes = hex::decode(token).ok()?;
+        let (id, tag) = bytes.split_first_chunk()?;
+        Some(Uuid::from_bytes(*id)).filter(|&id| self.of_player(id).verify_slice(tag).is_ok())
+    }
+
+    fn of_player(&self, id: Uuid) -> Hmac<Sha256> {
+        self.0.clone().chain_update("player").chain_update(id)
+    }
+
+    /// Whether text has the form of a game's or a job's token.
+    pub fn could_be_of_game(token: &str) -> bool {
+        hex::decode_to_slice(token, &mut [0; 32]).is_ok()
+    }
+
     pub fn is_valid(&self, id: Uuid, token: &str) -> bool {
         hex::decode(token)
             .is_ok_and(|tag| self.0.clone().chain_update(id).verify_slice(&tag).is_ok())

@@ -12,6 +12,7 @@ use super::db::pools::Db;
 use super::games::store::GameStore;
 use super::jobs::JobStore;
 use super::models::ModelStore;
+use super::players::PlayerStore;
 use super::topology::Topology;
 use super::upkeep::expiry::{Expiry, Sweep};
 use super::upkeep::health::HealthCheck;
@@ -20,6 +21,7 @@ use super::{open, secrets};
 
 pub struct Store {
     pub games: GameStore,
+    pub players: PlayerStore,
     pub jobs: JobStore,
     pub models: ModelStore,
     pub health: HealthCheck,
@@ -43,6 +45,7 @@ impl Store {
         let (topology, Db { readers, writers, .. }) = (Arc::new(topology), db.clone());
         Ok(Self {
             games: GameStore::start(&db, topology.node()),
+            players: PlayerStore { readers: readers.clone(), writers: writers.clone() },
             models: ModelStore { readers: readers.clone(), writers: writers.clone() },
             jobs: JobStore { readers, writers, topology: topology.clone(), arrivals },
             health: HealthCheck::new(db.clone()),

@@ -7,6 +7,7 @@ mod handle;
 mod jobs;
 mod models;
 mod open;
+mod players;
 mod secrets;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ pub use self::jobs::queue::{JobQueue, JobTask, Unfinished};
 pub use self::jobs::ranges::RangeAttempt;
 pub use self::jobs::states::{JobAttempt, JobEnd, JobStatus, JobUpdate, Part, StoredJob};
 pub use self::models::StoredModel;
+pub use self::players::{Best, OwnedGame, StoredPlayer};
 use self::topology::Topology;
 pub use self::upkeep::backup::back_up;
 pub use self::upkeep::expiry::Expiry;

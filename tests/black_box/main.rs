@@ -21,6 +21,7 @@ mod harness;
 mod jobs;
 mod learning;
 mod observation;
+mod players;
 mod protocol;
 mod replays;
 mod reviews;

@@ -62,7 +62,7 @@ impl Document {
             "paths": self.paths,
             "components": {
                 "securitySchemes": {
-                    "token": { "type": "http", "scheme": "bearer", "description": "The `token` from the creation of the game or the job." },
+                    "token": { "type": "http", "scheme": "bearer", "description": "The `token` from the creation of the game, the job or the player. A player's controls all their games." },
                     "key": { "type": "apiKey", "in": "header", "name": "X-API-Key", "description": "Jobs, uploads and metrics need it on a server that has keys or is public. It also lifts the rate limits." },
                 },
                 "responses": {

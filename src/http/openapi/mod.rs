@@ -5,6 +5,6 @@ mod document;
 mod operation;
 mod shapes;
 
-pub use self::document::{Document, object};
+pub use self::document::{Document, merged, object};
 pub use self::operation::Operation;
-pub use self::shapes::Shapes;
+pub use self::shapes::{Shapes, own_game};

@@ -37,6 +37,7 @@ impl Operation {
             ("id", json!({ "type": "string", "format": "uuid" })),
             ("name", json!({ "type": "string" })),
             ("hash", json!({ "type": "string" })),
+            ("player", json!({ "type": "string", "description": "The player's id, or `me`." })),
         ];
         let in_path: Vec<_> =
             schemas.iter().filter(|(name, _)| path.contains(&format!("{{{name}}}"))).collect();
@@ -100,6 +101,11 @@ impl Operation {
 
     pub fn needs_token(self) -> Self {
         self.with("security", json!([{ "token": [] }]))
+    }
+
+    /// It can do without.
+    pub fn takes_token(self) -> Self {
+        self.with("security", json!([{}, { "token": [] }]))
     }
 
     /// On a server that has keys, or is public.

@@ -33,6 +33,19 @@ fn list_of(items: &Value) -> Value {
     json!({ "type": "array", "items": items })
 }
 
+fn state_of<G: HostedGame>(document: &mut Document) -> Value {
+    merged([document.inline::<Common>(), document.inline::<G::View>()])
+}
+
+/// A game as its player's list has it.
+pub fn own_game<G: HostedGame>(document: &mut Document) -> Value {
+    let added = object(
+        json!({ "game": { "type": "string", "enum": [G::NAME] }, "token": { "type": "string" } }),
+    );
+    let listed = merged([added, state_of::<G>(document)]);
+    document.define(format!("{}OwnGame", G::TYPE_NAME), listed)
+}
+
 impl Shapes {
     pub fn of<G: HostedGame>(document: &mut Document) -> Self {
         let (action, problem) = (document.named::<G::Request>(), document.named::<Problem>());
@@ -40,7 +53,7 @@ impl Shapes {
         let (amendment, seen) = (document.form::<AmendForm>(), document.form::<(Seen,)>());
         let (search, goal) = (document.inline::<SearchReport>(), document.inline::<G::Goal>());
         let (best, choice) = (document.named::<G::Best>(), document.named::<G::RankedMove>());
-        let state = merged([document.inline::<Common>(), document.inline::<G::View>()]);
+        let state = state_of::<G>(document);
         let replay = object(json!({
             "version": { "type": "integer", "enum": [1] },
             "game": { "type": "string", "enum": [G::NAME] },

@@ -16,7 +16,7 @@ use crate::hosted::{HostedGame, PackedReplay};
 use crate::http::body::{RequestBody, Reserved};
 use crate::http::json::{Json, streamed};
 use crate::http::problem::Problem;
-use crate::http::request::{GameId, Games, Input, OwnedGame, idempotency, idempotency_of};
+use crate::http::request::{GameId, Games, Input, OwnedGame, Owner, idempotency, idempotency_of};
 use crate::live::new_session;
 use crate::live::{self, Action, Amendment, AssignmentFields, NewGame};
 
@@ -39,32 +39,34 @@ type StateAnswer = Result<Json<live::State>, Problem>;
 
 pub async fn create<G: HostedGame>(
     State(games): State<Games<G>>,
+    owner: Owner,
     headers: HeaderMap,
     Input { fields, caller }: Input,
 ) -> Result<Response, Problem> {
+    let route = owner.scope::<G>("games");
     let read = move || {
-        let route = format!("{}/games", G::NAME);
         let idempotency = idempotency(&headers, &route, fields.canonical().as_bytes())?;
         let (setup, new_game, assignment, budget) = fields.parse::<CreateForm<G>>()?;
         Ok((new_session::<G>(setup, new_game)?, (assignment, budget), idempotency))
     };
     let (session, bot, idempotency) = caller.decode(read).await?;
-    created(&games, games.creator.create(session, bot, idempotency, &caller.quota).await?)
+    created(&games, games.creator.create(session, bot, owner.0, idempotency, &caller.quota).await?)
 }
 
 pub async fn import<G: HostedGame>(
     State(games): State<Games<G>>,
+    owner: Owner,
     headers: HeaderMap,
     body: RequestBody,
 ) -> Result<Response, Problem> {
     let (quota, most) = (body.caller.quota.clone(), games.services.limits.game_moves());
     // Taken first, so that the cost of parsing a replay cannot have its check refused.
     let turn = quota.turn().await?;
-    let route = Sha256::new_with_prefix(format!("{}/replays", G::NAME));
+    let route = Sha256::new_with_prefix(owner.scope::<G>("replays"));
     let (Reserved(replay, _reservation), request) =
         body.parse(route, move |json| PackedReplay::parse(json, most)).await?;
     let idempotency = idempotency_of(&headers, request)?;
-    created(&games, games.creator.import((replay, turn), idempotency, &quota).await?)
+    created(&games, games.creator.import((replay, turn), owner.0, idempotency, &quota).await?)
 }
 
 fn created<G: HostedGame>(

@@ -5,10 +5,11 @@ use std::time::Instant;
 use axum::extract::State;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use tilewright_core::{Bounded, Invalid, quoted};
+use tilewright_core::Bounded;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::paging::Page;
 use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::problem::Problem;
@@ -34,11 +35,6 @@ pub struct ListFilter {
     /// `live` games are all that are not over, and `moving` ones those of them that have just moved.
     #[schema(inline)]
     status: Option<Status>,
-    /// The most games to give (default 20).
-    #[schema(inline)]
-    limit: Option<Limit>,
-    /// The `next` of the page before.
-    cursor: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -120,37 +116,24 @@ pub async fn list<G: HostedGame>(
     State(games): State<Games<G>>,
     input: Input,
 ) -> Result<Json<GameList>, Problem> {
-    let (filter,) = input.fields.parse::<(ListFilter,)>()?;
-    let before = match filter.cursor.as_deref() {
-        Some(cursor) => {
-            cursor.parse().ok().filter(|&number: &i64| number > 0).ok_or_else(|| {
-                Invalid::request(format!(
-                    "cursor: {} is not the `next` of any page",
-                    quoted(cursor)
-                ))
-            })?
-        }
-        None => i64::MAX,
-    };
-    let limit = filter.limit.map_or(20, Limit::get) as usize;
-    let store = &games.services.store.games;
-    // One more than is asked for tells whether another page follows.
-    let mut rows = match filter.status {
+    let (ListFilter { status }, page) = input.fields.parse::<(_, Page)>()?;
+    let (store, before, count) = (&games.services.store.games, page.before()?, page.rows_to_read());
+    let mut rows = match status {
         Some(Status::Moving) => {
-            store.list_moving(G::NAME, now_ms() - MOVING_MS, before, limit as i64 + 1).await?
+            store.list_moving(G::NAME, now_ms() - MOVING_MS, before, count).await?
         }
-        status => {
-            let is_over = status.map(|status| status == Status::Over);
-            store.list(G::NAME, is_over, before, limit as i64 + 1).await?
+        _ => {
+            store.list(G::NAME, status.map(|status| status == Status::Over), before, count).await?
         }
     };
-    let next = (rows.len() > limit).then(|| rows[limit - 1].0.to_string());
-    rows.truncate(limit);
+    let next = page.cut(&mut rows, |&(number, _)| number);
     let games: Result<_, _> =
         rows.into_iter().map(|(_, state)| live::State::from_stored(state)).collect();
-    let games =
-        games.map_err(|error| Problem::internal(format!("a stored state is damaged: {error}")))?;
-    Ok(Json(GameList { games, next }))
+    Ok(Json(GameList { games: games.map_err(damaged_state)?, next }))
+}
+
+pub fn damaged_state(error: serde_json::Error) -> Problem {
+    Problem::internal(format!("a stored state is damaged: {error}"))
 }
 
 pub async fn leaderboard<G: HostedGame>(

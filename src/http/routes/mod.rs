@@ -11,6 +11,8 @@ pub mod macroxue;
 pub mod metrics;
 pub mod models;
 pub mod page;
+pub mod paging;
 pub mod per_game;
+pub mod players;
 pub mod probes;
 pub mod solver;

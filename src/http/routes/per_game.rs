@@ -4,6 +4,7 @@ use axum::Router;
 use axum::handler::Handler;
 
 use super::lists::{self, Leaderboard, LeaderboardFilter, ListFilter};
+use super::paging::Page;
 use super::solver::{Bots, QueryForm, SearchForm};
 use super::{batch, games, models, solver};
 use crate::hosted::HostedGame;
@@ -91,12 +92,13 @@ fn add_solver<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
 fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     let document = &mut routes.document;
     let (list_filter, table_filter) =
-        (document.form::<(ListFilter,)>(), document.form::<(LeaderboardFilter,)>());
+        (document.form::<(ListFilter, Page)>(), document.form::<(LeaderboardFilter,)>());
     let leaderboard = document.named::<Leaderboard>();
     routes.add(
         games::create,
         Operation::post("/games", "createGame", "Start a game")
-            .describe("With `bot`, the server plays it.")
+            .describe("With `bot`, the server plays it. With a player's token, it belongs to them.")
+            .takes_token()
             .takes_idempotency_key()
             .body(&shapes.creation)
             .creates(201, NEW_GAME, &shapes.created),
@@ -118,6 +120,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
         )
         .costs(Cost::Search)
         .describe("A replay that is refused has its first wrong step named. In 2048, the body may also be a replay from 2048verse.")
+        .takes_token()
         .takes_idempotency_key()
         .body(&shapes.replay)
         .creates(201, NEW_GAME, &shapes.created),
@@ -139,7 +142,7 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     );
     routes.add(
         games::amend,
-        Operation::patch("/games/{id}", "amendGame", "Hand a game to a bot, take it back, or rename its player")
+        Operation::patch("/games/{id}", "amendGame", "Hand a game to a bot, take it back, or rename it or its player")
             .describe("Raises `seq` and sends spectators a snapshot. A change of hands makes the game unranked.")
             .needs_token()
             .body(&shapes.amendment)
@@ -163,7 +166,7 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
         games::undo,
         Operation::post("/games/{id}/undo", "undo", "Take a move back")
             .describe(
-                "It works after the game is over too. The same move then meets the same chance.",
+                "It works after the game is over too, unless that is a player's ranked game. The same move then meets the same chance.",
             )
             .needs_token()
             .body(&shapes.undo_request)

@@ -21,8 +21,11 @@ pub struct Session<G: HostedGame> {
     pub created_ms: i64,
     /// The house channel that plays this game, and then only while someone watches.
     pub house: Option<String>,
+    /// The player whose token controls the game too.
+    pub owner: Option<Uuid>,
     pub timeline: Timeline<G>,
     pub player: Option<String>,
+    pub title: Option<String>,
     pub assignment: Option<Box<BotAssignment<G>>>,
     /// The leaderboard that the game counts for, as long as it is ranked.
     pub preset: Option<String>,
@@ -43,6 +46,7 @@ pub struct Session<G: HostedGame> {
 /// All that a change can touch beside the log.
 pub struct Settings<G: HostedGame> {
     player: Option<String>,
+    title: Option<String>,
     assignment: Option<Box<BotAssignment<G>>>,
     preset: Option<String>,
     is_assisted: bool,
@@ -58,8 +62,10 @@ impl<G: HostedGame> Session<G> {
             id: Uuid::new_v4(),
             created_ms: now_ms(),
             house: None,
+            owner: None,
             timeline,
             player: None,
+            title: None,
             assignment: None,
             preset: None,
             is_assisted: false,
@@ -99,6 +105,7 @@ impl<G: HostedGame> Session<G> {
     pub fn settings(&self) -> Settings<G> {
         Settings {
             player: self.player.clone(),
+            title: self.title.clone(),
             assignment: self.assignment.clone(),
             preset: self.preset.clone(),
             is_assisted: self.is_assisted,
@@ -111,6 +118,7 @@ impl<G: HostedGame> Session<G> {
     pub fn set(&mut self, settings: Settings<G>) {
         Settings {
             player: self.player,
+            title: self.title,
             assignment: self.assignment,
             preset: self.preset,
             is_assisted: self.is_assisted,
@@ -122,6 +130,15 @@ impl<G: HostedGame> Session<G> {
 
     pub fn is_over(&self) -> bool {
         self.timeline.position().is_over()
+    }
+
+    /// Refuses any change to how a player's ranked game ended, since their bests link to it.
+    pub fn check_not_final(&self) -> Result<(), Error> {
+        if self.is_over() && self.owner.is_some() && self.preset.is_some() {
+            let detail = "the game is over and its result stands; to play on, import its replay";
+            return Err(self.conflict(ConflictKind::GameOver, detail));
+        }
+        Ok(())
     }
 
     /// The assignment of a bot that still has moves to make.
@@ -143,6 +160,7 @@ impl<G: HostedGame> Session<G> {
             move_count: self.timeline.move_count(),
             over: position.is_over(),
             player: self.player.as_deref(),
+            title: self.title.as_deref(),
             bot: assignment.map(BotAssignment::name),
             stopped_bot: self.stopped_bot.as_deref(),
             model: assignment.and_then(|assignment| assignment.model),
@@ -175,6 +193,7 @@ impl<G: HostedGame> Session<G> {
             seq: self.timeline.seq() as i64,
             updated_ms: now_ms(),
             player: self.player.clone(),
+            title: self.title.clone(),
             bot: self.assignment.as_deref().map(|assignment| assignment.name().to_owned()),
             bot_terms: self.assignment.as_deref().map(BotAssignment::stored_terms),
             preset: self.preset.clone(),
@@ -199,6 +218,7 @@ impl<G: HostedGame> Session<G> {
             seed: self.timeline.seed().0.to_vec(),
             imported: self.timeline.seq() as i64,
             house: self.house.clone(),
+            owner: self.owner,
         };
         StoredGame { origin, head: self.head(state), log: self.timeline.pack_from(0) }
     }
@@ -228,8 +248,8 @@ impl<G: HostedGame> Session<G> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
         let timeline = Timeline::unpack(start, seed, &log, origin.imported.try_into()?, control)?;
-        let Origin { id, created_ms, house, .. } = origin;
-        let mut session = Self { id, created_ms, house, ..Self::new(timeline) };
+        let Origin { id, created_ms, house, owner, .. } = origin;
+        let mut session = Self { id, created_ms, house, owner, ..Self::new(timeline) };
         session.take_settings(&head, model_set)?;
         session.check_head(&head, log.len()).map(|()| session)
     }
@@ -267,6 +287,7 @@ impl<G: HostedGame> Session<G> {
         });
         self.set(Settings {
             player: head.player.clone(),
+            title: head.title.clone(),
             assignment: assignment.transpose()?.map(Box::new),
             preset: head.preset.clone(),
             is_assisted: head.is_assisted,

@@ -21,6 +21,10 @@ pub struct Common<'a> {
     pub over: bool,
     #[schema(required)]
     pub player: Option<&'a str>,
+    /// What the game has been named, if anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub title: Option<&'a str>,
     /// The bot that has the game; never `auto`.
     #[schema(required)]
     pub bot: Option<&'static str>,

@@ -119,6 +119,7 @@ async fn in_postgres(
         .bind_postgres(each(rows, |row| row.head.state.as_str()))
         .bind_postgres(each(rows, |row| row.head.moved_ms))
         .bind_postgres(each(rows, |row| row.head.stopped_bot.as_deref()))
+        .bind_postgres(each(rows, |row| row.head.title.as_deref()))
         .bind(payload(node, rows.iter().map(|row| row.id)))
         .all()
         .await

@@ -33,15 +33,16 @@ async fn create(
 ) -> Result<Written, Error> {
     let StoredGame { origin, head, log } = game;
     let insert = format!(
-        "INSERT INTO games ({}, id, game, created_ms, opening, seed, imported, house)
+        "INSERT INTO games ({}, id, game, created_ms, opening, seed, imported, house, owner)
          VALUES ({}) RETURNING number",
         HEAD_COLUMNS.join(", "),
-        parameters(HEAD_COLUMNS.len() + 7),
+        parameters(HEAD_COLUMNS.len() + 8),
     );
     let insert =
         connection.sql(AssertSqlSafe(insert)).bind_head(head).bind(origin.id).bind(&origin.game);
     let insert = insert.bind(origin.created_ms).bind(&origin.opening).bind(&origin.seed);
-    let (number,): (i64,) = insert.bind(origin.imported).bind(&origin.house).one().await?;
+    let (number,): (i64,) =
+        insert.bind(origin.imported).bind(&origin.house).bind(origin.owner).one().await?;
     if let Some(IdempotencyKey { key_hash, request_hash, .. }) = key {
         let insert = "INSERT INTO creations (key_hash, request_hash, game, created_ms)
                     VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";

@@ -4,7 +4,7 @@ use super::records::Head;
 use crate::store::db::statement::Statement;
 
 /// In the order of [`Statement::bind_head`].
-pub const HEAD_COLUMNS: [&str; 15] = [
+pub const HEAD_COLUMNS: [&str; 16] = [
     "revision",
     "seq",
     "updated_ms",
@@ -20,6 +20,7 @@ pub const HEAD_COLUMNS: [&str; 15] = [
     "state",
     "moved_ms",
     "stopped_bot",
+    "title",
 ];
 
 /// `$1, $2, …`, up to that number.
@@ -44,5 +45,6 @@ impl Statement<'_> {
             .bind(&head.state)
             .bind(head.moved_ms)
             .bind(&head.stopped_bot)
+            .bind(&head.title)
     }
 }

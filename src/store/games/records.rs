@@ -13,6 +13,7 @@ pub struct Origin {
     pub seed: Vec<u8>,
     pub imported: i64,
     pub house: Option<String>,
+    pub owner: Option<Uuid>,
 }
 
 /// Where a game stands after its latest commit.
@@ -33,6 +34,7 @@ pub struct Head {
     pub state: String,
     pub moved_ms: Option<i64>,
     pub stopped_bot: Option<String>,
+    pub title: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, FromRow)]

@@ -32,6 +32,7 @@ fn head(seq: i64) -> Head {
         state: "state".into(),
         moved_ms: Some(4),
         stopped_bot: text("stopped"),
+        title: text("title"),
     }
 }
 

@@ -42,6 +42,7 @@ pub fn game() -> StoredGame {
         seed: vec![7; 32],
         imported: 0,
         house: None,
+        owner: None,
     };
     StoredGame { origin, head: Head::default(), log: Vec::new() }
 }

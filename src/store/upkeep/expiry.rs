@@ -20,7 +20,7 @@ const LEADERS: i64 = 100;
 pub enum Expiry {
     /// Games that never had a move, not even one that was undone.
     UnplayedGames,
-    /// Games, finished jobs, and models that nothing names.
+    /// Games, players who have none left, finished jobs, and models that nothing names.
     Everything,
 }
 
@@ -33,6 +33,9 @@ const UNPLAYED_IN_SQLITE: &str = "is_at_start AND NOT EXISTS (
     SELECT 1 FROM log_pages WHERE log_pages.game = number AND replace(hex(entries), 'F1', '') <> '')";
 const UNPLAYED_IN_POSTGRES: &str = r"is_at_start AND NOT EXISTS (
     SELECT 1 FROM log_pages WHERE log_pages.game = number AND btrim(entries, '\xf1') <> '')";
+
+const OLD_PLAYERS: &str = "
+    SELECT id FROM players WHERE created_ms < $1 AND NOT EXISTS (SELECT 1 FROM games WHERE owner = players.id)";
 
 const OLD_JOBS: &str =
     "SELECT id FROM job_states WHERE created_ms < $1 AND status NOT IN ('queued', 'running')";
@@ -69,6 +72,7 @@ impl Sweep<'_> {
             return Ok([self.delete_games(unplayed).await?, 0, 0]);
         }
         let games = self.delete_games(MADE_EARLY).await?;
+        self.delete_rows::<Uuid>(OLD_PLAYERS, ["players", "id"]).await?;
         let jobs = self.delete_rows::<Uuid>(OLD_JOBS, ["job_states", "id"]).await?;
         // Finding which models are in use reads every game, so it waits until one is old.
         let any = "SELECT game FROM models WHERE created_ms < $1 LIMIT 1";

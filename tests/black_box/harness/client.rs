@@ -88,7 +88,7 @@ impl Server {
     }
 
     pub async fn state(&self, game: &Game) -> Value {
-        self.get(&game.path).await.ok()
+        Reply::to(self.as_owner(Method::GET, game, "")).await.ok()
     }
 
     pub async fn replay(&self, game: &Game) -> Value {

@@ -15,7 +15,7 @@ use crate::http::problem::{Code, Problem};
 use crate::http::request::bearer_token;
 use crate::jobs::Jobs;
 use crate::jobs::kinds::review;
-use crate::live::Tokens;
+use crate::live::{self, Players, Services};
 
 /// A caller who may start some job. Any other is refused before its body is read.
 pub enum Submitter {
@@ -43,11 +43,11 @@ impl<S: Sync> FromRequestParts<S> for Submitter {
 }
 
 impl Submitter {
-    pub fn check(self, fields: &Fields, tokens: &Tokens) -> Result<(), Problem> {
+    pub async fn check(self, fields: &Fields, services: &Services) -> Result<(), Problem> {
         let Self::Player { token, refusal } = self else { return Ok(()) };
         match review::subject(fields)? {
-            Some(game) if tokens.is_valid(game, &token) => Ok(()),
-            Some(_) => Err(Problem::new(Code::WrongToken, "this is not the game's token")),
+            Some(game) if Players(services).controls(&token, game).await? => Ok(()),
+            Some(_) => Err(live::Error::WrongToken.into()),
             None => Err(refusal),
         }
     }

@@ -126,7 +126,7 @@ async fn create(
     headers: HeaderMap,
     input: Input,
 ) -> Result<Response, Problem> {
-    submitter.check(&input.fields, &jobs.services.tokens)?;
+    submitter.check(&input.fields, &jobs.services).await?;
     let key = idempotency(&headers, "jobs", input.fields.canonical().as_bytes())?;
     let job = jobs.submit(input.fields, key, &input.caller.quota).await?;
     let (location, token) = (format!("/v1/jobs/{}", job.id), jobs.services.tokens.issue(job.id));
