@@ -3,6 +3,7 @@
 mod action;
 mod assist;
 mod autoplay;
+mod channels;
 mod creation;
 mod error;
 mod games;
@@ -16,7 +17,7 @@ mod session;
 mod tokens;
 
 pub use self::action::Action;
-pub use self::autoplay::Subscription;
+pub use self::channels::Subscription;
 pub use self::creation::{Idempotency, NewGame, new_session};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::games::Games;

@@ -23,7 +23,7 @@ const GAME_DELETED: u16 = 4404;
 pub enum Subject {
     Game,
     /// Whichever game a house channel is showing.
-    House(Subscription),
+    House(Subscription<Uuid>),
 }
 
 /// How the sender of a message learns of its outcome.
@@ -143,12 +143,8 @@ async fn next_frames(watched: &mut Option<(Uuid, Feed)>) -> Result<Frames, Uuid>
 }
 
 async fn next_house_game(subject: &mut Subject) -> Uuid {
-    if let Subject::House(Subscription { showing, .. }) = subject {
-        while showing.changed().await.is_ok() {
-            if let Some(id) = *showing.borrow_and_update() {
-                return id;
-            }
-        }
+    match subject {
+        Subject::House(subscription) => subscription.next().await,
+        Subject::Game => pending().await,
     }
-    pending().await
 }

@@ -71,8 +71,7 @@ pub async fn house<G: HostedGame>(
 ) -> Result<Response, Problem> {
     let (choice, ChannelPace { pace_ms }, FrameRate { max_fps }) = input.fields.parse()?;
     let upgrade = upgrade_of(handshake)?;
-    let mut subscription = games.house.subscribe(choice, pace_ms, &input.caller.quota).await?;
-    subscription.showing.mark_changed();
+    let subscription = games.house.subscribe(choice, pace_ms, &input.caller.quota).await?;
     let services = games.services.clone();
     let connection =
         GameStream { games, subject: Subject::House(subscription), watched: None, max_fps };

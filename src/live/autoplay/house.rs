@@ -3,19 +3,17 @@
 //! Spectators who ask for the same bot and pace share a channel. Its games are stored like any
 //! other; one that loses its last spectator pauses, and goes on for the next. Each node has channels of its own.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use tilewright_core::BudgetFields;
-use tokio::sync::watch;
 use tokio::time::sleep;
 use uuid::Uuid;
 
 use super::adoption::Adopter;
 use super::runner::BotRunner;
 use crate::hosted::HostedGame;
+use crate::live::channels::{Channel, Channels, Subscription};
 use crate::live::creation::new_session;
 use crate::live::session::{AssignmentChange, BotAssignment, Committer, Session};
 use crate::live::{AssignmentFields, BotChoice, ClientQuota, Error, NewGame, PaceMs};
@@ -23,49 +21,15 @@ use crate::live::{AssignmentFields, BotChoice, ClientQuota, Error, NewGame, Pace
 /// Long enough to see how a game ended.
 const PAUSE_BETWEEN_GAMES: Duration = Duration::from_secs(1);
 
-struct Channel {
-    /// The game that it is playing, once it has one.
-    showing: watch::Sender<Option<Uuid>>,
-    spectators: Mutex<Vec<Weak<ClientQuota>>>,
-    opener: ClientQuota,
-}
-
-/// A spectator's place in a channel, which runs until its last one is dropped.
-pub struct Subscription {
-    pub showing: watch::Receiver<Option<Uuid>>,
-    _quota: Arc<ClientQuota>,
-}
-
-impl Channel {
-    fn subscribe(&self, quota: &ClientQuota) -> Subscription {
-        let (mut spectators, _quota) = (self.spectators.lock(), Arc::new(quota.clone()));
-        if spectators.len() == spectators.capacity() {
-            spectators.retain(|own| own.strong_count() > 0);
-        }
-        spectators.push(Arc::downgrade(&_quota));
-        Subscription { showing: self.showing.subscribe(), _quota }
-    }
-
-    /// A spectator who can pay, so that none can slow the game for the others.
-    fn payer(&self) -> ClientQuota {
-        let can_pay = |own: &Arc<ClientQuota>| {
-            own.background_delay().is_zero() && own.check_storage().is_ok()
-        };
-        let spectators = self.spectators.lock();
-        let mut present = spectators.iter().filter_map(Weak::upgrade).peekable();
-        let first = present.peek().cloned();
-        present.find(can_pay).or(first).map_or_else(|| self.opener.clone(), |own| (*own).clone())
-    }
-}
-
 pub struct House<G: HostedGame> {
     committer: Committer<G>,
-    channels: Mutex<HashMap<String, Arc<Channel>>>,
+    /// Each shows the id of the game that it is playing.
+    channels: Channels<String, Uuid>,
 }
 
 impl<G: HostedGame> House<G> {
     pub fn new(committer: Committer<G>) -> Self {
-        Self { committer, channels: Mutex::default() }
+        Self { committer, channels: Channels::new() }
     }
 
     pub async fn subscribe(
@@ -73,7 +37,7 @@ impl<G: HostedGame> House<G> {
         BotChoice { bot, model }: BotChoice,
         pace_ms: Option<PaceMs>,
         quota: &ClientQuota,
-    ) -> Result<Subscription, Error> {
+    ) -> Result<Subscription<Uuid>, Error> {
         let (models, services) =
             (&self.committer.sessions.models, &self.committer.sessions.services);
         let sample = new_session::<G>(G::Setup::default(), NewGame::default())?;
@@ -88,39 +52,17 @@ impl<G: HostedGame> House<G> {
         let model = model.map(|hash| format!("/{hash}")).unwrap_or_default();
         let name = format!("{}/{}{model}", assignment.name(), assignment.pace.get());
 
-        let mut channels = self.channels.lock();
-        if let Some(channel) = channels.get(&name) {
-            return Ok(channel.subscribe(quota));
-        }
-        services.check_storage(quota)?;
-        let (permit, house) = (services.bot_permit(quota)?, self.clone());
-        let (showing, spectators) = (watch::Sender::new(None), Mutex::default());
-        let channel = Arc::new(Channel { showing, spectators, opener: quota.clone() });
-        channels.insert(name.clone(), channel.clone());
-        let subscription = channel.subscribe(quota);
-        services.until_shutdown(async move {
-            let _permit = permit;
-            tokio::select! {
-                () = house.play_games(&name, &assignment, &channel) => {}
-                () = house.close_when_unwatched(&name, &channel) => {}
-            }
-        });
-        Ok(subscription)
+        self.channels.subscribe(name.clone(), (services, quota), |channel| {
+            services.check_storage(quota)?;
+            let (permit, house) = (services.bot_permit(quota)?, self.clone());
+            Ok(async move {
+                let _permit = permit;
+                house.play_games(&name, &assignment, &channel).await;
+            })
+        })
     }
 
-    async fn close_when_unwatched(&self, name: &str, channel: &Channel) {
-        loop {
-            channel.showing.closed().await;
-            // Someone may have joined since; under the lock, nobody can.
-            let mut channels = self.channels.lock();
-            if channel.showing.is_closed() {
-                channels.remove(name);
-                return;
-            }
-        }
-    }
-
-    async fn play_games(&self, name: &str, assignment: &BotAssignment<G>, channel: &Channel) {
+    async fn play_games(&self, name: &str, assignment: &BotAssignment<G>, channel: &Channel<Uuid>) {
         loop {
             match self.next_game(name, assignment, &channel.payer()).await {
                 Ok(id) => {

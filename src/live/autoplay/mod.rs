@@ -5,5 +5,5 @@ mod house;
 mod runner;
 
 pub use self::adoption::Adopter;
-pub use self::house::{House, Subscription};
+pub use self::house::House;
 pub use self::runner::BotRunner;
