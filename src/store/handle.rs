@@ -9,6 +9,7 @@ use super::cluster::node::Cluster;
 use super::db::error::Error;
 use super::db::location::Location;
 use super::db::pools::Db;
+use super::followers::Followers;
 use super::games::store::GameStore;
 use super::jobs::JobStore;
 use super::models::ModelStore;
@@ -25,6 +26,7 @@ pub struct Store {
     pub jobs: JobStore,
     pub models: ModelStore,
     pub health: HealthCheck,
+    pub followers: Arc<Followers>,
     pub(super) db: Db,
     topology: Arc<Topology>,
     usage: Option<StorageUsage>,
@@ -35,11 +37,11 @@ impl Store {
     ///
     /// Commits always outlive a crash of the process. With `fsync` they outlive a power cut too.
     pub async fn open(location: &Location, fsync: bool, workers: usize) -> Result<Self, Error> {
-        let arrivals = watch::Sender::default();
+        let (arrivals, followers) = (watch::Sender::default(), Arc::<Followers>::default());
         let (db, topology) = match location {
             Location::Sqlite(path) => open::sqlite(path, fsync).await?,
             Location::Postgres(options) => {
-                open::postgres(options, fsync, workers, arrivals.clone()).await?
+                open::postgres(options, fsync, workers, arrivals.clone(), followers.clone()).await?
             }
         };
         let (topology, Db { readers, writers, .. }) = (Arc::new(topology), db.clone());
@@ -49,6 +51,7 @@ impl Store {
             models: ModelStore { readers: readers.clone(), writers: writers.clone() },
             jobs: JobStore { readers, writers, topology: topology.clone(), arrivals },
             health: HealthCheck::new(db.clone()),
+            followers,
             db,
             topology,
             usage: None,

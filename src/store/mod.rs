@@ -2,6 +2,7 @@
 
 mod cluster;
 mod db;
+mod followers;
 mod games;
 mod handle;
 mod jobs;
@@ -14,10 +15,11 @@ mod tests;
 mod topology;
 mod upkeep;
 
-pub use self::cluster::node::{Changes, Cluster};
+pub use self::cluster::node::Cluster;
 pub use self::db::error::Error;
 pub use self::db::location::Location;
 use self::db::timeouts::TIMEOUT;
+pub use self::followers::Changes;
 pub use self::games::leaderboard::Period;
 pub use self::games::records::{
     BotGame, Creation, GameCommit, Head, IdempotencyKey, Leader, LogOffset, Origin, StoredGame,

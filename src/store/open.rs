@@ -13,6 +13,7 @@ use super::db::error::Error;
 use super::db::pools::{Db, READERS};
 use super::db::postgres::RenewedPool;
 use super::db::{postgres, sqlite};
+use super::followers::Followers;
 use super::topology::Topology;
 
 const POSTGRES_WRITERS: u32 = 2;
@@ -31,19 +32,21 @@ pub async fn sqlite(path: &Path, fsync: bool) -> Result<(Db, Topology), Error> {
     Ok((db, Topology::Single { writer, _lock: lock }))
 }
 
-/// Joins the cluster as a node with that many workers. `arrivals` is told when a task is queued.
+/// Joins the cluster as a node with that many workers. `arrivals` is told when a task is queued,
+/// and `followers` of other nodes' changes.
 pub async fn postgres(
     options: &PgConnectOptions,
     fsync: bool,
     workers: usize,
     arrivals: watch::Sender<()>,
+    followers: Arc<Followers>,
 ) -> Result<(Db, Topology), Error> {
     let name = options.get_application_name().unwrap_or("tilewright");
     // PgBouncer refuses `extra_float_digits`, which has no effect on binary results.
     let options = options.clone().application_name(name).extra_float_digits(None);
     postgres::migrate(&options, fsync).await?;
 
-    let heartbeat = Heartbeat::new(options.clone(), workers, arrivals);
+    let heartbeat = Heartbeat::new(options.clone(), workers, arrivals, followers);
     let [readers, writers, groups] = [READERS, POSTGRES_WRITERS, POSTGRES_GROUPS].map(|size| {
         let pool = RenewedPool::new(&options, size, fsync, heartbeat.is_up.subscribe());
         DbPool::new(Pool::Postgres(Arc::new(pool)))

@@ -225,10 +225,10 @@ impl<G: HostedGame> Sessions<G> {
 
     /// Keeps a slot current for as long as it has spectators or a bot.
     fn follow(self: &Arc<Self>, id: Uuid, slot: &mut Slot<G>) {
-        if let Some(cluster) = self.services.store.cluster().filter(|_| slot.follower.is_none()) {
+        if self.services.store.cluster().is_some() && slot.follower.is_none() {
             let (stop, following) = (
                 self.services.shutdown.child_token(),
-                self.clone().keep_up(id, cluster.changes(id)),
+                self.clone().keep_up(id, self.services.store.followers.follow(id)),
             );
             self.services.tasks.spawn(stop.clone().run_until_cancelled_owned(following));
             slot.follower = Some(stop.drop_guard());

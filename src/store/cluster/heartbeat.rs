@@ -1,11 +1,9 @@
 //! One connection that renews a node's lease, receives the other nodes' notifications, and knows if the database is up.
 
-use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use sqlx::postgres::{PgConnectOptions, PgListener, PgNotification};
 use sqlx::query;
 use tokio::sync::watch;
@@ -16,6 +14,7 @@ use uuid::fmt::Simple;
 use crate::store::db::error::Error;
 use crate::store::db::postgres;
 use crate::store::db::timeouts::{TIMEOUT, timed};
+use crate::store::followers::Followers;
 
 pub const INTERVAL: Duration = Duration::from_secs(2);
 /// A node that misses this many is considered dead.
@@ -34,16 +33,20 @@ pub struct Heartbeat {
     pub node: Uuid,
     pub options: PgConnectOptions,
     pub is_up: watch::Sender<bool>,
-    /// By game, for each game that this node follows.
-    pub followers: Mutex<HashMap<Uuid, watch::Sender<()>>>,
+    followers: Arc<Followers>,
     workers: usize,
     arrivals: watch::Sender<()>,
 }
 
 impl Heartbeat {
-    pub fn new(options: PgConnectOptions, workers: usize, arrivals: watch::Sender<()>) -> Self {
+    pub fn new(
+        options: PgConnectOptions,
+        workers: usize,
+        arrivals: watch::Sender<()>,
+        followers: Arc<Followers>,
+    ) -> Self {
         let (node, is_up) = (Uuid::new_v4(), watch::Sender::new(true));
-        Self { node, options, is_up, followers: Mutex::default(), workers, arrivals }
+        Self { node, options, is_up, followers, workers, arrivals }
     }
 
     pub async fn connect(&self) -> Result<PgListener, Error> {
@@ -84,7 +87,6 @@ impl Heartbeat {
             timed(TIMEOUT, self.renew(&mut listener)).await?;
             let lapsed = query("DELETE FROM nodes WHERE seen < now() - $1");
             timed(TIMEOUT, lapsed.bind(MISSED_BEATS * INTERVAL).execute(&mut listener)).await?;
-            self.followers.lock().retain(|_, follower| !follower.is_closed());
         }
     }
 
@@ -102,8 +104,7 @@ impl Heartbeat {
         let ids = notification.payload().as_bytes().chunks(Simple::LENGTH);
         let mut ids = ids.filter_map(|id| Uuid::try_parse_ascii(id).ok());
         if ids.next() != Some(self.node) {
-            let followers = self.followers.lock();
-            ids.filter_map(|id| followers.get(&id)).for_each(|follower| follower.send_replace(()));
+            self.followers.wake(ids);
         }
     }
 }

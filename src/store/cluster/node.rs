@@ -2,10 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
-use tokio::sync::watch;
-use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
@@ -14,22 +11,10 @@ use crate::store::db::batches::Batches;
 use crate::store::db::connection::DbPool;
 use crate::store::db::error::Error;
 
-/// Notifications are lost while a listener reconnects, so a follower also polls this often.
-const POLL_INTERVAL: Duration = Duration::from_secs(1);
-
 pub struct Cluster {
     pub heartbeat: Arc<Heartbeat>,
     heartbeat_task: AbortOnDropHandle<()>,
     revisions: Batches<Uuid, Option<i64>>,
-}
-
-/// Wakes a follower when another node may have changed its game.
-pub struct Changes(watch::Receiver<()>);
-
-impl Changes {
-    pub async fn next(&mut self) {
-        let _ = timeout(POLL_INTERVAL, self.0.changed()).await;
-    }
 }
 
 impl Cluster {
@@ -52,10 +37,6 @@ impl Cluster {
     /// A game's stored revision, if there is such a game.
     pub async fn revision(&self, id: Uuid) -> Result<Option<i64>, Error> {
         self.revisions.ask(id).await
-    }
-
-    pub fn changes(&self, id: Uuid) -> Changes {
-        Changes(self.heartbeat.followers.lock().entry(id).or_default().subscribe())
     }
 }
 
