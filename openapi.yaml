@@ -288,7 +288,10 @@ paths:
     post:
       operationId: createGameTwenty48
       summary: Start a game
-      description: With `bot`, the server plays it.
+      description: With `bot`, the server plays it. With a player's token, it belongs to them.
+      security:
+      - {}
+      - token: []
       parameters:
       - name: Idempotency-Key
         in: header
@@ -330,7 +333,9 @@ paths:
           type: string
           enum:
           - live
+          - moving
           - over
+        description: '`live` games are all that are not over, and `moving` ones those of them that have just moved.'
       - name: limit
         in: query
         required: false
@@ -364,6 +369,9 @@ paths:
       operationId: importReplayTwenty48
       summary: Check a replay and store it as an unranked game
       description: A replay that is refused has its first wrong step named. In 2048, the body may also be a replay from 2048verse.
+      security:
+      - {}
+      - token: []
       parameters:
       - name: Idempotency-Key
         in: header
@@ -450,6 +458,10 @@ paths:
         schema:
           type: string
           format: uuid
+      description: While a challenge is open, a person's game in it takes its token, and a bot's is hidden.
+      security:
+      - {}
+      - token: []
       responses:
         '200':
           description: The answer.
@@ -465,7 +477,7 @@ paths:
       - Twenty48
     patch:
       operationId: amendGameTwenty48
-      summary: Hand a game to a bot, take it back, or rename its player
+      summary: Hand a game to a bot, take it back, or rename it or its player
       parameters:
       - name: id
         in: path
@@ -558,7 +570,7 @@ paths:
         schema:
           type: string
           format: uuid
-      description: It works after the game is over too. The same move then meets the same chance.
+      description: It works after the game is over too, unless that is a player's ranked game. The same move then meets the same chance.
       security:
       - token: []
       requestBody:
@@ -669,6 +681,10 @@ paths:
         schema:
           type: string
           format: uuid
+      description: While a challenge is open, a person's game in it takes its token, and a bot's is hidden.
+      security:
+      - {}
+      - token: []
       responses:
         '200':
           description: The answer.
@@ -676,6 +692,78 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Twenty48Replay'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Twenty48
+  /v1/2048/challenges:
+    post:
+      operationId: createChallengeTwenty48
+      summary: Set a challenge, in which everyone meets the same chance
+      description: It takes the rules and the start as a new game does, and its seed is never shown. Create a game with its id as `challenge` to join it.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Twenty48NewChallenge'
+      responses:
+        '201':
+          description: The new challenge.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Challenge'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Twenty48
+  /v1/2048/challenges/{challenge}:
+    get:
+      operationId: getChallengeTwenty48
+      summary: A challenge and its standings
+      parameters:
+      - name: challenge
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The challenge's id, `daily` for today's, or an earlier day's date.
+      - name: players
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - people
+          - bots
+        description: Only the standings of people, or of bots.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 250
+          minimum: 1
+        description: The most entrants to list (default 250).
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48Challenge'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -701,6 +789,13 @@ paths:
           maximum: 1000
           minimum: 1
         description: The most frames a second. A game that is faster comes as snapshots.
+      - name: token
+        in: query
+        required: false
+        schema:
+          type: string
+          description: 'For a game that a challenge hides: its token, which a browser cannot send as a header.'
+        description: 'For a game that a challenge hides: its token, which a browser cannot send as a header.'
       description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. `{"type": "hint", "token": …}` takes the fields of the hint route, and is answered by a `hint` frame. Deletion closes the socket with 4404, and a shutdown with 1001.'
       responses:
         '101':
@@ -1244,7 +1339,10 @@ paths:
     post:
       operationId: createGameBlocks
       summary: Start a game
-      description: With `bot`, the server plays it.
+      description: With `bot`, the server plays it. With a player's token, it belongs to them.
+      security:
+      - {}
+      - token: []
       parameters:
       - name: Idempotency-Key
         in: header
@@ -1286,7 +1384,9 @@ paths:
           type: string
           enum:
           - live
+          - moving
           - over
+        description: '`live` games are all that are not over, and `moving` ones those of them that have just moved.'
       - name: limit
         in: query
         required: false
@@ -1320,6 +1420,9 @@ paths:
       operationId: importReplayBlocks
       summary: Check a replay and store it as an unranked game
       description: A replay that is refused has its first wrong step named. In 2048, the body may also be a replay from 2048verse.
+      security:
+      - {}
+      - token: []
       parameters:
       - name: Idempotency-Key
         in: header
@@ -1406,6 +1509,10 @@ paths:
         schema:
           type: string
           format: uuid
+      description: While a challenge is open, a person's game in it takes its token, and a bot's is hidden.
+      security:
+      - {}
+      - token: []
       responses:
         '200':
           description: The answer.
@@ -1421,7 +1528,7 @@ paths:
       - Blocks
     patch:
       operationId: amendGameBlocks
-      summary: Hand a game to a bot, take it back, or rename its player
+      summary: Hand a game to a bot, take it back, or rename it or its player
       parameters:
       - name: id
         in: path
@@ -1514,7 +1621,7 @@ paths:
         schema:
           type: string
           format: uuid
-      description: It works after the game is over too. The same move then meets the same chance.
+      description: It works after the game is over too, unless that is a player's ranked game. The same move then meets the same chance.
       security:
       - token: []
       requestBody:
@@ -1612,6 +1719,10 @@ paths:
         schema:
           type: string
           format: uuid
+      description: While a challenge is open, a person's game in it takes its token, and a bot's is hidden.
+      security:
+      - {}
+      - token: []
       responses:
         '200':
           description: The answer.
@@ -1619,6 +1730,78 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BlocksReplay'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
+  /v1/blocks/challenges:
+    post:
+      operationId: createChallengeBlocks
+      summary: Set a challenge, in which everyone meets the same chance
+      description: It takes the rules and the start as a new game does, and its seed is never shown. Create a game with its id as `challenge` to join it.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksNewChallenge'
+      responses:
+        '201':
+          description: The new challenge.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksChallenge'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
+  /v1/blocks/challenges/{challenge}:
+    get:
+      operationId: getChallengeBlocks
+      summary: A challenge and its standings
+      parameters:
+      - name: challenge
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The challenge's id, `daily` for today's, or an earlier day's date.
+      - name: players
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - people
+          - bots
+        description: Only the standings of people, or of bots.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 250
+          minimum: 1
+        description: The most entrants to list (default 250).
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksChallenge'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1644,6 +1827,13 @@ paths:
           maximum: 1000
           minimum: 1
         description: The most frames a second. A game that is faster comes as snapshots.
+      - name: token
+        in: query
+        required: false
+        schema:
+          type: string
+          description: 'For a game that a challenge hides: its token, which a browser cannot send as a header.'
+        description: 'For a game that a challenge hides: its token, which a browser cannot send as a header.'
       description: 'A `snapshot` comes first and after any gap, then a `move` or an `undo` for each step, then `over`. To play, send `{"type": "move", "move": …, "token": …}` or `{"type": "undo", "token": …}`, with `seq` if you like. `{"type": "hint", "token": …}` takes the fields of the hint route, and is answered by a `hint` frame. Deletion closes the socket with 4404, and a shutdown with 1001.'
       responses:
         '101':
@@ -1868,6 +2058,140 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - Blocks
+  /v1/players:
+    post:
+      operationId: createPlayer
+      summary: Make a player, with no password
+      tags:
+      - players
+      description: A game that is created with the player's token belongs to them.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlayerNaming'
+      responses:
+        '201':
+          description: 'The new player, with their token. Keep it: it is not shown again.'
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlayerCreated'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/players/{player}:
+    get:
+      operationId: getPlayer
+      summary: A player's name and bests
+      parameters:
+      - name: player
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The player's id, or `me`.
+      tags:
+      - players
+      security:
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    patch:
+      operationId: renamePlayer
+      summary: Rename a player
+      parameters:
+      - name: player
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The player's id, or `me`.
+      tags:
+      - players
+      description: The games that they have keep their names.
+      security:
+      - token: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlayerNaming'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/players/{player}/games:
+    get:
+      operationId: listPlayerGames
+      summary: A player's games, newest first
+      parameters:
+      - name: player
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The player's id, or `me`.
+      - name: status
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - live
+          - over
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 1
+        description: The most games to give (default 20).
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          description: The `next` of the page before.
+        description: The `next` of the page before.
+      tags:
+      - players
+      security:
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlayerGames'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/jobs:
     post:
       operationId: createJob
@@ -2116,7 +2440,7 @@ components:
     token:
       type: http
       scheme: bearer
-      description: The `token` from the creation of the game or the job.
+      description: The `token` from the creation of the game, the job or the player. A player's controls all their games.
     key:
       type: apiKey
       in: header
@@ -2184,6 +2508,12 @@ components:
           - string
           - 'null'
           description: A name to show beside the game. Null removes it.
+          maxLength: 64
+        title:
+          type:
+          - string
+          - 'null'
+          description: A name for the game itself. Null removes it.
           maxLength: 64
         bot:
           type:
@@ -2627,6 +2957,61 @@ components:
       - kind
       - game
       additionalProperties: false
+    BlocksChallenge:
+      type: object
+      required:
+      - id
+      - date
+      - rules
+      - created_at
+      - closes_at
+      - seats
+      - entrants
+      - joinable
+      - open
+      - standings
+      properties:
+        id:
+          type: string
+          format: uuid
+        date:
+          type:
+          - string
+          - 'null'
+          description: The day, by UTC, if it is a daily challenge.
+        rules:
+          $ref: '#/components/schemas/BlocksRules'
+        created_at:
+          type: string
+          format: date-time
+        closes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        seats:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        entrants:
+          type: integer
+          format: int64
+          description: How many have joined.
+        joinable:
+          type: boolean
+          description: Whether anyone may still join.
+        open:
+          type: boolean
+          description: Whether the standings can still change.
+        standings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Standing'
+          description: Best first.
+        own:
+          $ref: '#/components/schemas/OwnStanding'
+          description: 'With the token of a player who has joined: their attempt that counts.'
     BlocksChoice:
       allOf:
       - $ref: '#/components/schemas/BlocksPlacement'
@@ -2670,11 +3055,17 @@ components:
           type:
           - string
           - 'null'
+        title:
+          type: string
+          description: What the game has been named, if anything.
         bot:
           type:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        stopped_bot:
+          type: string
+          description: The bot that had the game, if nobody has moved since it was stopped.
         model:
           type: string
           description: The bot's uploaded model, if it has one.
@@ -2692,7 +3083,11 @@ components:
           - type: 'null'
         ranked:
           type: boolean
-          description: Whether the game counts for the leaderboard.
+          description: Whether the game counts for the leaderboard, or in a challenge for its standings.
+        challenge:
+          type: string
+          format: uuid
+          description: The challenge that the game is an attempt at, if it is one.
         assisted:
           type: boolean
           description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
@@ -2780,8 +3175,13 @@ components:
           type:
           - string
           - 'null'
-          description: A name to show beside the game.
+          description: A name to show beside the game. With a player's token, the default is their name.
           maxLength: 64
+        challenge:
+          type:
+          - string
+          - 'null'
+          description: 'A challenge to join: its id, or `daily`. It decides the rules, the start and the seed.'
         bot:
           type:
           - string
@@ -3048,6 +3448,159 @@ components:
       required:
       - move
       additionalProperties: false
+    BlocksNewChallenge:
+      type: object
+      properties:
+        closes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the standings become final. The default is never.
+        seats:
+          oneOf:
+          - type: integer
+            maximum: 250
+            minimum: 1
+          - type: 'null'
+          description: How many may enter. Once they all have, spectators see their games. The default is no limit.
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+          description: The default is `modern`.
+        assist:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksAssist'
+            description: How the game's offers are made.
+          - type: 'null'
+        piece:
+          type:
+          - string
+          - 'null'
+          description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
+        field:
+          $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
+        queue:
+          $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type:
+          - boolean
+          - 'null'
+          description: False if hold has been used on this piece.
+        level:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: Default 1.
+        combo:
+          oneOf:
+          - type: integer
+            format: int64
+            maximum: 4294967295
+            minimum: 0
+          - type: 'null'
+          description: How many placements in a row have cleared.
+        back_to_back:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the last clear was of four rows or by a T-spin.
+      examples:
+      - seats: 2
+      additionalProperties: false
+    BlocksOwnGame:
+      type: object
+      properties:
+        game:
+          type: string
+          enum:
+          - blocks
+        token:
+          type: string
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          format: int64
+          description: How many moves, undos and changes of settings the game has had.
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        move_count:
+          type: integer
+          format: int64
+          description: The moves that have not been undone.
+          minimum: 0
+        over:
+          type: boolean
+        player:
+          type:
+          - string
+          - 'null'
+        title:
+          type: string
+          description: What the game has been named, if anything.
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that has the game; never `auto`.
+        stopped_bot:
+          type: string
+          description: The bot that had the game, if nobody has moved since it was stopped.
+        model:
+          type: string
+          description: The bot's uploaded model, if it has one.
+          pattern: ^[0-9a-fA-F]{64}$
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+            description: The bot's budget, which is empty if it is the default.
+          - type: 'null'
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+        ranked:
+          type: boolean
+          description: Whether the game counts for the leaderboard, or in a challenge for its standings.
+        challenge:
+          type: string
+          format: uuid
+          description: The challenge that the game is an attempt at, if it is one.
+        assisted:
+          type: boolean
+          description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - game
+      - token
+      - id
+      - seq
+      - score
+      - move_count
+      - over
+      - player
+      - bot
+      - budget
+      - pace_ms
+      - ranked
+      - created_at
     BlocksPiece:
       oneOf:
       - type: string
@@ -3620,11 +4173,17 @@ components:
           type:
           - string
           - 'null'
+        title:
+          type: string
+          description: What the game has been named, if anything.
         bot:
           type:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        stopped_bot:
+          type: string
+          description: The bot that had the game, if nobody has moved since it was stopped.
         model:
           type: string
           description: The bot's uploaded model, if it has one.
@@ -3642,7 +4201,11 @@ components:
           - type: 'null'
         ranked:
           type: boolean
-          description: Whether the game counts for the leaderboard.
+          description: Whether the game counts for the leaderboard, or in a challenge for its standings.
+        challenge:
+          type: string
+          format: uuid
+          description: The challenge that the game is an attempt at, if it is one.
         assisted:
           type: boolean
           description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
@@ -3965,6 +4528,157 @@ components:
           items:
             $ref: '#/components/schemas/LeaderboardGame'
           description: Best first.
+    OwnStanding:
+      allOf:
+      - type: object
+        required:
+        - id
+        - seat
+        - player
+        - bot
+        - score
+        - move_count
+        - over
+        properties:
+          id:
+            type: string
+            format: uuid
+            description: That of the entrant's game.
+          seat:
+            type: integer
+            format: int64
+            description: The order of joining, from 1. Of equal scores, the lower seat ranks first.
+          player:
+            type:
+            - string
+            - 'null'
+          bot:
+            type:
+            - string
+            - 'null'
+          score:
+            type: integer
+            format: int64
+          move_count:
+            type: integer
+            format: int64
+          over:
+            type: boolean
+      - type: object
+        required:
+        - rank
+        properties:
+          rank:
+            type: integer
+            format: int64
+            description: From 1, among the `players` that were asked for.
+    Player:
+      type: object
+      required:
+      - id
+      - name
+      - created_at
+      - bests
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type:
+          - string
+          - 'null'
+        created_at:
+          type: string
+          format: date-time
+        bests:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlayerBest'
+          description: The player's highest ranked result in each table of the leaderboards.
+    PlayerBest:
+      type: object
+      required:
+      - game
+      - preset
+      - assisted
+      - id
+      - score
+      - move_count
+      - finished_at
+      properties:
+        game:
+          type: string
+        preset:
+          type: string
+        assisted:
+          type: boolean
+        id:
+          type: string
+          format: uuid
+          description: That of the game.
+        score:
+          type: integer
+          format: int64
+        move_count:
+          type: integer
+          format: int64
+        finished_at:
+          type: string
+          format: date-time
+    PlayerCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type:
+          - string
+          - 'null'
+        created_at:
+          type: string
+          format: date-time
+        bests:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlayerBest'
+          description: The player's highest ranked result in each table of the leaderboards.
+        token:
+          type: string
+      required:
+      - id
+      - name
+      - created_at
+      - bests
+      - token
+    PlayerGames:
+      type: object
+      required:
+      - games
+      - next
+      properties:
+        games:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/Twenty48OwnGame'
+            - $ref: '#/components/schemas/BlocksOwnGame'
+        next:
+          type:
+          - string
+          - 'null'
+    PlayerNaming:
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: The name that the player's new games show. Null is none.
+          maxLength: 64
+      examples:
+      - name: Ada
+      additionalProperties: false
     Problem:
       type: object
       description: |-
@@ -3996,7 +4710,7 @@ components:
           type:
           - object
           - 'null'
-          description: 'With a 409: the game as it stands.'
+          description: 'With a 409 about a game: the game as it stands.'
         legal_moves:
           type:
           - array
@@ -4143,6 +4857,41 @@ components:
           type: number
           format: double
           description: Since the question was asked.
+    Standing:
+      type: object
+      required:
+      - id
+      - seat
+      - player
+      - bot
+      - score
+      - move_count
+      - over
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: That of the entrant's game.
+        seat:
+          type: integer
+          format: int64
+          description: The order of joining, from 1. Of equal scores, the lower seat ranks first.
+        player:
+          type:
+          - string
+          - 'null'
+        bot:
+          type:
+          - string
+          - 'null'
+        score:
+          type: integer
+          format: int64
+        move_count:
+          type: integer
+          format: int64
+        over:
+          type: boolean
     TrainJob:
       type: object
       properties:
@@ -4207,6 +4956,12 @@ components:
           - string
           - 'null'
           description: A name to show beside the game. Null removes it.
+          maxLength: 64
+        title:
+          type:
+          - string
+          - 'null'
+          description: A name for the game itself. Null removes it.
           maxLength: 64
         bot:
           type:
@@ -4531,6 +5286,61 @@ components:
           format: int32
           description: From the left.
           minimum: 0
+    Twenty48Challenge:
+      type: object
+      required:
+      - id
+      - date
+      - rules
+      - created_at
+      - closes_at
+      - seats
+      - entrants
+      - joinable
+      - open
+      - standings
+      properties:
+        id:
+          type: string
+          format: uuid
+        date:
+          type:
+          - string
+          - 'null'
+          description: The day, by UTC, if it is a daily challenge.
+        rules:
+          $ref: '#/components/schemas/Twenty48Rules'
+        created_at:
+          type: string
+          format: date-time
+        closes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        seats:
+          type:
+          - integer
+          - 'null'
+          format: int64
+        entrants:
+          type: integer
+          format: int64
+          description: How many have joined.
+        joinable:
+          type: boolean
+          description: Whether anyone may still join.
+        open:
+          type: boolean
+          description: Whether the standings can still change.
+        standings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Standing'
+          description: Best first.
+        own:
+          $ref: '#/components/schemas/OwnStanding'
+          description: 'With the token of a player who has joined: their attempt that counts.'
     Twenty48Choice:
       type: object
       required:
@@ -4595,11 +5405,17 @@ components:
           type:
           - string
           - 'null'
+        title:
+          type: string
+          description: What the game has been named, if anything.
         bot:
           type:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        stopped_bot:
+          type: string
+          description: The bot that had the game, if nobody has moved since it was stopped.
         model:
           type: string
           description: The bot's uploaded model, if it has one.
@@ -4617,7 +5433,11 @@ components:
           - type: 'null'
         ranked:
           type: boolean
-          description: Whether the game counts for the leaderboard.
+          description: Whether the game counts for the leaderboard, or in a challenge for its standings.
+        challenge:
+          type: string
+          format: uuid
+          description: The challenge that the game is an attempt at, if it is one.
         assisted:
           type: boolean
           description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
@@ -4730,8 +5550,13 @@ components:
           type:
           - string
           - 'null'
-          description: A name to show beside the game.
+          description: A name to show beside the game. With a player's token, the default is their name.
           maxLength: 64
+        challenge:
+          type:
+          - string
+          - 'null'
+          description: 'A challenge to join: its id, or `daily`. It decides the rules, the start and the seed.'
         bot:
           type:
           - string
@@ -4937,6 +5762,184 @@ components:
       required:
       - move
       additionalProperties: false
+    Twenty48NewChallenge:
+      type: object
+      properties:
+        closes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the standings become final. The default is never.
+        seats:
+          oneOf:
+          - type: integer
+            maximum: 250
+            minimum: 1
+          - type: 'null'
+          description: How many may enter. Once they all have, spectators see their games. The default is no limit.
+        size:
+          type:
+          - integer
+          - 'null'
+          description: The side of a square board (default 4). Give this, or `rows` and `cols`.
+          maximum: 16
+          minimum: 2
+        rows:
+          type:
+          - integer
+          - 'null'
+          description: The board's height.
+          maximum: 16
+          minimum: 2
+        cols:
+          type:
+          - integer
+          - 'null'
+          description: The board's width.
+          maximum: 16
+          minimum: 2
+        four_probability:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The chance that a spawn is a 4 (default 0.1).
+          maximum: 1
+          minimum: 0
+        target:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'The tile that sets `won`: a power of two (default 2048).'
+          minimum: 4
+        board:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Board'
+            description: A first position, in place of two spawns.
+          - type: 'null'
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48Format'
+            description: How `board` writes its tiles.
+          - type: 'null'
+      examples:
+      - seats: 2
+      additionalProperties: false
+    Twenty48OwnGame:
+      type: object
+      properties:
+        game:
+          type: string
+          enum:
+          - '2048'
+        token:
+          type: string
+        id:
+          type: string
+          format: uuid
+        seq:
+          type: integer
+          format: int64
+          description: How many moves, undos and changes of settings the game has had.
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        move_count:
+          type: integer
+          format: int64
+          description: The moves that have not been undone.
+          minimum: 0
+        over:
+          type: boolean
+        player:
+          type:
+          - string
+          - 'null'
+        title:
+          type: string
+          description: What the game has been named, if anything.
+        bot:
+          type:
+          - string
+          - 'null'
+          description: The bot that has the game; never `auto`.
+        stopped_bot:
+          type: string
+          description: The bot that had the game, if nobody has moved since it was stopped.
+        model:
+          type: string
+          description: The bot's uploaded model, if it has one.
+          pattern: ^[0-9a-fA-F]{64}$
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+            description: The bot's budget, which is empty if it is the default.
+          - type: 'null'
+        pace_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 0
+          - type: 'null'
+        ranked:
+          type: boolean
+          description: Whether the game counts for the leaderboard, or in a challenge for its standings.
+        challenge:
+          type: string
+          format: uuid
+          description: The challenge that the game is an attempt at, if it is one.
+        assisted:
+          type: boolean
+          description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'
+        created_at:
+          type: string
+          format: date-time
+        board:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int64
+              minimum: 0
+          description: Rows of tile values, top first; 0 is empty.
+        legal_moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48Move'
+        won:
+          type: boolean
+          description: Whether the target tile has been reached.
+        rules:
+          $ref: '#/components/schemas/Twenty48Rules'
+        last:
+          oneOf:
+          - $ref: '#/components/schemas/Twenty48LastMove'
+            description: Null at creation and after an undo.
+          - type: 'null'
+      required:
+      - game
+      - token
+      - id
+      - seq
+      - score
+      - move_count
+      - over
+      - player
+      - bot
+      - budget
+      - pace_ms
+      - ranked
+      - created_at
+      - board
+      - legal_moves
+      - won
+      - rules
+      - last
     Twenty48Query:
       type: object
       properties:
@@ -5223,11 +6226,17 @@ components:
           type:
           - string
           - 'null'
+        title:
+          type: string
+          description: What the game has been named, if anything.
         bot:
           type:
           - string
           - 'null'
           description: The bot that has the game; never `auto`.
+        stopped_bot:
+          type: string
+          description: The bot that had the game, if nobody has moved since it was stopped.
         model:
           type: string
           description: The bot's uploaded model, if it has one.
@@ -5245,7 +6254,11 @@ components:
           - type: 'null'
         ranked:
           type: boolean
-          description: Whether the game counts for the leaderboard.
+          description: Whether the game counts for the leaderboard, or in a challenge for its standings.
+        challenge:
+          type: string
+          format: uuid
+          description: The challenge that the game is an attempt at, if it is one.
         assisted:
           type: boolean
           description: 'In a game that has assist: whether its player has used it, which has leaderboards of its own.'

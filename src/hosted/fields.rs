@@ -132,4 +132,5 @@ form_of!(A);
 form_of!(A B);
 form_of!(A B C);
 form_of!(A B C D);
+form_of!(A B C D E);
 form_of!(A B C D E F);

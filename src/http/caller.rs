@@ -7,9 +7,9 @@ use axum::http::request::Parts;
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::middleware::policy::Policy;
-use super::problem::Problem;
+use super::problem::{Code, Problem};
 use super::server::peer::Peer;
-use crate::live::{ClientQuota, Services};
+use crate::live::{ClientQuota, Services, Viewer};
 
 /// Input of up to this many bytes takes only microseconds to decode.
 const QUICK_INPUT: usize = 4 << 10;
@@ -25,6 +25,8 @@ pub struct Caller {
     /// The size of its query string or its body, once that has been read.
     pub input_bytes: usize,
     pub has_key: bool,
+    /// Whether it may be told of games and jobs that it did not make.
+    pub may_list: bool,
     /// A socket keeps this, and so goes on counting as a connection.
     pub _peer: Arc<Peer>,
     /// A proxy's or a browser's connection counts as the client's whose request or socket it carries.
@@ -54,6 +56,17 @@ impl Caller {
             input_bytes,
             ..self.clone()
         }
+    }
+
+    /// A private server keeps its lists from the pages of other sites.
+    pub fn check_may_list(&self) -> Result<(), Problem> {
+        let detail = "a page on another origin may see this server's games and jobs only if --cors-origin lists it";
+        if self.may_list { Ok(()) } else { Err(Problem::new(Code::ForbiddenOrigin, detail)) }
+    }
+
+    /// As a reader of games, who has shown that token.
+    pub fn viewer<'a>(&'a self, token: Option<&'a str>) -> Viewer<'a> {
+        Viewer { token, quota: &self.quota }
     }
 
     pub fn of(parts: &Parts) -> Result<Self, Problem> {

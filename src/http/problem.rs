@@ -23,6 +23,8 @@ pub enum Code {
     ForbiddenOrigin,
     ForbiddenHost,
     FeatureDisabled,
+    ForbiddenInChallenge,
+    GameHidden,
     NotFound,
     MethodNotAllowed,
     RequestTimeout,
@@ -31,6 +33,7 @@ pub enum Code {
     StaleSeq,
     NothingToUndo,
     BotPlaying,
+    ChallengeClosed,
     TooLarge,
     InvalidBoard,
     InvalidField,
@@ -52,14 +55,17 @@ impl Code {
             Self::WrongToken
             | Self::ForbiddenOrigin
             | Self::ForbiddenHost
-            | Self::FeatureDisabled => StatusCode::FORBIDDEN,
+            | Self::FeatureDisabled
+            | Self::ForbiddenInChallenge
+            | Self::GameHidden => StatusCode::FORBIDDEN,
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Self::IllegalMove
             | Self::GameOver
             | Self::StaleSeq
             | Self::NothingToUndo
-            | Self::BotPlaying => StatusCode::CONFLICT,
+            | Self::BotPlaying
+            | Self::ChallengeClosed => StatusCode::CONFLICT,
             Self::RequestTimeout => StatusCode::REQUEST_TIMEOUT,
             Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
@@ -88,7 +94,7 @@ pub struct Problem {
     code: Code,
     /// The cause and the place, in words.
     detail: String,
-    /// With a 409: the game as it stands.
+    /// With a 409 about a game: the game as it stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
     game: Option<State>,
@@ -193,7 +199,10 @@ impl From<live::Error> for Problem {
             live::Error::Conflict(conflict) => return (*conflict).into(),
             live::Error::Store(error) => return error.into(),
             live::Error::Internal(cause) => return Self::internal(cause),
-            live::Error::NotFound => Code::NotFound,
+            live::Error::NotFound | live::Error::NoSuchChallenge => Code::NotFound,
+            live::Error::ChallengeClosed(_) => Code::ChallengeClosed,
+            live::Error::ForbiddenInChallenge(_) => Code::ForbiddenInChallenge,
+            live::Error::GameHidden => Code::GameHidden,
             live::Error::MissingToken => Code::MissingToken,
             live::Error::WrongToken | live::Error::UnknownPlayer => Code::WrongToken,
             live::Error::AssistDisabled => Code::FeatureDisabled,

@@ -28,6 +28,12 @@ pub fn check<G: HostedGame>(
     seen: Option<u64>,
     services: &Services,
 ) -> Result<Acceptance, Error> {
+    session.check_not_bots_entry()?;
+    match action {
+        Action::Undo => session.check_may_have("undo")?,
+        Action::Move(request) if G::needs_assist(request) => session.check_may_have("assist")?,
+        Action::Move(_) => {}
+    }
     let seq = session.timeline.seq();
     if let Some(seen) = seen.filter(|&seen| seen != seq) {
         return match (session.timeline.accepted_at(seen), action) {

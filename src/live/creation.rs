@@ -9,6 +9,7 @@ use uuid::Uuid;
 use super::error::Error;
 use super::name::Name;
 use super::quota::{ClientQuota, Turn};
+use super::services::Services;
 use super::session::{
     AssignmentChange, AssignmentFields, BotAssignment, Committer, Session, State, now_ms,
 };
@@ -66,7 +67,7 @@ pub fn new_session<G: HostedGame>(
     Ok(Session { player, preset, ..Session::new(Timeline::new(start, key)) })
 }
 
-fn owned_by<G: HostedGame>(owner: Option<StoredPlayer>, session: Session<G>) -> Session<G> {
+pub fn owned_by<G: HostedGame>(owner: Option<StoredPlayer>, session: Session<G>) -> Session<G> {
     let Some(StoredPlayer { id, name, .. }) = owner else { return session };
     let name = name.filter(|_| session.assignment.is_none());
     Session { owner: Some(id), player: session.player.or(name), ..session }
@@ -89,14 +90,11 @@ impl<G: HostedGame> Creator<G> {
         idempotency: Option<Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        let sessions = &self.committer.sessions;
-        let (position, models) = (session.timeline.position(), &sessions.models);
+        let (position, models) = (session.timeline.position(), &self.committer.sessions.models);
         models.for_assist(position, quota).await?;
         models.renew(position.assist_model()).await?;
-        let change = AssignmentChange::new(bot, quota, &sessions.services.limits, models).await?;
-        let assignment = BotAssignment::amended(None, change, position)?;
-        session.assign_first(assignment);
-        self.store(owned_by(owner, session), idempotency, quota).await
+        self.assign(&mut session, bot, quota).await?;
+        self.store(owned_by(owner, session), idempotency.as_ref(), quota).await
     }
 
     /// Checks a replay and stores it as an unranked game.
@@ -108,46 +106,83 @@ impl<G: HostedGame> Creator<G> {
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
         let check = move |control: &dyn SearchControl| replay.check(Seed::random(), control);
-        let timeline = turn.run(&self.committer.sessions.services.pool, check).await??;
+        let timeline = turn.run(&self.services().pool, check).await??;
         // A replay may be of someone else's play, so it does not get its owner's name.
         let session = Session { owner: owner.map(|owner| owner.id), ..Session::new(timeline) };
-        self.store(session, idempotency, quota).await
+        self.store(session, idempotency.as_ref(), quota).await
+    }
+
+    pub(super) fn services(&self) -> &Services {
+        &self.committer.sessions.services
+    }
+
+    /// Gives a new game the bot that a request names, if it names one.
+    pub(super) async fn assign(
+        &self,
+        session: &mut Session<G>,
+        bot: (AssignmentFields, BudgetFields),
+        quota: &ClientQuota,
+    ) -> Result<(), Error> {
+        let models = &self.committer.sessions.models;
+        let change = AssignmentChange::new(bot, quota, &self.services().limits, models).await?;
+        session.assign_first(BotAssignment::amended(None, change, session.timeline.position())?);
+        Ok(())
     }
 
     /// Stores a new game, unless its key has made one already.
     async fn store(
         &self,
         session: Session<G>,
-        idempotency: Option<Idempotency>,
+        idempotency: Option<&Idempotency>,
         quota: &ClientQuota,
     ) -> Result<(Uuid, State), Error> {
-        let (id, claim) = (session.id, idempotency.map(|idempotency| idempotency.0));
-        if let Some(earlier) = self.made_by(claim.as_ref(), quota).await? {
+        if let Some(earlier) = self.made_by(idempotency, quota).await? {
             return Ok(earlier);
         }
-        let services = &self.committer.sessions.services;
-        let permit = session.active_assignment().map(|_| services.bot_permit(quota)).transpose()?;
-        match self.committer.create(session, quota, claim.clone(), permit).await? {
-            Some(state) => Ok((id, state)),
-            None => {
-                let deleted = || Error::Overloaded("this key's game has just been deleted".into());
-                self.made_by(claim.as_ref(), quota).await?.ok_or_else(deleted)
-            }
+        if let Some(made) = self.insert(session, idempotency, quota).await? {
+            return Ok(made);
         }
+        let deleted = || Error::Overloaded("this key's game has just been deleted".into());
+        self.made_by(idempotency, quota).await?.ok_or_else(deleted)
     }
 
-    async fn made_by(
+    /// Gives nothing if another game has taken its key, or its seat in a challenge.
+    pub(super) async fn insert(
         &self,
-        claim: Option<&IdempotencyKey>,
+        session: Session<G>,
+        idempotency: Option<&Idempotency>,
         quota: &ClientQuota,
     ) -> Result<Option<(Uuid, State)>, Error> {
-        let (Some(claim), sessions) = (claim, &self.committer.sessions) else { return Ok(None) };
-        match sessions.services.store.games.creation(claim).await? {
+        let (id, claim) = (session.id, idempotency.map(|idempotency| idempotency.0.clone()));
+        let permit =
+            session.active_assignment().map(|_| self.services().bot_permit(quota)).transpose()?;
+        Ok(self.committer.create(session, quota, claim, permit).await?.map(|state| (id, state)))
+    }
+
+    pub(super) async fn made_by(
+        &self,
+        idempotency: Option<&Idempotency>,
+        quota: &ClientQuota,
+    ) -> Result<Option<(Uuid, State)>, Error> {
+        let Some(Idempotency(key)) = idempotency else { return Ok(None) };
+        match self.services().store.games.creation(key).await? {
             Some(Creation { id, is_same_request: true }) => {
-                Ok(Some((id, sessions.state(id, quota).await?)))
+                self.existing(id, quota).await.map(Some)
             }
             Some(_) => Err(Error::IdempotencyConflict),
             None => Ok(None),
         }
+    }
+
+    /// The answer to a request for a game that was made before.
+    pub(super) async fn existing(
+        &self,
+        id: Uuid,
+        quota: &ClientQuota,
+    ) -> Result<(Uuid, State), Error> {
+        self.committer
+            .sessions
+            .inspect(id, quota, |session, _| (id, session.state_for_creator()))
+            .await
     }
 }

@@ -12,6 +12,16 @@ pub enum Error {
     Invalid(#[from] Invalid),
     #[error("there is no such game")]
     NotFound,
+    #[error("there is no such challenge")]
+    NoSuchChallenge,
+    #[error("{0}")]
+    ChallengeClosed(&'static str),
+    #[error("a challenge allows no {0}")]
+    ForbiddenInChallenge(&'static str),
+    #[error(
+        "this game is hidden until nobody in its challenge has its chance still to meet; the challenge's standings have its score"
+    )]
+    GameHidden,
     #[error("this needs the game's token")]
     MissingToken,
     #[error("this is not the game's token, nor its player's")]

@@ -10,6 +10,7 @@ use super::autoplay::{Adopter, BotRunner, House};
 use super::creation::Creator;
 use super::models::ModelCache;
 use super::play::Play;
+use super::reading::Reader;
 use super::services::Services;
 use super::session::{Committer, Sessions};
 use crate::hosted::HostedGame;
@@ -18,6 +19,7 @@ pub struct Games<G: HostedGame> {
     pub services: Arc<Services>,
     pub models: Arc<ModelCache<G>>,
     pub sessions: Arc<Sessions<G>>,
+    pub reader: Reader<G>,
     pub creator: Creator<G>,
     pub play: Play<G>,
     pub assist: Assist<G>,
@@ -38,7 +40,7 @@ impl<G: HostedGame> Games<G> {
         let house = Arc::new(House::new(committer.clone()));
         services.until_shutdown(runner.serve(started));
         services.until_shutdown(sessions.clone().evict());
-        let play = Play::new(committer);
-        Arc::new(Self { services, models, sessions, creator, play, assist, house, adopter })
+        let (reader, play) = (Reader::new(sessions.clone()), Play::new(committer));
+        Arc::new(Self { services, models, sessions, reader, creator, play, assist, house, adopter })
     }
 }

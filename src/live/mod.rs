@@ -3,6 +3,7 @@
 mod action;
 mod assist;
 mod autoplay;
+mod challenge;
 mod channels;
 mod creation;
 mod error;
@@ -12,11 +13,15 @@ mod name;
 mod play;
 mod players;
 mod quota;
+mod reading;
 mod services;
 mod session;
 mod tokens;
 
 pub use self::action::Action;
+pub use self::challenge::{
+    ChallengeName, ChallengeView, Challenges, Entrant, NewChallenge, StandingsFilter, enter,
+};
 pub use self::channels::Subscription;
 pub use self::creation::{Idempotency, NewGame, new_session};
 pub use self::error::{Conflict, ConflictKind, Error};
@@ -26,8 +31,10 @@ pub use self::name::Name;
 pub use self::play::Amendment;
 pub use self::players::Players;
 pub use self::quota::{Buffers, ClientId, ClientLimits, ClientQuota, RateLimiter, Reservation};
+pub use self::reading::Viewer;
 pub use self::services::{Limits, Services};
 pub use self::session::{
-    AssignmentFields, Common, Feed, Frames, MaxFps, PaceMs, State, now_ms, present, timestamp,
+    AssignmentFields, Common, Feed, Frames, MaxFps, PaceMs, Session, State, now_ms, present,
+    timestamp,
 };
 pub use self::tokens::Tokens;

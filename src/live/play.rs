@@ -11,12 +11,12 @@ use super::assist::Assist;
 use super::error::{ConflictKind, Error};
 use super::name::Name;
 use super::players::Players;
-use super::quota::{ClientQuota, Reservation};
+use super::quota::ClientQuota;
 use super::session::{
-    AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, Session,
-    Sessions, State, present,
+    AssignmentChange, AssignmentFields, BotAssignment, Committer, Draft, Outcome, Sessions, State,
+    present,
 };
-use crate::hosted::{HostedGame, PackedReplay};
+use crate::hosted::HostedGame;
 
 #[derive(Deserialize, ToSchema)]
 #[schema(examples(json!({ "bot": "auto", "pace_ms": 50 })))]
@@ -51,21 +51,6 @@ impl<G: HostedGame> Play<G> {
         };
         let exists = Box::pin(sessions.services.store.games.exists(G::NAME, id)).await?;
         Err(if exists { refusal } else { Error::NotFound })
-    }
-
-    /// The game as it stands, with the memory that this takes.
-    pub async fn replay(
-        &self,
-        id: Uuid,
-        quota: &ClientQuota,
-    ) -> Result<(PackedReplay<G>, Reservation), Error> {
-        let sessions = &self.committer.sessions;
-        let pack = |session: &Session<G>, _: &mut _| {
-            let reservation = sessions.services.buffers.reserve(quota, session.committed.bytes)?;
-            quota.charge_transfer(session.committed.bytes);
-            Ok((PackedReplay::of(&session.timeline), reservation))
-        };
-        sessions.inspect(id, quota, pack).await?
     }
 
     /// Makes a move or an undo. `seen` is the `seq` of the state that the client acted on.
@@ -119,10 +104,14 @@ impl<G: HostedGame> Play<G> {
         let change = AssignmentChange::new(bot, quota, &services.limits, &sessions.models).await?;
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
+            session.check_not_bots_entry()?;
             let (current, position) = (session.assignment.as_deref(), session.timeline.position());
             let assignment = BotAssignment::amended(current, change.clone(), position)?;
             let changes_bot = assignment.as_ref().map(BotAssignment::bot_id)
                 != current.map(BotAssignment::bot_id);
+            if changes_bot {
+                session.check_may_have("handover to a bot")?;
+            }
             if changes_bot || player.is_some() {
                 session.check_not_final()?;
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::sync::watch;
 use uuid::Uuid;
 
+use super::challenges::ChallengeStore;
 use super::cluster::node::Cluster;
 use super::db::error::Error;
 use super::db::location::Location;
@@ -23,6 +24,7 @@ use super::{open, secrets};
 pub struct Store {
     pub games: GameStore,
     pub players: PlayerStore,
+    pub challenges: ChallengeStore,
     pub jobs: JobStore,
     pub models: ModelStore,
     pub health: HealthCheck,
@@ -48,6 +50,7 @@ impl Store {
         Ok(Self {
             games: GameStore::start(&db, topology.node()),
             players: PlayerStore { readers: readers.clone(), writers: writers.clone() },
+            challenges: ChallengeStore { readers: readers.clone(), writers: writers.clone() },
             models: ModelStore { readers: readers.clone(), writers: writers.clone() },
             jobs: JobStore { readers, writers, topology: topology.clone(), arrivals },
             health: HealthCheck::new(db.clone()),

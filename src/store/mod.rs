@@ -1,5 +1,6 @@
 //! The database, and the only place with SQL.
 
+mod challenges;
 mod cluster;
 mod db;
 mod followers;
@@ -15,6 +16,7 @@ mod tests;
 mod topology;
 mod upkeep;
 
+pub use self::challenges::{ChallengeStatus, StoredChallenge, StoredEntry};
 pub use self::cluster::node::Cluster;
 pub use self::db::error::Error;
 pub use self::db::location::Location;
@@ -22,8 +24,8 @@ use self::db::timeouts::TIMEOUT;
 pub use self::followers::Changes;
 pub use self::games::leaderboard::Period;
 pub use self::games::records::{
-    BotGame, Creation, GameCommit, Head, IdempotencyKey, Leader, LogOffset, Origin, StoredGame,
-    Table, Written,
+    BotGame, Creation, GameCommit, Head, IdempotencyKey, Leader, LogOffset, Origin, Role,
+    StoredGame, Table, Written,
 };
 pub use self::handle::Store;
 pub use self::jobs::admission::{Admission, Full, NewJob};

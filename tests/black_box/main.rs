@@ -6,6 +6,7 @@ mod blocks_commands;
 mod both_games;
 mod bots;
 mod breeding;
+mod challenges;
 mod chances;
 #[cfg(unix)]
 mod cluster;

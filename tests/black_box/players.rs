@@ -3,13 +3,9 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Game, Player, Postgres, Reply, Server};
+use crate::harness::{Game, Player, Postgres, Reply, Server, column};
 
 const GAMES: &str = "/v1/2048/games";
-
-fn column(list: &Value, name: &str) -> Value {
-    list.as_array().unwrap().iter().map(|row| row[name].clone()).collect()
-}
 
 /// `home` and `away` stand for two devices.
 async fn keep_games(home: &Server, away: &Server) {

@@ -91,10 +91,7 @@ fn identify(
     let has_key = policy.keys.check(headers)?;
     let is_foreign = policy.origins.is_unlisted(headers)? && !has_key;
     // A link or a frame has no origin, and shows the answer only to the user.
-    if is_foreign && access.is_listing && !policy.is_public && headers.contains_key(ORIGIN) {
-        let detail = "a page on another origin may see this server's games and jobs only if --cors-origin lists it";
-        return Err(Problem::new(Code::ForbiddenOrigin, detail));
-    }
+    let may_list = !is_foreign || policy.is_public || !headers.contains_key(ORIGIN);
     let is_limited = is_foreign || (policy.is_public && !has_key);
     let quota =
         if is_limited { guard.anonymous_quota(peer, headers) } else { ClientQuota::default() };
@@ -102,7 +99,7 @@ fn identify(
     let is_counted = policy.is_public && !policy.proxies.contains(peer.address);
     let connection = if is_counted { None } else { quota.hold_connection()?.map(Arc::new) };
     let arrival = Instant::now();
-    Ok(Caller {
+    let caller = Caller {
         arrival,
         deadline: arrival + services.limits.search_time,
         quota,
@@ -110,9 +107,14 @@ fn identify(
         services: services.clone(),
         input_bytes: 0,
         has_key,
+        may_list,
         _peer: peer.clone(),
         _connection: connection,
-    })
+    };
+    if access.is_listing {
+        caller.check_may_list()?;
+    }
+    Ok(caller)
 }
 
 /// A caller who may start jobs and upload models, which fill cores and disks, and read the metrics.

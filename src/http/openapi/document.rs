@@ -145,4 +145,5 @@ parts_of!(A);
 parts_of!(A B);
 parts_of!(A B C);
 parts_of!(A B C D);
+parts_of!(A B C D E);
 parts_of!(A B C D E F);

@@ -37,6 +37,10 @@ impl Operation {
             ("id", json!({ "type": "string", "format": "uuid" })),
             ("name", json!({ "type": "string" })),
             ("hash", json!({ "type": "string" })),
+            (
+                "challenge",
+                json!({ "type": "string", "description": "The challenge's id, `daily` for today's, or an earlier day's date." }),
+            ),
             ("player", json!({ "type": "string", "description": "The player's id, or `me`." })),
         ];
         let in_path: Vec<_> =

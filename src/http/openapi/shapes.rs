@@ -7,9 +7,10 @@ use super::document::{Document, closed, merged, object};
 use crate::hosted::HostedGame;
 use crate::http::problem::Problem;
 use crate::http::routes::batch::MAX_BATCH;
+use crate::http::routes::challenges::ChallengeForm;
 use crate::http::routes::games::{AmendForm, CreateForm, Seen};
 use crate::http::routes::solver::QueryForm;
-use crate::live::Common;
+use crate::live::{ChallengeView, Common};
 
 /// References to a game's schemas.
 pub struct Shapes {
@@ -25,6 +26,8 @@ pub struct Shapes {
     pub state: Value,
     pub list: Value,
     pub replay: Value,
+    pub new_challenge: Value,
+    pub challenge: Value,
     pub frame: Value,
     pub solver_frame: Value,
 }
@@ -65,6 +68,10 @@ impl Shapes {
             replay,
             json!({ "properties": { "result": document.named::<ReplayResult>() } }),
         ]);
+
+        let new_challenge = document.form::<ChallengeForm<G>>();
+        let mut challenge = document.inline::<ChallengeView>();
+        challenge["properties"]["rules"] = document.named::<G::Rules>();
 
         let mut define =
             |name: &str, schema| document.define(format!("{}{name}", G::TYPE_NAME), schema);
@@ -118,6 +125,8 @@ impl Shapes {
                 object(json!({ "games": list_of(&state), "next": { "type": ["string", "null"] } })),
             ),
             replay: define("Replay", replay),
+            new_challenge: define("NewChallenge", new_challenge),
+            challenge: define("Challenge", challenge),
             frame: define("Frame", json!({ "oneOf": frames })),
             solver_frame: define("SolverFrame", json!({ "oneOf": solver_frames })),
             query,

@@ -129,8 +129,10 @@ async fn assist_game(
     input: Input,
 ) -> Result<Json<InGame>, Problem> {
     input.fields.parse::<()>()?;
-    let ((position, seq), arrival) =
-        (games.sessions.position(id, &input.caller.quota).await?, input.caller.arrival);
+    let ((position, seq), arrival) = (
+        games.sessions.position_for("assist", id, &input.caller.quota).await?,
+        input.caller.arrival,
+    );
     let assistance = games
         .assist
         .search(position, &input.caller.quota, move |own, models, control| {

@@ -8,19 +8,24 @@ use futures_util::stream;
 use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use tilewright_core::{BudgetFields, Game};
+use tilewright_core::{BudgetFields, Game, Invalid};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::hosted::{HostedGame, PackedReplay};
+use super::challenges::check_may_find;
+use crate::hosted::{Fields, HostedGame, PackedReplay};
 use crate::http::body::{RequestBody, Reserved};
 use crate::http::json::{Json, streamed};
 use crate::http::problem::Problem;
-use crate::http::request::{GameId, Games, Input, OwnedGame, Owner, idempotency, idempotency_of};
-use crate::live::new_session;
-use crate::live::{self, Action, Amendment, AssignmentFields, NewGame};
+use crate::http::request::{
+    GameId, Games, Input, OwnedGame, Owner, bearer_token, idempotency, idempotency_of,
+};
+use crate::live::{
+    self, Action, Amendment, AssignmentFields, ChallengeName, Entrant, Name, NewGame, Session,
+    enter, new_session,
+};
 
-pub type CreateForm<G> = (<G as Game>::Setup, NewGame, AssignmentFields, BudgetFields);
+pub type CreateForm<G> = (<G as Game>::Setup, NewGame, Joining, AssignmentFields, BudgetFields);
 pub type AmendForm = (Amendment, AssignmentFields, BudgetFields);
 
 #[derive(Deserialize)]
@@ -35,6 +40,36 @@ pub struct Seen {
     pub seq: Option<u64>,
 }
 
+#[derive(Deserialize, ToSchema)]
+pub struct Joining {
+    /// A challenge to join: its id, or `daily`. It decides the rules, the start and the seed.
+    #[schema(value_type = Option<String>)]
+    challenge: Option<ChallengeName>,
+}
+
+#[derive(Deserialize)]
+struct EntrantName {
+    player: Option<Name>,
+}
+
+enum Creation<G: HostedGame> {
+    Alone(Box<Session<G>>),
+    Entry(ChallengeName, Option<Name>),
+}
+
+impl<G: HostedGame> Creation<G> {
+    /// With the fields that name a bot.
+    fn read(mut fields: Fields) -> Result<(Self, (AssignmentFields, BudgetFields)), Invalid> {
+        if let Joining { challenge: Some(challenge) } = fields.take()? {
+            let entry = fields.parse().map_err(|why| why.within("with a `challenge`"));
+            let (EntrantName { player }, assignment, budget) = entry?;
+            return Ok((Self::Entry(challenge, player), (assignment, budget)));
+        }
+        let (setup, new_game, _, assignment, budget) = fields.parse::<CreateForm<G>>()?;
+        Ok((Self::Alone(Box::new(new_session(setup, new_game)?)), (assignment, budget)))
+    }
+}
+
 type StateAnswer = Result<Json<live::State>, Problem>;
 
 pub async fn create<G: HostedGame>(
@@ -46,11 +81,21 @@ pub async fn create<G: HostedGame>(
     let route = owner.scope::<G>("games");
     let read = move || {
         let idempotency = idempotency(&headers, &route, fields.canonical().as_bytes())?;
-        let (setup, new_game, assignment, budget) = fields.parse::<CreateForm<G>>()?;
-        Ok((new_session::<G>(setup, new_game)?, (assignment, budget), idempotency))
+        Ok((Creation::<G>::read(fields)?, idempotency))
     };
-    let (session, bot, idempotency) = caller.decode(read).await?;
-    created(&games, games.creator.create(session, bot, owner.0, idempotency, &caller.quota).await?)
+    let ((creation, bot), idempotency) = caller.decode(read).await?;
+    let (creator, quota) = (&games.creator, &caller.quota);
+    let made = match creation {
+        Creation::Alone(session) => {
+            creator.create(*session, bot, owner.0, idempotency, quota).await?
+        }
+        Creation::Entry(challenge, name) => {
+            check_may_find(challenge, &caller)?;
+            let entrant = Entrant { name, bot, owner: owner.0 };
+            Box::pin(enter(creator, challenge, entrant, idempotency, quota)).await?
+        }
+    };
+    created(&games, made)
 }
 
 pub async fn import<G: HostedGame>(
@@ -82,24 +127,27 @@ fn created<G: HostedGame>(
 pub async fn read<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
+    headers: HeaderMap,
     input: Input,
 ) -> StateAnswer {
     input.fields.parse::<()>()?;
-    Ok(Json(games.sessions.state(id, &input.caller.quota).await?))
+    Ok(Json(games.reader.state(id, input.caller.viewer(bearer_token(&headers))).await?))
 }
 
 pub async fn replay<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
     method: Method,
+    headers: HeaderMap,
     Input { fields, caller }: Input,
 ) -> Result<Response, Problem> {
     fields.parse::<()>()?;
+    let viewer = caller.viewer(bearer_token(&headers));
     if method == Method::HEAD {
-        games.sessions.state(id, &caller.quota).await?;
+        games.reader.state(id, viewer).await?;
         return Ok(streamed(stream::empty()));
     }
-    let (replay, reservation) = games.play.replay(id, &caller.quota).await?;
+    let (replay, reservation) = games.reader.replay(id, viewer).await?;
     let chunks = replay.into_json_chunks().inspect(move |_| {
         let _held = &reservation;
     });

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod blocks;
+pub mod challenges;
 pub mod explorer;
 pub mod fallback;
 pub mod games;

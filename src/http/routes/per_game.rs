@@ -6,17 +6,19 @@ use axum::handler::Handler;
 use super::lists::{self, Leaderboard, LeaderboardFilter, ListFilter};
 use super::paging::Page;
 use super::solver::{Bots, QueryForm, SearchForm};
-use super::{batch, games, models, solver};
+use super::{batch, challenges, games, models, solver};
 use crate::hosted::HostedGame;
 use crate::http::middleware::access::Cost;
 use crate::http::openapi::{Document, Operation, Shapes};
 use crate::http::request::Games;
 use crate::http::stream;
-use crate::http::stream::{ChannelPace, FrameRate};
-use crate::live::{BotChoice, Uploaded};
+use crate::http::stream::{ChannelPace, FrameRate, UrlToken};
+use crate::live::{BotChoice, StandingsFilter, Uploaded};
 
 const NEW_GAME: &str =
     "The new game, with the token that controls it. Keep the token: it is not shown again.";
+const HIDDEN: &str =
+    "While a challenge is open, a person's game in it takes its token, and a bot's is hidden.";
 
 pub struct Routes<'a, G: HostedGame> {
     document: &'a mut Document,
@@ -40,6 +42,7 @@ pub fn of_game<G: HostedGame>(document: &mut Document) -> Router<Games<G>> {
     add_solver(&mut routes, &shapes);
     add_collections(&mut routes, &shapes);
     add_one_game(&mut routes, &shapes);
+    add_challenges(&mut routes, &shapes);
     add_streams(&mut routes, &shapes);
     add_models(&mut routes);
     routes.router
@@ -138,7 +141,10 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     let hint = routes.document.form::<SearchForm<G>>();
     routes.add(
         games::read,
-        Operation::get("/games/{id}", "getGame", "A game's state").answers(&shapes.state),
+        Operation::get("/games/{id}", "getGame", "A game's state")
+            .describe(HIDDEN)
+            .takes_token()
+            .answers(&shapes.state),
     );
     routes.add(
         games::amend,
@@ -188,14 +194,35 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             "getReplay",
             "Every standing move, with its chance outcome",
         )
+        .describe(HIDDEN)
+        .takes_token()
         .costs(Cost::Download)
         .answers(&shapes.replay),
     );
 }
 
+fn add_challenges<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
+    let filter = routes.document.form::<(StandingsFilter,)>();
+    routes.add(
+        challenges::create,
+        Operation::post("/challenges", "createChallenge", "Set a challenge, in which everyone meets the same chance")
+            .describe("It takes the rules and the start as a new game does, and its seed is never shown. Create a game with its id as `challenge` to join it.")
+            .body(&shapes.new_challenge)
+            .creates(201, "The new challenge.", &shapes.challenge),
+    );
+    routes.add(
+        challenges::read,
+        Operation::get("/challenges/{challenge}", "getChallenge", "A challenge and its standings")
+            .costs(Cost::Download)
+            .takes_token()
+            .parameters(&filter)
+            .answers(&shapes.challenge),
+    );
+}
+
 fn add_streams<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
-    let (frame_rate, channel) = (
-        routes.document.form::<(FrameRate,)>(),
+    let (of_game, channel) = (
+        routes.document.form::<(FrameRate, UrlToken)>(),
         routes.document.form::<(BotChoice, ChannelPace, FrameRate)>(),
     );
     routes.add(
@@ -207,7 +234,7 @@ fn add_streams<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
                  with `seq` if you like. `{\"type\": \"hint\", \"token\": …}` takes the fields of the hint route, and \
                  is answered by a `hint` frame. Deletion closes the socket with 4404, and a shutdown with 1001.",
             )
-            .parameters(&frame_rate)
+            .parameters(&of_game)
             .streams(&shapes.frame),
     );
     routes.add(

@@ -108,7 +108,7 @@ pub async fn give_hint<G: HostedGame, T: Send + 'static>(
     caller: &Caller,
     encode: impl FnOnce(u64, Answer<G>) -> T + Send + 'static,
 ) -> Result<T, Problem> {
-    let (position, seq) = games.sessions.position(id, &caller.quota).await?;
+    let (position, seq) = games.sessions.position_for("hint", id, &caller.quota).await?;
     let answer = search(games, position, form, caller, move |answer| encode(seq, answer)).await?;
     // Only now, since a refused request must change nothing.
     games.play.note_hint(id, &caller.quota).await?;

@@ -16,12 +16,13 @@ use crate::http::caller::Caller;
 use crate::http::problem::{Code, Problem};
 use crate::http::request::Games;
 use crate::http::routes::solver::give_hint;
-use crate::live::{self, ClientQuota, Feed, Frames, MaxFps, Subscription};
+use crate::live::{self, ClientQuota, Feed, Frames, MaxFps, Subscription, Viewer};
 
 const GAME_DELETED: u16 = 4404;
 
 pub enum Subject {
-    Game,
+    /// With the token that it was opened by, if any.
+    Game { token: Option<String> },
     /// Whichever game a house channel is showing.
     House(Subscription<Uuid>),
 }
@@ -80,8 +81,12 @@ impl<G: HostedGame> GameStream<G> {
 
     /// Watches a game afresh, from a snapshot.
     async fn follow(&mut self, id: Uuid, quota: &ClientQuota) -> Result<(), End> {
+        let token = match &self.subject {
+            Subject::Game { token } => token.as_deref(),
+            Subject::House(_) => None,
+        };
         // Boxed, like `act`, so that a spectator who only listens does not carry its future.
-        match Box::pin(self.games.sessions.watch(id, quota, self.max_fps)).await {
+        match Box::pin(self.games.reader.watch(id, Viewer { token, quota }, self.max_fps)).await {
             Ok(feed) => self.watched = Some((id, feed)),
             Err(live::Error::NotFound) => {
                 return Err(End::Close(GAME_DELETED, "the game was deleted"));
@@ -110,7 +115,7 @@ impl<G: HostedGame> GameStream<G> {
 
     async fn obey(&self, text: &str, caller: &Caller) -> Result<Reply, Problem> {
         let PlayerMessage::<G> { command, token } = PlayerMessage::read(text)?;
-        let (Subject::Game, &Some((id, _))) = (&self.subject, &self.watched) else {
+        let (Subject::Game { .. }, &Some((id, _))) = (&self.subject, &self.watched) else {
             return Err(Problem::new(
                 Code::InvalidRequest,
                 "the house plays here; moves go to a game's own stream",
@@ -145,6 +150,6 @@ async fn next_frames(watched: &mut Option<(Uuid, Feed)>) -> Result<Frames, Uuid>
 async fn next_house_game(subject: &mut Subject) -> Uuid {
     match subject {
         Subject::House(subscription) => subscription.next().await,
-        Subject::Game => pending().await,
+        Subject::Game { .. } => pending().await,
     }
 }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::http::HeaderMap;
 use axum::http::header::SEC_WEBSOCKET_VERSION;
 use axum::response::Response;
 use serde::Deserialize;
@@ -21,7 +22,7 @@ use self::game::{GameStream, Subject};
 use self::socket::Socket;
 use self::solver::SolverStream;
 use super::problem::{Code, Problem};
-use super::request::{GameId, Games, Input};
+use super::request::{GameId, Games, Input, bearer_token};
 use crate::hosted::HostedGame;
 use crate::http::caller::Caller;
 use crate::http::routes::jobs::wire::JobPath;
@@ -42,6 +43,12 @@ pub struct FrameRate {
 }
 
 #[derive(Deserialize, ToSchema)]
+pub struct UrlToken {
+    /// For a game that a challenge hides: its token, which a browser cannot send as a header.
+    token: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
 pub struct ChannelPace {
     /// The time from one move to the next (default 100); 0 is flat out.
     #[schema(inline)]
@@ -53,14 +60,16 @@ type Handshake = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 pub async fn game<G: HostedGame>(
     State(games): State<Games<G>>,
     GameId(id): GameId,
+    headers: HeaderMap,
     handshake: Handshake,
     input: Input,
 ) -> Result<Response, Problem> {
-    let (FrameRate { max_fps },) = input.fields.parse()?;
-    let feed = games.sessions.watch(id, &input.caller.quota, max_fps).await?;
+    let (FrameRate { max_fps }, UrlToken { token }) = input.fields.parse()?;
+    let token = token.or(bearer_token(&headers).map(String::from));
+    let feed = games.reader.watch(id, input.caller.viewer(token.as_deref()), max_fps).await?;
     let services = games.services.clone();
     let connection =
-        GameStream { games, subject: Subject::Game, watched: Some((id, feed)), max_fps };
+        GameStream { games, subject: Subject::Game { token }, watched: Some((id, feed)), max_fps };
     Ok(accept(upgrade_of(handshake)?, (&services, input.caller), |socket| connection.run(socket)))
 }
 

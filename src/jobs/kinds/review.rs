@@ -13,7 +13,7 @@ use crate::hosted::{Fields, HostedGame, PackedReplay};
 use crate::jobs::error::{Error, Failure};
 use crate::jobs::kind::{JobContext, JobKind};
 use crate::jobs::request::{JobSpec, Kind, Origin};
-use crate::live::{self, BotChoice, ClientQuota, Games, LoadedBot};
+use crate::live::{self, BotChoice, ClientQuota, Games, LoadedBot, Viewer};
 
 /// The result holds every move with its position.
 const MAX_MOVES: usize = 50_000;
@@ -61,7 +61,9 @@ pub async fn plan<G: Reviewable + HostedGame>(
             (game.await.map_err(live::Error::from)??, &ClientQuota::default())
         }
         Origin::New(quota) => {
-            let (replay, _reservation) = games.play.replay(game_id, quota).await?;
+            // Anyone who has a job's id can read it, so it gets no hidden game.
+            let viewer = Viewer { token: None, quota };
+            let (replay, _reservation) = games.reader.replay(game_id, viewer).await?;
             (
                 quota
                     .turn()

@@ -16,7 +16,7 @@ use super::state::State;
 use crate::hosted::HostedGame;
 use crate::live::services::BotPermit;
 use crate::live::{ClientQuota, Error};
-use crate::store::{GameCommit, IdempotencyKey, Written};
+use crate::store::{GameCommit, IdempotencyKey, Store, Written};
 
 /// How often a change is made afresh because another node's came first.
 const MOST_ATTEMPTS: usize = 32;
@@ -86,7 +86,7 @@ impl<G: HostedGame> Committer<G> {
         Self { sessions }
     }
 
-    /// Stores a new game. It gives nothing if another game has taken the idempotency key.
+    /// Stores a new game. It gives nothing if another game has taken its idempotency key or its seat.
     pub async fn create(
         &self,
         mut session: Session<G>,
@@ -113,6 +113,7 @@ impl<G: HostedGame> Committer<G> {
             }
             let mut checkout = Checkout { session: Box::new(session), slot };
             sessions.sync_bot_task(&mut checkout, bot_permit);
+            wake_challenge(&checkout.session, store);
             checkout.put_back();
             Ok(Some(state))
         };
@@ -224,6 +225,7 @@ impl<G: HostedGame> Committer<G> {
             slot.publisher.publish(frames, &state, session.is_over());
         }
         self.sessions.sync_bot_task(&mut checkout, bot_permit);
+        wake_challenge(&checkout.session, &self.sessions.services.store);
         checkout.put_back();
         CommitAttempt::Ended(Ok(Outcome { state, is_changed }))
     }
@@ -242,6 +244,12 @@ impl<G: HostedGame> Committer<G> {
             if is_deleted { Ok(()) } else { Err(Error::NotFound) }
         };
         self.sessions.services.run_detached(delete).await
+    }
+}
+
+fn wake_challenge<G: HostedGame>(session: &Session<G>, store: &Store) {
+    if let Some(attempt) = session.attempt {
+        store.followers.wake([attempt.challenge]);
     }
 }
 

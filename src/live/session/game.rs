@@ -9,12 +9,19 @@ use super::assignment::BotAssignment;
 use super::state::{Common, State, now_ms, timestamp};
 use crate::hosted::HostedGame;
 use crate::live::{Conflict, ConflictKind, Error};
-use crate::store::{Head, LogOffset, Origin, StoredGame};
+use crate::store::{Head, LogOffset, Origin, Role, StoredGame};
 
 type Damage = Box<dyn std::error::Error>;
 
 /// The time of a game's last move is rounded down to this.
 const MOVE_TIME_STEP_MS: i64 = 5_000;
+
+/// A game's place in a challenge.
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    pub challenge: Uuid,
+    pub role: Role,
+}
 
 pub struct Session<G: HostedGame> {
     pub id: Uuid,
@@ -23,6 +30,7 @@ pub struct Session<G: HostedGame> {
     pub house: Option<String>,
     /// The player whose token controls the game too.
     pub owner: Option<Uuid>,
+    pub attempt: Option<Attempt>,
     pub timeline: Timeline<G>,
     pub player: Option<String>,
     pub title: Option<String>,
@@ -63,6 +71,7 @@ impl<G: HostedGame> Session<G> {
             created_ms: now_ms(),
             house: None,
             owner: None,
+            attempt: None,
             timeline,
             player: None,
             title: None,
@@ -132,13 +141,44 @@ impl<G: HostedGame> Session<G> {
         self.timeline.position().is_over()
     }
 
-    /// Refuses any change to how a player's ranked game ended, since their bests link to it.
+    /// Refuses any change to how a game ended, if a player's bests or a challenge's standings link to it.
     pub fn check_not_final(&self) -> Result<(), Error> {
-        if self.is_over() && self.owner.is_some() && self.preset.is_some() {
+        if self.is_over()
+            && (self.attempt.is_some() || self.owner.is_some() && self.preset.is_some())
+        {
             let detail = "the game is over and its result stands; to play on, import its replay";
             return Err(self.conflict(ConflictKind::GameOver, detail));
         }
         Ok(())
+    }
+
+    /// `what` is the kind of help, such as an undo.
+    pub fn check_may_have(&self, what: &'static str) -> Result<(), Error> {
+        self.attempt.map_or(Ok(()), |_| Err(Error::ForbiddenInChallenge(what)))
+    }
+
+    fn role(&self) -> Option<Role> {
+        self.attempt.map(|attempt| attempt.role)
+    }
+
+    /// Whoever enters a bot in a challenge may be an entrant too, so no answer to them has its state.
+    pub fn check_not_bots_entry(&self) -> Result<(), Error> {
+        match self.role() {
+            Some(Role::Bot) => Err(Error::ForbiddenInChallenge("change to a bot's game")),
+            _ => Ok(()),
+        }
+    }
+
+    /// What a repeated creation is answered with. For a bot in a challenge, that is still the start.
+    pub fn state_for_creator(&self) -> State {
+        if self.role() != Some(Role::Bot) {
+            return self.state();
+        }
+        let &Self { id, created_ms, attempt, ref timeline, .. } = self;
+        let timeline = Timeline::new(timeline.start().clone(), timeline.seed());
+        let mut start = Self { id, created_ms, attempt, ..Self::new(timeline) };
+        start.set(self.settings());
+        start.state()
     }
 
     /// The assignment of a bot that still has moves to make.
@@ -166,7 +206,8 @@ impl<G: HostedGame> Session<G> {
             model: assignment.and_then(|assignment| assignment.model),
             budget: assignment.map(|assignment| assignment.budget.into()),
             pace_ms: assignment.map(|assignment| assignment.pace),
-            ranked: self.preset.is_some(),
+            ranked: self.preset.is_some() || self.role().is_some_and(|role| role != Role::Practice),
+            challenge: self.attempt.map(|attempt| attempt.challenge),
             assisted: G::HAS_ASSIST.then_some(self.is_assisted),
             created_at: timestamp(self.created_ms),
         };
@@ -202,7 +243,7 @@ impl<G: HostedGame> Session<G> {
             score: self.timeline.position().score() as i64,
             move_count: self.timeline.move_count() as i64,
             state: state.json().to_owned(),
-            moved_ms: self.moved_ms.filter(|_| !self.is_over()),
+            moved_ms: self.moved_ms.filter(|_| !self.is_over() && self.attempt.is_none()),
             stopped_bot: self.stopped_bot.clone(),
         }
     }
@@ -219,6 +260,8 @@ impl<G: HostedGame> Session<G> {
             imported: self.timeline.seq() as i64,
             house: self.house.clone(),
             owner: self.owner,
+            challenge: self.attempt.map(|attempt| attempt.challenge),
+            role: self.role(),
         };
         StoredGame { origin, head: self.head(state), log: self.timeline.pack_from(0) }
     }
@@ -248,8 +291,9 @@ impl<G: HostedGame> Session<G> {
         let start = G::from_opening(serde_json::from_str(&origin.opening)?)?;
         let seed = Seed(origin.seed.as_slice().try_into()?);
         let timeline = Timeline::unpack(start, seed, &log, origin.imported.try_into()?, control)?;
-        let Origin { id, created_ms, house, owner, .. } = origin;
-        let mut session = Self { id, created_ms, house, owner, ..Self::new(timeline) };
+        let Origin { id, created_ms, house, owner, challenge, role, .. } = origin;
+        let attempt = challenge.zip(role).map(|(challenge, role)| Attempt { challenge, role });
+        let mut session = Self { id, created_ms, house, owner, attempt, ..Self::new(timeline) };
         session.take_settings(&head, model_set)?;
         session.check_head(&head, log.len()).map(|()| session)
     }

@@ -54,33 +54,37 @@ impl<G: HostedGame> Sessions<G> {
         self.cache.evict().await;
     }
 
-    pub async fn state(self: &Arc<Self>, id: Uuid, quota: &ClientQuota) -> Result<State, Error> {
+    pub(in crate::live) async fn state(
+        self: &Arc<Self>,
+        id: Uuid,
+        quota: &ClientQuota,
+    ) -> Result<State, Error> {
         self.inspect(id, quota, |session, _| session.state()).await
     }
 
-    /// With the `seq` that it stands at.
-    pub async fn position(
+    /// The position for a hint or for assist, which is `what`, with the `seq` that it stands at.
+    pub async fn position_for(
         self: &Arc<Self>,
+        what: &'static str,
         id: Uuid,
         quota: &ClientQuota,
     ) -> Result<(G, u64), Error> {
         self.inspect(id, quota, |session, _| {
-            (session.timeline.position().clone(), session.timeline.seq())
+            session.check_may_have(what)?;
+            Ok((session.timeline.position().clone(), session.timeline.seq()))
         })
-        .await
+        .await?
     }
 
-    pub async fn watch(
+    /// A feed of a game that is being inspected.
+    pub fn subscribe(
         self: &Arc<Self>,
-        id: Uuid,
-        quota: &ClientQuota,
+        session: &Session<G>,
+        slot: &mut Slot<G>,
         max_fps: Option<MaxFps>,
-    ) -> Result<Feed, Error> {
-        self.inspect(id, quota, |session, slot| {
-            self.follow(id, slot);
-            slot.publisher.subscribe(&session.state(), session.is_over(), max_fps)
-        })
-        .await
+    ) -> Feed {
+        self.follow(session.id, slot);
+        slot.publisher.subscribe(&session.state(), session.is_over(), max_fps)
     }
 
     /// Whether a bot is playing the game here. One that lacks its model is dropped from memory if
@@ -94,7 +98,7 @@ impl<G: HostedGame> Sessions<G> {
     }
 
     /// Reads from a game as it stands, whichever node changed it last.
-    pub async fn inspect<T>(
+    pub(in crate::live) async fn inspect<T>(
         self: &Arc<Self>,
         id: Uuid,
         quota: &ClientQuota,

@@ -15,8 +15,9 @@ pub use self::assignment::{
     AssignmentChange, AssignmentFields, BotAssignment, present, stored_client,
 };
 pub use self::bot_task::BotStart;
+pub use self::cache::Slot;
 pub use self::commit::{Committer, Draft, Outcome};
 pub use self::feed::{Feed, Frames, MaxFps};
-pub use self::game::Session;
+pub use self::game::{Attempt, Session};
 pub use self::loader::Sessions;
 pub use self::state::{Common, PaceMs, State, now_ms, timestamp};

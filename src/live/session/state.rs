@@ -41,8 +41,12 @@ pub struct Common<'a> {
     pub budget: Option<BudgetFields>,
     #[schema(required, inline)]
     pub pace_ms: Option<PaceMs>,
-    /// Whether the game counts for the leaderboard.
+    /// Whether the game counts for the leaderboard, or in a challenge for its standings.
     pub ranked: bool,
+    /// The challenge that the game is an attempt at, if it is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub challenge: Option<Uuid>,
     /// In a game that has assist: whether its player has used it, which has leaderboards of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]

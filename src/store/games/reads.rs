@@ -66,7 +66,8 @@ impl GameStore {
         found.bind(key.oldest_ms).optional().await
     }
 
-    /// The numbers and states of the games numbered below `before`, newest first.
+    /// The numbers and states of the games numbered below `before`, newest first. It leaves out
+    /// those of challenges.
     pub async fn list(
         &self,
         game: &str,
@@ -88,7 +89,9 @@ impl GameStore {
             ),
         };
         let page = connection.pick(in_sqlite, in_postgres);
-        let sql = AssertSqlSafe(format!("SELECT number, state FROM games WHERE {page} LIMIT $3"));
+        let sql = AssertSqlSafe(format!(
+            "SELECT number, state FROM games WHERE challenge IS NULL AND {page} LIMIT $3"
+        ));
         connection.sql(sql).bind(game).bind(before).bind(limit).all().await
     }
 

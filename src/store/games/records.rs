@@ -14,6 +14,18 @@ pub struct Origin {
     pub imported: i64,
     pub house: Option<String>,
     pub owner: Option<Uuid>,
+    pub challenge: Option<Uuid>,
+    pub role: Option<Role>,
+}
+
+/// What a game is in its challenge.
+#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum Role {
+    Person,
+    Bot,
+    /// A player's later attempt, which does not count.
+    Practice,
 }
 
 /// Where a game stands after its latest commit.
@@ -116,7 +128,7 @@ pub struct GameCommit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Written {
     Done,
-    /// Another write came first: the key is taken, the head has moved or the game is gone.
+    /// Another write came first: the key or the seat is taken, the head has moved or the game is gone.
     /// Nothing was changed, and the rest of the group is unharmed.
     Conflict,
 }

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::records::{GameCommit, IdempotencyKey, StoredGame, Written};
+use super::records::{GameCommit, IdempotencyKey, Role, StoredGame, Written};
 use super::{commits, creation};
 use crate::store::cluster::heartbeat::{GAMES_CHANNEL, payload};
 use crate::store::db::batches::Batches;
@@ -39,13 +39,18 @@ impl GameStore {
         self.commits.ask(commit).await
     }
 
-    /// Commits in one transaction with any other new games that are waiting.
+    /// Commits in one transaction with any other new games that are waiting, unless it takes a seat.
     pub async fn create(
         &self,
         game: StoredGame,
         key: Option<IdempotencyKey>,
     ) -> Result<Written, Error> {
-        self.creations.ask((game, key)).await
+        match game.origin.role {
+            Some(Role::Person | Role::Bot) => {
+                creation::enter(&self.writers, &game, key.as_ref()).await
+            }
+            Some(Role::Practice) | None => self.creations.ask((game, key)).await,
+        }
     }
 
     /// Fails the next commit to a game, from whichever node.

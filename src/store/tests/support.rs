@@ -43,6 +43,8 @@ pub fn game() -> StoredGame {
         imported: 0,
         house: None,
         owner: None,
+        challenge: None,
+        role: None,
     };
     StoredGame { origin, head: Head::default(), log: Vec::new() }
 }

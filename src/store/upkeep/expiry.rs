@@ -18,9 +18,9 @@ const LEADERS: i64 = 100;
 /// Which old things are deleted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Expiry {
-    /// Games that never had a move, not even one that was undone.
+    /// Games that never had a move, not even one that was undone, and challenges that have no game.
     UnplayedGames,
-    /// Games, players who have none left, finished jobs, and models that nothing names.
+    /// Games, challenges and players that have none left, finished jobs, and models that nothing names.
     Everything,
 }
 
@@ -33,6 +33,10 @@ const UNPLAYED_IN_SQLITE: &str = "is_at_start AND NOT EXISTS (
     SELECT 1 FROM log_pages WHERE log_pages.game = number AND replace(hex(entries), 'F1', '') <> '')";
 const UNPLAYED_IN_POSTGRES: &str = r"is_at_start AND NOT EXISTS (
     SELECT 1 FROM log_pages WHERE log_pages.game = number AND btrim(entries, '\xf1') <> '')";
+
+const OLD_CHALLENGES: &str = "
+    SELECT id FROM challenges WHERE created_ms < $1 AND coalesce(closes_ms, 0) < $1
+    AND NOT EXISTS (SELECT 1 FROM games WHERE challenge = challenges.id)";
 
 const OLD_PLAYERS: &str = "
     SELECT id FROM players WHERE created_ms < $1 AND NOT EXISTS (SELECT 1 FROM games WHERE owner = players.id)";
@@ -68,10 +72,12 @@ impl Sweep<'_> {
             (UNPLAYED_IN_SQLITE, OLD_MODELS_IN_SQLITE),
             (UNPLAYED_IN_POSTGRES, OLD_MODELS_IN_POSTGRES),
         );
-        if expiry == Expiry::UnplayedGames {
-            return Ok([self.delete_games(unplayed).await?, 0, 0]);
+        let is_default = expiry == Expiry::UnplayedGames;
+        let games = self.delete_games(if is_default { unplayed } else { MADE_EARLY }).await?;
+        self.delete_rows::<Uuid>(OLD_CHALLENGES, ["challenges", "id"]).await?;
+        if is_default {
+            return Ok([games, 0, 0]);
         }
-        let games = self.delete_games(MADE_EARLY).await?;
         self.delete_rows::<Uuid>(OLD_PLAYERS, ["players", "id"]).await?;
         let jobs = self.delete_rows::<Uuid>(OLD_JOBS, ["job_states", "id"]).await?;
         // Finding which models are in use reads every game, so it waits until one is old.

@@ -24,6 +24,8 @@ const POSTGRES_LIVE_BYTES: &str = "
         SELECT 700 + pg_column_size(opening) + pg_column_size(state) FROM games
         UNION ALL SELECT 400 FROM results
         UNION ALL SELECT 200 FROM players
+        UNION ALL SELECT 300 + pg_column_size(opening) FROM challenges
+        UNION ALL SELECT 400 FROM entries
         UNION ALL SELECT 100 + pg_column_size(entries) FROM log_pages
         UNION ALL SELECT 500 + pg_column_size(request) + coalesce(pg_column_size(checkpoint), 0) FROM job_states
         UNION ALL SELECT 150 + pg_column_size(content) FROM job_chunks

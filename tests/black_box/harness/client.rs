@@ -59,6 +59,11 @@ impl Reply {
     }
 }
 
+/// One field of each row of a list.
+pub fn column(list: &Value, name: &str) -> Value {
+    list.as_array().unwrap().iter().map(|row| row[name].clone()).collect()
+}
+
 pub struct Game {
     pub path: String,
     pub token: String,
@@ -92,7 +97,7 @@ impl Server {
     }
 
     pub async fn replay(&self, game: &Game) -> Value {
-        self.get(&format!("{}/replay", game.path)).await.ok()
+        Reply::to(self.as_owner(Method::GET, game, "/replay")).await.ok()
     }
 
     /// A request below a game's path, with its token.
@@ -120,12 +125,21 @@ impl Server {
         assert_eq!(Reply::to(self.as_owner(Method::DELETE, game, "")).await.status, 204);
     }
 
-    /// Plays the first legal move until the game is over or has had `most` more moves.
+    /// The first legal move in 2048, and the placement that the simplest bot likes in blocks.
+    pub async fn some_move(&self, state: &Value) -> Value {
+        if let Some(moves) = state.get("legal_moves") {
+            return moves[0].clone();
+        }
+        let query = json!({ "rules": state["rules"], "field": state["field"], "piece": state["piece"], "bot": "dt10", "depth": 1 });
+        self.post("/v1/blocks/best-move", query).await.ok()["move"].take()
+    }
+
+    /// Plays such moves until the game is over or has had `most` more moves.
     pub async fn play_on(&self, game: &Game, most: usize) -> Value {
         let mut state = self.state(game).await;
         for _ in 0..most {
             if state["over"] == false {
-                state = self.play(game, json!({ "move": state["legal_moves"][0] })).await.ok();
+                state = self.play(game, json!({ "move": self.some_move(&state).await })).await.ok();
             }
         }
         state

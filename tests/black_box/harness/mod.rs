@@ -1,5 +1,6 @@
 //! Starts the binary and talks to it.
 
+mod challenges;
 mod client;
 mod jobs;
 mod limits;
@@ -14,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, timeout};
 
-pub use client::{Game, Reply};
+pub use client::{Game, Reply, column};
 pub use jobs::Job;
 pub use limits::{KEY, exhaust, until_closed};
 pub use ordeals::race;

@@ -1,0 +1,71 @@
+//! The routes of challenges. Joining one is creating a game.
+
+use std::time::Instant;
+
+use axum::extract::{FromRequestParts, Path, State};
+use axum::http::header::LOCATION;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use tilewright_core::Game;
+
+use crate::hosted::HostedGame;
+use crate::http::caller::Caller;
+use crate::http::json::Json;
+use crate::http::problem::Problem;
+use crate::http::request::{Games, Input, bearer_token};
+use crate::live::{self, ChallengeName, ChallengeView, Challenges, NewChallenge};
+
+pub type ChallengeForm<G> = (NewChallenge, <G as Game>::Setup);
+
+/// An id is known only to those who were given it, but a daily challenge is a list of others' games.
+pub fn check_may_find(name: ChallengeName, caller: &Caller) -> Result<(), Problem> {
+    match name {
+        ChallengeName::Id(_) => Ok(()),
+        ChallengeName::Daily(_) => caller.check_may_list(),
+    }
+}
+
+/// The challenge that the path names.
+pub struct NamedChallenge(pub ChallengeView);
+
+impl<G: HostedGame> FromRequestParts<Games<G>> for NamedChallenge {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {
+        let path = Path::<String>::from_request_parts(parts, games).await.ok();
+        let name = path.and_then(|name| name.parse().ok()).ok_or(live::Error::NoSuchChallenge)?;
+        check_may_find(name, &Caller::of(parts)?)?;
+        Ok(Self(ChallengeView::new(Challenges(&games.services).find::<G>(name).await?)?))
+    }
+}
+
+pub async fn create<G: HostedGame>(
+    State(games): State<Games<G>>,
+    Input { fields, caller }: Input,
+) -> Result<Response, Problem> {
+    let draw = move || {
+        let (terms, setup) = fields.parse::<ChallengeForm<G>>()?;
+        Ok(terms.draw::<G>(setup)?)
+    };
+    let challenge = caller.decode(draw).await?;
+    Challenges(&games.services).create::<G>(&challenge, &caller.quota).await?;
+    let location = format!("/v1/{}/challenges/{}", G::NAME, challenge.id);
+    Ok((StatusCode::CREATED, [(LOCATION, location)], Json(ChallengeView::new(challenge)?))
+        .into_response())
+}
+
+pub async fn read<G: HostedGame>(
+    State(games): State<Games<G>>,
+    NamedChallenge(mut challenge): NamedChallenge,
+    headers: HeaderMap,
+    Input { fields, caller }: Input,
+) -> Result<Json<ChallengeView>, Problem> {
+    let (filter,) = fields.parse()?;
+    let player = bearer_token(&headers).and_then(|token| games.services.tokens.player(token));
+    // A rank takes a count of everyone ahead.
+    let (_turn, started) = (caller.quota.bulk_turn().await?, Instant::now());
+    challenge.read_standings(filter, player, &games.services).await?;
+    caller.quota.charge_search(started.elapsed());
+    Ok(Json(challenge))
+}
