@@ -3,7 +3,8 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use tilewright_blocks::{
-    Blocks, Cell, Cells, Models, Move, Query, RankedMove, Setup, Spin, Step, View, cell_schema,
+    Blocks, Cell, Cells, Models, Move, Query, RankedMove, Setup, Snapshot, Spin, Step, View,
+    cell_schema,
 };
 use tilewright_core::{
     Analysis, GameRng, Invalid, ModelHash, SearchControl, SearchResult, Unresolved,
@@ -83,11 +84,14 @@ pub struct NoGoal {}
 impl HostedGame for Blocks {
     const TYPE_NAME: &'static str = "Blocks";
     const HAS_ASSIST: bool = true;
+    // Filling an empty hold deals one more piece.
+    const EXTRA_DRAWS: u64 = 1;
 
     type Query = Query;
     type Goal = NoGoal;
     type Request = Request;
     type View = View;
+    type Snapshot = Snapshot;
     type RankedMove = RankedMove;
     type Best = RankedMove;
 
@@ -131,6 +135,10 @@ impl HostedGame for Blocks {
 
     fn view(&self) -> View {
         Blocks::view(self)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Blocks::snapshot(self)
     }
 
     fn listed_moves(&self) -> Option<Vec<Move>> {

@@ -36,6 +36,8 @@ pub trait HostedGame:
     const TYPE_NAME: &'static str;
     /// Whether any request needs assist. If so, a state says whether its game has had any.
     const HAS_ASSIST: bool = false;
+    /// How many draws more than another a game can have had, with the same seed and count of moves.
+    const EXTRA_DRAWS: u64 = 0;
 
     /// The unchecked fields that describe a position to a bot.
     type Query: Input;
@@ -45,6 +47,8 @@ pub trait HostedGame:
     type Request: Input + Copy;
     /// The game's own part of the state that clients see.
     type View: Output;
+    /// A position alone, in the fields of a query, without the rules.
+    type Snapshot: Output;
     /// A move with its value, as an answer lists it.
     type RankedMove: Output;
     /// The best move, as an answer names it.
@@ -73,6 +77,7 @@ pub trait HostedGame:
     fn is_retry(request: Self::Request, step: Self::Step) -> bool;
 
     fn view(&self) -> Self::View;
+    fn snapshot(&self) -> Self::Snapshot;
     /// The moves to name when one is refused, if they are few enough to list.
     fn listed_moves(&self) -> Option<Vec<Self::Move>>;
     /// Asks a bot about this position. `on_depth` is shown each depth as it is finished.

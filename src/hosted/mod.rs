@@ -5,6 +5,7 @@ mod blocks;
 mod fields;
 mod game;
 mod packed_replay;
+mod past_position;
 #[cfg(test)]
 mod tests;
 mod twenty48;
@@ -13,4 +14,5 @@ pub use answer::Answer;
 pub use fields::Fields;
 pub use game::{HostedGame, Question};
 pub use packed_replay::PackedReplay;
+pub use past_position::{PastPosition, Progress};
 pub use twenty48::TileGoal;

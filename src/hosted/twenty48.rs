@@ -23,6 +23,14 @@ pub struct View {
     pub last: Option<LastMove>,
 }
 
+#[derive(Serialize, ToSchema)]
+#[schema(as = Twenty48Position)]
+pub struct Snapshot {
+    /// Rows of tile values, top first; 0 is empty.
+    #[schema(value_type = Vec<Vec<u64>>)]
+    board: Board,
+}
+
 /// All that a front end needs to animate a move without knowing the rules.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Twenty48LastMove)]
@@ -66,6 +74,7 @@ impl HostedGame for Twenty48 {
     type Goal = TileGoal;
     type Request = Direction;
     type View = View;
+    type Snapshot = Snapshot;
     type RankedMove = RankedMove;
     type Best = Direction;
 
@@ -104,6 +113,10 @@ impl HostedGame for Twenty48 {
         });
         let (board, legal_moves) = (*self.board(), self.board().legal_moves().collect());
         View { board, legal_moves, won: self.is_won(), rules: *self.rules(), last }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot { board: *self.board() }
     }
 
     fn listed_moves(&self) -> Option<Vec<Direction>> {

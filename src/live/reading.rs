@@ -2,7 +2,9 @@
 //! learn their own chance from them.
 
 use std::sync::Arc;
+use std::time::Instant;
 
+use tokio::task::block_in_place;
 use uuid::Uuid;
 
 use super::challenge::Phase;
@@ -10,7 +12,7 @@ use super::error::Error;
 use super::players::Players;
 use super::quota::{ClientQuota, Reservation};
 use super::session::{Attempt, Feed, MaxFps, Session, Sessions, Slot, State};
-use crate::hosted::{HostedGame, PackedReplay};
+use crate::hosted::{HostedGame, PackedReplay, PastPosition};
 use crate::store::Role;
 
 /// Who is reading.
@@ -55,6 +57,32 @@ impl<G: HostedGame> Reader<G> {
             Ok((PackedReplay::of(&session.timeline), reservation))
         };
         self.read(id, viewer, pack).await?
+    }
+
+    /// Up to that many positions, evenly spread from the start to the present.
+    pub async fn history(
+        &self,
+        id: Uuid,
+        viewer: Viewer<'_>,
+        count: u64,
+    ) -> Result<Vec<PastPosition<G>>, Error> {
+        let sample = |Session { timeline, .. }: &Session<G>| {
+            let (moves, mut earlier, started) = (timeline.move_count(), None, Instant::now());
+            let gaps = (count - 1).min(moves);
+            let positions = (0..=gaps).map(|place| {
+                let move_count = moves * place / gaps.max(1);
+                let position = timeline.position_after(move_count, earlier.take());
+                let shown = PastPosition::new(&position, move_count);
+                earlier = Some((position, move_count));
+                shown
+            });
+            let positions = positions.collect();
+            viewer.quota.charge_search(started.elapsed());
+            positions
+        };
+        // Each position makes up to a thousand moves again.
+        let _turn = viewer.quota.bulk_turn().await?;
+        self.read(id, viewer, |session, _| block_in_place(|| sample(session))).await
     }
 
     async fn read<T>(

@@ -135,7 +135,7 @@ async fn no_route_shows_an_entrant_a_game_that_is_further_on() {
         for (path, token) in
             [(&ahead.path, &bob.token), (&ahead.path, &behind.token), (&bot.path, &bot.token)]
         {
-            for tail in ["", "/replay"] {
+            for tail in ["", "/replay", "/history"] {
                 let request = server.request(Method::GET, &format!("{path}{tail}"));
                 Reply::to(request.bearer_auth(token)).await.problem(403, "game_hidden", "");
             }

@@ -306,3 +306,23 @@ async fn a_game_is_moving_only_after_a_move_and_until_it_ends_or_its_bot_is_stop
     assert_eq!(taken_over.get("stopped_bot"), None);
     assert_eq!(moving().await, json!([taken_over, first]));
 }
+
+#[tokio::test]
+async fn a_history_has_positions_that_the_game_stood_at() {
+    let server = Server::start();
+    let game = server.create(json!({ "size": 16 })).await;
+    let history = async |count: usize| {
+        server.get(&format!("{}/history?count={count}", game.path)).await.ok()["positions"].take()
+    };
+    let past = |state: &Value| {
+        let position = json!({ "board": state["board"] });
+        json!({ "move_count": state["move_count"], "score": state["score"], "over": false, "position": position })
+    };
+    let mut expected = vec![past(&game.first_state)];
+    assert_eq!(history(5).await, json!(expected));
+    // The last two are past a checkpoint.
+    for _ in 0..4 {
+        expected.push(past(&server.play_on(&game, 350).await));
+    }
+    assert_eq!(history(5).await, json!(expected));
+}

@@ -254,6 +254,23 @@ impl<G: Storable> Timeline<G> {
         &self.position
     }
 
+    /// The position after that many of the standing steps. `earlier` is one from fewer, with their
+    /// count, which may save making steps again.
+    pub fn position_after(&self, move_count: u64, earlier: Option<(G, u64)>) -> G {
+        if move_count >= self.move_count() {
+            return self.position.clone();
+        }
+        let checkpoint = move_count as usize / CHECKPOINT_INTERVAL;
+        let first = (checkpoint * CHECKPOINT_INTERVAL) as u64;
+        let (mut position, from) = earlier
+            .filter(|(_, from)| (first..=move_count).contains(from))
+            .unwrap_or_else(|| (self.checkpoints[checkpoint].clone(), first));
+        for step in self.steps_from(from as usize).take((move_count - from) as usize) {
+            position.apply(step).expect(ACCEPTED);
+        }
+        position
+    }
+
     /// Those that have not been undone.
     pub fn steps(&self) -> impl Iterator<Item = G::Step> {
         self.steps_from(0)

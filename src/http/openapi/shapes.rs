@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tilewright_core::{ReplayResult, SearchReport};
 
 use super::document::{Document, closed, merged, object};
-use crate::hosted::HostedGame;
+use crate::hosted::{HostedGame, Progress};
 use crate::http::problem::Problem;
 use crate::http::routes::batch::MAX_BATCH;
 use crate::http::routes::challenges::ChallengeForm;
@@ -26,6 +26,7 @@ pub struct Shapes {
     pub state: Value,
     pub list: Value,
     pub replay: Value,
+    pub history: Value,
     pub new_challenge: Value,
     pub challenge: Value,
     pub frame: Value,
@@ -38,6 +39,11 @@ fn list_of(items: &Value) -> Value {
 
 fn state_of<G: HostedGame>(document: &mut Document) -> Value {
     merged([document.inline::<Common>(), document.inline::<G::View>()])
+}
+
+fn past_position<G: HostedGame>(document: &mut Document) -> Value {
+    let position = object(json!({ "position": document.named::<G::Snapshot>() }));
+    merged([document.inline::<Progress>(), position])
 }
 
 /// A game as its player's list has it.
@@ -69,6 +75,7 @@ impl Shapes {
             json!({ "properties": { "result": document.named::<ReplayResult>() } }),
         ]);
 
+        let past = past_position::<G>(document);
         let new_challenge = document.form::<ChallengeForm<G>>();
         let mut challenge = document.inline::<ChallengeView>();
         challenge["properties"]["rules"] = document.named::<G::Rules>();
@@ -88,7 +95,7 @@ impl Shapes {
             ("HintFrame", json!({ "type": { "enum": ["hint"] }, "seq": { "type": "integer" } })),
         ]
         .map(|(name, fields)| define(name, merged([object(fields), answer.clone()])));
-        let answer = define("Answer", answer);
+        let (answer, past) = (define("Answer", answer), define("PastPosition", past));
         let queries = json!({ "type": "array", "items": query, "maxItems": MAX_BATCH });
         let heartbeat = object(json!({ "type": { "enum": ["heartbeat"] } }));
         let error = object(json!({ "type": { "enum": ["error"] }, "problem": problem }));
@@ -125,6 +132,7 @@ impl Shapes {
                 object(json!({ "games": list_of(&state), "next": { "type": ["string", "null"] } })),
             ),
             replay: define("Replay", replay),
+            history: define("History", object(json!({ "positions": list_of(&past) }))),
             new_challenge: define("NewChallenge", new_challenge),
             challenge: define("Challenge", challenge),
             frame: define("Frame", json!({ "oneOf": frames })),

@@ -6,9 +6,9 @@ use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tilewright_core::{BudgetFields, Game, Invalid};
+use tilewright_core::{Bounded, BudgetFields, Game, Invalid};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -38,6 +38,13 @@ pub struct MoveField<Move> {
 pub struct Seen {
     /// The `seq` of the state that you acted on. With it, a retry is safe.
     pub seq: Option<u64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Sampling {
+    /// The most positions to give (default 20).
+    #[schema(inline)]
+    count: Option<Bounded<2, 100>>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -152,6 +159,18 @@ pub async fn replay<G: HostedGame>(
         let _held = &reservation;
     });
     Ok(streamed(stream::iter(chunks)))
+}
+
+pub async fn history<G: HostedGame>(
+    State(games): State<Games<G>>,
+    GameId(id): GameId,
+    headers: HeaderMap,
+    Input { fields, caller }: Input,
+) -> Result<Json<Value>, Problem> {
+    let (Sampling { count },) = fields.parse()?;
+    let viewer = caller.viewer(bearer_token(&headers));
+    let positions = games.reader.history(id, viewer, count.map_or(20, Bounded::get)).await?;
+    Ok(Json(json!({ "positions": positions })))
 }
 
 pub async fn amend<G: HostedGame>(

@@ -139,6 +139,7 @@ fn add_collections<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
 
 fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
     let hint = routes.document.form::<SearchForm<G>>();
+    let sampling = routes.document.form::<(games::Sampling,)>();
     routes.add(
         games::read,
         Operation::get("/games/{id}", "getGame", "A game's state")
@@ -186,6 +187,19 @@ fn add_one_game<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             .needs_token()
             .parameters(&hint)
             .answers(&shapes.answer),
+    );
+    routes.add(
+        games::history,
+        Operation::get(
+            "/games/{id}/history",
+            "getHistory",
+            "Positions from a game's start to its present, evenly spread",
+        )
+        .describe(HIDDEN)
+        .takes_token()
+        .costs(Cost::Search)
+        .parameters(&sampling)
+        .answers(&shapes.history),
     );
     routes.add(
         games::replay,
