@@ -670,6 +670,42 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - Twenty48
+  /v1/2048/games/{id}/history:
+    get:
+      operationId: getHistoryTwenty48
+      summary: Positions from a game's start to its present, evenly spread
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: count
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 2
+        description: The most positions to give (default 20).
+      description: While a challenge is open, a person's game in it takes its token, and a bot's is hidden.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48History'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Twenty48
   /v1/2048/games/{id}/replay:
     get:
       operationId: getReplayTwenty48
@@ -764,6 +800,31 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Twenty48Challenge'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Twenty48
+  /v1/2048/challenges/{challenge}/stream:
+    get:
+      operationId: streamChallengeTwenty48
+      summary: Watch a challenge over a WebSocket
+      parameters:
+      - name: challenge
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The challenge's id, `daily` for today's, or an earlier day's date.
+      description: A `snapshot` comes first, and replaces all before it. An `update` has the standings and the games that have changed. `over` is the last snapshot. Games are shown once every seat is taken, and only as far as the slowest person has come.
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Twenty48RaceFrame'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1708,6 +1769,42 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - Blocks
+  /v1/blocks/games/{id}/history:
+    get:
+      operationId: getHistoryBlocks
+      summary: Positions from a game's start to its present, evenly spread
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: count
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100
+          minimum: 2
+        description: The most positions to give (default 20).
+      description: While a challenge is open, a person's game in it takes its token, and a bot's is hidden.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksHistory'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
   /v1/blocks/games/{id}/replay:
     get:
       operationId: getReplayBlocks
@@ -1802,6 +1899,31 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BlocksChallenge'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
+  /v1/blocks/challenges/{challenge}/stream:
+    get:
+      operationId: streamChallengeBlocks
+      summary: Watch a challenge over a WebSocket
+      parameters:
+      - name: challenge
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The challenge's id, `daily` for today's, or an earlier day's date.
+      description: A `snapshot` comes first, and replaces all before it. An `update` has the standings and the games that have changed. `over` is the last snapshot. Games are shown once every seat is taken, and only as far as the slowest person has come.
+      responses:
+        '101':
+          description: A WebSocket of JSON text frames.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksRaceFrame'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3344,6 +3466,15 @@ components:
       - complete
       - nodes
       - elapsed_ms
+    BlocksHistory:
+      type: object
+      required:
+      - positions
+      properties:
+        positions:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksPastPosition'
     BlocksKey:
       type: string
       description: '`down` is one cell. `drop` takes the piece as far down as it goes and locks it, and is always last.'
@@ -3601,6 +3732,26 @@ components:
       - pace_ms
       - ranked
       - created_at
+    BlocksPastPosition:
+      type: object
+      properties:
+        move_count:
+          type: integer
+          format: int64
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        over:
+          type: boolean
+        position:
+          $ref: '#/components/schemas/BlocksPosition'
+      required:
+      - move_count
+      - score
+      - over
+      - position
     BlocksPiece:
       oneOf:
       - type: string
@@ -3777,6 +3928,53 @@ components:
           format: int64
           description: For any placement.
           minimum: 0
+    BlocksPosition:
+      type: object
+      description: A position, in the fields that `best-move` takes.
+      required:
+      - field
+      - piece
+      - queue
+      - hold
+      - can_hold
+      - level
+      - combo
+      - back_to_back
+      properties:
+        field:
+          type: array
+          items:
+            type: string
+          description: Rows, top first, with empty rows above left out. A filled cell has its piece's first letter.
+        piece:
+          type: string
+          description: The piece to place.
+        queue:
+          type: array
+          items:
+            type: string
+          description: The pieces to come, next first.
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type: boolean
+          description: Whether a move may use hold.
+        level:
+          type: integer
+          format: int64
+          description: What points are multiplied by.
+          minimum: 0
+        combo:
+          type: integer
+          format: int32
+          description: How many placements in a row have cleared.
+          minimum: 0
+        back_to_back:
+          type: boolean
+          description: Whether the last clear was of four rows or by a T-spin.
     BlocksPresets:
       type: object
       required:
@@ -3879,6 +4077,82 @@ components:
       additionalProperties: false
     BlocksQueue:
       description: 'A list of pieces'' names, next first. One string will do: `TIO`, or longer names parted by commas.'
+    BlocksRaceFrame:
+      oneOf:
+      - type: object
+        required:
+        - type
+        - challenge
+        - games
+        properties:
+          type:
+            enum:
+            - snapshot
+            - over
+          challenge:
+            $ref: '#/components/schemas/BlocksChallenge'
+          games:
+            type: array
+            items:
+              $ref: '#/components/schemas/BlocksRaceGame'
+      - type: object
+        required:
+        - type
+        - standings
+        - games
+        properties:
+          type:
+            enum:
+            - update
+          standings:
+            type: array
+            items:
+              $ref: '#/components/schemas/Standing'
+          games:
+            type: array
+            items:
+              $ref: '#/components/schemas/BlocksRaceGame'
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            enum:
+            - heartbeat
+      - type: object
+        required:
+        - type
+        - problem
+        properties:
+          type:
+            enum:
+            - error
+          problem:
+            $ref: '#/components/schemas/Problem'
+    BlocksRaceGame:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+        move_count:
+          type: integer
+          format: int64
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        over:
+          type: boolean
+        position:
+          $ref: '#/components/schemas/BlocksPosition'
+      required:
+      - id
+      - move_count
+      - score
+      - over
+      - position
     BlocksReplay:
       type: object
       properties:
@@ -5704,6 +5978,15 @@ components:
       - complete
       - nodes
       - elapsed_ms
+    Twenty48History:
+      type: object
+      required:
+      - positions
+      properties:
+        positions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Twenty48PastPosition'
     Twenty48LastMove:
       type: object
       description: All that a front end needs to animate a move without knowing the rules.
@@ -5940,6 +6223,40 @@ components:
       - won
       - rules
       - last
+    Twenty48PastPosition:
+      type: object
+      properties:
+        move_count:
+          type: integer
+          format: int64
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        over:
+          type: boolean
+        position:
+          $ref: '#/components/schemas/Twenty48Position'
+      required:
+      - move_count
+      - score
+      - over
+      - position
+    Twenty48Position:
+      type: object
+      required:
+      - board
+      properties:
+        board:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int64
+              minimum: 0
+          description: Rows of tile values, top first; 0 is empty.
     Twenty48Query:
       type: object
       properties:
@@ -6036,6 +6353,82 @@ components:
           - 0
           - 8
       additionalProperties: false
+    Twenty48RaceFrame:
+      oneOf:
+      - type: object
+        required:
+        - type
+        - challenge
+        - games
+        properties:
+          type:
+            enum:
+            - snapshot
+            - over
+          challenge:
+            $ref: '#/components/schemas/Twenty48Challenge'
+          games:
+            type: array
+            items:
+              $ref: '#/components/schemas/Twenty48RaceGame'
+      - type: object
+        required:
+        - type
+        - standings
+        - games
+        properties:
+          type:
+            enum:
+            - update
+          standings:
+            type: array
+            items:
+              $ref: '#/components/schemas/Standing'
+          games:
+            type: array
+            items:
+              $ref: '#/components/schemas/Twenty48RaceGame'
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            enum:
+            - heartbeat
+      - type: object
+        required:
+        - type
+        - problem
+        properties:
+          type:
+            enum:
+            - error
+          problem:
+            $ref: '#/components/schemas/Problem'
+    Twenty48RaceGame:
+      type: object
+      properties:
+        id:
+          type: string
+          format: uuid
+        move_count:
+          type: integer
+          format: int64
+          minimum: 0
+        score:
+          type: integer
+          format: int64
+          minimum: 0
+        over:
+          type: boolean
+        position:
+          $ref: '#/components/schemas/Twenty48Position'
+      required:
+      - id
+      - move_count
+      - score
+      - over
+      - position
     Twenty48Replay:
       type: object
       properties:

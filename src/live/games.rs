@@ -7,6 +7,7 @@ use tokio::sync::mpsc;
 
 use super::assist::Assist;
 use super::autoplay::{Adopter, BotRunner, House};
+use super::challenge::Races;
 use super::creation::Creator;
 use super::models::ModelCache;
 use super::play::Play;
@@ -24,6 +25,7 @@ pub struct Games<G: HostedGame> {
     pub play: Play<G>,
     pub assist: Assist<G>,
     pub house: Arc<House<G>>,
+    pub races: Races<G>,
     pub adopter: Adopter<G>,
 }
 
@@ -41,6 +43,18 @@ impl<G: HostedGame> Games<G> {
         services.until_shutdown(runner.serve(started));
         services.until_shutdown(sessions.clone().evict());
         let (reader, play) = (Reader::new(sessions.clone()), Play::new(committer));
-        Arc::new(Self { services, models, sessions, reader, creator, play, assist, house, adopter })
+        let races = Races::new(sessions.clone());
+        Arc::new(Self {
+            services,
+            models,
+            sessions,
+            reader,
+            creator,
+            play,
+            assist,
+            house,
+            races,
+            adopter,
+        })
     }
 }

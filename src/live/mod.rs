@@ -20,7 +20,8 @@ mod tokens;
 
 pub use self::action::Action;
 pub use self::challenge::{
-    ChallengeName, ChallengeView, Challenges, Entrant, NewChallenge, StandingsFilter, enter,
+    ChallengeName, ChallengeView, Challenges, Entrant, NewChallenge, RaceFeed, Standing,
+    StandingsFilter, enter,
 };
 pub use self::channels::Subscription;
 pub use self::creation::{Idempotency, NewGame, new_session};

@@ -24,6 +24,7 @@ mod learning;
 mod observation;
 mod players;
 mod protocol;
+mod races;
 mod replays;
 mod reviews;
 mod signature;

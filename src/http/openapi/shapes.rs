@@ -10,7 +10,7 @@ use crate::http::routes::batch::MAX_BATCH;
 use crate::http::routes::challenges::ChallengeForm;
 use crate::http::routes::games::{AmendForm, CreateForm, Seen};
 use crate::http::routes::solver::QueryForm;
-use crate::live::{ChallengeView, Common};
+use crate::live::{ChallengeView, Common, Standing};
 
 /// References to a game's schemas.
 pub struct Shapes {
@@ -29,6 +29,7 @@ pub struct Shapes {
     pub history: Value,
     pub new_challenge: Value,
     pub challenge: Value,
+    pub race_frame: Value,
     pub frame: Value,
     pub solver_frame: Value,
 }
@@ -76,6 +77,9 @@ impl Shapes {
         ]);
 
         let past = past_position::<G>(document);
+        let racing =
+            merged([object(json!({ "id": { "type": "string", "format": "uuid" } })), past.clone()]);
+        let standings = list_of(&document.named::<Standing>());
         let new_challenge = document.form::<ChallengeForm<G>>();
         let mut challenge = document.inline::<ChallengeView>();
         challenge["properties"]["rules"] = document.named::<G::Rules>();
@@ -104,6 +108,18 @@ impl Shapes {
             object(json!({ "type": { "enum": ["cancelled"] }, "id": id })),
             heartbeat.clone(),
             merged([error.clone(), json!({ "properties": { "id": id } })]),
+        ];
+        let (challenge, games) =
+            (define("Challenge", challenge), list_of(&define("RaceGame", racing)));
+        let race_frames = [
+            object(
+                json!({ "type": { "enum": ["snapshot", "over"] }, "challenge": challenge, "games": games }),
+            ),
+            object(
+                json!({ "type": { "enum": ["update"] }, "standings": standings, "games": games }),
+            ),
+            heartbeat.clone(),
+            error.clone(),
         ];
         let frames = [
             object(
@@ -134,7 +150,8 @@ impl Shapes {
             replay: define("Replay", replay),
             history: define("History", object(json!({ "positions": list_of(&past) }))),
             new_challenge: define("NewChallenge", new_challenge),
-            challenge: define("Challenge", challenge),
+            challenge,
+            race_frame: define("RaceFrame", json!({ "oneOf": race_frames })),
             frame: define("Frame", json!({ "oneOf": frames })),
             solver_frame: define("SolverFrame", json!({ "oneOf": solver_frames })),
             query,

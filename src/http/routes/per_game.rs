@@ -232,6 +232,16 @@ fn add_challenges<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {
             .parameters(&filter)
             .answers(&shapes.challenge),
     );
+    routes.add(
+        stream::race,
+        Operation::get("/challenges/{challenge}/stream", "streamChallenge", "Watch a challenge over a WebSocket")
+            .describe(
+                "A `snapshot` comes first, and replaces all before it. An `update` has the standings and the games that \
+                 have changed. `over` is the last snapshot. Games are shown once every seat is taken, and only as far as \
+                 the slowest person has come.",
+            )
+            .streams(&shapes.race_frame),
+    );
 }
 
 fn add_streams<G: HostedGame>(routes: &mut Routes<G>, shapes: &Shapes) {

@@ -2,15 +2,14 @@
 
 use std::future::pending;
 
-use axum::extract::ws::{Message, close_code};
-use bytes::Bytes;
+use axum::extract::ws::close_code;
 use futures_util::FutureExt;
 use serde_json::json;
 use uuid::Uuid;
 
 use super::answer_frame::AnswerFrame;
 use super::message::{Command, PlayerMessage};
-use super::socket::{End, Event, Socket};
+use super::socket::{End, Event, Socket, text_of};
 use crate::hosted::HostedGame;
 use crate::http::caller::Caller;
 use crate::http::problem::{Code, Problem};
@@ -70,11 +69,7 @@ impl<G: HostedGame> GameStream<G> {
         frames: Result<Frames, Uuid>,
     ) -> Result<(), End> {
         match frames {
-            Ok(frames) => {
-                let text =
-                    |frame: &Bytes| Message::Text(frame.clone().try_into().expect("JSON is UTF-8"));
-                socket.send(frames.iter().map(text)).await
-            }
+            Ok(frames) => socket.send(frames.iter().cloned().map(text_of)).await,
             Err(id) => self.follow(id, &socket.caller.quota).await,
         }
     }

@@ -4,6 +4,7 @@ mod answer_frame;
 mod game;
 mod job;
 mod message;
+mod race;
 mod socket;
 mod solver;
 
@@ -25,6 +26,7 @@ use super::problem::{Code, Problem};
 use super::request::{GameId, Games, Input, bearer_token};
 use crate::hosted::HostedGame;
 use crate::http::caller::Caller;
+use crate::http::routes::challenges::NamedChallenge;
 use crate::http::routes::jobs::wire::JobPath;
 use crate::jobs::Jobs;
 use crate::live::{MaxFps, PaceMs, Services};
@@ -85,6 +87,18 @@ pub async fn house<G: HostedGame>(
     let connection =
         GameStream { games, subject: Subject::House(subscription), watched: None, max_fps };
     Ok(accept(upgrade, (&services, input.caller), |socket| connection.run(socket)))
+}
+
+pub async fn race<G: HostedGame>(
+    State(games): State<Games<G>>,
+    NamedChallenge(challenge): NamedChallenge,
+    handshake: Handshake,
+    input: Input,
+) -> Result<Response, Problem> {
+    input.fields.parse::<()>()?;
+    let (upgrade, feed) =
+        (upgrade_of(handshake)?, games.races.watch(challenge, &input.caller.quota)?);
+    Ok(accept(upgrade, (&games.services, input.caller), |socket| race::run(feed, socket)))
 }
 
 pub async fn solver<G: HostedGame>(

@@ -33,6 +33,11 @@ pub enum Event {
     HeartbeatDue,
 }
 
+/// A frame that was encoded once for all its spectators.
+pub fn text_of(frame: Bytes) -> Message {
+    Message::Text(frame.try_into().expect("JSON is UTF-8"))
+}
+
 pub struct Socket {
     pub caller: Caller,
     inner: WebSocket,

@@ -1,5 +1,7 @@
 //! A challenge as clients see it.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -45,7 +47,7 @@ pub struct Standing {
     over: bool,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct OwnStanding {
     /// From 1, among the `players` that were asked for.
     rank: i64,
@@ -54,7 +56,7 @@ pub struct OwnStanding {
     standing: Standing,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct ChallengeView {
     pub id: Uuid,
     /// The day, by UTC, if it is a daily challenge.
@@ -69,11 +71,11 @@ pub struct ChallengeView {
     #[schema(required)]
     seats: Option<i64>,
     /// How many have joined.
-    pub entrants: i64,
+    entrants: i64,
     /// Whether anyone may still join.
     joinable: bool,
     /// Whether the standings can still change.
-    pub open: bool,
+    open: bool,
     /// Best first.
     pub standings: Vec<Standing>,
     /// With the token of a player who has joined: their attempt that counts.
@@ -123,6 +125,15 @@ impl ChallengeView {
         (self.entrants, self.joinable, self.open) =
             (status.entrants, phase == Phase::Joinable, phase.is_open());
         phase
+    }
+
+    /// The standings that differ from those before, if nothing else does and the same entrants are listed.
+    pub(super) fn changes_since(&self, before: &Self) -> Option<Vec<&Standing>> {
+        let outline = |own: &Self| (own.entrants, own.joinable, own.open, own.standings.len());
+        let earlier: HashMap<_, _> = before.standings.iter().map(|own| (own.id, own)).collect();
+        let is_listed = |own: &Standing| earlier.contains_key(&own.id);
+        (outline(self) == outline(before) && self.standings.iter().all(is_listed))
+            .then(|| self.standings.iter().filter(|&own| earlier[&own.id] != own).collect())
     }
 
     pub async fn read_standings(
