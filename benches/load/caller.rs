@@ -19,12 +19,16 @@ pub struct Created {
 }
 
 impl Caller {
+    pub async fn new(server: &Server) -> Self {
+        let connection = TcpStream::connect(&server.address).await.unwrap();
+        connection.set_nodelay(true).unwrap();
+        Self { connection, answer: Vec::with_capacity(4096) }
+    }
+
     pub async fn crowd(server: &Server) -> Vec<Self> {
         let mut callers = Vec::new();
         for _ in 0..CONNECTIONS {
-            let connection = TcpStream::connect(&server.address).await.unwrap();
-            connection.set_nodelay(true).unwrap();
-            callers.push(Self { connection, answer: Vec::with_capacity(4096) });
+            callers.push(Self::new(server).await);
         }
         callers
     }

@@ -1,16 +1,18 @@
 //! The real binary under bounded load, on loopback and on Linux: `cargo bench --bench load [PART...]`.
-//! The parts are `rates`, `spectators`, `games`, `abuse`, `crashes` and `takeover`. The last needs
-//! `.ci/with-postgres`, under which `rates` and `crashes` run on PostgreSQL too. `spectators` needs
-//! `ulimit -n 11000`.
+//! The parts are `rates`, `spectators`, `race`, `games`, `abuse`, `crashes` and `takeover`. The last needs
+//! `.ci/with-postgres`, under which `rates`, `race` and `crashes` run on PostgreSQL too. `spectators`
+//! and `race` need `ulimit -n 11000`.
 
 mod abuse;
 mod abusers;
 mod caller;
 mod crashes;
+mod frames;
 mod games;
 #[path = "../../tests/black_box/harness/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod harness;
+mod race;
 mod rates;
 mod spectators;
 mod takeover;
@@ -19,7 +21,7 @@ mod usage;
 use harness::{Postgres, Server};
 
 const CONNECTIONS: usize = 64;
-const PARTS: [&str; 6] = ["rates", "spectators", "games", "abuse", "crashes", "takeover"];
+const PARTS: [&str; 7] = ["rates", "spectators", "race", "games", "abuse", "crashes", "takeover"];
 
 fn has_postgres() -> bool {
     std::env::var_os("TEST_POSTGRES").is_some()
@@ -48,6 +50,9 @@ async fn main() {
     }
     if is_asked("spectators") {
         spectators::measure().await;
+    }
+    if is_asked("race") {
+        race::measure(has_postgres()).await;
     }
     if is_asked("games") {
         games::measure().await;

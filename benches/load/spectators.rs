@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::json;
-use tokio::io::{self, AsyncReadExt, BufReader};
+use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio::time::{interval, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
+use crate::frames::read_frame;
 use crate::harness::{Game, PATIENCE, Server};
 use crate::usage::Usage;
 
@@ -38,19 +39,6 @@ async fn stall(server: &Server, game: &Game) -> Socket {
         sent.unwrap();
     }
     socket
-}
-
-/// The payload of a frame of up to 64 KiB. A full client would take a tenth of the cores that it shares.
-async fn read_frame(
-    connection: &mut BufReader<TcpStream>,
-    payload: &mut Vec<u8>,
-) -> io::Result<()> {
-    let length = match connection.read_u16().await?.to_be_bytes() {
-        [_, 126] => connection.read_u16().await?,
-        [_, length] => length.into(),
-    };
-    payload.resize(length.into(), 0);
-    connection.read_exact(payload).await.map(drop)
 }
 
 /// Gives when each move came. Any other frame of the game is a failure.
