@@ -4,8 +4,8 @@ import { currentRoute } from "./lib/address.js";
 import { analyse } from "./views/analyse.js";
 import { lab } from "./views/lab.js";
 import { leaderboards } from "./views/leaderboards.js";
-import { play2048 } from "./views/play-2048.js";
-import { playBlocks } from "./views/play-blocks.js";
+import { play2048 } from "./play/2048.js";
+import { playBlocks } from "./play/blocks.js";
 import { review } from "./views/review.js";
 import { watch } from "./views/watch.js";
 

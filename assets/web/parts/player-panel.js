@@ -17,7 +17,7 @@ export class PlayerPanel {
   undo = button("Undo", () => this.#session.undo());
   bot = button("Hand over to the bot", () => this.toggleBot());
 
-  /** @param {import("../lib/session.js").Session<any>} session */
+  /** @param {import("../play/session.js").Session<any>} session */
   constructor(session) {
     this.#session = session;
     const name = html("input", {

@@ -8,7 +8,7 @@ import { linkTo, showInAddress } from "../lib/address.js";
 import { box, html, put } from "../lib/dom.js";
 import { onKeys } from "../lib/keys.js";
 import { recall, remember } from "../lib/memory.js";
-import { Session } from "../lib/session.js";
+import { Session } from "./session.js";
 import { onceAFrame } from "../lib/stream.js";
 import { PRESETS, button, card, form, labelled, select, setUsable } from "../parts/controls.js";
 import { Notice } from "../parts/notice.js";

@@ -1,7 +1,7 @@
 /**
  * Blocks by one touch: a few placements are outlined, and a tap anywhere picks one.
  * @import { Cell, FieldState, Placement } from "../lib/types.js"
- * @import { Table } from "./play-blocks.js"
+ * @import { Table } from "./blocks.js"
  */
 
 import { box, html } from "../lib/dom.js";
@@ -11,7 +11,7 @@ import { keyHelp } from "../parts/controls.js";
 /**
  * @param {Table} table
  * @param {AbortSignal} signal
- * @returns {import("./play-blocks.js").Manner}
+ * @returns {import("./blocks.js").Manner}
  */
 export function touchPlay({ session, screen, hand, refresh }, signal) {
   /** The offers on show, and the turn that they are for. */

@@ -1,6 +1,6 @@
 /**
  * Blocks by keyboard. Gravity is the page's own: the server hears only of the final placement.
- * @import { Table } from "./play-blocks.js"
+ * @import { Table } from "./blocks.js"
  */
 
 import { box, html } from "../lib/dom.js";
@@ -17,7 +17,7 @@ const LOCK_MS = 500;
 /**
  * @param {Table} table
  * @param {AbortSignal} signal
- * @returns {import("./play-blocks.js").Manner}
+ * @returns {import("./blocks.js").Manner}
  */
 export function keyPlay({ session, screen, hand, refresh }, signal) {
   /** @type {Mover | null} */

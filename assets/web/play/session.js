@@ -1,13 +1,13 @@
 /** A game that this browser plays: kept across reloads, and carried through the server's absence. */
 
-import { newKey, unlessGone } from "./api.js";
-import { recall, remember } from "./memory.js";
-import { follow } from "./stream.js";
+import { newKey, unlessGone } from "../lib/api.js";
+import { recall, remember } from "../lib/memory.js";
+import { follow } from "../lib/stream.js";
 
 /** Keys beyond this many are dropped, rather than played long after they were pressed. */
 const MOST_WAITING = 4;
 
-/** @template {import("./types.js").State} State */
+/** @template {import("../lib/types.js").State} State */
 export class Session {
   /** @type {State | null} */
   state = null;
@@ -17,7 +17,7 @@ export class Session {
   #waiting = 0;
 
   /**
-   * @param {import("./types.js").GameName} game
+   * @param {import("../lib/types.js").GameName} game
    * @param {import("../parts/notice.js").Notice} notice
    * @param {(state: State) => void} onState
    */

@@ -2,7 +2,7 @@
 
 import { box, html, put } from "../lib/dom.js";
 import { onKeys, onSwipe } from "../lib/keys.js";
-import { Session } from "../lib/session.js";
+import { Session } from "./session.js";
 import { onceAFrame } from "../lib/stream.js";
 import { button, card, form, keyHelp, labelled, select } from "../parts/controls.js";
 import { Notice } from "../parts/notice.js";
