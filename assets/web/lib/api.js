@@ -1,14 +1,19 @@
 /** Requests to the server that this page came from. */
 
+/** The server's address. It is not the document's in a game that another site embeds. */
+export const ROOT = new URL("../../", import.meta.url);
+
 /** The server's refusal, or with the code `unreachable` its absence. */
 export class Problem extends Error {
   /**
    * @param {string} code
    * @param {string} detail
+   * @param {any} [game] The game as it stands, if it is about one.
    */
-  constructor(code, detail) {
+  constructor(code, detail, game) {
     super(detail);
     this.code = code;
+    this.game = game;
   }
 }
 
@@ -37,6 +42,7 @@ export function unlessGone(error) {
  * @property {string} [apiKey]
  * @property {boolean} [keepalive] It outlives the page.
  * @property {AbortSignal} [signal]
+ * @property {number} [timeoutMs] After this long with no answer, the server counts as unreachable.
  */
 
 /**
@@ -45,17 +51,19 @@ export function unlessGone(error) {
  * @param {Options} options
  * @returns {Promise<any>} The answer's JSON, whose shape the route decides.
  */
-export async function request(method, path, { body, token, key, apiKey, signal, keepalive } = {}) {
+export async function request(method, path, options = {}) {
+  const { body, token, key, apiKey, signal, keepalive, timeoutMs } = options;
+  const ends = [signal ?? [], timeoutMs ? AbortSignal.timeout(timeoutMs) : []].flat();
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (apiKey) headers.set("X-API-Key", apiKey.replace(/[^!-~]/g, ""));
   if (key) headers.set("Idempotency-Key", key);
   let response, answer;
   try {
-    response = await fetch(`v1/${path}`, {
+    response = await fetch(new URL(`v1/${path}`, ROOT), {
       method,
       headers,
-      signal,
+      signal: AbortSignal.any(ends),
       keepalive,
       body: body instanceof Blob ? body : JSON.stringify(body),
     });
@@ -64,7 +72,7 @@ export async function request(method, path, { body, token, key, apiKey, signal, 
     signal?.throwIfAborted();
     throw new Problem("unreachable", "the server cannot be reached");
   }
-  if (!response.ok) throw new Problem(answer.code, answer.detail);
+  if (!response.ok) throw new Problem(answer.code, answer.detail, answer.game);
   return answer;
 }
 

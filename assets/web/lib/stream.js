@@ -1,5 +1,8 @@
 /** A WebSocket that comes back by itself. */
 
+import { ROOT } from "./api.js";
+
+const CONNECT_MS = 10_000;
 /** The server sends a heartbeat every 15 s. */
 const SILENCE_MS = 40_000;
 const FIRST_RETRY_MS = 250;
@@ -17,7 +20,7 @@ const DELETED = 4404;
  * @returns {(message: object) => void} Sends a message, which is lost unless the socket is open.
  */
 export function follow(path, signal, onFrame, onCondition) {
-  const address = new URL(`v1/${path}`, document.baseURI);
+  const address = new URL(`v1/${path}`, ROOT);
   address.protocol = address.protocol.replace("http", "ws");
   let retryMs = FIRST_RETRY_MS;
   /** @type {WebSocket | undefined} */
@@ -26,7 +29,7 @@ export function follow(path, signal, onFrame, onCondition) {
   function connect() {
     if (signal.aborted) return;
     const socket = (latest = new WebSocket(address));
-    let watchdog = setTimeout(reconnect, SILENCE_MS);
+    let watchdog = setTimeout(reconnect, CONNECT_MS);
 
     function hangUp() {
       clearTimeout(watchdog);
@@ -44,11 +47,18 @@ export function follow(path, signal, onFrame, onCondition) {
       retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
     }
 
-    signal.addEventListener("abort", hangUp);
-    socket.onopen = () => onCondition("open");
-    socket.onmessage = ({ data }) => {
+    function expectMore() {
       clearTimeout(watchdog);
       watchdog = setTimeout(reconnect, SILENCE_MS);
+    }
+
+    signal.addEventListener("abort", hangUp);
+    socket.onopen = () => {
+      expectMore();
+      onCondition("open");
+    };
+    socket.onmessage = ({ data }) => {
+      expectMore();
       retryMs = FIRST_RETRY_MS;
       onFrame(JSON.parse(data));
     };

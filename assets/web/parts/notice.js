@@ -4,11 +4,14 @@ import { Problem, isProblem, request, sleep } from "../lib/api.js";
 import { capitalised, html } from "../lib/dom.js";
 
 const RETRY_MS = 1000;
+/** A request that has had no answer for this long is reported. */
+export const SLOW_MS = 3000;
 
 export class Notice {
   element = html("p", { class: "notice", role: "alert" });
   #problem = "";
   #connection = "";
+  #slowRequests = 0;
 
   /** @param {AbortSignal} signal Ends its requests. */
   constructor(signal) {
@@ -56,7 +59,7 @@ export class Notice {
     const signal = options.signal ?? this.signal;
     for (let tries = 0; ; tries += 1) {
       try {
-        const answer = await request(method, path, { ...options, signal });
+        const answer = await this.#watched(request(method, path, { ...options, signal }));
         if (tries > 0) this.say("");
         return answer;
       } catch (error) {
@@ -68,8 +71,28 @@ export class Notice {
     }
   }
 
+  /** @param {Promise<any>} answer */
+  async #watched(answer) {
+    const count = (/** @type {number} */ change) => {
+      this.#slowRequests += change;
+      this.#draw();
+    };
+    let isSlow = false;
+    const timer = setTimeout(() => {
+      isSlow = true;
+      count(1);
+    }, SLOW_MS);
+    try {
+      return await answer;
+    } finally {
+      clearTimeout(timer);
+      if (isSlow) count(-1);
+    }
+  }
+
   #draw() {
-    const text = this.#problem || this.#connection;
+    const slow = this.#slowRequests > 0 ? "The server is not answering. Still waiting…" : "";
+    const text = this.#problem || slow || this.#connection;
     if (this.element.textContent !== text) this.element.textContent = text;
   }
 }
