@@ -126,15 +126,13 @@ test("the page's piece moves as the server's does, under every movement", async 
   let count = 0;
   for (const spot of cases) {
     const { rules, field } = await server.ask("blocks/position", spot);
-    for (const { inputs, cells } of (await server.ask("blocks/placements", spot)).placements) {
+    for (const { inputs, cells, spin } of (await server.ask("blocks/placements", spot))
+      .placements) {
       const mover = new Mover(rules, field, spot.piece);
-      const moves = { left: [-1, 0], right: [1, 0], down: [0, -1], drop: [0, 0] };
-      inputs.forEach((input) =>
-        input in moves ? mover.shift(...moves[input]) : mover.turn(input === "cw" ? 1 : -1),
-      );
+      inputs.forEach((input) => mover.press(input));
       assert.deepEqual(
-        mover.landing.map(String).sort(),
-        cells.map(String).sort(),
+        [mover.cells.map(String).sort(), mover.spin],
+        [cells.map(String).sort(), spin],
         JSON.stringify([spot, inputs]),
       );
       count += 1;

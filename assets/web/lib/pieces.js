@@ -33,6 +33,8 @@ const KICKS = /** @type {Record<"I" | "other", Cell[][]>} */ ({
   ],
 });
 const ROOM_ABOVE = 20;
+/** A spin is full if it took this try of its turn, whatever its corners. */
+const LAST_KICK = 4;
 
 /**
  * The filled cells of some rows, top first.
@@ -81,6 +83,8 @@ export class Mover {
   #x;
   #y;
   #kicks;
+  /** The try that the last action took, if it was a turn. */
+  #kick = -1;
 
   /**
    * @param {Rules} rules
@@ -119,27 +123,63 @@ export class Mover {
     return cells;
   }
 
+  /** The spin that it would earn if it were dropped now. */
+  get spin() {
+    const isStandardT = this.name === "T" && this.rules.pieces.includes("T");
+    if (!isStandardT || this.rules.movement === "drop" || this.#kick < 0 || !this.isResting)
+      return "none";
+    // Clockwise from the upper left, so that the two beside its point start at its facing.
+    /** @type {Cell[]} */
+    const corners = [
+      [0, 2],
+      [2, 2],
+      [2, 0],
+      [0, 0],
+    ];
+    const filled = shifted(corners, this.#x, this.#y).map((corner) => !this.#fits([corner]));
+    if (filled.filter(Boolean).length < 3) return "none";
+    const isFull =
+      (filled[this.#facing] && filled[(this.#facing + 1) % 4]) || this.#kick === LAST_KICK;
+    return isFull ? "full" : "mini";
+  }
+
+  get isResting() {
+    return !this.#fits(shifted(this.cells, 0, -1));
+  }
+
   /**
-   * Gives whether it could.
+   * Makes one of a placement's `inputs`, and gives whether it could. A drop does not lock it.
+   * @param {string} input
+   */
+  press(input) {
+    if (input === "cw" || input === "ccw") return this.#turn(input === "cw" ? 1 : -1);
+    if (input === "left" || input === "right") return this.#shift(input === "left" ? -1 : 1, 0);
+    const rows = input === "drop" ? this.cells[0][1] - this.landing[0][1] : 1;
+    return rows > 0 && this.#shift(0, -rows);
+  }
+
+  /**
    * @param {number} dx
    * @param {number} dy
    */
-  shift(dx, dy) {
-    return this.#become(this.#inSquare, dx, dy);
+  #shift(dx, dy) {
+    const hasMoved = this.#become(this.#inSquare, dx, dy);
+    if (hasMoved) this.#kick = -1;
+    return hasMoved;
   }
 
   /** @param {1 | -1} way 1 is clockwise. */
-  turn(way) {
+  #turn(way) {
     const [last, to] = [this.#side - 1, (this.#facing + way + 4) % 4];
     /** @type {Cell[]} */
     const turned = this.#inSquare.map(([x, y]) => (way === 1 ? [y, last - x] : [last - y, x]));
     const kicks =
       this.rules.movement === "no_kicks" ? [] : this.#kicks[way === 1 ? this.#facing : to];
-    const hasTurned = [[0, 0], ...kicks].some(([dx, dy]) =>
+    const kick = [[0, 0], ...kicks].findIndex(([dx, dy]) =>
       this.#become(turned, way * dx, way * dy),
     );
-    if (hasTurned) this.#facing = to;
-    return hasTurned;
+    if (kick >= 0) [this.#facing, this.#kick] = [to, kick];
+    return kick >= 0;
   }
 
   /**

@@ -41,14 +41,17 @@ export function keyPlay({ session, screen, hand, refresh }, signal) {
   }
 
   function fall() {
-    if (!mover?.shift(0, -1)) return lock();
+    if (!mover?.press("down")) return lock();
     draw();
     restartGravity();
   }
 
   function lock() {
     if (!mover) return;
-    const [move, ownTurn] = [{ cells: mover.landing, use_hold: hand.isSwapped }, turn];
+    const [move, ownTurn] = [
+      { cells: mover.landing, spin: mover.spin, use_hold: hand.isSwapped },
+      turn,
+    ];
     screen.field.mark([], { cells: move.cells, name: mover.name });
     clearTimeout(timer);
     mover = null;
@@ -81,12 +84,12 @@ export function keyPlay({ session, screen, hand, refresh }, signal) {
   };
   onKeys(
     {
-      arrowleft: key((own) => own.shift(-1, 0)),
-      arrowright: key((own) => own.shift(1, 0)),
-      arrowdown: key((own) => own.shift(0, -1) && restartGravity()),
-      arrowup: key((own) => own.turn(1)),
-      x: key((own) => own.turn(1)),
-      z: key((own) => own.turn(-1)),
+      arrowleft: key((own) => own.press("left")),
+      arrowright: key((own) => own.press("right")),
+      arrowdown: key((own) => own.press("down") && restartGravity()),
+      arrowup: key((own) => own.press("cw")),
+      x: key((own) => own.press("cw")),
+      z: key((own) => own.press("ccw")),
       " ": key((_, event) => event.repeat || lock()),
       p: () => setPaused(!isPaused),
     },
