@@ -1,41 +1,48 @@
-/** Shows the view that the address names. */
+/** Shows the view that the address names. A view's code is loaded when it is first shown. */
 
 import { currentRoute } from "./lib/address.js";
-import { analyse } from "./views/analyse.js";
-import { lab } from "./views/lab.js";
-import { leaderboards } from "./views/leaderboards.js";
-import { play2048 } from "./play/2048.js";
-import { playBlocks } from "./play/blocks.js";
-import { review } from "./views/review.js";
-import { watch } from "./views/watch.js";
+import { html } from "./lib/dom.js";
 
-/** @typedef {{ view: import("./lib/types.js").View, title: string, tab: string }} Page */
+/** @typedef {{ load: () => Promise<{ view: import("./lib/types.js").View }>, title: string, tab: string }} Page */
 
 /** @type {Page} */
-const HOME = { view: watch, title: "Watch", tab: "watch" };
+const HOUSE = { load: () => import("./views/watch.js"), title: "Watch", tab: "watch" };
+/** @type {Page} */
+const ONE_GAME = { ...HOUSE, load: () => import("./views/watch-game.js") };
 /** @type {Map<string, Page>} */
 const PAGES = new Map([
-  ["2048", { view: play2048, title: "Play 2048", tab: "2048" }],
-  ["blocks", { view: playBlocks, title: "Play blocks", tab: "blocks" }],
-  ["analyse", { view: analyse, title: "Analyse", tab: "analyse" }],
-  ["review", { view: review, title: "Review", tab: "analyse" }],
-  ["leaderboards", { view: leaderboards, title: "Leaderboards", tab: "analyse" }],
-  ["lab", { view: lab, title: "Lab", tab: "lab" }],
+  ["2048", { load: () => import("./play/2048.js"), title: "Play 2048", tab: "2048" }],
+  ["blocks", { load: () => import("./play/blocks.js"), title: "Play blocks", tab: "blocks" }],
+  ["analyse", { load: () => import("./views/analyse.js"), title: "Analyse", tab: "analyse" }],
+  ["review", { load: () => import("./views/review.js"), title: "Review", tab: "analyse" }],
+  [
+    "leaderboards",
+    { load: () => import("./views/leaderboards.js"), title: "Leaderboards", tab: "analyse" },
+  ],
+  ["lab", { load: () => import("./views/lab.js"), title: "Lab", tab: "lab" }],
 ]);
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let visit = new AbortController();
 
-function show() {
+/** A browser never asks again for a module that it failed to load. */
+function unloadable() {
+  const reload = html("button", { onclick: () => location.reload() }, "Try again");
+  return html("p", { class: "notice", role: "alert" }, "The server cannot be reached. ", reload);
+}
+
+async function show() {
   visit.abort();
-  visit = new AbortController();
+  const { signal } = (visit = new AbortController());
   const { name, fields } = currentRoute();
-  const { view, title, tab } = PAGES.get(name) ?? HOME;
+  const { load, title, tab } = PAGES.get(name) ?? (fields.has("id") ? ONE_GAME : HOUSE);
   document.title = `${title} · Tilewright`;
   for (const link of document.querySelectorAll("header nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${tab}` ? "page" : null;
   }
-  main.replaceChildren(view(fields, visit.signal));
+  main.replaceChildren(html("p", { class: "quiet" }, "Loading…"));
+  const { view } = await load().catch(() => ({ view: unloadable }));
+  if (!signal.aborted) main.replaceChildren(view(fields, signal));
 }
 
 addEventListener("hashchange", () => {

@@ -79,3 +79,16 @@ export function percent(share) {
   if (share < 0.001) return "<0.1%";
   return share > 0.999 ? ">99.9%" : `${(100 * share).toFixed(1)}%`;
 }
+
+/**
+ * Adds a style sheet that only some views need. It settles once that has loaded, or has failed to.
+ * @param {URL} address
+ * @param {ParentNode} place
+ */
+export function addStyles(address, place = document.head) {
+  return new Promise((settle) =>
+    place.append(
+      html("link", { rel: "stylesheet", href: String(address), onload: settle, onerror: settle }),
+    ),
+  );
+}

@@ -14,11 +14,17 @@
  * @property {boolean} ranked
  * @property {string | null} player
  * @property {string | null} bot
+ * @property {string} [stopped_bot]
+ * @property {number | null} pace_ms
+ * @property {string} [title]
+ * @property {string} [challenge]
+ * @property {string} created_at
  *
  * @typedef {{ row: number, col: number }} Place
  * @typedef {{ from: Place, to: Place, value: number, merged: boolean }} Slide
  * @typedef {{ spawn: Place, slides: Slide[] }} LastSlide
- * @typedef {{ board: number[][], legal_moves: string[], won: boolean, rules: object, last: LastSlide | null }} BoardView
+ * @typedef {{ rows: number, cols: number, four_probability: number }} BoardRules
+ * @typedef {{ board: number[][], legal_moves: string[], won: boolean, rules: BoardRules, last: LastSlide | null }} BoardView
  * @typedef {Common & BoardView} BoardState
  * @typedef {{ move: string, value: number, chance: number | null, gained: number, board: number[][] }} RankedSlide
  *
@@ -32,6 +38,7 @@
  * @property {string} top_out
  * @property {number} previews
  * @property {boolean} hold
+ * @property {number | null} max_pieces
  * @property {{ rows: number[], per_piece: number }} scoring
  *
  * @typedef {object} FieldPosition
@@ -47,7 +54,7 @@
  * @typedef {{ cells: Cell[], use_hold?: boolean }} Move
  * @typedef {Move & { piece: string, lines: number, spin: string, inputs: string[], value: number }} Placement
  * @typedef {{ bot: string, model?: string, nodes: number, count: number }} AssistTerms
- * @typedef {{ cells: Cell[], cleared_rows: number[] }} LastPlacement
+ * @typedef {{ cells: Cell[], piece: string, inputs: string[], cleared_rows: number[] }} LastPlacement
  * @typedef {FieldPosition & { rules: Rules, last: LastPlacement | null }} FieldView
  * @typedef {Common & FieldView & { lines: number, assisted: boolean, assist: AssistTerms }} FieldState
  *

@@ -1,7 +1,9 @@
 /** A line chart that follows its place's width and the page's colours. */
 
-import { html } from "../lib/dom.js";
+import { addStyles, html } from "../lib/dom.js";
 import uPlot from "../vendor/uPlot.esm.js";
+
+await addStyles(new URL("../vendor/uPlot.min.css", import.meta.url));
 
 const HEIGHT = 200;
 

@@ -11,7 +11,7 @@ import { whoPlays } from "./screen.js";
 const MOST = 6;
 
 /**
- * @param {"live" | "over"} status
+ * @param {"moving" | "over"} status
  * @param {string} view Where each game's link leads.
  * @param {import("./notice.js").Notice} notice
  */
@@ -31,5 +31,5 @@ export async function gameList(status, view, notice) {
   const rows = (await Promise.all(lists)).flat();
   return rows.length
     ? table(["Player", "Game", "Score", "Moves"], rows)
-    : html("p", { class: "quiet" }, "There are none yet.");
+    : html("p", { class: "quiet" }, "There are none just now.");
 }

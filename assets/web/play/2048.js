@@ -13,7 +13,7 @@ import { Screen } from "../parts/screen.js";
 const SIDES = Array.from({ length: 15 }, (_, index) => String(index + 2));
 
 /** @type {import("../lib/types.js").View} */
-export function play2048(_fields, signal) {
+export function view(_fields, signal) {
   const [notice, screen] = [new Notice(signal), new Screen("2048")];
   const advice = html("div", { "aria-live": "polite" });
   const [rows, cols] = [select(SIDES, "4"), select(SIDES, "4")];

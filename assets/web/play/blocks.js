@@ -39,7 +39,7 @@ class Hand {
 }
 
 /** @type {import("../lib/types.js").View} */
-export function playBlocks(fields, signal) {
+export function view(fields, signal) {
   const [notice, screen, hand] = [new Notice(signal), new Screen("blocks"), new Hand()];
   const [help, assistant] = [box("column"), html("p", { class: "quiet" })];
   const rules = select([["", "As this game"], ...PRESETS], "");

@@ -1,8 +1,10 @@
 /** What the parts of the Analyse view share. */
 
 import { linkTo } from "../lib/address.js";
-import { box, html } from "../lib/dom.js";
+import { addStyles, box, html } from "../lib/dom.js";
 import { tabs } from "../parts/controls.js";
+
+await addStyles(new URL("../styles/analyse.css", import.meta.url));
 
 const PARTS = {
   "2048 position": linkTo("analyse"),

@@ -18,7 +18,7 @@ import { analyseFrame } from "./analyse-frame.js";
 const TYPING_PAUSE_MS = 250;
 
 /** @type {import("../lib/types.js").View} */
-export function analyse(fields, signal) {
+export function view(fields, signal) {
   const [game, notice, moves] = [gameIn(fields), new Notice(signal), box("column")];
   const editor = game === "2048" ? boardEditor(update) : fieldEditor(update, notice);
   const solver = new Solver(game, signal, (condition) => notice.connection(condition));

@@ -4,7 +4,7 @@ import { breeding } from "./lab-breeding.js";
 import { rulesEditor } from "./lab-rules.js";
 
 /** @type {import("../lib/types.js").View} */
-export function lab(_fields, signal) {
+export function view(_fields, signal) {
   const { element, rules } = rulesEditor(signal);
   return box(
     "column",

@@ -11,7 +11,7 @@ import { whoPlays } from "../parts/screen.js";
 import { analyseFrame } from "./analyse-frame.js";
 
 /** @type {import("../lib/types.js").View} */
-export function leaderboards(_fields, signal) {
+export function view(_fields, signal) {
   const [notice, place] = [new Notice(signal), box("pair")];
   notice.attempt(async () => {
     const cards = GAMES.map(async ([game, title]) => {

@@ -19,7 +19,7 @@ import { report } from "./review-report.js";
 const MOST_MOVES = 45_000;
 
 /** @type {import("../lib/types.js").View} */
-export function review(fields, signal) {
+export function view(fields, signal) {
   const [game, id, place] = [gameIn(fields), idIn(fields, "id"), box("column")];
   if (!id) {
     const notice = new Notice(signal);
