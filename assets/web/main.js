@@ -5,14 +5,17 @@ import { html } from "./lib/dom.js";
 
 /** @typedef {{ load: () => Promise<{ view: import("./lib/types.js").View }>, title: string, tab: string }} Page */
 
+/** @param {import("./lib/types.js").GameName} game */
+const play = async (game) => ({ view: (await import("./views/play.js")).viewOf(game) });
+
 /** @type {Page} */
 const HOUSE = { load: () => import("./views/watch.js"), title: "Watch", tab: "watch" };
 /** @type {Page} */
 const ONE_GAME = { ...HOUSE, load: () => import("./views/watch-game.js") };
 /** @type {Map<string, Page>} */
 const PAGES = new Map([
-  ["2048", { load: () => import("./play/2048.js"), title: "Play 2048", tab: "2048" }],
-  ["blocks", { load: () => import("./play/blocks.js"), title: "Play blocks", tab: "blocks" }],
+  ["2048", { load: () => play("2048"), title: "Play 2048", tab: "2048" }],
+  ["blocks", { load: () => play("blocks"), title: "Play blocks", tab: "blocks" }],
   ["analyse", { load: () => import("./views/analyse.js"), title: "Analyse", tab: "analyse" }],
   ["review", { load: () => import("./views/review.js"), title: "Review", tab: "analyse" }],
   [

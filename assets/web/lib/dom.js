@@ -29,6 +29,15 @@ export function put(element, ...children) {
 }
 
 /**
+ * Leaves text that is the same alone, so that a screen reader does not say it again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} attributes

@@ -1,22 +1,32 @@
 /** Keys and swipes for the games. */
 
+/** A list or a button that was clicked has the focus too, but its user is not steering it by keys. */
+let isPointing = false;
+addEventListener("pointerdown", () => (isPointing = true), { capture: true });
+addEventListener("keydown", ({ key }) => (isPointing &&= key !== "Tab"), { capture: true });
+
+/** @param {KeyboardEvent} event */
+function isForControl({ key, target }) {
+  const steered = key === " " ? ", select, button, summary" : ", select";
+  return target instanceof Element && target.matches(`input, textarea${isPointing ? "" : steered}`);
+}
+
 /**
  * Keys that a focused control needs are left to it.
  * @param {Record<string, (event: KeyboardEvent) => void>} actions By the key's name in lower case.
  * @param {AbortSignal} signal
+ * @param {EventTarget} scope Where the focus must be.
  */
-export function onKeys(actions, signal) {
-  /** @param {KeyboardEvent} event */
+export function onKeys(actions, signal, scope = document) {
+  /** @param {Event} event */
   const listener = (event) => {
+    if (!(event instanceof KeyboardEvent) || event.ctrlKey || event.metaKey || event.altKey) return;
     const action = actions[event.key.toLowerCase()];
-    const takers =
-      event.key === " " ? "input, select, textarea, button, summary" : "input, select, textarea";
-    const isTaken = event.target instanceof Element && event.target.matches(takers);
-    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || isForControl(event)) return;
     event.preventDefault();
     action(event);
   };
-  document.addEventListener("keydown", listener, { signal });
+  scope.addEventListener("keydown", listener, { signal });
 }
 
 const SHORTEST_SWIPE = 24;

@@ -1,12 +1,20 @@
-/** What outlives a reload. A browser may refuse storage, and the page then only forgets. */
+/** What outlives a reload. A browser may refuse storage, and the page then remembers only while it is open. */
+
+import { ROOT } from "./api.js";
+
+/** Another site may embed the games of several servers, and must keep their tokens apart. */
+const PREFIX = ROOT.origin === location.origin ? "tilewright." : `tilewright.${ROOT}.`;
+/** @type {Map<string, unknown>} */
+const unstored = new Map();
 
 /**
  * @param {string} name
  * @returns {any} What was remembered, or else null.
  */
 export function recall(name) {
+  if (unstored.has(name)) return unstored.get(name);
   try {
-    return JSON.parse(localStorage.getItem(`tilewright.${name}`) ?? "null");
+    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null");
   } catch {
     return null;
   }
@@ -14,12 +22,30 @@ export function recall(name) {
 
 /**
  * @param {string} name
- * @param {unknown} value
+ * @param {unknown} value Null forgets it.
  */
 export function remember(name, value) {
   try {
-    localStorage.setItem(`tilewright.${name}`, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(PREFIX + name);
+    else localStorage.setItem(PREFIX + name, JSON.stringify(value));
+    unstored.delete(name);
   } catch {
-    // See above.
+    unstored.set(name, value);
   }
+}
+
+/**
+ * Keeps a game's token, by which this browser can play it.
+ * @param {{ id: string, token: string }} game
+ */
+export function keepToken({ id, token }) {
+  remember(`token.${id}`, token);
+}
+
+/**
+ * @param {string} id A game's.
+ * @returns {string | undefined}
+ */
+export function tokenOf(id) {
+  return recall(`token.${id}`) ?? undefined;
 }

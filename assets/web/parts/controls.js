@@ -24,10 +24,11 @@ export const DURATIONS = [
   ["300", "Five minutes"],
 ];
 export const PRESETS = ["modern", "classic", "research", "sz"];
+export const DOUBLE_CLICK_MS = 400;
 
 /**
  * @param {string} text
- * @param {() => void} onclick
+ * @param {(event: MouseEvent) => void} onclick
  * @param {Attributes} attributes
  */
 export function button(text, onclick, attributes = {}) {
@@ -109,19 +110,33 @@ export async function listBots(element, game, notice, chosen = "auto") {
 }
 
 /**
- * A second submission is ignored while the first is under way.
- * @param {() => Promise<void> | void} onSubmit
+ * An action that a double click does once. It ignores a call while one is under way, or just after.
+ * @template {unknown[]} Parts
+ * @param {(...parts: Parts) => unknown} action
+ */
+export function debounced(action) {
+  let [isPending, calledAt] = [false, -Infinity];
+  return async (/** @type {Parts} */ ...parts) => {
+    if (isPending || performance.now() - calledAt < DOUBLE_CLICK_MS) return;
+    [isPending, calledAt] = [true, performance.now()];
+    try {
+      await action(...parts);
+    } finally {
+      isPending = false;
+    }
+  };
+}
+
+/**
+ * @param {() => unknown} onSubmit
  * @param {...Child} children
  */
 export function form(onSubmit, ...children) {
-  let isPending = false;
+  const submit = debounced(onSubmit);
   /** @param {SubmitEvent} event */
-  const onsubmit = async (event) => {
+  const onsubmit = (event) => {
     event.preventDefault();
-    if (isPending) return;
-    isPending = true;
-    await onSubmit();
-    isPending = false;
+    submit();
   };
   return html("form", { class: "row", onsubmit }, ...children);
 }

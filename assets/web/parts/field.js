@@ -1,7 +1,7 @@
 /**
  * A field of blocks, between its hold and its previews.
  * @import { Cell, FieldPosition, LastPlacement, Rules } from "../lib/types.js"
- * @typedef {{ cells: Cell[], kind: "best" | "other" | "faint", label?: string }} Outline
+ * @typedef {{ cells: Cell[], kind: "best" | "other" | "faint" | "hinted", label?: string }} Outline
  */
 
 import { allowsMotion, box, html, put, svg } from "../lib/dom.js";

@@ -1,7 +1,7 @@
 /** Says in words what went wrong, beside the thing that the user is working with. */
 
 import { Problem, isProblem, request, sleep } from "../lib/api.js";
-import { capitalised, html } from "../lib/dom.js";
+import { capitalised, html, setText } from "../lib/dom.js";
 
 const RETRY_MS = 1000;
 /** A request that has had no answer for this long is reported. */
@@ -92,7 +92,6 @@ export class Notice {
 
   #draw() {
     const slow = this.#slowRequests > 0 ? "The server is not answering. Still waiting…" : "";
-    const text = this.#problem || slow || this.#connection;
-    if (this.element.textContent !== text) this.element.textContent = text;
+    setText(this.element, this.#problem || slow || this.#connection);
   }
 }

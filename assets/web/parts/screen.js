@@ -4,7 +4,7 @@
  */
 
 import { linkToAnalyse } from "../lib/address.js";
-import { allowsMotion, box, html, whole } from "../lib/dom.js";
+import { allowsMotion, box, html, setText, whole } from "../lib/dom.js";
 import { Board } from "./board.js";
 import { showFigures } from "./controls.js";
 import { descend } from "./descent.js";
@@ -83,7 +83,7 @@ export class Screen {
 
   /** @param {string} text Shown over the game; empty for nothing. */
   announce(text) {
-    if (this.#banner.textContent !== text) this.#banner.textContent = text;
+    setText(this.#banner, text);
   }
 }
 

@@ -1,155 +1,147 @@
 /**
- * @import { FieldState } from "../lib/types.js"
- * @typedef {{ session: Session<FieldState>, screen: Screen, hand: Hand, refresh: () => void }} Table
- * @typedef {{ help: HTMLElement, maySwapBack: boolean, show: (state: FieldState) => void }} Manner A way of playing.
+ * Playing blocks, in either of two manners.
+ * @import { FieldState, Placement, Rules } from "../lib/types.js"
+ * @import { Outline } from "../parts/field.js"
+ * @import { PlayArea } from "./play-area.js"
+ *
+ * @typedef {object} Manner A way of playing.
+ * @property {HTMLElement} help
+ * @property {HTMLElement[]} buttons
+ * @property {boolean} maySwapBack
+ * @property {() => void} hold
+ * @property {(state: FieldState) => void} onState
+ * @property {(hint: Outline[]) => void} draw
  */
 
-import { linkTo, showInAddress } from "../lib/address.js";
-import { box, html, put } from "../lib/dom.js";
-import { onKeys } from "../lib/keys.js";
+import { box, html, put, setText } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
-import { Session } from "./session.js";
-import { onceAFrame } from "../lib/stream.js";
-import { PRESETS, button, card, form, labelled, select, setUsable } from "../parts/controls.js";
-import { Notice } from "../parts/notice.js";
-import { PlayerPanel } from "../parts/player-panel.js";
-import { Screen } from "../parts/screen.js";
+import { button, setUsable } from "../parts/controls.js";
+import { Hand } from "./hand.js";
 import { keyPlay } from "./key-play.js";
+import { isPersonsTurn } from "./play-area.js";
 import { touchPlay } from "./touch-play.js";
 
-const MANNERS = { "One touch": touchPlay, Keyboard: keyPlay };
+const [TOUCH, KEYS] = ["One touch", "Keyboard"];
 
-/** Hold is part of a move, so until the piece is placed a swap exists only here. */
-class Hand {
-  isSwapped = false;
-
-  /** @param {FieldState} state */
-  position({ field, piece, queue, hold }) {
-    if (!this.isSwapped) return { field, piece, queue, hold };
-    return { field, piece: hold ?? queue[0], queue: hold ? queue : queue.slice(1), hold: piece };
-  }
-
-  /**
-   * Differs whenever there is another piece to place.
-   * @param {FieldState} state
-   */
-  turn({ id, seq }) {
-    return `${id} ${seq} ${this.isSwapped}`;
-  }
+/**
+ * @param {Rules} rules
+ * @param {Record<string, Rules>} presets
+ */
+function rulesInWords(rules, presets) {
+  const isLike = (/** @type {Rules} */ own) =>
+    JSON.stringify({ ...own, max_pieces: 0 }) === JSON.stringify({ ...rules, max_pieces: 0 });
+  const name = Object.keys(presets).find((own) => isLike(presets[own])) ?? "custom";
+  return `${name} rules, ${rules.width}×${rules.height}${rules.max_pieces ? `, ${rules.max_pieces} pieces` : ""}`;
 }
 
-/** @type {import("../lib/types.js").View} */
-export function view(fields, signal) {
-  const [notice, screen, hand] = [new Notice(signal), new Screen("blocks"), new Hand()];
+/** @param {FieldState} state */
+function wouldLoseByAssist({ ranked, assisted, move_count, over }) {
+  return ranked && !assisted && move_count > 0 && !over;
+}
+
+/**
+ * @param {PlayArea} area
+ * @returns {import("./play-area.js").Controller}
+ */
+export function control(area) {
+  const [{ session, notice, screen }, hand] = [area, new Hand()];
   const [help, assistant] = [box("column"), html("p", { class: "quiet" })];
-  const rules = select([["", "As this game"], ...PRESETS], "");
-  const hold = button("Hold", swap);
-  /** @type {Manner} */
-  let manner;
-  let mannerInUse = new AbortController();
-
-  const refresh = () => session.state && draw(session.state);
-  const draw = onceAFrame((/** @type {FieldState} */ state) => {
-    if (signal.aborted) return;
-    screen.show({ ...state, ...hand.position(state) });
-    panel.show(state);
-    hold.hidden = !state.rules.hold;
-    setUsable(hold, mayHold(state));
-    assistant.textContent = state.assist.model
-      ? "Your assist is a player that was bred in the lab."
-      : "";
-    manner.show(state);
-  });
-  const session = new Session("blocks", notice, (/** @type {FieldState} */ state) => {
-    hand.isSwapped = false;
-    draw(state);
-  });
-  const panel = new PlayerPanel(session);
-
-  /** @param {FieldState} state */
-  function mayHold({ can_hold, over, bot }) {
-    return can_hold && !over && !bot && (manner.maySwapBack || !hand.isSwapped);
-  }
-
-  function swap() {
-    session.act((state) => {
-      if (mayHold(state)) hand.isSwapped = !hand.isSwapped;
-      refresh();
-    });
-  }
-
-  const choices = Object.keys(MANNERS).map((name) =>
-    button(name, () => {
-      choose(name);
-      if (name === "Keyboard") session.act(startAgainIfOnlyShownOffers);
-      screen.stage.focus();
-    }),
+  const hold = button("Hold", () => manner?.hold());
+  const choices = [TOUCH, KEYS].map((name) => button(name, () => choose(name)));
+  const switcher = html(
+    "div",
+    { class: "segments", role: "group", "aria-label": "Play by" },
+    ...choices,
   );
+  /** @type {Manner | undefined} */
+  let manner;
+  let [mannerName, mannerInUse, gameId] = ["", new AbortController(), ""];
+  let hinted = { turn: "", outlines: /** @type {Outline[]} */ ([]) };
+  /** @type {Record<string, Rules> | undefined} */
+  let presets;
+
+  const redraw = () => session.state && area.draw(session.state);
+  const sameAgain = (/** @type {FieldState} */ { rules, assist }) => ({ rules, assist });
 
   /** @param {string} name */
-  function choose(name) {
+  function use(name) {
+    if (name === mannerName) return;
     mannerInUse.abort();
-    mannerInUse = new AbortController();
-    const start = name === "Keyboard" ? MANNERS.Keyboard : MANNERS["One touch"];
-    manner = start(
-      { session, screen, hand, refresh },
-      AbortSignal.any([signal, mannerInUse.signal]),
+    [mannerName, mannerInUse] = [name, new AbortController()];
+    manner = (name === KEYS ? keyPlay : touchPlay)(
+      area,
+      hand,
+      AbortSignal.any([area.signal, mannerInUse.signal]),
     );
     for (const choice of choices) choice.ariaPressed = String(choice.textContent === name);
-    remember("manner", name);
     put(help, manner.help);
-    notice.say("");
-    refresh();
+    put(area.ownButtons, ...manner.buttons, hold);
   }
 
-  /** Offers that were on show before the first piece must not make a game assisted. */
-  async function startAgainIfOnlyShownOffers() {
-    // Becoming assisted raises no `seq`, so the session has not heard of it.
-    const { move_count, assisted, rules, assist } = await session.ask("GET", "");
-    if (move_count === 0 && assisted) session.start({ rules, assist });
-  }
-
-  function startAgain() {
+  /** @param {string} name */
+  async function choose(name) {
     const { state } = session;
-    session.start(
-      rules.value ? { rules: rules.value } : { rules: state?.rules, assist: state?.assist },
-    );
-    screen.stage.focus();
+    if (!state || name === mannerName) return;
+    if (name === TOUCH && wouldLoseByAssist(state)) {
+      area.element.scrollIntoView({ block: "nearest" });
+      const text = "One touch moves this game to the leaderboard of assisted games.";
+      if (!(await area.confirm(text, "Use one touch", "Keep the keyboard"))) return;
+    }
+    remember("manner", name);
+    notice.say("");
+    use(name);
+    manner?.onState(session.state);
+    area.takeKeys();
+    redraw();
+    // Offers that were on show before the first piece must not make a game assisted.
+    if (name === KEYS && state.move_count === 0) {
+      await session.act(() => session.reread());
+      if (session.state.assisted) session.start(sameAgain(state));
+    }
   }
 
-  onKeys({ c: swap, u: () => session.undo(), b: () => panel.toggleBot() }, signal);
-  screen.stage.tabIndex = -1;
-  const model = fields.get("model");
-  choose(model ? "One touch" : (recall("manner") ?? "One touch"));
-  if (model) {
-    session.start({ rules: fields.get("rules"), assist: { model } });
-    showInAddress(linkTo("blocks"));
-  } else {
-    session.resume();
-  }
+  area.onKeys({ c: () => manner?.hold() });
+  notice.attempt(async () => {
+    ({ presets } = await notice.insist("GET", "blocks/rules"));
+    redraw();
+  });
 
-  return box(
-    "split",
-    box(
-      "column",
-      html("h1", { class: "unseen" }, "Play blocks"),
-      screen.element,
-      notice.element,
-      box("row centred", hold, panel.undo, panel.bot),
-    ),
-    box(
-      "column",
-      card(
-        "Your game",
-        html("div", { class: "segments", role: "group", "aria-label": "Play by" }, ...choices),
-        help,
+  return {
+    help: box("column", switcher, help, assistant),
+    onState(/** @type {FieldState} */ state) {
+      if (state.id !== gameId) {
+        const preferred = state.assist.model && !gameId ? TOUCH : (recall("manner") ?? TOUCH);
+        use(state.challenge || wouldLoseByAssist(state) ? KEYS : preferred);
+        gameId = state.id;
+      }
+      hand.follow(state);
+      manner?.onState(state);
+    },
+    draw(/** @type {FieldState} */ state) {
+      screen.show({ ...state, ...hand.position(state) });
+      [hold.hidden, switcher.hidden] = [!state.rules.hold, Boolean(state.challenge)];
+      setUsable(
+        hold,
+        state.can_hold && isPersonsTurn(state) && (manner?.maySwapBack || !hand.isSwapped),
+      );
+      setText(
         assistant,
-        panel.settings,
-      ),
-      card(
-        "New game",
-        form(startAgain, labelled("Rules", rules), html("button", { class: "primary" }, "Start")),
-      ),
-    ),
-  );
+        state.assist.model ? "Your assist is a player that was bred in the lab." : "",
+      );
+      if (presets) setText(area.rules, rulesInWords(state.rules, presets));
+      if (isPersonsTurn(state))
+        manner?.draw(hinted.turn === `${state.id} ${state.seq}` ? hinted.outlines : []);
+    },
+    async hint(/** @type {FieldState} */ { id, seq }) {
+      /** @type {{ move: Placement | null }} */
+      const { move } = await session.ask("GET", "/hint");
+      if (!move) return;
+      const label = move.use_hold ? move.piece : "★";
+      hinted = { turn: `${id} ${seq}`, outlines: [{ cells: move.cells, kind: "hinted", label }] };
+      if (move.use_hold && !hand.isSwapped)
+        notice.say(`the hint is to hold, and to place ${move.piece}`);
+      redraw();
+    },
+    sameAgain,
+  };
 }

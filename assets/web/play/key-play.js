@@ -1,127 +1,168 @@
-/**
- * Blocks by keyboard. Gravity is the page's own: the server hears only of the final placement.
- * @import { Table } from "./blocks.js"
- */
+/** Blocks by keyboard, or by buttons. Gravity is the page's own: the server hears only of the final placement. */
 
-import { box, html } from "../lib/dom.js";
-import { onKeys } from "../lib/keys.js";
+import { box, html, setText } from "../lib/dom.js";
 import { Mover } from "../lib/pieces.js";
-import { keyHelp } from "../parts/controls.js";
+import { button, debounced, keyHelp } from "../parts/controls.js";
+import { KeyQueue } from "./key-queue.js";
+import { isPersonsTurn } from "./play-area.js";
 
 const FIRST_FALL_MS = 800;
 const FASTEST_FALL_MS = 90;
 const SPEED_UP = 0.85;
-/** A piece that has landed can still be moved for this long. */
+/** A piece that has landed locks when it has not been moved for this long. */
 const LOCK_MS = 500;
+/** Each input of a placement but the drop, with its button and its keys. */
+const INPUTS = [
+  { input: "left", sign: "←", words: "Left", keys: ["arrowleft"] },
+  { input: "down", sign: "↓", words: "Down", keys: ["arrowdown"] },
+  { input: "right", sign: "→", words: "Right", keys: ["arrowright"] },
+  { input: "ccw", sign: "↺", words: "Turn anticlockwise", keys: ["z"] },
+  { input: "cw", sign: "↻", words: "Turn clockwise", keys: ["arrowup", "x"] },
+];
 
 /**
- * @param {Table} table
+ * @param {import("./play-area.js").PlayArea} area
+ * @param {import("./hand.js").Hand} hand
  * @param {AbortSignal} signal
  * @returns {import("./blocks.js").Manner}
  */
-export function keyPlay({ session, screen, hand, refresh }, signal) {
+export function keyPlay(area, hand, signal) {
+  const { session, screen, notice } = area;
   /** @type {Mover | null} */
   let mover = null;
-  let [turn, timer, isPaused] = ["", 0, true];
+  /** `isLocked` lasts from the piece's locking until the server has sent the next. */
+  let [turn, timer, isPaused, isLocked] = ["", 0, true, false];
+  const keys = new KeyQueue(() => !isLocked);
+  const pause = button("Pause", () => {
+    area.takeKeys();
+    setPaused(!isPaused);
+  });
+  const redraw = () => session.state && area.draw(session.state);
 
-  function draw() {
-    if (!mover) return;
-    screen.field.mark([{ cells: mover.landing, kind: "faint" }], mover);
-    screen.announce(isPaused ? "Press an arrow key" : "");
+  function spawn() {
+    const { state } = session;
+    mover = isPersonsTurn(state)
+      ? new Mover(state.rules, state.field, hand.position(state).piece)
+      : null;
+    [turn, isLocked] = [hand.turn, false];
+    restartGravity();
   }
 
   function restartGravity() {
     clearTimeout(timer);
-    if (!mover || isPaused) return;
-    const fallMs = Math.max(
-      FIRST_FALL_MS * SPEED_UP ** ((session.state?.level ?? 1) - 1),
-      FASTEST_FALL_MS,
-    );
-    timer = setTimeout(fall, mover.landing[0][1] === mover.cells[0][1] ? LOCK_MS : fallMs);
+    if (!mover || isPaused || isLocked) return;
+    const fallMs = Math.max(FIRST_FALL_MS * SPEED_UP ** (session.state.level - 1), FASTEST_FALL_MS);
+    timer = setTimeout(fall, mover.isResting ? LOCK_MS : fallMs);
   }
 
   function fall() {
-    if (!mover?.press("down")) return lock();
-    draw();
-    restartGravity();
+    if (mover?.press("down")) restartGravity();
+    else lock();
+    redraw();
   }
 
   function lock() {
     if (!mover) return;
-    const [move, ownTurn] = [
-      { cells: mover.landing, spin: mover.spin, use_hold: hand.isSwapped },
-      turn,
-    ];
-    screen.field.mark([], { cells: move.cells, name: mover.name });
+    mover.press("drop");
+    const { cells, spin, rules } = mover;
+    if (rules.top_out === "overflow" && cells.some(([, y]) => y >= rules.height)) {
+      notice.say(
+        "the piece sticks out there, but fits elsewhere; the game ends when one fits nowhere",
+      );
+      return startOver();
+    }
+    const [move, ownTurn] = [{ cells, spin, use_hold: hand.isSwapped }, turn];
+    isLocked = true;
     clearTimeout(timer);
-    mover = null;
-    session.act(async (state) => {
-      try {
-        if (hand.turn(state) === ownTurn)
-          await session.change("POST", "/moves", { move, seq: state.seq });
-      } catch (refusal) {
-        [turn, isPaused] = ["", true];
-        refresh();
+    session.act(async ({ seq }) => {
+      if (hand.turn !== ownTurn) return;
+      await session.change("POST", "/moves", { move, seq }).catch((refusal) => {
+        if (!signal.aborted) startOver();
         throw refusal;
-      }
+      });
     });
   }
 
-  /** @param {boolean} pause */
-  function setPaused(pause) {
-    isPaused = pause;
-    draw();
-    restartGravity();
+  /** Puts the piece back at the top, and waits for the player. */
+  function startOver() {
+    keys.clear();
+    isPaused = true;
+    spawn();
+    redraw();
   }
 
-  /** @param {(mover: Mover, event: KeyboardEvent) => unknown} action */
-  const key = (action) => (/** @type {KeyboardEvent} */ event) => {
-    // A button that kept the focus would take Space for itself.
-    screen.stage.focus({ preventScroll: true });
-    if (isPaused) setPaused(false);
-    if (mover) action(mover, event);
-    draw();
-  };
-  onKeys(
-    {
-      arrowleft: key((own) => own.press("left")),
-      arrowright: key((own) => own.press("right")),
-      arrowdown: key((own) => own.press("down") && restartGravity()),
-      arrowup: key((own) => own.press("cw")),
-      x: key((own) => own.press("cw")),
-      z: key((own) => own.press("ccw")),
-      " ": key((_, event) => event.repeat || lock()),
-      p: () => setPaused(!isPaused),
-    },
-    signal,
-  );
+  /** @param {boolean} shouldPause */
+  function setPaused(shouldPause) {
+    isPaused = shouldPause;
+    restartGravity();
+    redraw();
+  }
+
+  /** @param {(mover: Mover) => void} action */
+  function press(action) {
+    keys.press(() => {
+      if (!mover) return;
+      if (isPaused) setPaused(false);
+      action(mover);
+      redraw();
+    });
+  }
+
+  /** @param {string} input */
+  const steer = (input) => () =>
+    press((own) => {
+      const wasResting = own.isResting;
+      // Landing starts the lock delay, and leaving a ledge ends it, however the piece came to do so.
+      if (own.press(input) && (input === "down" || wasResting || own.isResting)) restartGravity();
+    });
+  const drop = () => press(lock);
+
+  for (const { input, keys } of INPUTS) {
+    area.onKeys(Object.fromEntries(keys.map((key) => [key, steer(input)])), signal);
+  }
+  area.onKeys({ " ": ({ repeat }) => repeat || drop(), p: () => setPaused(!isPaused) }, signal);
+  // The piece must not fall while the keys go elsewhere.
+  screen.stage.addEventListener("blur", () => setPaused(true), { signal });
   addEventListener("blur", () => setPaused(true), { signal });
   signal.addEventListener("abort", () => clearTimeout(timer));
 
+  const pad = box(
+    "pad",
+    ...INPUTS.map(({ input, sign, words }) => button(sign, steer(input), { "aria-label": words })),
+    button("⤓", debounced(drop), { "aria-label": "Drop" }),
+  );
   return {
     maySwapBack: false,
+    buttons: [pad, pause],
     help: box(
       "column",
       html(
         "p",
         { class: "quiet" },
-        "The piece falls by itself, faster at each level. This takes a keyboard.",
+        "The piece falls by itself, faster at each level. A touch screen has buttons in place of the keys.",
       ),
       keyHelp(
-        "[←] [→] [↓] move, [↑] or [X] and [Z] turn, [Space] drops, [C] holds, [P] pauses, [U] undoes, and [B] hands over.",
+        "[←] [→] [↓] move, [↑] or [X] and [Z] turn, [Space] drops, [C] holds, [P] pauses, [U] undoes, [H] hints, and [B] hands over.",
       ),
     ),
-    show(state) {
-      if (hand.turn(state) !== turn) {
-        turn = hand.turn(state);
-        isPaused ||= Boolean(state.bot) || (!state.last && !hand.isSwapped);
-        mover =
-          state.over || state.bot
-            ? null
-            : new Mover(state.rules, state.field, hand.position(state).piece);
-        restartGravity();
-      }
-      draw();
+    hold() {
+      press(() => {
+        if (!session.state.can_hold || hand.isSwapped) return;
+        hand.swap();
+        spawn();
+      });
+    },
+    onState(state) {
+      if (hand.turn === turn) return;
+      // Only the player's own placement leads straight on: not a new game, an undo, a bot or another tab.
+      if (!isLocked || !state.last) return startOver();
+      spawn();
+      keys.flush();
+    },
+    draw(hint) {
+      if (mover) screen.field.mark([...hint, { cells: mover.landing, kind: "faint" }], mover);
+      screen.announce(isPaused ? "Paused. Move to go on." : "");
+      setText(pause, isPaused ? "Go on" : "Pause");
     },
   };
 }

@@ -1,53 +1,76 @@
 /** A game that this browser plays: kept across reloads, and carried through the server's absence. */
 
-import { newKey, unlessGone } from "../lib/api.js";
-import { recall, remember } from "../lib/memory.js";
+import { Problem, unlessGone } from "../lib/api.js";
+import { keepToken, recall, remember, tokenOf } from "../lib/memory.js";
+import { createGame, playerName, rename } from "../lib/player.js";
 import { follow } from "../lib/stream.js";
 
-/** Keys beyond this many are dropped, rather than played long after they were pressed. */
-const MOST_WAITING = 4;
+/** More keys than this are not a player who is ahead of the network, but one who thinks it is stuck. */
+const MOST_WAITING = 64;
+/** A request that is lost on the way is sent again after this long. */
+const TIMEOUT_MS = 10_000;
 
 /** @template {import("../lib/types.js").State} State */
 export class Session {
   /** @type {State | null} */
   state = null;
-  #token = "";
   #watching = new AbortController();
   #turn = Promise.resolve();
   #waiting = 0;
+  #latest;
 
   /**
    * @param {import("../lib/types.js").GameName} game
    * @param {import("../parts/notice.js").Notice} notice
    * @param {(state: State) => void} onState
+   * @param {string} slot Each has a latest game of its own.
    */
-  constructor(game, notice, onState) {
+  constructor(game, notice, onState, slot) {
     this.game = game;
     this.notice = notice;
     this.onState = onState;
+    this.#latest = `game.${game}${slot}`;
   }
 
-  /** Goes on with the remembered game, or else starts a standard one. */
-  resume() {
-    this.#inTurn(async () => {
-      const kept = await this.#kept();
-      if (kept) this.#adopt(kept.state, kept.token);
-      else await this.#create({});
+  get isBusy() {
+    return this.#waiting > 0;
+  }
+
+  /**
+   * Goes on with that game, or else with the latest, or else starts one.
+   * @param {string} id Empty for none.
+   * @param {object} fields Those of a new game.
+   */
+  resume(id, fields = {}) {
+    return this.#inTurn(async () => {
+      const latest = recall(this.#latest);
+      if (latest) keepToken(latest);
+      const state = (await this.#read(id)) ?? (await this.#read(latest?.id));
+      this.#adopt(state ?? (await createGame(this.notice, `${this.game}/games`, fields)));
     });
   }
 
-  /** @param {object} fields */
+  /**
+   * The game that it replaces stays among the player's.
+   * @param {object} fields
+   */
   start(fields) {
-    this.#inTurn(() => this.#create(fields));
+    return this.#inTurn(async () => {
+      const earlier = this.state;
+      this.#adopt(await createGame(this.notice, `${this.game}/games`, fields));
+      if (earlier?.bot && !earlier.over) {
+        await this.#request(earlier.id, "PATCH", "", { bot: null }).catch(unlessGone);
+      }
+    });
   }
 
   /**
    * Runs `action` on the state as it is when the earlier actions are done.
-   * @param {(state: State) => Promise<void> | void} action
+   * @param {(state: State) => unknown} action
    */
-  act(action) {
+  async act(action) {
     if (this.#waiting < MOST_WAITING)
-      this.#inTurn(async () => void (this.state && (await action(this.state))));
+      await this.#inTurn(async () => this.state && action(this.state));
   }
 
   /**
@@ -57,75 +80,103 @@ export class Session {
    * @param {object} [body]
    */
   ask(method, tail, body) {
-    return this.notice.insist(method, `${this.game}/games/${this.state?.id}${tail}`, {
-      body,
-      token: this.#token,
+    return this.#request(String(this.state?.id), method, tail, body);
+  }
+
+  /**
+   * The same, for one that is answered with the game's state.
+   * @param {string} method
+   * @param {string} tail
+   * @param {object} [body]
+   */
+  async change(method, tail, body) {
+    try {
+      this.#accept(await this.ask(method, tail, body));
+    } catch (refusal) {
+      if (!(refusal instanceof Problem && refusal.game)) throw refusal;
+      this.#accept(refusal.game);
+      throw refusal.code === "stale_seq"
+        ? new Problem(refusal.code, "the game has moved on in another tab")
+        : refusal;
+    }
+  }
+
+  /** A hint or an offer changes what a game counts for, and no frame tells of that. */
+  reread() {
+    return this.change("GET", "");
+  }
+
+  undo() {
+    return this.act(async ({ move_count, bot, over, ranked }) => {
+      if (move_count === 0 || (bot && !over)) return;
+      if (over && ranked) await this.#copy();
+      await this.change("POST", "/undo", { seq: this.state?.seq });
     });
   }
 
   /**
-   * The same, for one that is answered with the new state.
-   * @param {string} method
-   * @param {string} tail
-   * @param {object} body
+   * A game that is over keeps the name that it was played under.
+   * @param {string} name
    */
-  async change(method, tail, body) {
-    this.#accept(await this.ask(method, tail, body));
-  }
-
-  undo() {
-    this.act(async ({ seq, move_count, bot, over }) => {
-      if (move_count > 0 && (over || !bot)) await this.change("POST", "/undo", { seq });
+  rename(name) {
+    return this.#inTurn(async () => {
+      await rename(this.notice, name);
+      if (this.state && !this.state.over)
+        await this.change("PATCH", "", { player: playerName() || null });
     });
   }
 
-  /** @param {string} name */
-  rename(name) {
-    remember("player", name);
-    this.act(() => this.change("PATCH", "", { player: name || null }));
+  /** Goes on in an unranked copy, so that the game's result stands. */
+  async #copy() {
+    const player = this.state?.player;
+    this.#adopt(
+      await createGame(this.notice, `${this.game}/replays`, await this.ask("GET", "/replay")),
+    );
+    if (player) await this.change("PATCH", "", { player });
   }
 
-  /** @param {() => Promise<void>} work */
+  /** @param {() => Promise<unknown>} work */
   #inTurn(work) {
     this.#waiting += 1;
     this.#turn = this.#turn
       .then(() => this.notice.attempt(work))
       .finally(() => (this.#waiting -= 1));
-  }
-
-  /** @returns {Promise<{ state: State, token: string } | null>} The remembered game, if the server has it. */
-  async #kept() {
-    const kept = recall(`game.${this.game}`);
-    const state =
-      kept && (await this.notice.insist("GET", `${this.game}/games/${kept.id}`).catch(unlessGone));
-    return state ? { state, token: kept.token } : null;
-  }
-
-  /** @param {object} fields */
-  async #create(fields) {
-    const earlier = await this.#kept();
-    const body = { player: recall("player") || undefined, ...fields };
-    const state = await this.notice.insist("POST", `${this.game}/games`, { body, key: newKey() });
-    remember(`game.${this.game}`, { id: state.id, token: state.token });
-    this.#adopt(state, state.token);
-    // Its token is now forgotten, so nobody could stop its bot later.
-    if (earlier?.state.bot && !earlier.state.over) {
-      const path = `${this.game}/games/${earlier.state.id}`;
-      await this.notice.insist("PATCH", path, { body: { bot: null }, token: earlier.token });
-    }
+    return this.#turn;
   }
 
   /**
-   * @param {State} state
-   * @param {string} token
+   * @param {string} id
+   * @param {string} method
+   * @param {string} tail
+   * @param {object} [body]
    */
-  #adopt(state, token) {
+  #request(id, method, tail, body) {
+    const options = {
+      body,
+      token: tokenOf(id),
+      timeoutMs: tail === "/replay" ? undefined : TIMEOUT_MS,
+    };
+    return this.notice.insist(method, `${this.game}/games/${id}${tail}`, options);
+  }
+
+  /**
+   * @param {string | undefined} id
+   * @returns {Promise<State | null>} The game, if the server has it.
+   */
+  async #read(id) {
+    return id ? this.#request(id, "GET", "").catch(unlessGone) : null;
+  }
+
+  /** @param {State} state */
+  #adopt(state) {
+    const { id, challenge } = state;
     this.#watching.abort();
     this.#watching = new AbortController();
-    [this.state, this.#token] = [state, token];
+    if (!challenge) remember(this.#latest, { id, token: tokenOf(id) });
+    this.state = state;
     this.onState(state);
     follow(
-      `${this.game}/games/${state.id}/stream?max_fps=30`,
+      `${this.game}/games/${id}/stream?max_fps=30${challenge ? `&token=${tokenOf(id)}` : ""}`,
       AbortSignal.any([this.notice.signal, this.#watching.signal]),
       (frame) => frame.game && this.#accept(frame.game),
       (condition) => this.notice.connection(condition),
@@ -137,7 +188,12 @@ export class Session {
    * @param {State} state
    */
   #accept(state) {
-    if (state.id !== this.state?.id || state.seq <= this.state.seq) return;
+    const own = this.state;
+    if (state.id !== own?.id) return;
+    // At one `seq`, a game can only become unranked or assisted.
+    const marks = (/** @type {State} */ one) =>
+      Number(!one.ranked) + Number("assisted" in one && one.assisted);
+    if ((state.seq - own.seq || marks(state) - marks(own)) <= 0) return;
     this.state = state;
     this.onState(state);
   }

@@ -3,7 +3,7 @@
 import { linkTo } from "../lib/address.js";
 import { Problem, isProblem, newKey } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { remember } from "../lib/memory.js";
+import { keepToken } from "../lib/memory.js";
 import { card, form, labelled } from "../parts/controls.js";
 import { Notice } from "../parts/notice.js";
 
@@ -18,7 +18,7 @@ const REPLAY_START = /^\s*(\{|\d+x\d+-|replay_)/;
  */
 export async function importReplay(game, body, notice) {
   const { id, token } = await notice.insist("POST", `${game}/replays`, { body, key: newKey() });
-  remember(`token.${id}`, token);
+  keepToken({ id, token });
   return { id, token };
 }
 

@@ -6,7 +6,7 @@
 import { gameIn, idIn, linkTo } from "../lib/address.js";
 import { isProblem, unlessGone } from "../lib/api.js";
 import { box, html, put, whole } from "../lib/dom.js";
-import { recall, remember } from "../lib/memory.js";
+import { recall, remember, tokenOf } from "../lib/memory.js";
 import { button, card } from "../parts/controls.js";
 import { gameList } from "../parts/game-list.js";
 import { JobPanel } from "../parts/job.js";
@@ -59,7 +59,7 @@ export function view(fields, signal) {
   takeReplays(panel.notice);
   panel.notice.attempt(async () => {
     const linkedId = idIn(fields, "job");
-    state = await panel.notice.insist("GET", `${game}/games/${id}`);
+    state = await panel.notice.insist("GET", `${game}/games/${id}`, { token: tokenOf(id) });
     const linked =
       linkedId && (await panel.notice.insist("GET", `jobs/${linkedId}`).catch(unlessGone));
     if (linked && linked.kind === "review" && linked.game === game) return panel.follow(linked);
@@ -77,6 +77,7 @@ function subjectOf({ id, seq }) {
 
 /**
  * A public server reviews a game only for the holder of its token, so anyone else reviews a copy.
+ * So does the player of a game that a challenge still hides.
  * @param {JobPanel<Review>} panel
  * @param {GameName} game
  * @param {State} state
@@ -90,12 +91,12 @@ async function start(panel, game, state) {
       subjectOf(state),
     );
   };
-  const played = recall(`game.${game}`);
-  const token = played?.id === state.id ? played.token : recall(`token.${state.id}`);
+  const token = tokenOf(state.id);
   await submit({ id: state.id, token }).catch(async (refusal) => {
-    if (!isProblem(refusal, "missing_token", "wrong_token", "feature_disabled")) throw refusal;
+    if (!isProblem(refusal, "missing_token", "wrong_token", "feature_disabled", "game_hidden"))
+      throw refusal;
     remember("api-key", null);
-    const replay = await panel.notice.insist("GET", `${game}/games/${state.id}/replay`);
+    const replay = await panel.notice.insist("GET", `${game}/games/${state.id}/replay`, { token });
     await submit(await importReplay(game, replay, panel.notice));
   });
 }

@@ -2,7 +2,7 @@
 
 import { gameIn, idIn, linkTo } from "../lib/address.js";
 import { box, html } from "../lib/dom.js";
-import { recall } from "../lib/memory.js";
+import { tokenOf } from "../lib/memory.js";
 import { button, card, labelled } from "../parts/controls.js";
 import { copyLink } from "../parts/copy-link.js";
 import { whoPlays } from "../parts/screen.js";
@@ -12,7 +12,7 @@ import { liveGames, newBotGame } from "./watch-more.js";
 /** @type {import("../lib/types.js").View} */
 export function view(fields, signal) {
   const [game, id, heading] = [gameIn(fields), idIn(fields, "id"), html("h1", {}, "A game")];
-  const token = recall(`token.${id}`);
+  const token = tokenOf(id);
   const spectator = new Spectator(game, signal, (state) => {
     heading.textContent = whoPlays(state);
     stop.hidden = !token || !state.bot || state.over;

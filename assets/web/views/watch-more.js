@@ -4,9 +4,9 @@
  */
 
 import { linkTo } from "../lib/address.js";
-import { newKey, sleep } from "../lib/api.js";
+import { sleep } from "../lib/api.js";
 import { box, html, put } from "../lib/dom.js";
-import { remember } from "../lib/memory.js";
+import { createGame } from "../lib/player.js";
 import { GAMES, PACES, card, form, labelled, listBots, select } from "../parts/controls.js";
 import { gameList } from "../parts/game-list.js";
 import { Notice } from "../parts/notice.js";
@@ -22,11 +22,11 @@ export function newBotGame(signal) {
   const start = () =>
     notice.attempt(async () => {
       const body = { bot: bot.value, pace_ms: Number(pace.value) };
-      const { id, token } = await notice.insist("POST", `${game.value}/games`, {
+      const { id } = await createGame(
+        notice,
+        `${/** @type {GameName} */ (game.value)}/games`,
         body,
-        key: newKey(),
-      });
-      remember(`token.${id}`, token);
+      );
       location.hash = linkTo("watch", { game: game.value, id });
     });
   game.addEventListener("change", offerBots);
