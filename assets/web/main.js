@@ -16,6 +16,11 @@ const ONE_GAME = { ...HOUSE, load: () => import("./views/watch-game.js") };
 const PAGES = new Map([
   ["2048", { load: () => play("2048"), title: "Play 2048", tab: "2048" }],
   ["blocks", { load: () => play("blocks"), title: "Play blocks", tab: "blocks" }],
+  [
+    "daily",
+    { load: () => import("./views/challenges.js"), title: "Daily challenge", tab: "daily" },
+  ],
+  ["race", { load: () => import("./views/race.js"), title: "Race", tab: "daily" }],
   ["me", { load: () => import("./views/my-games.js"), title: "My games", tab: "me" }],
   ["analyse", { load: () => import("./views/analyse.js"), title: "Analyse", tab: "analyse" }],
   ["review", { load: () => import("./views/review.js"), title: "Review", tab: "analyse" }],

@@ -60,6 +60,27 @@
  *
  * @typedef {BoardState | FieldState} State
  *
+ * @typedef {object} Entrant A row of a challenge's standings.
+ * @property {string} id
+ * @property {number} seat
+ * @property {string | null} player
+ * @property {string | null} bot
+ * @property {number} score
+ * @property {number} move_count
+ * @property {boolean} over
+ *
+ * @typedef {object} Challenge
+ * @property {string} id
+ * @property {string | null} date
+ * @property {any} rules
+ * @property {string | null} closes_at
+ * @property {number | null} seats
+ * @property {number} entrants
+ * @property {boolean} joinable
+ * @property {boolean} open
+ * @property {Entrant[]} standings
+ * @property {Entrant & { rank: number }} [own]
+ *
  * @typedef {{ position: any, score: number }} Standing
  * @typedef {object} Judgement
  * @property {number} number

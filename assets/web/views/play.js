@@ -4,10 +4,14 @@
  */
 
 import { idIn, linkTo, linkToAnalyse, showInAddress } from "../lib/address.js";
-import { box, html } from "../lib/dom.js";
+import { ROOT } from "../lib/api.js";
+import { box, html, put } from "../lib/dom.js";
 import { tokenOf } from "../lib/memory.js";
 import { PACES, PRESETS, card, form, labelled, select } from "../parts/controls.js";
+import { copyLink } from "../parts/copy-link.js";
 import { nameField } from "../parts/name-field.js";
+import { Notice } from "../parts/notice.js";
+import { Race } from "../parts/race.js";
 import { control as control2048 } from "../play/2048.js";
 import { control as controlBlocks } from "../play/blocks.js";
 import { PlayArea } from "../play/play-area.js";
@@ -35,7 +39,7 @@ export const viewOf = (game) => (fields, signal) => {
   return box(
     "split playing",
     box("column", heading, area.element),
-    box("column", yourGame(area), newGame(area)),
+    box("column", rivals(area), yourGame(area), newGame(area)),
   );
 };
 
@@ -46,6 +50,28 @@ function onEachGame(action) {
     if (state.id !== id) action(state);
     id = state.id;
   };
+}
+
+/**
+ * The others in the game's challenge, if it has one.
+ * @param {PlayArea} area
+ */
+function rivals(area) {
+  const [place, { game }] = [box("column"), area.session];
+  let following = new AbortController();
+  area.listeners.push(
+    onEachGame(({ id, challenge }) => {
+      following.abort();
+      following = new AbortController();
+      if (!challenge) return put(place);
+      const notice = new Notice(AbortSignal.any([area.signal, following.signal]));
+      const race = new Race(game, challenge, notice);
+      race.ownId = id;
+      const link = copyLink(() => String(new URL(linkTo("race", { game, id: challenge }), ROOT)));
+      put(place, card("Standings", race.standings, race.boards, notice.element, link));
+    }),
+  );
+  return place;
 }
 
 /** @param {PlayArea} area */
