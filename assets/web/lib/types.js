@@ -60,6 +60,13 @@
  *
  * @typedef {BoardState | FieldState} State
  *
+ * @typedef {object} Embedding What a game on another site is shown with.
+ * @property {GameName} game
+ * @property {AbortSignal} signal
+ * @property {HTMLElement} scope
+ * @property {(name: string) => string | undefined} attribute
+ * @property {(state: State) => void} onState
+ *
  * @typedef {object} Entrant A row of a challenge's standings.
  * @property {string} id
  * @property {number} seat
