@@ -209,7 +209,7 @@ async fn measure_race(store: &str, game: &str, nodes: &[Server]) {
     }
     let seconds = (PACE * MOVES as u32).as_secs_f64();
     println!(
-        "{store:<21}{game:<8}{}{}{:>8.0}{:>8.2}",
+        "{store:<23}{game:<8}{}{}{:>8.0}{:>8.2}",
         percentiles(of_standings),
         percentiles(of_games),
         bytes as f64 / SPECTATORS as f64 / seconds / 1000.0,
@@ -227,8 +227,8 @@ pub async fn measure(has_postgres: bool) {
     println!(
         "{PLAYERS} players make {MOVES} moves each, five a second, for {SPECTATORS} spectators"
     );
-    println!("{:29}    standings, in ms        games, in ms    kB/s  server", "");
-    println!("{:<21}{:<8}{}    each   cores", "store", "game", "  median   p99 worst".repeat(2));
+    println!("{:31}    standings, in ms        games, in ms    kB/s  server", "");
+    println!("{:<23}{:<8}{}    each   cores", "store", "game", "  median   p99 worst".repeat(2));
     for game in ["2048", "blocks"] {
         measure_race("SQLite", game, &[Server::start()]).await;
         if has_postgres {
