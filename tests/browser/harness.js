@@ -12,7 +12,7 @@ import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 /** Only turns a hang into a failure. No test measures speed. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 const BINARY = process.env.BINARY ?? "target/debug/tilewright";
 /** What Chromium itself logs of a request that failed or was refused. */
 export const NETWORK_NOISE = /^Failed to load resource|^WebSocket connection to/;
@@ -60,6 +60,11 @@ export class Server {
     this.address = line.replace("listening on http://", "");
   }
 
+  /** @param {NodeJS.Signals} name */
+  signal(name) {
+    this.#process.kill(name);
+  }
+
   async kill() {
     if (this.#process.kill("SIGKILL")) await once(this.#process, "exit");
   }
@@ -91,28 +96,104 @@ let browser;
 after(async () => (await browser)?.close());
 
 /**
+ * A first visit, in a browser of its own.
  * @param {Server} server
  * @param {string} view
- * @param {import("playwright-core").BrowserContextOptions & { expected?: RegExp }} options
+ * @param {import("playwright-core").BrowserContextOptions & { expected?: RegExp, site?: string }} options
+ *   `site` is the host to visit, if not the server.
  */
-export async function open(server, view, { expected, ...options } = {}) {
+export async function open(server, view, { expected, site = server.address, ...options } = {}) {
   const executablePath = process.env.CHROMIUM ?? String(execSync("command -v chromium")).trim();
   browser ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-  const context = await (await browser).newContext(options);
-  const [page, { complaints }] = [await context.newPage(), server];
-  page.setDefaultTimeout(PATIENCE_MS);
-  page.on(
+  const [context, { complaints }] = [await (await browser).newContext(options), server];
+  context.setDefaultTimeout(PATIENCE_MS);
+  context.on(
     "console",
     (message) => expected?.test(message.text()) || complaints.push(message.text()),
   );
-  page.on("pageerror", (error) => complaints.push(error.stack));
-  page.on(
+  context.on("weberror", (failure) => complaints.push(failure.error().stack));
+  context.on(
     "request",
-    (request) => new URL(request.url()).host === server.address || complaints.push(request.url()),
+    (request) =>
+      [server.address, site].includes(new URL(request.url()).host) ||
+      complaints.push(request.url()),
   );
   server.visitors.push(context);
-  await page.goto(`http://${server.address}/${view}`);
+  const page = await context.newPage();
+  await page.goto(`http://${site}/${view}`);
   return page;
+}
+
+/**
+ * Another tab of the same browser.
+ * @param {import("playwright-core").Page} page
+ * @param {string} view
+ */
+export async function openTab(page, view) {
+  const tab = await page.context().newPage();
+  await tab.goto(String(new URL(view, page.url())));
+  return tab;
+}
+
+/**
+ * Holds back each of the page's requests to the API.
+ * @param {import("playwright-core").Page} page
+ * @param {number} ms
+ */
+export function delay(page, ms) {
+  return page.route("**/v1/**", async (route) => {
+    await pause(ms);
+    await route.continue();
+  });
+}
+
+/** @param {number} ms */
+export function pause(ms) {
+  return new Promise((wake) => setTimeout(wake, ms));
+}
+
+/**
+ * The id of the game that a tab is playing, once it has one that is not `other`.
+ * @param {import("playwright-core").Page} page
+ * @param {string} [other]
+ */
+export function idOf(page, other) {
+  return eventually(async () => {
+    const [, id] = /#\/(?:2048|blocks)\?id=(.+)/.exec(page.url()) ?? [];
+    return id !== other && id;
+  });
+}
+
+/**
+ * Slides a game of 2048 every way in turn until it is over.
+ * @param {import("playwright-core").Page} page
+ */
+export function playToTheEnd(page) {
+  return eventually(async () => {
+    for (const key of "wasd") await page.keyboard.press(key);
+    return page.getByText("Game over").isVisible();
+  });
+}
+
+/**
+ * Starts a game of 2048 with that many cells a side, and gives its id.
+ * @param {import("playwright-core").Page} page
+ * @param {number} side
+ */
+export async function startSquare(page, side) {
+  const before = await idOf(page);
+  await page.getByLabel("Rows", { exact: true }).selectOption(String(side));
+  await page.getByLabel("Columns").selectOption(String(side));
+  await page.getByRole("button", { name: "Start" }).click();
+  return idOf(page, before);
+}
+
+/**
+ * @param {import("playwright-core").Page | import("playwright-core").Locator} place
+ * @param {string} name
+ */
+export function click(place, name) {
+  return place.getByRole("button", { name, exact: true }).click();
 }
 
 /**
@@ -124,7 +205,7 @@ export async function eventually(probe) {
   for (const start = Date.now(); Date.now() - start < PATIENCE_MS;) {
     const answer = await probe();
     if (answer) return answer;
-    await new Promise((wake) => setTimeout(wake, 25));
+    await pause(25);
   }
   assert.fail(`gave up waiting for ${probe}`);
 }

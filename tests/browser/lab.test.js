@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { NETWORK_NOISE, Server, eventually, figure, open } from "./harness.js";
+import { NETWORK_NOISE, Server, eventually, figure, open, pause } from "./harness.js";
 
 test("a player is bred for edited rules, plays as it learns, and becomes the assist", async (t) => {
   const server = await Server.start(t);
@@ -13,6 +13,7 @@ test("a player is bred for edited rules, plays as it learns, and becomes the ass
   await breeding.getByRole("alert").getByText("a whole number from 4 to 16").waitFor();
 
   await page.getByLabel("Width").fill("7");
+  await pause(500);
   await breeding.getByRole("button", { name: "Breed" }).click();
   await eventually(async () => (await figure(breeding, "Pieces")) > 2);
   await page.reload();

@@ -10,6 +10,8 @@ import {
   eventually,
   figureIs,
   open,
+  click,
+  idOf,
   pressByKeyboard,
 } from "./harness.js";
 
@@ -72,7 +74,7 @@ test("by keyboard, keys and then gravity place a piece, and assist may be off", 
   await page.getByRole("alert").getByText("has turned assist off").waitFor();
   await page.clock.install();
   await pressByKeyboard(page, "Keyboard");
-  await page.getByText("Press an arrow key").waitFor();
+  await page.getByText("Paused.").waitFor();
 
   const { placements } = await server.ask("blocks/placements", {
     piece: (await server.newest("blocks")).piece,
@@ -97,12 +99,124 @@ test("choosing the keyboard at the start gives an unassisted game, where Space a
   await eventually(async () => !(await server.newest("blocks")).assisted);
   const { id, piece } = await server.newest("blocks");
   await page.locator(`a[href$="${id}"]`).first().waitFor();
-  await page.getByText("Press an arrow key").waitFor();
+  await page.getByText("Paused.").waitFor();
   await page.getByRole("button", { name: "Hold" }).click();
   await page.getByRole("group", { name: "Hold" }).getByRole("img").waitFor();
   for (const key of ["c", "ArrowLeft", " "]) await page.keyboard.press(key);
   await figureIs(page, "Pieces", 1);
   assert.equal((await server.newest("blocks")).hold, piece);
+});
+
+/** Opens a game that was made through the API, to be played by keyboard, with the page's clock stopped. */
+async function openByKeyboard(server, fields, options) {
+  const { id, token } = await server.ask("blocks/games", fields);
+  const page = await open(server, "#/leaderboards", options);
+  await page.evaluate(
+    (items) =>
+      Object.entries(items).forEach(([name, value]) =>
+        localStorage.setItem(`tilewright.${name}`, JSON.stringify(value)),
+      ),
+    { [`token.${id}`]: token, manner: "Keyboard" },
+  );
+  await page.clock.install();
+  await page.goto(`http://${server.address}/#/blocks?id=${id}`);
+  await page.getByText("Paused.").waitFor();
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 60_000);
+  return page;
+}
+
+async function press(page, inputs) {
+  for (const input of inputs) await page.keyboard.press(KEYS[input]);
+}
+
+const landed = (server, count) =>
+  eventually(async () => {
+    const state = await server.newest("blocks");
+    return state.move_count === count && state.last;
+  });
+
+test("a T that is dropped into a slot earns no spin, and one that is turned in does", async (t) => {
+  const server = await Server.start(t);
+  const spot = { field: ["#.........", "#.........", "#.########"], piece: "T" };
+  const { placements } = await server.ask("blocks/placements", spot);
+  const { inputs, cells } = placements.find(({ spin, lines }) => spin === "mini" && lines === 1);
+  for (const [keys, spin] of [
+    [["cw", "left", "left", "left", "drop"], "none"],
+    [inputs, "mini"],
+  ]) {
+    await press(await openByKeyboard(server, spot), keys);
+    const last = await landed(server, 1);
+    assert.deepEqual([last.cells, last.spin], [cells, spin]);
+  }
+});
+
+test("a piece that lands sideways has the whole lock delay", async (t) => {
+  const server = await Server.start(t);
+  const page = await openByKeyboard(server, { field: ["####......"], piece: "O" });
+  await press(page, Array(18).fill("down"));
+  await page.clock.runFor(700);
+  await press(page, ["left"]);
+  await page.clock.runFor(400);
+  await press(page, ["left"]);
+  await page.clock.runFor(600);
+  assert.deepEqual((await landed(server, 1)).cells[0], [2, 1]);
+});
+
+test("a piece that sticks out under research rules comes back, and is never sent", async (t) => {
+  const server = await Server.start(t);
+  const field = Array(19).fill("..#######.");
+  const page = await openByKeyboard(server, { rules: "research", field, piece: "O" });
+  await press(page, ["drop"]);
+  await page.getByRole("alert").getByText("sticks out there").waitFor();
+  await press(page, ["left", "left", "left", "left", "drop"]);
+  assert.deepEqual((await landed(server, 1)).cells[0], [0, 0]);
+});
+
+test("the piece waits while a control has the keys, and they come back to it", async (t) => {
+  const server = await Server.start(t);
+  const page = await openByKeyboard(server, { rules: "classic", piece: "O", queue: "OO" });
+  await press(page, ["left"]);
+  await page.getByLabel("Your name").click();
+  await page.clock.runFor(60_000);
+  assert.equal((await server.newest("blocks")).move_count, 0);
+  await page.clock.resume();
+  await page.getByText("classic rules, 10×20").waitFor();
+  await page.keyboard.type("Ada x");
+  await page.keyboard.press("Enter");
+  await press(page, ["drop"]);
+  assert.deepEqual((await landed(server, 1)).cells[0], [3, 0]);
+
+  await figureIs(page, "Pieces", 1);
+  await click(page, "Undo");
+  await figureIs(page, "Pieces", 0);
+  await page.getByLabel("Rules").click();
+  await page.keyboard.press("Escape");
+  await press(page, ["right", "drop"]);
+  assert.deepEqual((await landed(server, 1)).cells[0], [5, 0]);
+  assert.equal(await page.getByLabel("Rules").inputValue(), "");
+  assert.equal((await server.newest("blocks")).player, "Ada x");
+});
+
+test("a reload keeps a held piece, and one touch asks before it makes a game assisted", async (t) => {
+  const server = await Server.start(t);
+  const page = await open(server, "#/blocks");
+  const shown = await idOf(page);
+  await page.getByText("Ranked, assisted").waitFor();
+  await click(page, "Keyboard");
+  await idOf(page, shown);
+  await page.keyboard.press(" ");
+  await figureIs(page, "Pieces", 1);
+  await page.keyboard.press("c");
+  await page.reload();
+  const { piece } = await server.newest("blocks");
+  await page.getByRole("group", { name: "Hold" }).getByRole("img", { name: piece }).waitFor();
+
+  await click(page, "One touch");
+  await click(page, "Keep the keyboard");
+  assert.equal((await server.newest("blocks")).assisted, false);
+  await click(page, "One touch");
+  await click(page, "Use one touch");
+  await page.getByText("Ranked, assisted").waitFor();
 });
 
 test("the page's piece moves as the server's does, under every movement", async (t) => {

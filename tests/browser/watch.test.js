@@ -23,6 +23,48 @@ test("the first page shows both house bots, and comes back after a restart", asy
   assert.equal(await tiles.getByRole("alert").isVisible(), false);
 });
 
+test("the first games are drawn from one round of requests, and then show what the bots think", async (t) => {
+  const server = await Server.start(t);
+  const page = await open(server, "#/leaderboards");
+  const index = await (await fetch(`http://${server.address}/`)).text();
+  const named = new Set([...index.matchAll(/"(web\/.+?)"/g)].map(([, path]) => `/${path}`));
+  assert.ok(named.size <= 18);
+  // Any file that the index does not name is held back.
+  let release;
+  const drawn = new Promise((resolve) => (release = resolve));
+  await page.route("**/web/**", async (route) => {
+    if (!named.has(new URL(route.request().url()).pathname)) await drawn;
+    await route.continue();
+  });
+  await page.goto("about:blank");
+  await page.goto(`http://${server.address}/`, { waitUntil: "commit" });
+  await Promise.all([".tile", ".floor"].map((sign) => page.locator(sign).first().waitFor()));
+  release();
+
+  await page.getByText(/chance of making 32768: \d/).waitFor();
+  await eventually(async () =>
+    (await page.locator(".chance polyline").getAttribute("points")).includes(" "),
+  );
+  const heights = new Set();
+  await eventually(async () => {
+    const falling = page.locator(".well .outline + rect");
+    (await falling.evaluateAll((all) => all.map((cell) => cell.getAttribute("y")))).forEach((y) =>
+      heights.add(y),
+    );
+    return heights.size > 5;
+  });
+});
+
+test("live games leaves out those that stand still", async (t) => {
+  const server = await Server.start(t);
+  await server.ask("2048/games", { player: "Moving", bot: "random", size: 8, pace_ms: 500 });
+  for (let count = 0; count < 10; count += 1)
+    await server.ask("2048/games", { player: "Abandoned" });
+  const list = (await open(server, "")).getByRole("region", { name: "Live games" });
+  await list.getByText("Moving").waitFor();
+  assert.equal(await list.getByText("Abandoned").count(), 0);
+});
+
 test("with reduced motion, the house waits to be asked", async (t) => {
   const server = await Server.start(t);
   const page = await open(server, "", { reducedMotion: "reduce" });
@@ -45,14 +87,14 @@ test("a bot going flat out is followed to its last move, by a link that is share
   assert.equal(await friend.getByRole("button", { name: "Stop the bot" }).isVisible(), false);
 
   await page.getByRole("button", { name: "Stop the bot" }).click();
-  await page.getByRole("heading", { name: "Anonymous" }).waitFor();
+  await page.getByRole("heading", { name: "heuristic bot, stopped" }).waitFor();
   const { move_count } = await server.ask(`2048/games/${link.split("id=")[1]}`);
   await Promise.all([page, friend].map((own) => figureIs(own, "Moves", move_count)));
 });
 
 test("a name full of markup stays text, under a policy that forbids markup", async (t) => {
   const server = await Server.start(t);
-  const live = await server.ask("blocks/games", { player: MARKUP });
+  const live = await server.ask("blocks/games", { player: MARKUP, bot: "auto", pace_ms: 500 });
   await server.ask("2048/games", { player: MARKUP, size: 2, bot: "random", pace_ms: 0 });
   await eventually(async () => (await server.newest("2048")).over);
 
@@ -76,7 +118,7 @@ test("a name full of markup stays text, under a policy that forbids markup", asy
 
 test("every view fits a phone, light and dark", async (t) => {
   const server = await Server.start(t);
-  await server.ask("2048/games", { player: "W".repeat(64) });
+  await server.ask("2048/games", { player: "W".repeat(64), bot: "auto", pace_ms: 500 });
   const page = await open(server, "#/leaderboards", PHONE);
   const views = {
     watch: "td a",
@@ -85,6 +127,8 @@ test("every view fits a phone, light and dark", async (t) => {
     analyse: ".bar",
     "analyse?game=blocks": ".outline",
     lab: ":checked",
+    daily: "input",
+    me: "input",
   };
   for (const [view, sign] of Object.entries(views)) {
     await page.goto(`http://${server.address}/#/${view}`);
