@@ -32,7 +32,7 @@ test("the daily challenge of blocks is played on a phone, with no help, and is r
   for (const name of ["Left", "Turn clockwise", "Drop"])
     await page.getByRole("button", { name }).tap();
   await figureIs(page, "Pieces", 1);
-  for (const name of ["Undo", "Hint", "Let the bot play", "One touch"]) {
+  for (const name of ["Undo", "Hint", "Hand over", "One touch"]) {
     assert.equal(await page.getByRole("button", { name }).isVisible(), false, name);
   }
 

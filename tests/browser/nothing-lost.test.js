@@ -94,7 +94,7 @@ test("a double click starts one game, hands over once and places one piece", asy
   await page.keyboard.press("h");
   await click(page, "Show the hint");
   await page.getByText("Unranked").waitFor();
-  await doubleClick(page.getByRole("button", { name: "Let the bot play" }));
+  await doubleClick(page.getByRole("button", { name: "Hand over" }));
   await eventually(async () => (await server.ask(`2048/games/${id}`)).move_count > 3);
   assert.equal((await server.ask("2048/games")).games.length, 2);
 

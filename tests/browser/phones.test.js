@@ -21,7 +21,7 @@ async function assertFits(page, what) {
         const { clientWidth, clientHeight, scrollWidth } = document.documentElement;
         const boxOf = (element) => element.getBoundingClientRect();
         const parts = document.querySelectorAll(
-          ".play :is(.board, .well, .rack, dd, .badge, button, a)",
+          "header nav a, .play :is(.board, .well, .rack, dd, .badge, button, a)",
         );
         const isOut = (box) =>
           box.left < 0 ||

@@ -62,11 +62,11 @@ test("2048 is played by keyboard alone, and a reload keeps the game", async (t) 
     (await server.newest("2048")).legal_moves.length,
   );
 
-  await pressByKeyboard(page, "Let the bot play");
+  await pressByKeyboard(page, "Hand over");
   await eventually(async () => (await figure(page, "Moves")) > 9);
   await pause(500);
   await page.keyboard.press("Enter");
-  await page.getByRole("button", { name: "Let the bot play" }).waitFor();
+  await page.getByRole("button", { name: "Hand over" }).waitFor();
   await page.reload();
   await assertShowsTheServersBoard(page, server);
   await slide(page, server);
@@ -164,7 +164,7 @@ test("a ranked game asks before help unranks it, and a hint shows on the board",
   const server = await Server.start(t);
   const page = await open(server, "#/2048");
   await page.getByText("Ranked", { exact: true }).waitFor();
-  for (const help of ["Hint", "Let the bot play"]) {
+  for (const help of ["Hint", "Hand over"]) {
     await click(page, help);
     await click(page.getByRole("alertdialog"), "Keep it ranked");
   }
@@ -194,12 +194,12 @@ test("after a reload the controls are the game's own, and a refused name is not 
   await name.press("Enter");
   await page.getByRole("alert").getByText("cannot be blank").waitFor();
   await page.getByLabel("The bot's pace").selectOption("Slow");
-  await click(page, "Let the bot play");
+  await click(page, "Hand over");
   await click(page, "Hand it over");
-  await page.getByRole("button", { name: "Stop the bot" }).waitFor();
+  await page.getByRole("button", { name: "Stop bot" }).waitFor();
 
   await page.reload();
-  await page.getByRole("button", { name: "Stop the bot" }).waitFor();
+  await page.getByRole("button", { name: "Stop bot" }).waitFor();
   const labels = ["Rows", "Columns", "The bot's pace", "Your name"];
   const values = labels.map((label) => page.getByLabel(label, { exact: true }).inputValue());
   assert.deepEqual(await Promise.all(values), ["6", "6", "500", "Ada"]);

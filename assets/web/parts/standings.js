@@ -8,7 +8,8 @@ import { table, tableRow } from "./controls.js";
 import { whoPlays } from "./screen.js";
 
 const TIMES = new Intl.DateTimeFormat("en", {
-  weekday: "long",
+  month: "long",
+  day: "numeric",
   hour: "numeric",
   minute: "2-digit",
 });
@@ -45,5 +46,7 @@ export function challengeInWords({ open, joinable, seats, entrants, closes_at })
   if (!joinable) return `Each board is shown only as far as the slowest person has come.${closing}`;
   if (seats)
     return `${entrants} of ${seats} have joined. The boards are shown once all have.${closing}`;
-  return `${whole(entrants)} ${entrants === 1 ? "has" : "have"} joined. The boards stay hidden while it is open.${closing}`;
+  const count =
+    entrants > 0 ? `${whole(entrants)} ${entrants === 1 ? "has" : "have"} joined. ` : "";
+  return `${count}The boards stay hidden while it is open.${closing}`;
 }

@@ -82,8 +82,8 @@ export function control(area) {
   async function choose(name) {
     const { state } = session;
     if (!state || name === mannerName) return;
+    area.element.scrollIntoView({ block: "nearest" });
     if (name === TOUCH && wouldLoseByAssist(state)) {
-      area.element.scrollIntoView({ block: "nearest" });
       const text = "One touch moves this game to the leaderboard of assisted games.";
       if (!(await area.confirm(text, "Use one touch", "Keep the keyboard"))) return;
     }

@@ -45,7 +45,7 @@ export class PlayArea {
   #undo = button("Undo", () => this.#takeBack());
   #hint = button("Hint", () => this.#askForHint());
   #toggleBot = debounced(() => this.#handOver());
-  #bot = button("Let the bot play", this.#toggleBot);
+  #bot = button("Hand over", this.#toggleBot);
   #again = button(
     "Play again",
     debounced(() => this.#playAgain()),
@@ -195,7 +195,7 @@ export class PlayArea {
     [this.ownButtons.hidden, this.#afterwards.hidden] = [over, !over];
     setUsable(this.#undo, mayUndo(state));
     setUsable(this.#hint, isPersonsTurn(state));
-    setText(this.#bot, bot ? "Stop the bot" : "Let the bot play");
+    setText(this.#bot, bot ? "Stop bot" : "Hand over");
     if (over) {
       const results = challenge
         ? linkTo("race", { game, id: challenge })
