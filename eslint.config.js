@@ -12,5 +12,5 @@ export default [
       "prefer-const": ["error", { destructuring: "all" }],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
 ];
