@@ -146,6 +146,8 @@ async fn follow(server: &Server, page: &Path) -> usize {
 
         let fields: &[(&str, &str)] = match line.split(' ').nth(1).unwrap().rsplit('/').next() {
             Some("games") => &[("$ID", "id"), ("$TOKEN", "token")],
+            Some("players") => &[("$PLAYER", "token")],
+            Some("challenges") => &[("$CHALLENGE", "id")],
             Some("jobs") => &[("$JOB", "id"), ("$TOKEN", "token")],
             Some("models") => &[("$MODEL", "model")],
             _ => &[],
