@@ -1,7 +1,5 @@
 //! The routes of challenges. Joining one is creating a game.
 
-use std::time::Instant;
-
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::header::LOCATION;
 use axum::http::request::Parts;
@@ -64,8 +62,6 @@ pub async fn read<G: HostedGame>(
     let (filter,) = fields.parse()?;
     let player = bearer_token(&headers).and_then(|token| games.services.tokens.player(token));
     // A rank takes a count of everyone ahead.
-    let (_turn, started) = (caller.quota.bulk_turn().await?, Instant::now());
-    challenge.read_standings(filter, player, &games.services).await?;
-    caller.quota.charge_search(started.elapsed());
+    caller.quota.bulk_read(challenge.read_standings(filter, player, &games.services)).await??;
     Ok(Json(challenge))
 }

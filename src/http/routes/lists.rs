@@ -1,7 +1,5 @@
 //! Lists of games and the leaderboard, straight from the store.
 
-use std::time::Instant;
-
 use axum::extract::State;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -149,13 +147,7 @@ pub async fn leaderboard<G: HostedGame>(
         Some(Period::All) | None => None,
     };
     // Every size of board has tables of its own, so this can take hundreds of queries.
-    let (_turn, started) = (input.caller.quota.bulk_turn().await?, Instant::now());
-    let tables = games
-        .services
-        .store
-        .games
-        .leaderboard(G::NAME, filter.preset.as_deref(), period, limit)
-        .await?;
-    input.caller.quota.charge_search(started.elapsed());
+    let read = games.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), period, limit);
+    let tables = input.caller.quota.bulk_read(read).await??;
     Ok(Json(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() }))
 }

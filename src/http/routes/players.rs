@@ -1,8 +1,6 @@
 //! The routes of players.
 
 use std::sync::Arc;
-use std::time::Instant;
-
 use axum::Router;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::StatusCode;
@@ -193,10 +191,7 @@ async fn rename(
 
 /// It reads all of the player's results, and so is charged by its time.
 async fn bests(player: &StoredPlayer, caller: &Caller) -> Result<Vec<Best>, Problem> {
-    let (_turn, started) = (caller.quota.bulk_turn().await?, Instant::now());
-    let bests = caller.services.store.players.bests(player.id).await?;
-    caller.quota.charge_search(started.elapsed());
-    Ok(bests)
+    Ok(caller.quota.bulk_read(caller.services.store.players.bests(player.id)).await??)
 }
 
 async fn games(Authenticated(player): Authenticated, input: Input) -> Result<Json<Value>, Problem> {

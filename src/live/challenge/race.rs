@@ -11,7 +11,8 @@ use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
-use tokio::time::{Instant, sleep_until};
+use tokio::task::block_in_place;
+use tokio::time::{Instant, sleep, sleep_until};
 use uuid::Uuid;
 
 use super::phase::Phase;
@@ -23,6 +24,8 @@ use crate::live::{ClientQuota, Error};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(100);
 const GAMES_READ_AT_ONCE: usize = 16;
+/// More moves than this are made again off the network's threads.
+const FEW_MOVES: u64 = 16;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -131,6 +134,7 @@ impl<G: HostedGame> Race<G> {
                 Err(error) => tracing::debug!(%error, "a challenge could not be read"),
             }
             sleep_until(started + FRAME_INTERVAL).await;
+            sleep(self.channel.payer().background_delay()).await;
             changes.next().await;
         }
     }
@@ -138,10 +142,12 @@ impl<G: HostedGame> Race<G> {
     /// Publishes whatever has changed, and gives whether that was the last frame.
     async fn refresh(&mut self) -> Result<bool, Error> {
         let (services, mut fresh) = (&self.sessions.services, self.challenge.clone());
+        let (payer, started) = (self.channel.payer(), Instant::now());
         // The status comes first, so that the games are never shown past what it allows.
         let status = services.store.challenges.status(fresh.id).await?;
         let phase = fresh.set_status(status.ok_or(Error::NoSuchChallenge)?);
         fresh.read_standings(StandingsFilter::default(), None, services).await?;
+        payer.charge_search(started.elapsed());
         let horizon = match phase {
             Phase::Joinable => None,
             Phase::Racing { slowest } => Some(slowest.saturating_sub(G::EXTRA_DRAWS)),
@@ -153,7 +159,9 @@ impl<G: HostedGame> Race<G> {
         };
         let (before, is_last) =
             (std::mem::replace(&mut self.challenge, fresh), is_whole && !phase.is_open());
+        let started = Instant::now();
         self.publish(&before, &moved, is_last);
+        payer.charge_search(started.elapsed());
         Ok(is_last)
     }
 
@@ -175,7 +183,9 @@ impl<G: HostedGame> Race<G> {
             .map(|(id, move_count, earlier)| async move {
                 let show = |session: &Session<G>, _: &mut _| {
                     let started = Instant::now();
-                    let shown = ShownGame::new(session, move_count, earlier);
+                    let gap = move_count - earlier.as_ref().map_or(0, |&(_, shown)| shown);
+                    let show = || ShownGame::new(session, move_count, earlier);
+                    let shown = if gap > FEW_MOVES { block_in_place(show) } else { show() };
                     payer.charge_search(started.elapsed());
                     shown
                 };

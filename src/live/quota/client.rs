@@ -1,7 +1,7 @@
 //! One client's rates, and what it may hold at once.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -145,6 +145,14 @@ impl ClientQuota {
         let Some(client) = &self.0 else { return Ok(None) };
         let turn = client.bulk_turns.clone().acquire_owned().await.ok();
         self.check_search().map(|()| turn)
+    }
+
+    /// Runs a read of the database in such a turn, and charges its time.
+    pub async fn bulk_read<T>(&self, read: impl Future<Output = T>) -> Result<T, Error> {
+        let (_turn, started) = (self.bulk_turn().await?, Instant::now());
+        let found = read.await;
+        self.charge_search(started.elapsed());
+        Ok(found)
     }
 
     pub fn hold_connection(&self) -> Result<Permit, Error> {
