@@ -131,8 +131,8 @@ impl<G: HostedGame> FromRequestParts<Games<G>> for Owner {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {
-        // A client that sends one game's token with every request may go on to start another.
-        match bearer_token(&parts.headers).filter(|token| !Tokens::could_be_of_game(token)) {
+        // A client may send a game's token, or its gateway's, with every request.
+        match bearer_token(&parts.headers).filter(|token| Tokens::looks_like_players(token)) {
             Some(token) => Ok(Self(Some(Players(&games.services).authenticate(token).await?))),
             None => Ok(Self(None)),
         }

@@ -50,9 +50,9 @@ impl Tokens {
         self.0.clone().chain_update("player").chain_update(id)
     }
 
-    /// Whether text has the form of a game's or a job's token.
-    pub fn could_be_of_game(token: &str) -> bool {
-        hex::decode_to_slice(token, &mut [0; 32]).is_ok()
+    /// Whether text is meant for a player's token, whole or not: hex, and longer than a game's.
+    pub fn looks_like_players(token: &str) -> bool {
+        token.len() > 64 && token.bytes().all(|digit| digit.is_ascii_hexdigit())
     }
 
     pub fn is_valid(&self, id: Uuid, token: &str) -> bool {

@@ -77,7 +77,9 @@ async fn only_a_players_own_token_opens_their_routes_or_makes_their_games() {
         server.post_as(&stranger, GAMES, json!({})).await.problem(403, "wrong_token", "any player");
     }
     let game = server.create(json!({})).await;
-    Reply::to(server.request(Method::POST, GAMES).bearer_auth(&game.token)).await.game();
+    for unrelated in [&game.token, "null", &"eyJhbGciOi.".repeat(12)] {
+        Reply::to(server.request(Method::POST, GAMES).bearer_auth(unrelated)).await.game();
+    }
 
     let create = |player| {
         Reply::to(
