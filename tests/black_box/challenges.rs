@@ -172,12 +172,13 @@ async fn no_route_shows_an_entrant_a_game_that_is_further_on() {
 async fn close(server: &Server) {
     // On a busy machine, the first tries may close before the game has begun.
     let mut open_for = Duration::from_secs(1);
+    let ada = server.new_player("Ada").await;
     let (challenge, game) = eventually("a move is made in time", async || {
         open_for *= 2;
         let challenge =
             server.new_challenge("2048", json!({ "closes_at": Timestamp::now() + open_for })).await;
         let game =
-            Some(server.enter(&challenge, json!({})).await).filter(|own| own.status == 201)?.game();
+            Some(server.join(&challenge, &ada).await).filter(|own| own.status == 201)?.game();
         server.play_on(&game, 1).await;
         (server.standings(&challenge).await[0]["move_count"] == 1).then_some((challenge, game))
     })
@@ -187,6 +188,7 @@ async fn close(server: &Server) {
     })
     .await;
     server.enter(&challenge, json!({})).await.problem(409, "challenge_closed", "has closed");
+    assert_eq!(server.join(&challenge, &ada).await.game().path, game.path);
     let later = server.play_on(&game, 2).await;
     assert_eq!(server.get(&game.path).await.ok(), later);
     assert_eq!(column(&server.standings(&challenge).await, "move_count"), json!([1]));

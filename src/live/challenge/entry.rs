@@ -42,8 +42,10 @@ pub async fn enter<G: HostedGame>(
             None => None,
         };
         let role = match (phase, first) {
-            (Phase::Expired, _) => return Err(Error::ChallengeClosed("this challenge has closed")),
             (_, Some(first)) if !first.is_over => return creator.existing(first.id, quota).await,
+            (Phase::Expired, None) => {
+                return Err(Error::ChallengeClosed("this challenge has closed"));
+            }
             (_, Some(_)) => Role::Practice,
             (Phase::Joinable, None) if session.assignment.is_some() => Role::Bot,
             (Phase::Joinable, None) => Role::Person,
