@@ -79,12 +79,15 @@ fn draw<G: HostedGame>(
     status: ChallengeStatus,
 ) -> Result<StoredChallenge, Invalid> {
     let seed = Seed::random();
-    let opening = G::start(setup, &mut seed.for_start())?.opening();
+    let start = G::start(setup, &mut seed.for_start())?;
+    if start.assist_model().is_some() {
+        return Err(Invalid::request("assist: a challenge has no assist, and so takes no model"));
+    }
     Ok(StoredChallenge {
         id: Uuid::new_v4(),
         created_ms: now_ms(),
         date: None,
-        opening: serde_json::to_string(&opening).expect("an opening is plain data"),
+        opening: serde_json::to_string(&start.opening()).expect("an opening is plain data"),
         seed: seed.0.into(),
         status,
     })
