@@ -1,22 +1,12 @@
 //! Users' text that is shown to others.
 
-use std::ops::RangeInclusive;
-
+use icu_properties::CodePointSetData;
+use icu_properties::props::DefaultIgnorableCodePoint;
 use serde::Deserialize;
 
 const LONGEST_NAME: usize = 64;
-/// Characters that draw nothing and yet are not white space: joiners, direction marks and fillers.
-const INVISIBLE: [RangeInclusive<char>; 9] = [
-    '\u{ad}'..='\u{ad}',
-    '\u{115f}'..='\u{1160}',
-    '\u{200b}'..='\u{200f}',
-    '\u{202a}'..='\u{202e}',
-    '\u{2060}'..='\u{206f}',
-    '\u{2800}'..='\u{2800}',
-    '\u{3164}'..='\u{3164}',
-    '\u{fe00}'..='\u{fe0f}',
-    '\u{feff}'..='\u{feff}',
-];
+/// It draws nothing, and yet is neither white space nor ignorable.
+const BRAILLE_BLANK: char = '\u{2800}';
 
 /// A name that is fit to show: not blank, and at most 64 characters.
 #[derive(Clone, Debug, Deserialize)]
@@ -31,8 +21,9 @@ impl TryFrom<String> for Name {
         if length > LONGEST_NAME {
             return Err(format!("a name has at most {LONGEST_NAME} characters, not {length}"));
         }
+        let ignorable = CodePointSetData::new::<DefaultIgnorableCodePoint>();
         let is_blank =
-            |own: char| own.is_whitespace() || INVISIBLE.iter().any(|range| range.contains(&own));
+            |own: char| own.is_whitespace() || ignorable.contains(own) || own == BRAILLE_BLANK;
         if name.chars().all(is_blank) {
             return Err("a name cannot be blank; for none, leave it out or give null".into());
         }
