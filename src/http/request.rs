@@ -13,7 +13,7 @@ use super::body::{MIB, RequestBody};
 use super::problem::{Code, Problem};
 use crate::hosted::{Fields, HostedGame};
 use crate::http::caller::Caller;
-use crate::live::{self, Idempotency, Players, Tokens};
+use crate::live::{self, ChallengeName, ChallengeView, Challenges, Idempotency, Players, Tokens};
 use crate::store::StoredPlayer;
 
 pub type Games<G> = std::sync::Arc<live::Games<G>>;
@@ -144,6 +144,28 @@ impl Owner {
     pub fn scope<G: HostedGame>(&self, route: &str) -> String {
         let owner = self.0.as_ref().map(|player| player.id.to_string()).unwrap_or_default();
         format!("{}/{route}{owner}", G::NAME)
+    }
+}
+
+/// An id is known only to those who were given it, but a daily challenge is a list of others' games.
+pub fn check_may_find(name: ChallengeName, caller: &Caller) -> Result<(), Problem> {
+    match name {
+        ChallengeName::Id(_) => Ok(()),
+        ChallengeName::Daily(_) => caller.check_may_list(),
+    }
+}
+
+/// The challenge that the path names.
+pub struct NamedChallenge(pub ChallengeView);
+
+impl<G: HostedGame> FromRequestParts<Games<G>> for NamedChallenge {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {
+        let path = Path::<String>::from_request_parts(parts, games).await.ok();
+        let name = path.and_then(|name| name.parse().ok()).ok_or(live::Error::NoSuchChallenge)?;
+        check_may_find(name, &Caller::of(parts)?)?;
+        Ok(Self(ChallengeView::new(Challenges(&games.services).find::<G>(name).await?)?))
     }
 }
 

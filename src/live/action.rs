@@ -28,10 +28,12 @@ pub fn check<G: HostedGame>(
     seen: Option<u64>,
     services: &Services,
 ) -> Result<Acceptance, Error> {
-    session.check_not_bots_entry()?;
+    session.forbid_for_challenge_bot()?;
     match action {
-        Action::Undo => session.check_may_have("undo")?,
-        Action::Move(request) if G::needs_assist(request) => session.check_may_have("assist")?,
+        Action::Undo => session.forbid_in_challenge("undo")?,
+        Action::Move(request) if G::needs_assist(request) => {
+            session.forbid_in_challenge("assist")?
+        }
         Action::Move(_) => {}
     }
     let seq = session.timeline.seq();

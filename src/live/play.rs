@@ -104,13 +104,13 @@ impl<G: HostedGame> Play<G> {
         let change = AssignmentChange::new(bot, quota, &services.limits, &sessions.models).await?;
         let edit = move |draft: &mut Draft<G>| {
             let session = &mut *draft.session;
-            session.check_not_bots_entry()?;
+            session.forbid_for_challenge_bot()?;
             let (current, position) = (session.assignment.as_deref(), session.timeline.position());
             let assignment = BotAssignment::amended(current, change.clone(), position)?;
             let changes_bot = assignment.as_ref().map(BotAssignment::bot_id)
                 != current.map(BotAssignment::bot_id);
             if changes_bot {
-                session.check_may_have("handover to a bot")?;
+                session.forbid_in_challenge("handover to a bot")?;
             }
             if changes_bot || player.is_some() {
                 session.check_not_final()?;

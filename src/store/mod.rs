@@ -33,7 +33,7 @@ pub use self::jobs::queue::{JobQueue, JobTask, Unfinished};
 pub use self::jobs::ranges::RangeAttempt;
 pub use self::jobs::states::{JobAttempt, JobEnd, JobStatus, JobUpdate, Part, StoredJob};
 pub use self::models::StoredModel;
-pub use self::players::{Best, OwnedGame, StoredPlayer};
+pub use self::players::{Best, PlayersGame, StoredPlayer};
 use self::topology::Topology;
 pub use self::upkeep::backup::back_up;
 pub use self::upkeep::expiry::Expiry;

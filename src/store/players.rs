@@ -14,7 +14,7 @@ pub struct StoredPlayer {
 }
 
 #[derive(FromRow)]
-pub struct OwnedGame {
+pub struct PlayersGame {
     pub number: i64,
     pub id: Uuid,
     pub game: String,
@@ -74,7 +74,7 @@ impl PlayerStore {
         is_over: Option<bool>,
         before: i64,
         limit: i64,
-    ) -> Result<Vec<OwnedGame>, Error> {
+    ) -> Result<Vec<PlayersGame>, Error> {
         let sql = "SELECT number, id, game, state FROM games
                    WHERE owner = $1 AND number < $2 AND is_over = coalesce($3, is_over)
                    ORDER BY number DESC LIMIT $4";

@@ -105,7 +105,11 @@ async fn an_entrant_gets_no_help_and_chooses_no_rules() {
         server.post("/v1/2048/challenges", fields).await.problem(422, "invalid_request", words);
     }
     let assisted = json!({ "assist": { "model": "a".repeat(64) } });
-    server.post("/v1/blocks/challenges", assisted).await.problem(422, "invalid_request", "no assist");
+    server.post("/v1/blocks/challenges", assisted).await.problem(
+        422,
+        "invalid_request",
+        "no assist",
+    );
     server.post("/v1/2048/games", json!({ "challenge": challenge.id })).await.problem(
         404,
         "not_found",

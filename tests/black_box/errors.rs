@@ -83,7 +83,11 @@ async fn a_bad_creation_makes_no_game() {
             "player: a name has at most 64 characters, not 65",
         ),
         (json!({ "player": "" }), "invalid_request", "player: a name cannot be blank"),
-        (json!({ "player": " \u{a0}\u{200b}\u{3164}\u{ffa0}\u{34f}\u{2800}\u{e0020}" }), "invalid_request", "cannot be blank"),
+        (
+            json!({ "player": " \u{a0}\u{200b}\u{3164}\u{ffa0}\u{34f}\u{2800}\u{e0020}" }),
+            "invalid_request",
+            "cannot be blank",
+        ),
         (json!({ "player": "a\u{0}b" }), "invalid_request", "player: character 2"),
         (json!({ "pace_ms": 5 }), "invalid_request", "needs a `bot`"),
         (json!({ "depth": 2 }), "invalid_request", "needs a `bot`"),

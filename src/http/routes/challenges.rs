@@ -1,42 +1,18 @@
 //! The routes of challenges. Joining one is creating a game.
 
-use axum::extract::{FromRequestParts, Path, State};
+use axum::extract::State;
 use axum::http::header::LOCATION;
-use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use tilewright_core::Game;
 
 use crate::hosted::HostedGame;
-use crate::http::caller::Caller;
 use crate::http::json::Json;
 use crate::http::problem::Problem;
-use crate::http::request::{Games, Input, bearer_token};
-use crate::live::{self, ChallengeName, ChallengeView, Challenges, NewChallenge};
+use crate::http::request::{Games, Input, NamedChallenge, bearer_token};
+use crate::live::{ChallengeView, Challenges, NewChallenge};
 
 pub type ChallengeForm<G> = (NewChallenge, <G as Game>::Setup);
-
-/// An id is known only to those who were given it, but a daily challenge is a list of others' games.
-pub fn check_may_find(name: ChallengeName, caller: &Caller) -> Result<(), Problem> {
-    match name {
-        ChallengeName::Id(_) => Ok(()),
-        ChallengeName::Daily(_) => caller.check_may_list(),
-    }
-}
-
-/// The challenge that the path names.
-pub struct NamedChallenge(pub ChallengeView);
-
-impl<G: HostedGame> FromRequestParts<Games<G>> for NamedChallenge {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, games: &Games<G>) -> Result<Self, Problem> {
-        let path = Path::<String>::from_request_parts(parts, games).await.ok();
-        let name = path.and_then(|name| name.parse().ok()).ok_or(live::Error::NoSuchChallenge)?;
-        check_may_find(name, &Caller::of(parts)?)?;
-        Ok(Self(ChallengeView::new(Challenges(&games.services).find::<G>(name).await?)?))
-    }
-}
 
 pub async fn create<G: HostedGame>(
     State(games): State<Games<G>>,

@@ -12,13 +12,13 @@ use tilewright_core::{Bounded, BudgetFields, Game, Invalid};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::challenges::check_may_find;
 use crate::hosted::{Fields, HostedGame, PackedReplay};
 use crate::http::body::{RequestBody, Reserved};
 use crate::http::json::{Json, streamed};
 use crate::http::problem::Problem;
 use crate::http::request::{
-    GameId, Games, Input, OwnedGame, Owner, bearer_token, idempotency, idempotency_of,
+    GameId, Games, Input, OwnedGame, Owner, bearer_token, check_may_find, idempotency,
+    idempotency_of,
 };
 use crate::live::{
     self, Action, Amendment, AssignmentFields, ChallengeName, Entrant, Name, NewGame, Session,
@@ -59,12 +59,12 @@ struct EntrantName {
     player: Option<Name>,
 }
 
-enum Creation<G: HostedGame> {
+enum CreationRequest<G: HostedGame> {
     Alone(Box<Session<G>>),
     Entry(ChallengeName, Option<Name>),
 }
 
-impl<G: HostedGame> Creation<G> {
+impl<G: HostedGame> CreationRequest<G> {
     /// With the fields that name a bot.
     fn read(mut fields: Fields) -> Result<(Self, (AssignmentFields, BudgetFields)), Invalid> {
         if let Joining { challenge: Some(challenge) } = fields.take()? {
@@ -88,15 +88,15 @@ pub async fn create<G: HostedGame>(
     let route = owner.scope::<G>("games");
     let read = move || {
         let idempotency = idempotency(&headers, &route, fields.canonical().as_bytes())?;
-        Ok((Creation::<G>::read(fields)?, idempotency))
+        Ok((CreationRequest::<G>::read(fields)?, idempotency))
     };
     let ((creation, bot), idempotency) = caller.decode(read).await?;
     let (creator, quota) = (&games.creator, &caller.quota);
     let made = match creation {
-        Creation::Alone(session) => {
+        CreationRequest::Alone(session) => {
             creator.create(*session, bot, owner.0, idempotency, quota).await?
         }
-        Creation::Entry(challenge, name) => {
+        CreationRequest::Entry(challenge, name) => {
             check_may_find(challenge, &caller)?;
             let entrant = Entrant { name, bot, owner: owner.0 };
             Box::pin(enter(creator, challenge, entrant, idempotency, quota)).await?

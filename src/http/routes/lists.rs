@@ -147,7 +147,8 @@ pub async fn leaderboard<G: HostedGame>(
         Some(Period::All) | None => None,
     };
     // Every size of board has tables of its own, so this can take hundreds of queries.
-    let read = games.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), period, limit);
+    let read =
+        games.services.store.games.leaderboard(G::NAME, filter.preset.as_deref(), period, limit);
     let tables = input.caller.quota.bulk_read(read).await??;
     Ok(Json(Leaderboard { tables: tables.into_iter().map(LeaderboardTable::from).collect() }))
 }

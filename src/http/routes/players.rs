@@ -1,6 +1,5 @@
 //! The routes of players.
 
-use std::sync::Arc;
 use axum::Router;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::StatusCode;
@@ -10,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::sync::Arc;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -22,7 +22,7 @@ use crate::http::openapi::{Document, Operation, merged, object};
 use crate::http::problem::{Code, Problem};
 use crate::http::request::{Input, bearer_token};
 use crate::live::{Name, Players, Services, present, timestamp};
-use crate::store::{Best, OwnedGame, StoredPlayer};
+use crate::store::{Best, PlayersGame, StoredPlayer};
 
 #[derive(Deserialize, ToSchema)]
 #[schema(examples(json!({ "name": "Ada" })))]
@@ -204,7 +204,7 @@ async fn games(Authenticated(player): Authenticated, input: Input) -> Result<Jso
         .games(player.id, is_over, page.before()?, page.rows_to_read())
         .await?;
     let next = page.cut(&mut rows, |row| row.number);
-    let listed = |OwnedGame { id, game, state, .. }| {
+    let listed = |PlayersGame { id, game, state, .. }| {
         let mut state: Value = serde_json::from_str(&state).map_err(damaged_state)?;
         (state["game"], state["token"]) = (game.into(), services.tokens.issue(id).into());
         Ok(state)

@@ -146,14 +146,14 @@ impl<G: HostedGame> Session<G> {
         if self.is_over()
             && (self.attempt.is_some() || self.owner.is_some() && self.preset.is_some())
         {
-            let detail = "the game is over and its result stands; to play on, import its replay";
+            let detail = "the game is over and its result stands; importing its replay makes a copy that can be changed";
             return Err(self.conflict(ConflictKind::GameOver, detail));
         }
         Ok(())
     }
 
     /// `what` is the kind of help, such as an undo.
-    pub fn check_may_have(&self, what: &'static str) -> Result<(), Error> {
+    pub fn forbid_in_challenge(&self, what: &'static str) -> Result<(), Error> {
         self.attempt.map_or(Ok(()), |_| Err(Error::ForbiddenInChallenge(what)))
     }
 
@@ -162,7 +162,7 @@ impl<G: HostedGame> Session<G> {
     }
 
     /// Whoever enters a bot in a challenge may be an entrant too, so no answer to them has its state.
-    pub fn check_not_bots_entry(&self) -> Result<(), Error> {
+    pub fn forbid_for_challenge_bot(&self) -> Result<(), Error> {
         match self.role() {
             Some(Role::Bot) => Err(Error::ForbiddenInChallenge("change to a bot's game")),
             _ => Ok(()),

@@ -70,7 +70,7 @@ impl<G: HostedGame> Sessions<G> {
         quota: &ClientQuota,
     ) -> Result<(G, u64), Error> {
         self.inspect(id, quota, |session, _| {
-            session.check_may_have(what)?;
+            session.forbid_in_challenge(what)?;
             Ok((session.timeline.position().clone(), session.timeline.seq()))
         })
         .await?
