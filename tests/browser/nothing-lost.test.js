@@ -57,6 +57,50 @@ test("with 150 ms of delay, keys that follow a drop go to the next pieces", asyn
   );
 });
 
+test("with 150 ms of delay, a drop straight after Start or Undo is made", async (t) => {
+  const server = await Server.start(t, ["--no-assist"]);
+  const page = await open(server, "#/blocks", { expected: NETWORK_NOISE });
+  const first = await idOf(page);
+  await click(page, "Keyboard");
+  await delay(page, 150);
+  await click(page, "Start");
+  await page.keyboard.press(" ");
+  await figureIs(page, "Pieces", 1);
+  const id = await idOf(page, first);
+  await page.keyboard.press("u");
+  await click(page, "Undo anyway");
+  await page.keyboard.press(" ");
+  await eventually(async () => (await server.ask(`blocks/games/${id}`)).seq === 3);
+});
+
+test("quick taps on Drop each place a piece if another button comes between", async (t) => {
+  const server = await Server.start(t, ["--no-assist"]);
+  const page = await open(server, "#/blocks", { ...PHONE, expected: NETWORK_NOISE });
+  await idOf(page);
+  await click(page, "Keyboard");
+  await page.locator(".pad").evaluate((pad) => {
+    for (const name of ["Drop", "Drop", "Left", "Drop", "Right", "Drop"])
+      pad.querySelector(`[aria-label=${name}]`).click();
+  });
+  await figureIs(page, "Pieces", 3);
+});
+
+test("a player whom the server does not know is kept, and their token opens their game", async (t) => {
+  const [server, other] = [await Server.start(t), await Server.start(t)];
+  const page = await open(server, "#/2048", { expected: NETWORK_NOISE });
+  const id = await idOf(page);
+  const token = await page.evaluate(() => localStorage.getItem("tilewright.player-token"));
+  await page.evaluate((name) => localStorage.removeItem(name), `tilewright.token.${id}`);
+  await page.reload();
+  await page.getByRole("heading", { name: "Your game" }).waitFor();
+  await slide(page, server, id);
+
+  const elsewhere = await open(other, "#/leaderboards", { expected: NETWORK_NOISE });
+  await elsewhere.evaluate((own) => localStorage.setItem("tilewright.player-token", own), token);
+  await elsewhere.getByRole("navigation").getByRole("link", { name: "My games" }).click();
+  await elsewhere.getByRole("button", { name: "Switch to" }).waitFor();
+});
+
 test("with 150 ms of delay, no slide and no pick of an offer is dropped", async (t) => {
   const server = await Server.start(t);
   const page = await open(server, "#/2048");

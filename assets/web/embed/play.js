@@ -46,7 +46,12 @@ function playArea({ game, signal, scope, onState }, slot) {
   });
   area.listeners.push(onState);
   // The leaderboard and the review are on the server's page, which must not replace this one.
-  for (const link of area.element.querySelectorAll("a")) link.target = "_blank";
+  const links = area.element.querySelectorAll("a");
+  for (const link of links) link.target = "_blank";
+  // That page lacks this site's tokens, and so cannot show a challenge's game.
+  area.listeners.push(({ challenge }) =>
+    links.forEach((link) => (link.hidden = Boolean(challenge))),
+  );
   return area;
 }
 

@@ -26,18 +26,20 @@ export function earlierPlayers() {
 
 /** @param {Identity} player */
 export function become({ token, name }) {
-  const own = playerToken();
-  if (own !== token) {
-    const earlier = own
-      ? [{ token: own, name: playerName() }, ...earlierPlayers()]
-      : earlierPlayers();
-    remember(
-      "earlier-players",
-      earlier.filter((other) => other.token !== token),
-    );
-  }
+  setAside();
+  remember(
+    "earlier-players",
+    earlierPlayers().filter((other) => other.token !== token),
+  );
   remember("player-token", token);
   remember("player", name);
+}
+
+/** Stops being the player. Nothing can recover a token, so it is kept. */
+function setAside() {
+  const token = playerToken();
+  if (token) remember("earlier-players", [{ token, name: playerName() }, ...earlierPlayers()]);
+  remember("player-token", null);
 }
 
 /** @param {Requester} notice */
@@ -67,7 +69,7 @@ export async function asPlayer(notice, method, path, options = {}) {
   return attempt().catch((refusal) => {
     if (!isProblem(refusal, "wrong_token")) throw refusal;
     // The server has another database, or has let the player expire.
-    remember("player-token", null);
+    setAside();
     return attempt();
   });
 }

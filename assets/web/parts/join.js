@@ -25,8 +25,8 @@ export function readChallenge(notice, game, name) {
  * @param {import("./notice.js").Notice} notice
  * @param {(id: string) => void} onJoined Is given the player's game.
  */
-export function joinForm(game, { id, own, open, joinable }, notice, onJoined) {
-  if (!open || !(own || joinable)) return null;
+export function joinForm(game, { id, own, joinable }, notice, onJoined) {
+  if (!own && !joinable) return null;
   const name = html("input", { maxlength: 64, autocomplete: "nickname", value: playerName() });
   const join = () =>
     notice.attempt(async () => {

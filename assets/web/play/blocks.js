@@ -2,15 +2,7 @@
  * Playing blocks, in either of two manners.
  * @import { FieldState, Placement, Rules } from "../lib/types.js"
  * @import { Outline } from "../parts/field.js"
- * @import { PlayArea } from "./play-area.js"
- *
- * @typedef {object} Manner A way of playing.
- * @property {HTMLElement} help
- * @property {HTMLElement[]} buttons
- * @property {boolean} maySwapBack
- * @property {() => void} hold
- * @property {(state: FieldState) => void} onState
- * @property {(hint: Outline[]) => void} draw
+ * @import { Manner, PlayArea } from "./play-area.js"
  */
 
 import { box, html, put, setText } from "../lib/dom.js";

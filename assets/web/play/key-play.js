@@ -24,7 +24,7 @@ const INPUTS = [
  * @param {import("./play-area.js").PlayArea} area
  * @param {import("./hand.js").Hand} hand
  * @param {AbortSignal} signal
- * @returns {import("./blocks.js").Manner}
+ * @returns {import("./play-area.js").Manner}
  */
 export function keyPlay(area, hand, signal) {
   const { session, screen, notice } = area;
@@ -32,7 +32,7 @@ export function keyPlay(area, hand, signal) {
   let mover = null;
   /** `isLocked` lasts from the piece's locking until the server has sent the next. */
   let [turn, timer, isPaused, isLocked] = ["", 0, true, false];
-  const keys = new KeyQueue(() => !isLocked);
+  const keys = new KeyQueue(() => !isLocked && !session.replacement);
   const pause = button("Pause", () => {
     area.takeKeys();
     setPaused(!isPaused);
@@ -85,7 +85,7 @@ export function keyPlay(area, hand, signal) {
 
   /** Puts the piece back at the top, and waits for the player. */
   function startOver() {
-    keys.clear();
+    if (!session.replacement) keys.clear();
     isPaused = true;
     spawn();
     redraw();
@@ -106,6 +106,7 @@ export function keyPlay(area, hand, signal) {
       action(mover);
       redraw();
     });
+    session.replacement?.then(() => keys.flush());
   }
 
   /** @param {string} input */
@@ -126,11 +127,17 @@ export function keyPlay(area, hand, signal) {
   addEventListener("blur", () => setPaused(true), { signal });
   signal.addEventListener("abort", () => clearTimeout(timer));
 
+  let tapDrop = debounced(drop);
+  const dropButton = button("⤓", () => tapDrop(), { "aria-label": "Drop" });
   const pad = box(
     "pad",
     ...INPUTS.map(({ input, sign, words }) => button(sign, steer(input), { "aria-label": words })),
-    button("⤓", debounced(drop), { "aria-label": "Drop" }),
+    dropButton,
   );
+  // Two taps on Drop are no double tap if another button came between them.
+  pad.addEventListener("click", ({ target }) => {
+    if (target !== dropButton) tapDrop = debounced(drop);
+  });
   return {
     maySwapBack: false,
     buttons: [pad, pause],

@@ -1,6 +1,7 @@
 /**
  * A game that is being played, with the controls that both games have. It fits one screen.
- * @import { GameName, State } from "../lib/types.js"
+ * @import { FieldState, GameName, State } from "../lib/types.js"
+ * @import { Outline } from "../parts/field.js"
  *
  * @typedef {object} Setting
  * @property {AbortSignal} signal
@@ -13,6 +14,14 @@
  * @property {(state: any) => Promise<void>} hint
  * @property {(state: any) => object} sameAgain The fields that start another game like it.
  * @property {HTMLElement} help
+ *
+ * @typedef {object} Manner A way of playing blocks.
+ * @property {HTMLElement} help
+ * @property {HTMLElement[]} buttons
+ * @property {boolean} maySwapBack
+ * @property {() => void} hold
+ * @property {(state: FieldState) => void} onState
+ * @property {(hint: Outline[]) => void} draw
  */
 
 import { linkTo } from "../lib/address.js";

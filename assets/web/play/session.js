@@ -17,6 +17,7 @@ export class Session {
   #watching = new AbortController();
   #turn = Promise.resolve();
   #waiting = 0;
+  #replacing = 0;
   #latest;
 
   /**
@@ -36,6 +37,11 @@ export class Session {
     return this.#waiting > 0;
   }
 
+  /** While a new game or an undo is on its way: a promise of its end. */
+  get replacement() {
+    return this.#replacing > 0 ? this.#turn : null;
+  }
+
   /**
    * Goes on with that game, or else with the latest, or else starts one.
    * @param {string} id Empty for none.
@@ -51,14 +57,14 @@ export class Session {
   }
 
   /**
-   * The game that it replaces stays among the player's.
+   * The game that it replaces stays among the player's. Its bot is stopped, unless that would unrank it.
    * @param {object} fields
    */
   start(fields) {
-    return this.#inTurn(async () => {
+    return this.#replace(async () => {
       const earlier = this.state;
       this.#adopt(await createGame(this.notice, `${this.game}/games`, fields));
-      if (earlier?.bot && !earlier.over) {
+      if (earlier?.bot && !earlier.over && !earlier.ranked) {
         await this.#request(earlier.id, "PATCH", "", { bot: null }).catch(unlessGone);
       }
     });
@@ -107,7 +113,9 @@ export class Session {
   }
 
   undo() {
-    return this.act(async ({ move_count, bot, over, ranked }) => {
+    return this.#replace(async () => {
+      if (!this.state) return;
+      const { move_count, bot, over, ranked } = this.state;
       if (move_count === 0 || (bot && !over)) return;
       if (over && ranked) await this.#copy();
       await this.change("POST", "/undo", { seq: this.state?.seq });
@@ -133,6 +141,12 @@ export class Session {
       await createGame(this.notice, `${this.game}/replays`, await this.ask("GET", "/replay")),
     );
     if (player) await this.change("PATCH", "", { player });
+  }
+
+  /** @param {() => Promise<unknown>} work Brings a position that no move of the player's leads to. */
+  #replace(work) {
+    this.#replacing += 1;
+    return this.#inTurn(() => work().finally(() => (this.#replacing -= 1)));
   }
 
   /** @param {() => Promise<unknown>} work */

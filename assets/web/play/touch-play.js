@@ -12,7 +12,7 @@ import { isPersonsTurn } from "./play-area.js";
  * @param {import("./play-area.js").PlayArea} area
  * @param {import("./hand.js").Hand} hand
  * @param {AbortSignal} signal
- * @returns {import("./blocks.js").Manner}
+ * @returns {import("./play-area.js").Manner}
  */
 export function touchPlay(area, hand, signal) {
   const { session, screen, notice } = area;

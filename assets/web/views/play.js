@@ -6,7 +6,8 @@
 import { idIn, linkTo, linkToAnalyse, showInAddress } from "../lib/address.js";
 import { ROOT } from "../lib/api.js";
 import { box, html, put } from "../lib/dom.js";
-import { tokenOf } from "../lib/memory.js";
+import { keepToken, tokenOf } from "../lib/memory.js";
+import { asPlayer, playerToken } from "../lib/player.js";
 import { PACES, PRESETS, card, form, labelled, select } from "../parts/controls.js";
 import { copyLink } from "../parts/copy-link.js";
 import { nameField } from "../parts/name-field.js";
@@ -25,8 +26,9 @@ const SIDES = Array.from({ length: 15 }, (_, index) => String(index + 2));
 export const viewOf = (game) => (fields, signal) => {
   const [id, model] = [idIn(fields, "id"), fields.get("model")];
   if (id && !tokenOf(id)) {
-    location.replace(linkTo("watch", { game, id }));
-    return box("column");
+    const notice = new Notice(signal);
+    notice.attempt(() => resumeOrWatch(notice, game, id));
+    return box("column", notice.element);
   }
   const area = new PlayArea(game, game === "2048" ? control2048 : controlBlocks, {
     signal,
@@ -42,6 +44,23 @@ export const viewOf = (game) => (fields, signal) => {
     box("column", rivals(area), yourGame(area), newGame(area)),
   );
 };
+
+/**
+ * A game whose token this browser lacks may be the player's, from another device.
+ * @param {Notice} notice
+ * @param {GameName} game
+ * @param {string} id
+ */
+async function resumeOrWatch(notice, game, id) {
+  /** @type {{ games: { id: string, token: string }[] }} */
+  const { games } = playerToken()
+    ? await asPlayer(notice, "GET", "players/me/games?status=live&limit=100")
+    : { games: [] };
+  const own = games.find((one) => one.id === id);
+  if (!own) return location.replace(linkTo("watch", { game, id }));
+  keepToken(own);
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
 
 /** @param {(state: State) => void} action Is called when another game comes to be shown. */
 function onEachGame(action) {
