@@ -170,7 +170,7 @@ impl BlocksFlags {
 
 #[derive(Args)]
 pub struct RulesFlag {
-    /// modern, classic, research or sz; a JSON or TOML file; or JSON in place
+    /// modern, versus, classic, research or sz; a JSON or TOML file; or JSON in place
     #[arg(long, value_name = "PRESET|FILE", default_value = "modern")]
     rules: PathBuf,
 }

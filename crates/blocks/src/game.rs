@@ -9,8 +9,8 @@ use crate::notation::{WrittenField, WrittenQueue};
 use crate::position::observation::Observation;
 use crate::position::state::Blocks;
 use crate::position::step::{Drawn, Move, Step};
-use crate::rules::{RuleSet, Rules};
-use crate::setup::{Combo, Level, Setup, Start};
+use crate::rules::{Level, RuleSet, Rules};
+use crate::setup::{Combo, Setup, Start};
 
 impl Game for Blocks {
     const NAME: &'static str = "blocks";
@@ -103,5 +103,6 @@ impl Game for Blocks {
     fn is_over(&self) -> bool {
         self.has_topped_out
             || self.rule_set().max_pieces.is_some_and(|most| self.placed >= most.get())
+            || self.rule_set().goal_rows.is_some_and(|goal| self.lines() >= goal.get())
     }
 }

@@ -50,8 +50,8 @@ pub use position::state::Blocks;
 pub use position::step::{Drawn, Move, Step};
 pub use prospects::Prospects;
 pub use rules::{
-    Clear, Drawing, Movement, Points, Randomizer, RuleSet, Rules, Scoring, Spin, TopOut,
-    WrittenPiece, WrittenRules, presets,
+    Attack, Clear, Drawing, Garbage, Kicks, Movement, Points, Randomizer, RuleSet, Rules, Scoring,
+    Spin, TopOut, WrittenPiece, WrittenRules, presets,
 };
 pub use setup::{PlacementsQuery, Query, Setup, Start};
 /// The traits, budgets and errors that all of Tilewright's games share.

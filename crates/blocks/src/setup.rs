@@ -11,9 +11,8 @@ use crate::grid::piece::PieceId;
 use crate::notation::{Picture, WrittenField, WrittenQueue};
 use crate::position::dealer::Dealer;
 use crate::position::observation::{Hand, Observation};
-use crate::rules::{Randomizer, Rules, Streak, WrittenRules};
+use crate::rules::{Level, Randomizer, Rules, Streak, WrittenRules};
 
-pub type Level = Bounded<1, 1_000_000_000>;
 pub type Combo = Bounded<0, { u32::MAX as u64 }>;
 
 /// Declares a request with a position's fields. Requests are flat, and serde cannot both flatten
@@ -33,7 +32,7 @@ macro_rules! with_position {
             pub hold: Option<String>,
             /// False if hold has been used on this piece.
             pub can_hold: Option<bool>,
-            /// Default 1.
+            /// The default is the rules' `start_level`, which is 1 in every preset.
             #[cfg_attr(feature = "schema", schema(inline))]
             pub level: Option<Level>,
             /// How many placements in a row have cleared.
@@ -161,7 +160,7 @@ impl Setup {
         }
         let is_standard = !is_given
             && (field.top(), hand.hold, hand.may_hold) == (0, None, rules.set.hold)
-            && (*streak, game.level()) == (Streak::default(), 1);
+            && (*streak, game.level()) == (Streak::default(), rules.set.start_level.get());
         game.fill_previews(dealer.bag, rng);
         Ok((game, is_standard))
     }
@@ -208,8 +207,9 @@ impl Start {
             .unwrap_or_default()
             .checked(&rules)
             .map_err(|error| error.within("assist"))?;
+        let level = self.level.unwrap_or(rules.set.start_level).get();
         let observation = Observation { field: picture.field(), rules, hand, streak };
-        Ok(Blocks::new(observation, picture, dealer, self.level.map_or(1, Level::get), assist))
+        Ok(Blocks::new(observation, picture, dealer, level, assist))
     }
 
     fn hand(&self, rules: &Rules) -> Result<Hand, Invalid> {

@@ -10,7 +10,7 @@ use tilewright_core::{Budget, Choice, Invalid, SearchLimits};
 use crate::bots::Bot;
 use crate::grid::cells::Cells;
 use crate::grid::field::Field;
-use crate::grid::piece::{Piece, PieceId};
+use crate::grid::piece::PieceId;
 use crate::notation::LONGEST_QUEUE;
 use crate::position::observation::{Hand, Observation};
 use crate::rules::Spin;
@@ -120,13 +120,6 @@ enum Orientation {
 const ORIENTATIONS: [Orientation; 4] =
     [Orientation::North, Orientation::East, Orientation::South, Orientation::West];
 
-/// The protocol's centre, from the lower left corner. It turns with the piece, and is the middle of
-/// the bottom row facing north, or the cell to the left of that.
-fn centre(piece: &Piece, facing: usize) -> [u8; 2] {
-    let north = [(piece.facings[0].width as u8 - 1) / 2, 0];
-    piece.facings[..facing].iter().fold(north, |[x, y], from| [y, from.width as u8 - 1 - x])
-}
-
 /// The front end's game. Its queue starts with the piece in hand.
 struct FrontEndGame {
     field: Field,
@@ -224,7 +217,7 @@ impl Session {
                 .iter()
                 .find(|own| own.cells(piece) == action.cells)?;
             let (facing, [dx, dy]) =
-                (usize::from(placement.facing), centre(piece, placement.facing.into()));
+                (usize::from(placement.facing), piece.centre(placement.facing.into()));
             let location = Location {
                 r#type: piece.name.to_string(),
                 orientation: ORIENTATIONS[facing],
@@ -241,13 +234,11 @@ impl Session {
         let (rules, game) = (&self.rules, self.game.as_mut().ok_or_else(no_game)?);
         let id = rules.piece_named(&location.r#type)?;
         let (piece, facing) = (rules.piece(id), location.orientation as usize);
-        let [dx, dy] = centre(piece, facing);
-        let corner = location.x.checked_sub(dx).zip(location.y.checked_sub(dy));
         let fits = |cells: &Cells| {
             usize::from(cells.y) + cells.height() <= rules.ceiling()
                 && game.field.has_room_for(*cells)
         };
-        let cells = corner.map(|(x, y)| piece.facings[facing].shape.at(x, y)).filter(fits);
+        let cells = piece.cells_around(facing, [location.x, location.y]).filter(fits);
         let cells = cells.ok_or_else(|| {
             Invalid::request("those cells are not all empty and inside the field")
         })?;

@@ -42,6 +42,20 @@ fn odd_pieces() -> Value {
         .into()
 }
 
+/// Any half turn and kicks, with all-spin.
+fn turning() -> impl Strategy<Value = [(&'static str, Value); 3]> {
+    let pick = |choices: &[&'static str]| prop::sample::select(choices.to_vec());
+    let kicks = prop::collection::vec([-3..=3, -3..=3], 0..=11);
+    let own = prop::collection::btree_map(pick(&["NE", "EN", "SW", "WS", "NS", "EW"]), kicks, 0..3);
+    let tables = (pick(&["srs", "srs_plus"]), pick(&["none", "short", "srs_plus"]), own);
+    (any::<bool>(), pick(&["mini", "full"]), tables).prop_map(
+        |(half_turn, all_spin, (i, half, own))| {
+            let kicks = json!({ "i": i, "half_turn": half, "own": { "*": own } });
+            [("half_turn", half_turn.into()), ("all_spin", all_spin.into()), ("kicks", kicks)]
+        },
+    )
+}
+
 /// Any movement, ending and size, with the usual pieces or odd ones, and a stack of any height.
 pub fn rules_and_fields() -> impl Strategy<Value = (Arc<Rules>, Field)> {
     let pick = |choices: &[&'static str]| prop::sample::select(choices.to_vec());
@@ -50,12 +64,16 @@ pub fn rules_and_fields() -> impl Strategy<Value = (Arc<Rules>, Field)> {
         pick(&["srs", "srs", "no_kicks", "drop"]),
         pick(&["lock_out", "block_out", "overflow"]),
         prop::bool::weighted(0.3),
+        prop::option::of(turning()),
     );
     let stack = (0.0..1.2, 1..6_u32, any::<[[u64; 6]; 16]>());
-    (written, stack).prop_map(|(((width, height), movement, top_out, is_odd), (depth, sparseness, noise))| {
+    (written, stack).prop_map(|(((width, height), movement, top_out, is_odd, turning), (depth, sparseness, noise))| {
         let mut written = json!({ "width": width, "height": height, "movement": movement, "top_out": top_out });
         if is_odd {
             written["pieces"] = odd_pieces();
+        }
+        for (key, value) in turning.into_iter().flatten() {
+            written[key] = value;
         }
         let (rules, mut field) = (rules(written), Field::empty(width));
         let top = ((f64::from(height) * depth) as usize).min(rules.usable_rows());

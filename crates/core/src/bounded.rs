@@ -30,6 +30,12 @@ impl<const MIN: u64, const MAX: u64> Bounded<MIN, MAX> {
     }
 }
 
+impl<const MIN: u64, const MAX: u64> Default for Bounded<MIN, MAX> {
+    fn default() -> Self {
+        Self(MIN)
+    }
+}
+
 impl<const MIN: u64, const MAX: u64> FromStr for Bounded<MIN, MAX> {
     type Err = Invalid;
 

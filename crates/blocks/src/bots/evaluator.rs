@@ -106,7 +106,7 @@ impl<'a> MoveEvaluator<'a> {
                     .iter_mut()
                     .for_each(|value| *value += expansion.line.earned + gained + potential);
                 let (is_near_top, spins_count) =
-                    (expansion.is_near_top(), piece.can_spin && weights.for_score.is_some());
+                    (expansion.is_near_top(), rules.can_spin(piece) && weights.for_score.is_some());
                 if is_near_top || spins_count {
                     let special = (0..values.len())
                         .filter(|&index| is_near_top || placements[index].spin != Spin::None);

@@ -141,7 +141,7 @@ impl Expansion<'_> {
         let Some(weights) = &self.weights.for_score else { return [0.0; 2] };
         let (scoring, streak, flag) =
             (&self.rules.set.scoring, self.line.streak, |is_so: bool| f32::from(u8::from(is_so)));
-        let is_t = |piece| self.rules.piece(piece).can_spin;
+        let is_t = |piece| self.rules.piece(piece).is_t;
         let mut gained = 0.0;
         if clear.rows > 0 || clear.spin != Spin::None {
             let points = scoring.points(clear, streak, 1);

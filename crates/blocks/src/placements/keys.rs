@@ -6,7 +6,7 @@ use std::collections::{HashMap, VecDeque};
 use serde::Serialize;
 use tilewright_core::{Poller, SearchControl, SearchLimits};
 
-use super::placement::{Corners, LAST_KICK, Placement};
+use super::placement::{Corners, Placement};
 use crate::grid::cells::Cells;
 use crate::grid::field::Field;
 use crate::grid::piece::{Piece, Turn};
@@ -31,6 +31,8 @@ pub enum Key {
     Cw,
     /// A quarter turn anticlockwise.
     Ccw,
+    /// A half turn, under rules that have one.
+    Half,
     /// All the way down, and lock.
     Drop,
 }
@@ -122,7 +124,7 @@ impl Mover<'_> {
         let mut waiting = VecDeque::from([spawn]);
         self.drop(spawn, Spin::None, &[]);
         while let Some(from) = waiting.pop_front().filter(|_| !self.has_reached_goal()) {
-            for key in [Key::Cw, Key::Ccw, Key::Left, Key::Right, Key::Down] {
+            for key in [Key::Cw, Key::Ccw, Key::Half, Key::Left, Key::Right, Key::Down] {
                 let Some((pose, spin)) = self.press(from, key) else { continue };
                 let is_new = !paths.contains_key(&pose);
                 // A goal may have no spin, in a pose that a spin reached first.
@@ -152,28 +154,37 @@ impl Mover<'_> {
             Key::Down | Key::Drop => return shift([0, -1]),
             Key::Cw => Turn::Clockwise,
             Key::Ccw => Turn::Anticlockwise,
+            Key::Half => Turn::Half,
         };
         let turned = Pose { facing: turn.after(from.facing), ..from };
         let tries = self.piece.facings[from.facing].tries[turn as usize].iter();
         let (number, pose) =
             tries.map(|&by| turned.moved(by)).enumerate().find(|&(_, pose)| self.fits(pose))?;
+        Some((pose, self.spin(pose, turn.is_last_kick(number))))
+    }
+
+    /// What a piece makes by locking straight after a turn.
+    fn spin(&self, pose: Pose, by_last_kick: bool) -> Spin {
+        if !self.piece.is_t {
+            let is_stuck = |by: &[i32; 2]| !self.fits(pose.moved(*by));
+            let spins = self.rules.can_spin(self.piece)
+                && [[-1, 0], [1, 0], [0, -1], [0, 1]].iter().all(is_stuck);
+            return if spins { self.rules.set.all_spin } else { Spin::None };
+        }
         let column = |dx| self.field.0.get((pose.x + dx) as usize).copied().unwrap_or(u64::MAX);
         let [left, right] = Corners::<u64>::columns(pose.facing).map(column);
         let Corners { three, front } = Corners::between(left, right, pose.facing);
-        let spin = match (self.piece.can_spin && three >> pose.y & 1 == 1, front >> pose.y & 1 == 1)
-        {
+        match (three >> pose.y & 1 == 1, front >> pose.y & 1 == 1 || by_last_kick) {
             (false, _) => Spin::None,
-            (true, false) if number != LAST_KICK => Spin::Mini,
-            (true, _) => Spin::Full,
-        };
-        Some((pose, spin))
+            (true, false) => Spin::Mini,
+            (true, true) => Spin::Full,
+        }
     }
 
     /// The piece is turned first and then shifted, high above the stack, where no wall hinders it.
     fn drop_from_above(&mut self, spawn: Pose) {
-        for (facing, turns) in
-            [(0, &[][..]), (1, &[Key::Cw]), (3, &[Key::Ccw]), (2, &[Key::Cw, Key::Cw])]
-        {
+        let about = if self.rules.set.half_turn { &[Key::Half][..] } else { &[Key::Cw, Key::Cw] };
+        for (facing, turns) in [(0, &[][..]), (1, &[Key::Cw]), (3, &[Key::Ccw]), (2, about)] {
             let shape = &self.piece.facings[facing];
             let turned_x = spawn.x + shape.inset[0] - self.piece.facings[0].inset[0];
             for x in 0..self.rules.width as i32 {

@@ -54,6 +54,3 @@ impl<W: Word> Corners<W> {
         }
     }
 }
-
-/// A spin is full if it took this try of its turn, whatever its corners.
-pub const LAST_KICK: usize = 4;

@@ -9,15 +9,13 @@
 
 use std::hint::black_box;
 
-use super::placement::{Corners, LAST_KICK, Placement};
+use super::placement::{Corners, Placement};
 use crate::grid::cells::{LONGEST_SIDE, ones};
 use crate::grid::field::Field;
 use crate::grid::lanes::{LANES, Lanes, Word, is_any, lanes, with_word_of};
 use crate::grid::piece::{Entry, Facing, Offset, Piece, Shift};
 use crate::rules::{Movement, Rules, Spin};
 
-/// A kick can take a piece this far down.
-const DEEPEST_KICK: usize = 2;
 const MARGIN: usize = LONGEST_SIDE;
 
 /// Every placement of a piece, each set of cells once.
@@ -52,7 +50,8 @@ struct Task<'a> {
 impl<'a> Task<'a> {
     #[inline(always)]
     fn new(rules: &'a Rules, field: &'a Field, piece: &'a Piece) -> Self {
-        let (top, below_spawn) = (field.top(), piece.facings[0].inset[1] as usize + DEEPEST_KICK);
+        let (top, below_spawn) =
+            (field.top(), piece.facings[0].inset[1] as usize + piece.deepest_kick);
         let can_turn_at_spawn = piece.side <= rules.width && top + below_spawn < rules.height;
         Self {
             rules,
@@ -66,11 +65,7 @@ impl<'a> Task<'a> {
     /// How many rows matter: in the open, those from which a turn can end beside the stack.
     #[inline(always)]
     fn rows(&self) -> usize {
-        if self.is_open {
-            self.top + self.piece.side.max(2 * DEEPEST_KICK)
-        } else {
-            self.rules.ceiling()
-        }
+        if self.is_open { self.top + self.piece.headroom } else { self.rules.ceiling() }
     }
 }
 
@@ -151,10 +146,8 @@ impl<'a, W: Word> Reach<'a, W> {
             let spawn = rules.spawn(piece);
             self.reached[0].0[MARGIN + usize::from(spawn.x)] = W::of(1 << spawn.y);
         }
-        // A piece that every turn leaves as it was need never turn.
-        let can_turn = piece.facings[1].twin != 0;
         if is_any(&hidden) {
-            while self.shift_and_fall() && can_turn && self.turn() {}
+            while self.shift_and_fall() && piece.can_turn() && self.turn() {}
         }
         self
     }
@@ -187,7 +180,7 @@ impl<'a, W: Word> Reach<'a, W> {
             let (reached, free) = (self.reached[facing].get(), self.free[facing].get());
             let hidden = lanes!(|x| free[x] ^ reached[x]);
             if is_any(&hidden) {
-                let entries = self.turned_into(facing, &hidden, 0);
+                let entries = self.turned_into(facing, &hidden, false);
                 self.reached[facing].set(lanes!(|x| reached[x] | entries[x]));
                 gained = lanes!(|x| gained[x] | entries[x]);
             }
@@ -195,14 +188,15 @@ impl<'a, W: Word> Reach<'a, W> {
         is_any(&gained)
     }
 
-    /// Those of the `wanted` free positions that a turn ends on, at its `first_try` or later.
+    /// Those of the `wanted` free positions that a turn ends on.
     #[inline(always)]
-    fn turned_into(&self, facing: usize, wanted: &Lanes<W>, first_try: usize) -> Lanes<W> {
+    fn turned_into(&self, facing: usize, wanted: &Lanes<W>, by_last_kick: bool) -> Lanes<W> {
         let mut found = [W::zero(); LANES];
-        for Entry { from, shift, earlier } in &self.task.piece.facings[facing].entries {
+        for Entry { from, shift, earlier, is_last_kick } in &self.task.piece.facings[facing].entries
+        {
             let sources = self.reached[from % 4].shifted(*shift);
             let mut arrivals: Lanes<W> = lanes!(|x| wanted[x] & sources[x]);
-            if earlier.len() < first_try || !is_any(black_box(&arrivals)) {
+            if (by_last_kick && !is_last_kick) || !is_any(black_box(&arrivals)) {
                 continue;
             }
             for &shift in earlier {
@@ -254,10 +248,10 @@ impl<'a, W: Word> Reach<'a, W> {
             // Most often each column has one placement, and they can be listed without a branch.
             let columns = (rules.width + 1).saturating_sub(piece.facings[facing].width);
             let is_plain = !is_any(&lanes!(|x| resting[x] & resting[x].wrapping_sub(&W::one())));
-            let spins = if piece.can_spin && rules.set.movement != Movement::Drop {
-                self.spins(facing, &resting)
-            } else {
-                None
+            let spins = match rules.can_spin(piece) {
+                true if piece.is_t => self.t_spins(facing, &resting),
+                true => self.other_spins(facing, &resting),
+                false => None,
             };
             if is_plain
                 && spins.is_none()
@@ -287,7 +281,7 @@ impl<'a, W: Word> Reach<'a, W> {
 
     /// The `resting` positions that a T can spin into, and those where the spin is full.
     #[inline(always)]
-    fn spins(&self, facing: usize, resting: &Lanes<W>) -> Option<[Lanes<W>; 2]> {
+    fn t_spins(&self, facing: usize, resting: &Lanes<W>) -> Option<[Lanes<W>; 2]> {
         let solid = Padded::<W>::of(self.task.field);
         let [left, right] = Corners::<W>::columns(facing);
         let (left, right) = (solid.moved([-left, 0]), solid.moved([-right, 0]));
@@ -296,11 +290,26 @@ impl<'a, W: Word> Reach<'a, W> {
         if !is_any(&cornered) {
             return None;
         }
-        let (spun, by_last_kick) = (
-            self.turned_into(facing, &cornered, 0),
-            self.turned_into(facing, &cornered, LAST_KICK),
-        );
+        let (spun, by_last_kick) =
+            (self.turned_into(facing, &cornered, false), self.turned_into(facing, &cornered, true));
         Some([spun, lanes!(|x| (spun[x] & corners[x].front) | by_last_kick[x])])
+    }
+
+    /// The same for another piece, which spins if it is turned to where it cannot move.
+    #[inline(always)]
+    fn other_spins(&self, facing: usize, resting: &Lanes<W>) -> Option<[Lanes<W>; 2]> {
+        let Task { rules, piece, .. } = self.task;
+        let [left, right, above] = [[1, 0], [-1, 0], [0, -1]].map(|by| self.free[facing].moved(by));
+        let immobile = lanes!(|x| resting[x] & !(left[x] | right[x] | above[x]));
+        if !is_any(&immobile) {
+            return None;
+        }
+        let mut spun = [W::zero(); LANES];
+        for twin in (0..4).filter(|&own| piece.facings[own].twin == facing) {
+            let entries = self.turned_into(twin, &immobile, false);
+            spun = lanes!(|x| spun[x] | entries[x]);
+        }
+        Some([spun, if rules.set.all_spin == Spin::Full { spun } else { [W::zero(); LANES] }])
     }
 }
 

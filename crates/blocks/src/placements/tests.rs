@@ -87,7 +87,7 @@ impl<'a> PlainMover<'a> {
                 Key::Down => self.shift(&self.cells.clone(), [0, -1]),
                 Key::Cw => self.name != "O" && self.turn(1),
                 Key::Ccw => self.name != "O" && self.turn(-1),
-                Key::Drop => false,
+                Key::Half | Key::Drop => false,
             });
         }
         while self.shift(&self.cells.clone(), [0, -1]) {}
@@ -229,7 +229,7 @@ proptest! {
             }
             let tuned = with_best_instructions(#[inline(always)] || count(&rules, &field, piece));
             prop_assert_eq!((found.len(), tuned as usize), (routes.len(), routes.len()));
-            if (rules.width, rules.height, json!(rules.set.movement), piece.is_standard) == (10, 20, json!("srs"), true) {
+            if (rules.width, rules.height, json!(rules.set.movement), piece.is_standard) == (10, 20, json!("srs"), true) && json!(rules.set).get("all_spin").is_none() {
                 check_keys(&rules, &field, piece);
             }
         }

@@ -105,10 +105,11 @@ impl Blocks {
 
     /// What points are now multiplied by.
     pub fn level(&self) -> u64 {
-        self.first_level + self.rule_set().scoring.levels_gained(self.lines)
+        let RuleSet { scoring, start_level, .. } = self.rule_set();
+        self.first_level + scoring.levels_gained(self.lines, start_level.get())
     }
 
-    /// Whether the game was lost, rather than ended by its piece limit.
+    /// Whether the game was lost, rather than ended by its piece limit or its goal.
     pub fn has_topped_out(&self) -> bool {
         self.has_topped_out
     }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tilewright_core::{Invalid, quoted};
 
+use super::scoring::Spin;
 use super::set::{Movement, RuleSet, TopOut};
 use crate::grid::cells::Cells;
 use crate::grid::field::{Field, WIDEST};
-use crate::grid::piece::{Piece, PieceId};
+use crate::grid::piece::{Entry, Piece, PieceId};
 
 /// The rows above the field that a piece can move in.
 const ROOM_ABOVE: usize = 20;
@@ -41,14 +42,21 @@ impl Rules {
             )));
         }
         set.scoring.check().map_err(|why| Invalid::rules(format!("scoring.{why}")))?;
+        set.attack.check().map_err(|why| Invalid::rules(format!("attack.{why}")))?;
+        set.garbage.check().map_err(|why| Invalid::rules(format!("garbage.{why}")))?;
+        set.kicks.check().map_err(|why| Invalid::rules(format!("kicks.own: {why}")))?;
         let mut rules = Self { width, height, pieces: Vec::new(), spawn_zone: [0; _], set };
+        let kicks = Some(&rules.set.kicks).filter(|_| rules.set.movement == Movement::Srs);
         for (index, written) in rules.set.pieces.iter().enumerate() {
-            let piece = written
-                .build(rules.set.movement == Movement::Srs)
-                .and_then(|piece| rules.admit(piece));
+            let piece =
+                written.build(kicks, rules.set.half_turn).and_then(|piece| rules.admit(piece));
             rules
                 .pieces
                 .push(piece.map_err(|why| Invalid::rules(format!("pieces[{index}]: {why}")))?);
+        }
+        let is_unknown = |&name: &&str| rules.pieces.iter().all(|piece| &piece.name != name);
+        if let Some(name) = rules.set.kicks.pieces().find(is_unknown) {
+            return Err(Invalid::rules(format!("kicks.own: no piece is named {}", quoted(name))));
         }
         for piece in &rules.pieces {
             for [x, y] in rules.spawn(piece).iter() {
@@ -130,7 +138,14 @@ impl Rules {
 
     /// Whether a turn changes the shape of any piece.
     pub fn has_turning_pieces(&self) -> bool {
-        self.pieces.iter().any(|piece| piece.facings[1].twin != 0)
+        self.pieces.iter().any(Piece::can_turn)
+    }
+
+    /// Whether any placement of the piece can be a spin.
+    #[inline(always)]
+    pub(crate) fn can_spin(&self, piece: &Piece) -> bool {
+        self.set.movement != Movement::Drop
+            && (piece.is_t || self.set.all_spin != Spin::None && piece.can_turn())
     }
 
     /// Whether it matters where a piece comes into play.
@@ -155,8 +170,12 @@ impl Rules {
 
     /// An estimate from above.
     pub(crate) fn bytes_in_memory(&self) -> usize {
-        // A piece's cells and turns in each facing, and its drawing.
-        const HEAP_PER_PIECE: usize = 2 << 10;
-        size_of::<Self>() + self.pieces.len() * (size_of::<Piece>() + HEAP_PER_PIECE)
+        // A piece's cells in each facing, and its drawing.
+        const HEAP_PER_PIECE: usize = 1 << 10;
+        let facings = self.pieces.iter().flat_map(|piece| &piece.facings);
+        let tries: usize = facings.map(|facing| facing.entries.len()).sum();
+        size_of::<Self>()
+            + self.pieces.len() * (size_of::<Piece>() + HEAP_PER_PIECE)
+            + tries * 2 * size_of::<Entry>()
     }
 }

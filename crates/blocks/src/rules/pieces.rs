@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tilewright_core::{Invalid, quoted};
 
+use super::kicks::Kicks;
 use crate::grid::cells::{Cell, Cells, LONGEST_SIDE};
-use crate::grid::piece::{Name, Piece, STANDARD};
+use crate::grid::piece::{Name, Piece, STANDARD, Turn};
 
 /// One of I, O, T, S, Z, J and L, or any polyomino of up to 8 cells a side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +48,11 @@ impl TryFrom<Value> for WrittenPiece {
 }
 
 impl WrittenPiece {
-    pub(super) fn build(&self, has_kicks: bool) -> Result<Piece, String> {
+    pub(super) fn build(
+        &self,
+        kicks: Option<&Kicks>,
+        has_half_turn: bool,
+    ) -> Result<Piece, String> {
         let (name, rows) = match self {
             Self::Standard(name) => STANDARD
                 .iter()
@@ -64,7 +69,11 @@ impl WrittenPiece {
         let shape = shape_of(&rows).map_err(|why| format!("shape: {why}"))?;
         let is_standard =
             STANDARD.iter().any(|&(own, rows)| own == name && shape_of(rows) == Ok(shape));
-        Ok(Piece::new(checked_name(name)?, shape, is_standard, has_kicks))
+        let kicks = |from, turn| {
+            let listed = kicks.map(|own| own.of(name, is_standard && name == "I", from, turn));
+            (turn != Turn::Half || has_half_turn).then(|| listed.unwrap_or_default())
+        };
+        Ok(Piece::new(checked_name(name)?, shape, is_standard, kicks))
     }
 }
 

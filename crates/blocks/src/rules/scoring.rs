@@ -5,7 +5,7 @@ use tilewright_core::Bounded;
 
 type Amount = Bounded<0, 1_000_000_000>;
 
-const LONGEST_LIST: usize = 64;
+pub(super) const LONGEST_LIST: usize = 64;
 /// Keeps points, and their sum, exact in JavaScript.
 const MAX_POINTS: u64 = 1 << 50;
 
@@ -38,17 +38,17 @@ pub struct Scoring {
     rows_per_level: Amount,
 }
 
-/// Whether a T was turned into its place.
+/// Whether a piece was turned into its place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksSpin))]
 #[serde(rename_all = "lowercase")]
 pub enum Spin {
-    /// It was not, or the piece is no T.
+    /// It was not, or the piece cannot spin.
     #[default]
     None,
-    /// Three corners are filled, but not both of those beside its point.
+    /// Three of a T's corners are filled, but not both of those beside its point.
     Mini,
-    /// Three corners are filled, with both beside its point; or it took the last kick.
+    /// Three of a T's corners are filled, with both beside its point; or it took the last kick.
     Full,
 }
 
@@ -131,8 +131,10 @@ impl Scoring {
         }
     }
 
-    pub(crate) fn levels_gained(&self, rows: u64) -> u64 {
-        rows.checked_div(self.rows_per_level.get()).unwrap_or(0)
+    /// As in the classic game, a higher start puts off the first rise.
+    pub(crate) fn levels_gained(&self, rows: u64, start_level: u64) -> u64 {
+        let put_off = start_level.min(start_level.saturating_sub(6).max(10)) - 1;
+        rows.checked_div(self.rows_per_level.get()).unwrap_or(0).saturating_sub(put_off)
     }
 
     /// At level 1, with no spin.

@@ -3,8 +3,12 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::Bounded;
 
+use super::attack::{Attack, Garbage};
+use super::kicks::Kicks;
 use super::pieces::WrittenPiece;
-use super::scoring::Scoring;
+use super::scoring::{Scoring, Spin};
+
+pub type Level = Bounded<1, 1_000_000_000>;
 
 /// How the next piece is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,11 +81,39 @@ pub struct RuleSet {
     pub max_pieces: Option<Bounded<1, 1_000_000_000_000>>,
     /// What each kind of clear earns.
     pub scoring: Scoring,
+    /// The game ends once this many rows have been cleared.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schema(inline))]
+    pub goal_rows: Option<Bounded<1, 1_000_000_000_000>>,
+    /// The level that a game starts at.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schema(inline))]
+    pub start_level: Level,
+    /// Whether a piece can turn by half at once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub half_turn: bool,
+    /// Which kicks the pieces have.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kicks: Kicks,
+    /// The spin of a piece other than T that is turned into a place from which it cannot move.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all_spin: Spin,
+    /// The rows that each kind of clear sends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attack: Attack,
+    /// How incoming rows arrive and rise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub garbage: Garbage,
+}
+
+/// Such keys are left out, so that rules which need none of them are written alike by every release.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl RuleSet {
     /// Whether a good player's game ends without a further limit, however late.
     pub fn always_ends(&self) -> bool {
-        self.max_pieces.is_some() || self.top_out == TopOut::Overflow
+        self.max_pieces.or(self.goal_rows).is_some() || self.top_out == TopOut::Overflow
     }
 }

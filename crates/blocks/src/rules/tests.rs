@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::WrittenRules;
+use super::{Clear, Spin, Streak, WrittenRules};
+use crate::grid::piece::Turn;
 use crate::tests::rules;
 
 #[test]
@@ -29,6 +30,13 @@ fn rules_that_cannot_be_played_are_refused_with_the_field_at_fault() {
         (piece("V", &["#########"]), "shape: it is over 8"),
         (piece("V", &["#####"]), "5 cells wide, but `width` is 4"),
         (piece("V", &["#"; 5]), "in no facing"),
+        (json!({ "attack": { "rows": [256] } }), "attack.rows[0]"),
+        (json!({ "attack": { "combo_factor": -1 } }), "attack.combo_factor"),
+        (json!({ "garbage": { "chance": 2 } }), "garbage.chance"),
+        (json!({ "garbage": { "rows": [] } }), "garbage.rows"),
+        (json!({ "kicks": { "own": { "Q": {} } } }), "kicks.own: no piece is named \"Q\""),
+        (json!({ "kicks": { "own": { "T": { "NN": [] } } } }), "two of N, E, S and W"),
+        (json!({ "kicks": { "own": { "*": { "NS": [[0, -4]] } } } }), "at most 3 cells"),
         (json!({ "scoring": { "rows": [] } }), "scoring.rows"),
         (json!({ "scoring": { "spin": [-1] } }), "scoring.spin[0]"),
         (json!({ "scoring": { "back_to_back": -1 } }), "scoring.back_to_back"),
@@ -86,5 +94,65 @@ fn the_largest_rule_set_is_read_and_a_larger_document_is_not() {
             WrittenRules::parse(&text)
                 .is_err_and(|why| why.kind == tilewright_core::InvalidKind::TooLarge)
         );
+    }
+}
+
+#[test]
+fn versus_sends_what_its_table_says() {
+    let sent = |rules: &super::Rules, (rows, spin, empties_field), (combo, back_to_back)| {
+        rules.set.attack.rows(Clear { rows, spin, empties_field }, Streak { combo, back_to_back })
+    };
+    let (versus, calm) = (rules(json!("versus")), (0, false));
+    let by_rows = |spin| [0, 1, 2, 3, 4].map(|rows| sent(&versus, (rows, spin, false), calm));
+    assert_eq!(by_rows(Spin::None), [0, 0, 1, 2, 4]);
+    assert_eq!(by_rows(Spin::Full)[..4], [0, 2, 4, 6]);
+    assert_eq!(by_rows(Spin::Mini)[..3], [0, 0, 1]);
+    let single = (1, Spin::None, false);
+    let combos: Vec<_> = (0..13).map(|combo| sent(&versus, single, (combo, true))).collect();
+    assert_eq!(combos, [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5]);
+    assert_eq!(sent(&versus, (0, Spin::Full, false), (5, true)), 0);
+    assert_eq!(sent(&versus, (4, Spin::None, true), (2, true)), 4 + 1 + 1 + 10);
+
+    let multiplied =
+        rules(json!({ "preset": "versus", "attack": { "combo": [], "combo_factor": 0.25 } }));
+    assert_eq!(sent(&multiplied, (2, Spin::Full, false), (3, true)), 8);
+    assert!(versus.set.attack.exists() && !rules(json!("modern")).set.attack.exists());
+}
+
+#[test]
+fn a_higher_start_puts_off_the_first_new_level() {
+    let scoring = &rules(json!("classic")).set.scoring;
+    for (start_level, rows) in
+        [(1, 10), (6, 60), (10, 100), (16, 100), (17, 110), (19, 130), (20, 140)]
+    {
+        let gained = [rows - 1, rows, rows + 10].map(|own| scoring.levels_gained(own, start_level));
+        assert_eq!(gained, [0, 1, 2], "{start_level}");
+    }
+}
+
+#[test]
+fn each_kick_table_is_chosen_by_its_key() {
+    let kicks = |written, piece, from, turn| {
+        json!(rules(json!({ "kicks": written })).set.kicks.of(piece, piece == "I", from, turn))
+    };
+    let own = json!({ "own": { "*": { "NS": [[0, 2]] }, "T": { "NS": [] } } });
+    for (found, expected) in [
+        (kicks(json!({}), "I", 0, Turn::Anticlockwise), json!([[-1, 0], [2, 0], [-1, 2], [2, -1]])),
+        (
+            kicks(json!({ "i": "srs_plus" }), "I", 0, Turn::Anticlockwise),
+            json!([[-1, 0], [2, 0], [2, -1], [-1, 2]]),
+        ),
+        (
+            kicks(json!({ "i": "srs_plus" }), "I", 1, Turn::Anticlockwise),
+            json!([[-1, 0], [2, 0], [-1, -2], [2, 1]]),
+        ),
+        (kicks(json!({}), "T", 3, Turn::Half), json!([[-1, 0], [-1, 2], [-1, 1], [0, 2], [0, 1]])),
+        (kicks(json!({}), "I", 2, Turn::Half), json!([[0, -1]])),
+        (kicks(json!({ "half_turn": "short" }), "T", 1, Turn::Half), json!([[1, 0]])),
+        (kicks(json!({ "half_turn": "none" }), "T", 1, Turn::Half), json!([])),
+        (kicks(own.clone(), "S", 0, Turn::Half), json!([[0, 2]])),
+        (kicks(own, "T", 0, Turn::Half), json!([])),
+    ] {
+        assert_eq!(found, expected);
     }
 }

@@ -11,14 +11,15 @@ use super::{RuleSet, Rules};
 const DEFAULT_PRESET: &str = "modern";
 
 /// These never change: leaderboards are kept by their names.
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     ("modern", include_str!("../../assets/rules/modern.toml")),
     ("classic", include_str!("../../assets/rules/classic.toml")),
     ("research", include_str!("../../assets/rules/research.toml")),
     ("sz", include_str!("../../assets/rules/sz.toml")),
+    ("versus", include_str!("../../assets/rules/versus.toml")),
 ];
 
-static PRESETS: LazyLock<[(&str, Arc<Rules>); 4]> = LazyLock::new(|| {
+static PRESETS: LazyLock<[(&str, Arc<Rules>); 5]> = LazyLock::new(|| {
     FILES.map(|(name, file)| {
         let set = toml::from_str(file).expect("a preset is a whole rule set");
         (name, Rules::new(set).expect("a preset can be played"))
