@@ -119,7 +119,7 @@ fn table(answer: &Answer<Twenty48>) -> String {
     let Some(best) = answer.best else { return "\nNo move is legal: the game is over.".into() };
     let SearchReport { bot, depth, complete, nodes, elapsed_ms, .. } = answer.search;
     let of_target =
-        answer.goal.target.map(|target| format!("chance of {target}")).unwrap_or_default();
+        answer.subject.target.map(|target| format!("chance of {target}")).unwrap_or_default();
     let mut lines = vec![
         format!("\nBest move: {best}\n"),
         format!("{:<6}{:>18}{:>10}{of_target:>20}", "move", "value", "gained"),

@@ -15,7 +15,7 @@ pub struct Answer<G: HostedGame> {
     #[serde(flatten)]
     pub search: SearchReport,
     #[serde(flatten)]
-    pub goal: G::Goal,
+    pub subject: G::Subject,
     pub moves: Vec<G::RankedMove>,
 }
 
@@ -29,10 +29,10 @@ impl<G: HostedGame> Answer<G> {
         on_depth: Option<&dyn Fn(Self)>,
     ) -> Self {
         let bot = question.bot;
-        let answer = |Ranking::<G> { analysis, goal, moves }| Self {
+        let answer = |Ranking::<G> { analysis, subject, moves }| Self {
             best: moves.first().map(G::best_move),
             search: SearchReport::new(bot, &analysis, since),
-            goal,
+            subject,
             moves,
         };
         let on_depth = on_depth.map(|show| move |ranking| show(answer(ranking)));

@@ -38,6 +38,12 @@ struct WrittenRequest {
     #[serde(default, rename = "lines")]
     #[schema(value_type = u8)]
     _lines: IgnoredAny,
+    #[serde(default, rename = "attack")]
+    #[schema(value_type = u8)]
+    _attack: IgnoredAny,
+    #[serde(default, rename = "field")]
+    #[schema(value_type = Vec<String>)]
+    _field: IgnoredAny,
     #[serde(default, rename = "inputs")]
     #[schema(value_type = Vec<String>)]
     _inputs: IgnoredAny,
@@ -77,9 +83,19 @@ impl ToSchema for Request {
     }
 }
 
-/// The rules say what a bot plays for.
-#[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
-pub struct NoGoal {}
+/// The rules say what a bot plays for, so this only says how much to tell.
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+pub struct Detail {
+    /// Whether each move has the `field` that it leaves.
+    #[serde(default)]
+    pub with_fields: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AnalysedField {
+    /// The field that the moves are for, top row first.
+    pub field: Vec<String>,
+}
 
 impl HostedGame for Blocks {
     const TYPE_NAME: &'static str = "Blocks";
@@ -88,7 +104,8 @@ impl HostedGame for Blocks {
     const EXTRA_DRAWS: u64 = 1;
 
     type Query = Query;
-    type Goal = NoGoal;
+    type Goal = Detail;
+    type Subject = AnalysedField;
     type Request = Request;
     type View = View;
     type Snapshot = Snapshot;
@@ -152,9 +169,9 @@ impl HostedGame for Blocks {
         on_depth: Option<&dyn Fn(Ranking<Self>)>,
     ) -> Ranking<Self> {
         let ranking = |analysis: Analysis<Self>| Ranking {
-            moves: self.describe(&analysis.choices, control),
+            moves: self.describe(&analysis.choices, goal.with_fields, control),
             analysis,
-            goal,
+            subject: AnalysedField { field: self.snapshot().field },
         };
         let on_depth =
             on_depth.map(|show| move |found: SearchResult<_>| show(ranking(found.into())));

@@ -24,7 +24,7 @@ pub struct Question<'a, G: HostedGame> {
 /// An analysis, with all that clients are told of its moves.
 pub struct Ranking<G: HostedGame> {
     pub analysis: Analysis<G>,
-    pub goal: G::Goal,
+    pub subject: G::Subject,
     pub moves: Vec<G::RankedMove>,
 }
 
@@ -41,8 +41,10 @@ pub trait HostedGame:
 
     /// The unchecked fields that describe a position to a bot.
     type Query: Input;
-    /// The fields of a query that say what to play for. An answer repeats them, with any defaults.
-    type Goal: Input + Output + Copy + Default;
+    /// The fields of a query that say what to find.
+    type Goal: Input + Copy + Default;
+    /// What an answer says of its question, as that was understood.
+    type Subject: Output;
     /// A move as a client asks for it, which may leave the choice to assist.
     type Request: Input + Copy;
     /// The game's own part of the state that clients see.

@@ -72,6 +72,7 @@ impl HostedGame for Twenty48 {
 
     type Query = Query;
     type Goal = TileGoal;
+    type Subject = TileGoal;
     type Request = Direction;
     type View = View;
     type Snapshot = Snapshot;
@@ -137,7 +138,7 @@ impl HostedGame for Twenty48 {
             let moves = forecast.analysis.choices.iter().filter_map(ranked).collect();
             Ranking {
                 analysis: forecast.analysis,
-                goal: TileGoal { target: Some(forecast.target) },
+                subject: TileGoal { target: Some(forecast.target) },
                 moves,
             }
         };

@@ -7,10 +7,10 @@ use crate::bots::{Bot, Models};
 use crate::grid::cells::ones;
 use crate::notation::{WrittenField, WrittenQueue};
 use crate::position::observation::Observation;
-use crate::position::state::Blocks;
+use crate::position::state::{Blocks, Outcome};
 use crate::position::step::{Drawn, Move, Step};
 use crate::rules::{Level, RuleSet, Rules};
-use crate::setup::{Combo, Setup, Start};
+use crate::setup::{Combo, IncomingRows, Setup, Start};
 
 impl Game for Blocks {
     const NAME: &'static str = "blocks";
@@ -53,17 +53,23 @@ impl Game for Blocks {
             level: Level::new(self.first_level),
             combo: Combo::new(streak.combo.into()),
             back_to_back: Some(streak.back_to_back),
+            incoming: IncomingRows::new(seen.incoming.into()).filter(|rows| rows.get() > 0),
         };
         Opening { rules: rules.set.clone(), start }
     }
 
     fn play(&mut self, action: Move, rng: &mut GameRng) -> Result<Step, Illegal> {
         let (placement, action) = self.check(action)?;
-        let drawn = self.play_unchecked(placement, action.use_hold, rng);
-        Ok(Step { action, drawn: Drawn(drawn.map(|piece| Some(self.rules().piece(piece?).name))) })
+        let Outcome { drawn, holes, received } =
+            self.play_unchecked(placement, action.use_hold, rng);
+        let drawn = Drawn(drawn.map(|piece| Some(self.rules().piece(piece?).name)));
+        Ok(Step { action, drawn, holes, received })
     }
 
-    fn apply(&mut self, Step { action, drawn: names }: Step) -> Result<(), Illegal> {
+    fn apply(
+        &mut self,
+        Step { action, drawn: names, holes, received }: Step,
+    ) -> Result<(), Illegal> {
         let (placement, due) = (self.check(action)?.0, self.draws_after(action.use_hold));
         action
             .touch
@@ -86,8 +92,20 @@ impl Game for Blocks {
                     .ok_or_else(|| Illegal(format!("drawn: this bag has given {name} already")))?,
             );
         }
+        self.check_garbage(holes.columns(), received)?;
+        // Only the move itself tells how many holes are due.
+        let (before, mut holes_due) = ((self.observation.incoming > 0).then(|| self.clone()), 0);
         self.dealer = dealer;
-        self.advance(placement, action.use_hold, drawn);
+        self.advance(placement, action.use_hold, drawn, &mut |_| {
+            holes_due += 1;
+            holes.columns().get(holes_due - 1).copied().unwrap_or(0)
+        });
+        if let Some(before) = before.filter(|_| holes_due != holes.columns().len()) {
+            *self = before;
+            let given = holes.columns().len();
+            return Err(Illegal(format!("holes: this move draws {holes_due}, not {given}")));
+        }
+        self.receive(received);
         Ok(())
     }
 
@@ -102,7 +120,27 @@ impl Game for Blocks {
 
     fn is_over(&self) -> bool {
         self.has_topped_out
-            || self.rule_set().max_pieces.is_some_and(|most| self.placed >= most.get())
+            || self.observation.pieces_left == 0
             || self.rule_set().goal_rows.is_some_and(|goal| self.lines() >= goal.get())
+    }
+}
+
+impl Blocks {
+    /// Refuses garbage that no move from here could be followed by.
+    fn check_garbage(&self, holes: &[u8], received: u8) -> Result<(), Illegal> {
+        let RuleSet { garbage, attack, .. } = self.rule_set();
+        let can_arrive = || match garbage.has_stream() {
+            true => garbage.rows.iter().any(|rows| rows.get() == u64::from(received)),
+            false => attack.exists(),
+        };
+        if received > 0 && !can_arrive() {
+            Err(Illegal(format!("received: these rules bring no attack of {received} rows")))
+        } else if !holes.is_empty() && self.observation.incoming == 0 {
+            Err(Illegal("holes: no rows are incoming".into()))
+        } else if holes.iter().any(|&column| usize::from(column) >= self.rules().width) {
+            Err(Illegal("holes: a column is off the field".into()))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -47,7 +47,7 @@ pub use notation::{WrittenField, WrittenQueue};
 pub use placements::{Key, Perft};
 pub use position::assist_settings::OfferCount;
 pub use position::state::Blocks;
-pub use position::step::{Drawn, Move, Step};
+pub use position::step::{Drawn, Holes, Move, Step};
 pub use prospects::Prospects;
 pub use rules::{
     Attack, Clear, Drawing, Garbage, Kicks, Movement, Points, Randomizer, RuleSet, Rules, Scoring,

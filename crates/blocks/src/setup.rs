@@ -13,6 +13,7 @@ use crate::position::dealer::Dealer;
 use crate::position::observation::{Hand, Observation};
 use crate::rules::{Level, Randomizer, Rules, Streak, WrittenRules};
 
+pub type IncomingRows = Bounded<0, 255>;
 pub type Combo = Bounded<0, { u32::MAX as u64 }>;
 
 /// Declares a request with a position's fields. Requests are flat, and serde cannot both flatten
@@ -40,6 +41,10 @@ macro_rules! with_position {
             pub combo: Option<Combo>,
             /// Whether the last clear was of four rows or by a T-spin.
             pub back_to_back: Option<bool>,
+            /// The rows of an attack that waits to rise.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            #[cfg_attr(feature = "schema", schema(inline))]
+            pub incoming: Option<IncomingRows>,
         }
     };
 }
@@ -55,6 +60,7 @@ macro_rules! with_position_of {
             level: $from.level,
             combo: $from.combo,
             back_to_back: $from.back_to_back,
+            incoming: $from.incoming,
             $($own)*
         }
     };
@@ -154,12 +160,12 @@ impl Setup {
             Start { piece, bag: WrittenQueue::default(), assist: self.assist }
         );
         let mut game = start.checked(rules.clone())?;
-        let Observation { field, hand, streak, .. } = &game.observation;
+        let Observation { field, hand, streak, incoming, .. } = &game.observation;
         if !is_given && !hand.queue.is_empty() {
             return Err(Invalid::request("queue: it needs a `piece` to come before it"));
         }
         let is_standard = !is_given
-            && (field.top(), hand.hold, hand.may_hold) == (0, None, rules.set.hold)
+            && (field.top(), hand.hold, hand.may_hold, *incoming) == (0, None, rules.set.hold, 0)
             && (*streak, game.level()) == (Streak::default(), rules.set.start_level.get());
         game.fill_previews(dealer.bag, rng);
         Ok((game, is_standard))
@@ -208,8 +214,10 @@ impl Start {
             .checked(&rules)
             .map_err(|error| error.within("assist"))?;
         let level = self.level.unwrap_or(rules.set.start_level).get();
-        let observation = Observation { field: picture.field(), rules, hand, streak };
-        Ok(Blocks::new(observation, picture, dealer, level, assist))
+        let observation = Observation::new(rules, picture.field(), hand, streak);
+        let mut game = Blocks::new(observation, picture, dealer, level, assist);
+        game.receive(self.incoming.map_or(0, |rows| rows.get() as u8));
+        Ok(game)
     }
 
     fn hand(&self, rules: &Rules) -> Result<Hand, Invalid> {

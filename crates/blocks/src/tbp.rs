@@ -197,8 +197,7 @@ impl Session {
         let mut queue: VecDeque<_> = queue.iter().copied().take(1 + LONGEST_QUEUE).collect();
         let Some(piece) = queue.pop_front() else { return Vec::new() };
         let hand = Hand { piece, queue, hold: *hold, may_hold: true };
-        let observation =
-            Observation { rules: self.rules.clone(), field: *field, hand, streak: *streak };
+        let observation = Observation::new(self.rules.clone(), *field, hand, *streak);
         let analysis = self.bot.rank(
             &observation,
             self.budget,

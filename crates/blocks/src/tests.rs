@@ -119,6 +119,10 @@ fn it_conforms_under_any_rules() {
         (json!("modern"), 60),
         (json!("classic"), 60),
         (json!("sz"), 60),
+        (
+            json!({ "preset": "versus", "all_spin": "mini", "garbage": { "chance": 0.3, "cap": 3 } }),
+            60,
+        ),
         (json!({ "preset": "research", "height": 6, "hold": true, "previews": 1 }), 200),
         (json!({ "pieces": odd_pieces(), "width": 16, "height": 40, "max_pieces": 30 }), 60),
         (json!({ "width": 4, "height": 4, "previews": 0 }), 60),

@@ -8,11 +8,11 @@ use crate::assist::fields::AssistFields;
 use crate::grid::cells::{Cells, ones};
 use crate::grid::field::Field;
 use crate::grid::piece::{Piece, PieceId};
-use crate::placements::{Key, Routes};
+use crate::placements::{Key, Placement, Routes};
 use crate::position::observation::Observation;
 use crate::position::state::LastPlacement;
-use crate::rules::Spin;
-use crate::rules::{Points, RuleSet, Rules};
+use crate::position::step::Move;
+use crate::rules::{Clear, Points, RuleSet, Rules, Spin, Streak};
 
 /// In placements described.
 const POLL_INTERVAL: usize = 400;
@@ -38,6 +38,8 @@ pub struct Snapshot {
     pub combo: u32,
     /// Whether the last clear was of four rows or by a T-spin.
     pub back_to_back: bool,
+    /// The rows that wait to rise.
+    pub incoming: u8,
 }
 
 /// The state of a game of blocks.
@@ -50,6 +52,8 @@ pub struct View {
     pub position: Snapshot,
     /// The rows cleared so far.
     pub lines: u64,
+    /// The rows of attack so far, with those that cancelled incoming ones.
+    pub attack: u64,
     /// The field as a fumen; null unless it is 10 wide and filled no higher than 23 rows.
     #[cfg_attr(feature = "schema", schema(required))]
     pub fumen: Option<String>,
@@ -73,6 +77,8 @@ pub struct PlacementView {
     pub cells: Cells,
     /// The rows that it clears.
     pub lines: u32,
+    /// The rows that it sends, before any of them cancel incoming ones.
+    pub attack: u8,
     /// The spin that it earns: the best that reaches it, unless its move named another.
     pub spin: Spin,
     /// The fewest keys that take the piece there from its spawn, with that spin.
@@ -90,6 +96,10 @@ pub struct RankedMove {
     pub use_hold: bool,
     /// Higher is better, in the bot's unit.
     pub value: f64,
+    /// If it was asked for: the rows that the move leaves, top first, before any garbage rises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    pub field: Option<Vec<String>>,
 }
 
 /// The placement that led to a state.
@@ -107,6 +117,8 @@ pub struct LastMove {
     pub gained: u64,
     /// Those points by source.
     pub points: Points,
+    /// The rows of garbage that rose after it.
+    pub risen: u8,
 }
 
 /// Everywhere that a piece can lock.
@@ -123,35 +135,66 @@ pub struct Placements {
 }
 
 /// Describes the placements of one piece on one field.
-struct Describer<'a> {
+pub(crate) struct Describer<'a> {
+    rules: &'a Rules,
     field: &'a Field,
+    streak: Streak,
     piece: &'a Piece,
     routes: Routes,
 }
 
 impl<'a> Describer<'a> {
-    fn new(
-        rules: &'a Rules,
-        field: &'a Field,
+    fn of_all(
+        Observation { rules, field, streak, .. }: &'a Observation,
         piece: PieceId,
         control: &dyn SearchControl,
     ) -> Self {
         let piece = rules.piece(piece);
-        Self { field, piece, routes: Routes::new(rules, field, piece, control) }
+        Self {
+            rules,
+            field,
+            streak: *streak,
+            piece,
+            routes: Routes::new(rules, field, piece, control),
+        }
     }
 
-    fn describe(&self, cells: Cells) -> PlacementView {
+    /// Quicker, where only one is wanted. Gives what it clears too.
+    pub fn one(
+        rules: &'a Rules,
+        (field, streak): (&'a Field, Streak),
+        piece: &'a Piece,
+        placement: Placement,
+    ) -> (PlacementView, Clear) {
+        let routes = Routes::to(rules, field, piece, placement);
+        Self { rules, field, streak, piece, routes }.describe(placement.cells(piece))
+    }
+
+    fn describe(&self, cells: Cells) -> (PlacementView, Clear) {
         let (spin, inputs) =
             self.routes.0.get(&cells).cloned().expect("keys reach every placement");
-        let lines = { *self.field }.place(cells).count_ones();
-        PlacementView { piece: self.piece.name.to_string(), cells, lines, spin, inputs }
+        let mut after = *self.field;
+        let lines = after.place(cells).count_ones();
+        let clear = Clear { rows: lines as u8, spin, empties_field: after.top() == 0 };
+        let attack = self.rules.set.attack.rows(clear, self.streak);
+        (
+            PlacementView {
+                piece: self.piece.name.to_string(),
+                cells,
+                lines,
+                attack,
+                spin,
+                inputs,
+            },
+            clear,
+        )
     }
 }
 
 impl Blocks {
     /// What a player can see.
     pub fn snapshot(&self) -> Snapshot {
-        let Observation { rules, hand, streak, .. } = &self.observation;
+        let Observation { rules, hand, streak, incoming, .. } = &self.observation;
         let name = |&piece: &PieceId| rules.piece(piece).name.to_string();
         Snapshot {
             field: self.picture.lines(),
@@ -162,43 +205,39 @@ impl Blocks {
             level: self.level(),
             combo: streak.combo,
             back_to_back: streak.back_to_back,
+            incoming: *incoming,
         }
     }
 
     /// Those of the piece in hand. It always finishes, but `control` may pause it.
     pub fn placements(&self, control: &dyn SearchControl) -> Placements {
-        let Observation { rules, field, hand, .. } = &self.observation;
-        let describer = Describer::new(rules, field, hand.piece, control);
+        let describer = Describer::of_all(&self.observation, self.observation.hand.piece, control);
         let poller = Poller::new(control, POLL_INTERVAL);
         let placements =
             self.observation.placements(false).into_iter().inspect(|_| _ = poller.add(1));
         let placements: Vec<_> = placements
-            .map(|placement| describer.describe(placement.cells(describer.piece)))
+            .map(|placement| describer.describe(placement.cells(describer.piece)).0)
             .collect();
         Placements { over: placements.is_empty(), placements, fumen: self.picture.fumen() }
     }
 
     /// All that a front end needs to draw the game.
     pub fn view(&self) -> View {
-        let last = |&LastPlacement { ref before, piece, placement, use_hold, cleared, points }| {
-            let (rules, piece) = (self.rules(), self.rules().piece(piece));
-            let describer = Describer {
-                field: before,
-                piece,
-                routes: Routes::to(rules, before, piece, placement),
-            };
-            let placement = describer.describe(placement.cells(piece));
+        let last = |last: &LastPlacement| {
+            let (rules, before) = (self.rules(), (&last.before, last.streak));
             LastMove {
-                placement,
-                use_hold,
-                cleared_rows: ones(cleared).collect(),
-                gained: points.total(),
-                points,
+                placement: Describer::one(rules, before, rules.piece(last.piece), last.placement).0,
+                use_hold: last.use_hold,
+                cleared_rows: ones(last.cleared).collect(),
+                gained: last.points.total(),
+                points: last.points,
+                risen: last.risen,
             }
         };
         View {
             position: self.snapshot(),
             lines: self.lines(),
+            attack: self.attack(),
             fumen: self.picture.fumen(),
             rules: self.rule_set().clone(),
             assist: self.assist.into(),
@@ -206,29 +245,23 @@ impl Blocks {
         }
     }
 
-    /// Some of its legal moves, with the keys that make each. It always finishes, but `control` may pause it.
+    /// Some of its legal moves, with the keys that make each, and if asked the field that each leaves.
+    /// It always finishes, but `control` may pause it.
     pub fn describe(
         &self,
         choices: &[Choice<Self>],
+        with_fields: bool,
         control: &dyn SearchControl,
     ) -> Vec<RankedMove> {
-        let Observation { rules, field, hand, .. } = &self.observation;
         let (mut describers, poller) = ([None, None], Poller::new(control, POLL_INTERVAL));
-        let ranked = |&Choice::<Blocks> { action, value }| {
+        let ranked = |&Choice::<Blocks> { action: Move { cells, use_hold, .. }, value }| {
             poller.add(1);
-            let describer = describers[usize::from(action.use_hold)].get_or_insert_with(|| {
-                Describer::new(
-                    rules,
-                    field,
-                    hand.piece_for(action.use_hold).expect("the move is legal"),
-                    control,
-                )
+            let describer = describers[usize::from(use_hold)].get_or_insert_with(|| {
+                let piece = self.observation.hand.piece_for(use_hold).expect("the move is legal");
+                Describer::of_all(&self.observation, piece, control)
             });
-            RankedMove {
-                placement: describer.describe(action.cells),
-                use_hold: action.use_hold,
-                value,
-            }
+            let field = with_fields.then(|| self.picture.after(cells, describer.piece).lines());
+            RankedMove { placement: describer.describe(cells).0, use_hold, value, field }
         };
         choices.iter().map(ranked).collect()
     }

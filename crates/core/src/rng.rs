@@ -110,10 +110,21 @@ impl GameRng {
     /// number 2n and 2n + 1, for a game whose chance is one sequence that moves take from unevenly.
     #[inline]
     pub fn draws_of_deal(&mut self, nth: u64) -> [Draw; 2] {
+        self.pair(0, nth)
+    }
+
+    /// The same for the `nth` event of another `kind`, from a stream that no step uses.
+    #[inline]
+    pub fn draws_of_event(&mut self, kind: u8, nth: u64) -> [Draw; 2] {
+        self.pair(u64::MAX - u64::from(kind), nth)
+    }
+
+    #[inline]
+    fn pair(&mut self, stream: u64, nth: u64) -> [Draw; 2] {
         let word = 4 * u128::from(nth);
         // Seeking discards the block in hand, which deals in a row can share.
-        if self.0.get_stream() != 0 || self.0.get_word_pos() != word {
-            self.0.set_stream(0);
+        if self.0.get_stream() != stream || self.0.get_word_pos() != word {
+            self.0.set_stream(stream);
             self.0.set_word_pos(word);
         }
         [self.draw(), self.draw()]
@@ -122,7 +133,7 @@ impl GameRng {
     /// Never true at 0 and always true at 1.
     #[inline]
     pub fn happens(&mut self, probability: f64) -> bool {
-        self.unit() < probability
+        self.draw().happens(probability)
     }
 
     /// A number from 0 up to, but not including, 1.
@@ -146,6 +157,12 @@ impl Draw {
     #[inline]
     pub fn below(self, bound: usize) -> usize {
         ((u128::from(self.0) * bound as u128) >> 64) as usize
+    }
+
+    /// Never true at 0 and always true at 1.
+    #[inline]
+    pub fn happens(self, probability: f64) -> bool {
+        fraction(self.0) < probability
     }
 }
 

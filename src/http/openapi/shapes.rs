@@ -61,7 +61,8 @@ impl Shapes {
         let (action, problem) = (document.named::<G::Request>(), document.named::<Problem>());
         let (query, creation) = (document.form::<QueryForm<G>>(), document.form::<CreateForm<G>>());
         let (amendment, seen) = (document.form::<AmendForm>(), document.form::<(Seen,)>());
-        let (search, goal) = (document.inline::<SearchReport>(), document.inline::<G::Goal>());
+        let (search, subject) =
+            (document.inline::<SearchReport>(), document.inline::<G::Subject>());
         let (best, choice) = (document.named::<G::Best>(), document.named::<G::RankedMove>());
         let state = state_of::<G>(document);
         let replay = object(json!({
@@ -92,7 +93,7 @@ impl Shapes {
             "move": { "description": "The best move; null if none is legal.", "oneOf": [best, { "type": "null" }] },
             "moves": { "description": "Every legal move, best first.", "type": "array", "items": choice },
         }));
-        let answer = merged([ranking, search, goal]);
+        let answer = merged([ranking, search, subject]);
         let id = json!({ "description": "The query's own.", "type": ["string", "number"] });
         let [solved, hint] = [
             ("AnswerFrame", json!({ "type": { "enum": ["depth", "answer"] }, "id": id })),

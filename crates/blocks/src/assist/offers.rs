@@ -100,8 +100,11 @@ impl Blocks {
     ) -> Assistance {
         let offers = Offers::new(self, player, count.unwrap_or(DEFAULT_COUNT), control);
         let touched = touch.and_then(|cell| offers.touched(cell));
-        let mut ranked =
-            self.describe(&offers.iter().chain(touched).cloned().collect::<Vec<_>>(), control);
+        let mut ranked = self.describe(
+            &offers.iter().chain(touched).cloned().collect::<Vec<_>>(),
+            false,
+            control,
+        );
         let touched = touched.and_then(|_| ranked.pop());
         Assistance {
             offers: ranked,

@@ -209,6 +209,7 @@ fn it_holds_for_a_spin_and_does_not_lock_itself_out() {
     );
     let best = &slot.describe(
         &Bot::Features.search(&slot, depth(1), &SearchLimits::default()).choices,
+        false,
         &SearchLimits::default(),
     )[0];
     assert_eq!(

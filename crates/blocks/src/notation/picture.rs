@@ -2,6 +2,7 @@
 
 use crate::grid::cells::{Cells, ones};
 use crate::grid::field::{Field, WIDEST};
+use crate::grid::piece::Piece;
 use crate::rules::Rules;
 
 pub const EMPTY: u8 = b'.';
@@ -82,6 +83,25 @@ impl Picture {
             self.rows.remove(row - removed);
         }
         self.trim();
+    }
+
+    /// With the piece placed, and any full rows cleared.
+    pub fn after(&self, cells: Cells, piece: &Piece) -> Self {
+        let mut after = self.clone();
+        after.place(cells, piece.letter(), self.field().place(cells));
+        after
+    }
+
+    /// Puts rows with one hole under the stack. Gives false if that pushed cells past the `limit` of
+    /// rows, which are then lost.
+    pub fn raise(&mut self, rows: u8, hole: u8, limit: usize) -> bool {
+        let is_open = |x| x == usize::from(hole) || x >= self.width;
+        let row = std::array::from_fn(|x| if is_open(x) { EMPTY } else { b'#' });
+        self.rows.splice(..0, std::iter::repeat_n(row, rows.into()));
+        let fits = self.rows.len() <= limit;
+        self.rows.truncate(limit);
+        self.trim();
+        fits
     }
 
     /// Top first.

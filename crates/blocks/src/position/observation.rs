@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use tilewright_core::Bounded;
+
 use super::step::Move;
 use crate::grid::field::Field;
 use crate::grid::piece::PieceId;
@@ -39,9 +41,19 @@ pub struct Observation {
     pub field: Field,
     pub hand: Hand,
     pub streak: Streak,
+    /// The rows that wait to rise.
+    pub incoming: u8,
+    /// Before the rules' limit ends the game, with the piece in hand.
+    pub pieces_left: u64,
 }
 
 impl Observation {
+    /// At the start of a game, with nothing incoming.
+    pub fn new(rules: Arc<Rules>, field: Field, hand: Hand, streak: Streak) -> Self {
+        let pieces_left = rules.set.max_pieces.map_or(u64::MAX, Bounded::get);
+        Self { rules, field, hand, streak, incoming: 0, pieces_left }
+    }
+
     pub fn is_spawn_blocked(&self) -> bool {
         self.rules.blocks_spawn(&self.field, self.rules.piece(self.hand.piece))
     }

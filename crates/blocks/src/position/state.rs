@@ -4,13 +4,14 @@ use tilewright_core::{Game, GameRng, Illegal};
 
 use super::assist_settings::AssistSettings;
 use super::dealer::Dealer;
+use super::incoming::{Incoming, draw_arrival, draw_hole};
 use super::observation::Observation;
-use super::step::Move;
+use super::step::{Holes, Move};
 use crate::grid::field::Field;
 use crate::grid::piece::{Piece, PieceId};
 use crate::notation::Picture;
 use crate::placements::{Placement, Routes};
-use crate::rules::{Clear, Points, RuleSet, Rules, Spin};
+use crate::rules::{Clear, Points, RuleSet, Rules, Spin, Streak};
 
 /// The most that JavaScript counts exactly.
 const HIGHEST_SCORE: u64 = (1 << 53) - 1;
@@ -37,22 +38,38 @@ pub struct Blocks {
     /// Boxed, so that the start which each game keeps is smaller.
     pub(crate) last: Option<Box<LastPlacement>>,
     pub(crate) dealer: Dealer,
+    pub(crate) incoming: Incoming,
     pub(crate) first_level: u64,
     lines: u64,
+    attack: u64,
     pub(crate) score: u64,
-    pub(crate) placed: u64,
+    placed: u64,
     pub(crate) has_topped_out: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct LastPlacement {
     pub before: Field,
+    /// As it was before.
+    pub streak: Streak,
     pub piece: PieceId,
     pub placement: Placement,
     pub use_hold: bool,
     /// A bit for each row, as numbered before the clear.
     pub cleared: u64,
     pub points: Points,
+    /// The part of its attack that cancelled nothing.
+    pub sent: u8,
+    /// The rows of garbage that rose after it.
+    pub risen: u8,
+}
+
+/// What chance brought after a move.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub drawn: [Option<PieceId>; 2],
+    pub holes: Holes,
+    pub received: u8,
 }
 
 impl Blocks {
@@ -70,8 +87,10 @@ impl Blocks {
             assist,
             last: None,
             dealer,
+            incoming: Incoming::default(),
             first_level,
             lines: 0,
+            attack: 0,
             score: 0,
             placed: 0,
             has_topped_out,
@@ -101,6 +120,11 @@ impl Blocks {
     /// The rows cleared so far.
     pub fn lines(&self) -> u64 {
         self.lines
+    }
+
+    /// The rows of attack so far, with those that cancelled incoming ones.
+    pub fn attack(&self) -> u64 {
+        self.attack
     }
 
     /// What points are now multiplied by.
@@ -181,31 +205,48 @@ impl Blocks {
             .saturating_sub(hand.queue.len())
     }
 
-    /// Makes a placement that is known to be legal, and gives the pieces drawn.
+    /// Makes a placement that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(
         &mut self,
         placement: Placement,
         use_hold: bool,
         rng: &mut GameRng,
-    ) -> [Option<PieceId>; 2] {
-        let mut drawn = [None; 2];
-        for piece in drawn.iter_mut().take(self.draws_after(use_hold)) {
+    ) -> Outcome {
+        let (mut outcome, width) = (Outcome::default(), self.rules().width);
+        for piece in outcome.drawn.iter_mut().take(self.draws_after(use_hold)) {
             *piece = Some(self.dealer.draw(&self.observation.rules, rng));
         }
-        self.advance(placement, use_hold, drawn);
-        drawn
+        self.advance(placement, use_hold, outcome.drawn, &mut |nth| {
+            let hole = draw_hole(width, nth, rng);
+            outcome.holes.push(hole);
+            hole
+        });
+        if self.rule_set().garbage.has_stream() {
+            outcome.received = draw_arrival(&self.rule_set().garbage, self.placed - 1, rng);
+            self.receive(outcome.received);
+        }
+        outcome
     }
 
+    /// Adds an attack to those that wait to rise.
+    pub(crate) fn receive(&mut self, rows: u8) {
+        self.incoming.add(rows);
+        self.observation.incoming = self.incoming.rows();
+    }
+
+    /// `hole` gives the open column of the game's nth attack to rise.
     #[inline(always)]
     pub(crate) fn advance(
         &mut self,
         placement: Placement,
         use_hold: bool,
         drawn: [Option<PieceId>; 2],
+        hole: &mut dyn FnMut(u64) -> u8,
     ) {
         let level = self.level();
-        let Observation { rules, field, hand, streak } = &mut self.observation;
+        let Observation { rules, field, hand, streak, pieces_left, .. } = &mut self.observation;
+        *pieces_left -= 1;
         let piece = hand.piece_for(use_hold).expect("the move was checked");
         drawn.into_iter().flatten().for_each(|piece| hand.queue.push_back(piece));
         if use_hold && hand.hold.replace(hand.piece).is_none() {
@@ -223,14 +264,44 @@ impl Blocks {
             empties_field: self.picture.is_empty(),
         };
         let points = rules.set.scoring.points(clear, *streak, level);
-        *streak = streak.after(clear);
+        let attack = rules.set.attack.rows(clear, *streak);
+        self.attack += u64::from(attack);
+        let streak = std::mem::replace(streak, streak.after(clear));
         self.score = (self.score + points.total()).min(HIGHEST_SCORE);
         (self.lines, self.placed) = (self.lines + u64::from(clear.rows), self.placed + 1);
-        let played = LastPlacement { before, piece, placement, use_hold, cleared, points };
+        self.has_topped_out = rules.locks_out(placement.y);
+        let mut played = LastPlacement {
+            before,
+            streak,
+            piece,
+            placement,
+            use_hold,
+            cleared,
+            points,
+            sent: attack,
+            risen: 0,
+        };
+        if self.observation.incoming > 0 {
+            self.meet_incoming(&mut played, hole);
+        }
         match &mut self.last {
             Some(last) => **last = played,
             none => *none = Some(Box::new(played)),
         }
-        self.has_topped_out = rules.locks_out(placement.y) || !self.observation.has_move();
+        self.has_topped_out |= !self.observation.has_move();
+    }
+
+    /// An attack cancels incoming rows. If nothing was cleared, the rest rise.
+    fn meet_incoming(&mut self, played: &mut LastPlacement, hole: &mut dyn FnMut(u64) -> u8) {
+        played.sent = self.incoming.cancel(played.sent);
+        let Observation { rules, field, incoming, .. } = &mut self.observation;
+        if played.cleared == 0 {
+            self.incoming.rise(rules.set.garbage.cap.get() as u8, hole, |rows, hole| {
+                self.has_topped_out |= !self.picture.raise(rows, hole, rules.usable_rows());
+                played.risen += rows;
+            });
+            *field = self.picture.field();
+        }
+        *incoming = self.incoming.rows();
     }
 }

@@ -6,7 +6,7 @@ use tilewright_core::Invalid;
 
 use crate::grid::cells::{Cell, Cells};
 use crate::grid::piece::Name;
-use crate::rules::Spin;
+use crate::rules::{HIGHEST_RISE, Spin};
 
 /// A placement of the piece in hand, or of the one that hold brings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,7 +65,54 @@ impl From<Drawn> for Vec<String> {
     }
 }
 
-/// A move, and the pieces that were drawn after it.
+/// The column that is open in each attack that began to rise after a move, oldest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<u8>", into = "Vec<u8>")]
+pub struct Holes {
+    count: u8,
+    columns: [u8; HIGHEST_RISE],
+}
+
+impl Holes {
+    /// Nothing if there are more than can rise at once.
+    pub(crate) fn new(columns: &[u8]) -> Option<Self> {
+        let mut holes = Self { count: columns.len() as u8, ..Self::default() };
+        holes.columns.get_mut(..columns.len())?.copy_from_slice(columns);
+        Some(holes)
+    }
+
+    pub(crate) fn push(&mut self, column: u8) {
+        self.columns[usize::from(self.count)] = column;
+        self.count += 1;
+    }
+
+    /// Each is counted from the left.
+    pub fn columns(&self) -> &[u8] {
+        &self.columns[..self.count.into()]
+    }
+
+    /// Whether no attack began to rise.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+}
+
+impl TryFrom<Vec<u8>> for Holes {
+    type Error = Invalid;
+
+    fn try_from(columns: Vec<u8>) -> Result<Self, Invalid> {
+        Self::new(&columns)
+            .ok_or_else(|| Invalid::request("that is more attacks than can rise at once"))
+    }
+}
+
+impl From<Holes> for Vec<u8> {
+    fn from(holes: Holes) -> Self {
+        holes.columns().into()
+    }
+}
+
+/// A move, and the outcome of chance after it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksStep))]
 #[serde(from = "WrittenStep")]
@@ -76,6 +123,14 @@ pub struct Step {
     /// The pieces that then joined the queue.
     #[cfg_attr(feature = "schema", schema(value_type = Vec<String>, max_items = 2))]
     pub drawn: Drawn,
+    /// The open column of each attack that then began to rise.
+    #[serde(skip_serializing_if = "Holes::is_empty")]
+    #[cfg_attr(feature = "schema", schema(value_type = Vec<u32>, required = false))]
+    pub holes: Holes,
+    /// The rows of an attack that arrived after all that.
+    #[serde(skip_serializing_if = "num_traits::Zero::is_zero")]
+    #[cfg_attr(feature = "schema", schema(required = false))]
+    pub received: u8,
 }
 
 /// `bench --positions` adds `position` and `values` to each step, and its replays must read back.
@@ -85,6 +140,10 @@ struct WrittenStep {
     #[serde(rename = "move")]
     action: Move,
     drawn: Drawn,
+    #[serde(default)]
+    holes: Holes,
+    #[serde(default)]
+    received: u8,
     #[serde(default, rename = "position")]
     _position: IgnoredAny,
     #[serde(default, rename = "values")]
@@ -92,7 +151,7 @@ struct WrittenStep {
 }
 
 impl From<WrittenStep> for Step {
-    fn from(WrittenStep { action, drawn, .. }: WrittenStep) -> Self {
-        Self { action, drawn }
+    fn from(WrittenStep { action, drawn, holes, received, .. }: WrittenStep) -> Self {
+        Self { action, drawn, holes, received }
     }
 }
