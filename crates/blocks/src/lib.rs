@@ -19,6 +19,7 @@
 
 mod assist;
 mod bots;
+mod export;
 mod game;
 mod grid;
 mod notation;
@@ -43,7 +44,7 @@ pub use grid::cells::{Cell, Cells};
 pub use grid::piece::Name as PieceName;
 #[cfg(feature = "schema")]
 pub use grid::schema::cell_schema;
-pub use notation::{WrittenField, WrittenQueue};
+pub use notation::{Page, WrittenField, WrittenQueue};
 pub use placements::{Key, Perft};
 pub use position::assist_settings::OfferCount;
 pub use position::state::Blocks;

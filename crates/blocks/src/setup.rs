@@ -8,7 +8,7 @@ use tilewright_core::{Bounded, GameRng, Invalid};
 use crate::Blocks;
 use crate::assist::fields::AssistFields;
 use crate::grid::piece::PieceId;
-use crate::notation::{Picture, WrittenField, WrittenQueue};
+use crate::notation::{Diagram, LONGEST_QUEUE, Page, Picture, WrittenField, WrittenQueue};
 use crate::position::dealer::Dealer;
 use crate::position::observation::{Hand, Observation};
 use crate::rules::{Level, Randomizer, Rules, Streak, WrittenRules};
@@ -66,6 +66,19 @@ macro_rules! with_position_of {
     };
 }
 
+/// Gives a request's picture, and fills in the pieces that it leaves to its fumen.
+macro_rules! read_field {
+    ($request:ident, $rules:expr) => {{
+        let Diagram { picture, piece, queue, hold } = $request.field.read($request.page, $rules)?;
+        $request.piece = $request.piece.take().or(piece);
+        $request.hold = $request.hold.take().or(hold.filter(|_| $rules.set.hold));
+        if $request.queue.0.is_null() {
+            $request.queue.0 = queue.into_iter().take(LONGEST_QUEUE).collect();
+        }
+        picture
+    }};
+}
+
 with_position! {
     /// How to start a game.
     #[derive(Clone, Default, Deserialize)]
@@ -79,6 +92,9 @@ with_position! {
         pub assist: Option<AssistFields>,
         /// The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
         pub piece: Option<String>,
+        /// Which page of a fumen to read (default 1).
+        #[cfg_attr(feature = "schema", schema(inline))]
+        pub page: Option<Page>,
     }
 }
 
@@ -91,8 +107,11 @@ with_position! {
         /// The default is `modern`.
         #[serde(default)]
         pub rules: WrittenRules,
-        /// The piece to place.
-        pub piece: String,
+        /// The piece to place. It is needed unless a fumen gives one.
+        pub piece: Option<String>,
+        /// Which page of a fumen to read (default 1).
+        #[cfg_attr(feature = "schema", schema(inline))]
+        pub page: Option<Page>,
     }
 }
 
@@ -121,12 +140,16 @@ pub struct PlacementsQuery {
     rules: WrittenRules,
     #[serde(default)]
     field: WrittenField,
-    piece: String,
+    /// It is needed unless a fumen gives one.
+    piece: Option<String>,
+    /// Which page of a fumen to read (default 1).
+    #[cfg_attr(feature = "schema", schema(inline))]
+    page: Option<Page>,
 }
 
 impl From<PlacementsQuery> for Query {
-    fn from(PlacementsQuery { rules, field, piece }: PlacementsQuery) -> Self {
-        Self { rules, field, piece, can_hold: Some(false), ..Self::default() }
+    fn from(PlacementsQuery { rules, field, piece, page }: PlacementsQuery) -> Self {
+        Self { rules, field, piece, page, can_hold: Some(false), ..Self::default() }
     }
 }
 
@@ -149,6 +172,7 @@ impl Setup {
         rules: Arc<Rules>,
         rng: &mut GameRng,
     ) -> Result<(Blocks, bool), Invalid> {
+        let picture = read_field!(self, &rules);
         let is_given = self.piece.is_some();
         let mut dealer = Dealer { bag: 0, last: None, dealt: 0 };
         let piece = self
@@ -159,7 +183,7 @@ impl Setup {
             self,
             Start { piece, bag: WrittenQueue::default(), assist: self.assist }
         );
-        let mut game = start.checked(rules.clone())?;
+        let mut game = start.on(picture, rules.clone())?;
         let Observation { field, hand, streak, incoming, .. } = &game.observation;
         if !is_given && !hand.queue.is_empty() {
             return Err(Invalid::request("queue: it needs a `piece` to come before it"));
@@ -176,23 +200,26 @@ impl Query {
     /// A piece on a field, which is rows parted by `/` or a fumen, with the queue that follows it.
     pub fn new(field: &str, piece: &str, queue: &str) -> Self {
         let (field, queue) = (WrittenField(field.into()), WrittenQueue(queue.into()));
-        Self { field, piece: piece.into(), queue, ..Self::default() }
+        Self { field, piece: Some(piece.into()), queue, ..Self::default() }
     }
 
     /// The position that it describes.
-    pub fn checked(self) -> Result<Blocks, Invalid> {
+    pub fn checked(mut self) -> Result<Blocks, Invalid> {
         let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
-        with_position_of!(
-            self,
-            Start { piece: self.piece, bag: WrittenQueue::default(), assist: None }
-        )
-        .checked(rules)
+        let picture = read_field!(self, &rules);
+        let piece = self.piece.ok_or_else(|| Invalid::request("missing field `piece`"))?;
+        with_position_of!(self, Start { piece, bag: WrittenQueue::default(), assist: None })
+            .on(picture, rules)
     }
 }
 
 impl Start {
     pub(crate) fn checked(self, rules: Arc<Rules>) -> Result<Blocks, Invalid> {
-        let picture: Picture = self.field.read(&rules)?;
+        let picture = self.field.read(None, &rules)?.picture;
+        self.on(picture, rules)
+    }
+
+    fn on(self, picture: Picture, rules: Arc<Rules>) -> Result<Blocks, Invalid> {
         let hand = self.hand(&rules)?;
         let bag =
             self.bag.read_up_to(rules.pieces.len(), &rules).map_err(|error| error.within("bag"))?;

@@ -129,6 +129,8 @@ pub struct Placements {
     pub placements: Vec<PlacementView>,
     /// Whether the piece has nowhere to go, which ends a game.
     pub over: bool,
+    /// The field that they are for, top row first.
+    pub field: Vec<String>,
     /// The field as a fumen, if it can be one.
     #[cfg_attr(feature = "schema", schema(required))]
     pub fumen: Option<String>,
@@ -218,7 +220,12 @@ impl Blocks {
         let placements: Vec<_> = placements
             .map(|placement| describer.describe(placement.cells(describer.piece)).0)
             .collect();
-        Placements { over: placements.is_empty(), placements, fumen: self.picture.fumen() }
+        Placements {
+            over: placements.is_empty(),
+            placements,
+            field: self.picture.lines(),
+            fumen: self.picture.fumen(),
+        }
     }
 
     /// All that a front end needs to draw the game.

@@ -24,6 +24,8 @@ pub struct Assistance {
     /// The placement that the touch means; null with no touch, or no legal move.
     #[cfg_attr(feature = "schema", schema(required))]
     pub touched: Option<RankedMove>,
+    /// The field that they are for, top row first.
+    pub field: Vec<String>,
     /// Which bot searched, and how much.
     #[serde(flatten)]
     pub search: SearchReport,
@@ -109,6 +111,7 @@ impl Blocks {
         Assistance {
             offers: ranked,
             touched,
+            field: self.picture.lines(),
             search: SearchReport::new(player.0, &offers.analysis, since),
         }
     }

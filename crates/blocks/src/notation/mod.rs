@@ -2,9 +2,11 @@
 
 mod fumen;
 mod picture;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod written;
 
-pub use self::picture::Picture;
-pub use self::written::{LONGEST_QUEUE, WrittenField, WrittenQueue};
+pub use self::fumen::Pages;
+pub use self::picture::{Diagram, Picture};
+pub use self::written::{LONGEST_QUEUE, Page, WrittenField, WrittenQueue};

@@ -14,6 +14,14 @@ pub struct Picture {
     pub(super) rows: Vec<[u8; WIDEST]>,
 }
 
+/// A field, with whatever its source says of the pieces to place on it.
+pub struct Diagram {
+    pub picture: Picture,
+    pub piece: Option<String>,
+    pub queue: Vec<String>,
+    pub hold: Option<String>,
+}
+
 impl Picture {
     /// Reads rows, top first.
     pub(super) fn read(lines: &[String], rules: &Rules) -> Result<Self, String> {
@@ -30,7 +38,7 @@ impl Picture {
             if let Some((column, mark)) = (1..).zip(line.chars()).find(|&(_, mark)| !is_cell(mark))
             {
                 return Err(format!(
-                    "row {number}, column {column}: {mark:?} is not `.`, `#` or a letter"
+                    "row {number}, column {column}: {mark:?} is not a cell; write `.` for an empty one and `#` for a filled one"
                 ));
             }
             if line.len() != width {

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tilewright_core::{Invalid, limit_json_values};
+use tilewright_core::{Bounded, Invalid};
 
-use super::fumen;
-use super::picture::Picture;
+use super::picture::{Diagram, Picture};
+use super::{fumen, rows};
 use crate::grid::piece::PieceId;
 use crate::rules::Rules;
 
@@ -13,28 +13,30 @@ pub const LONGEST_QUEUE: usize = 32;
 /// The tallest field takes about a kilobyte.
 const MAX_TEXT_BYTES: usize = 16 << 10;
 
+/// Of a fumen, counted from 1.
+pub type Page = Bounded<1, 100_000>;
+
 /// A list of strings, top row first, with empty rows above left out: `.` is empty, and any letter
-/// or `#` is filled. One string will do, with rows parted by `/` or line ends; so will a fumen.
+/// or `#` is filled. One string will do, with rows parted by `/` or line ends; so will lists of 0 and 1,
+/// and a fumen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "schema", schema(as = BlocksField, value_type = Value, examples(json!(["##...#####", "###.######"]))))]
 pub struct WrittenField(pub Value);
 
 impl WrittenField {
-    pub(crate) fn read(&self, rules: &Rules) -> Result<Picture, Invalid> {
-        let picture = match &self.0 {
+    pub(crate) fn read(&self, page: Option<Page>, rules: &Rules) -> Result<Diagram, Invalid> {
+        let diagram = match &self.0 {
             Value::String(text) if text.contains('@') || text.contains("%40") => {
-                fumen::read(text, rules)
+                fumen::read(text, page.map_or(1, Page::get), rules)
             }
-            written => strings(written, rows_of).and_then(|rows| Picture::read(&rows, rules)),
+            _ if page.is_some() => return Err(Invalid::request("page: only a fumen has pages")),
+            written => strings(written, rows::from_text, rows::from_item)
+                .and_then(|rows| Picture::read(&rows, rules))
+                .map(|picture| Diagram { picture, piece: None, queue: Vec::new(), hold: None }),
         };
-        picture.map_err(|why| Invalid::field(why).within("field"))
+        diagram.map_err(|why| Invalid::field(why).within("field"))
     }
-}
-
-fn rows_of(text: &str) -> Vec<String> {
-    let rows = text.trim_start_matches('\u{feff}').split(['/', '\n', '\r']).map(str::trim);
-    rows.filter(|row| !row.is_empty()).map(String::from).collect()
 }
 
 /// A list of pieces' names, next first. One string will do: `TIO`, or longer names parted by commas.
@@ -49,7 +51,9 @@ impl WrittenQueue {
     }
 
     pub(crate) fn read_up_to(&self, most: usize, rules: &Rules) -> Result<Vec<PieceId>, Invalid> {
-        let names = strings(&self.0, |text| names_in(text, rules)).map_err(Invalid::request)?;
+        let name = |item: &Value| item.as_str().map(String::from);
+        let names =
+            strings(&self.0, |text| names_in(text, rules), name).map_err(Invalid::request)?;
         if names.len() > most {
             return Err(Invalid::request(format!(
                 "it has {} pieces, and {most} is the most",
@@ -62,7 +66,9 @@ impl WrittenQueue {
 
 fn names_in(text: &str, rules: &Rules) -> Vec<String> {
     let is_spelt = rules.pieces.iter().all(|piece| piece.name.len() == 1);
-    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+    let words = text
+        .split(|mark: char| mark.is_whitespace() || ",[]'\"".contains(mark))
+        .filter(|word| !word.is_empty());
     if is_spelt {
         words.flat_map(str::chars).map(String::from).collect()
     } else {
@@ -70,30 +76,24 @@ fn names_in(text: &str, rules: &Rules) -> Vec<String> {
     }
 }
 
-/// A list of strings, or its JSON as a URL carries it, or plain text for `split` to part.
+/// A list of items, or its JSON as a URL carries it, or plain text for `split` to part.
 fn strings(
     written: &Value,
     split: impl FnOnce(&str) -> Vec<String>,
+    item: impl Fn(&Value) -> Option<String>,
 ) -> Result<Vec<String>, String> {
+    let each = |items: &[Value]| {
+        let fault = |number| format!("item {number} is not a string");
+        (1..).zip(items).map(|(number, own)| item(own).ok_or_else(|| fault(number))).collect()
+    };
     match written {
         Value::Null => Ok(Vec::new()),
-        Value::String(text) if text.trim_start().starts_with('[') => {
-            limit_json_values(text.as_bytes()).map_err(|why| why.detail)?;
-            serde_json::from_str(text)
-                .map_err(|error| format!("not a JSON list of strings: {error}"))
-        }
         Value::String(text) if text.len() > MAX_TEXT_BYTES => {
             Err(format!("{} bytes of text is more than any field or queue needs", text.len()))
         }
-        Value::String(text) => Ok(split(text)),
-        Value::Array(items) => (1..)
-            .zip(items)
-            .map(|(number, item)| {
-                item.as_str()
-                    .map(String::from)
-                    .ok_or_else(|| format!("item {number} is not a string"))
-            })
-            .collect(),
+        Value::String(text) => serde_json::from_str::<Vec<Value>>(text)
+            .map_or_else(|_| Ok(split(text)), |items| each(&items)),
+        Value::Array(items) => each(items),
         _ => Err("expected a list of strings".into()),
     }
 }

@@ -1,0 +1,9 @@
+//! Fumen, the format in which players share fields: version 115.
+
+mod marks;
+mod quiz;
+mod read;
+mod write;
+
+pub use self::read::read;
+pub use self::write::Pages;
