@@ -19,11 +19,13 @@
 
 mod assist;
 mod bots;
+mod clear_search;
 mod export;
 mod game;
 mod grid;
 mod notation;
 pub mod patterns;
+mod perfect_clear;
 mod placements;
 mod position;
 mod prospects;
@@ -45,6 +47,7 @@ pub use grid::piece::Name as PieceName;
 #[cfg(feature = "schema")]
 pub use grid::schema::cell_schema;
 pub use notation::{Page, WrittenField, WrittenQueue};
+pub use perfect_clear::{ClearTerms, PerfectClearQuery, PerfectClears, PlannedMove, Solution};
 pub use placements::{Key, Perft};
 pub use position::assist_settings::OfferCount;
 pub use position::state::Blocks;

@@ -262,6 +262,7 @@ impl Start {
             queue: self.queue.read(rules).map_err(|error| error.within("queue"))?.into(),
             hold: self.hold.as_deref().map(|name| named("hold", name)).transpose()?,
             may_hold: self.can_hold.unwrap_or(rules.set.hold),
+            bag: 0,
         })
     }
 }

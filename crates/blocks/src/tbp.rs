@@ -196,7 +196,7 @@ impl Session {
         };
         let mut queue: VecDeque<_> = queue.iter().copied().take(1 + LONGEST_QUEUE).collect();
         let Some(piece) = queue.pop_front() else { return Vec::new() };
-        let hand = Hand { piece, queue, hold: *hold, may_hold: true };
+        let hand = Hand { piece, queue, hold: *hold, may_hold: true, bag: 0 };
         let observation = Observation::new(self.rules.clone(), *field, hand, *streak);
         let analysis = self.bot.rank(
             &observation,

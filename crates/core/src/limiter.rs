@@ -100,6 +100,11 @@ impl<'a> NodeLimiter<'a> {
         }
     }
 
+    /// Makes every poll say stop once that many nodes have been counted.
+    pub fn stop_at(&mut self, nodes: u64) {
+        self.node_cap = nodes;
+    }
+
     /// Polls if that is due. It is cheap enough for an inner loop.
     #[inline]
     pub fn check(&mut self) -> Result<(), Stopped> {

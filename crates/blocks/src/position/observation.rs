@@ -18,6 +18,8 @@ pub struct Hand {
     pub hold: Option<PieceId>,
     /// Whether the rules have hold, and it has not been used on this piece.
     pub may_hold: bool,
+    /// The pieces that can follow the queue, a bit each; none if any can, or that is not known.
+    pub bag: u64,
 }
 
 impl Hand {
