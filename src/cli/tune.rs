@@ -16,7 +16,7 @@ pub enum Tune {
     /// Tune the weights of the 2048 heuristic
     #[command(name = "2048")]
     Twenty48(Flags),
-    /// Tune the weights of the features bot: for score with --max-pieces, and otherwise for rows
+    /// Tune the weights of the features bot, for whatever the rules pay
     Blocks {
         #[command(flatten)]
         flags: Flags,
@@ -89,7 +89,7 @@ impl Tune {
         match self {
             Self::Twenty48(flags) => twenty48::tuning::tune(&flags.plan()?, report),
             Self::Blocks { flags, rules } => {
-                let max_pieces = rules.max_pieces.map(Bounded::get);
+                let max_pieces = rules.max_pieces.map_or(u64::MAX, Bounded::get);
                 blocks::tuning::tune(&flags.plan()?, &rules.setup()?, max_pieces, report)
             }
             Self::Chances { games, playouts, seed } => calibrate(games, playouts, seed),

@@ -103,6 +103,18 @@ impl SearchControl for TaskControl<'_> {
         self.signal.is_cancelled()
     }
 
+    fn time_left(&self) -> Option<Duration> {
+        match self.kind {
+            TaskKind::Query { deadline, .. } => {
+                Some(deadline.saturating_duration_since(Instant::now()))
+            }
+            TaskKind::SelfPlay { work_limit, .. } => {
+                Some(work_limit.saturating_sub(self.work.get()))
+            }
+            TaskKind::Job { .. } => None,
+        }
+    }
+
     fn search_time(&self) -> Option<Duration> {
         if let TaskKind::Job { search_time } = self.kind { Some(search_time) } else { None }
     }

@@ -108,11 +108,10 @@ impl<'a, 'c> ClearSearch<'a, 'c> {
         let all = || known.iter().chain(&hand.hold).map(size);
         let most_pieces = all().count().min(self.scope.most_pieces).min(*pieces_left as usize);
         let most_cells = all().sum::<usize>().min(most_pieces * all().max().unwrap_or(0));
-        let filled: u32 = field.0[..width].iter().map(|column| column.count_ones()).sum();
         (self.may_hold_first, self.solved) = (hand.may_hold, Keys::default());
         self.solutions.clear();
         for rows in field.top().max(1)..=self.scope.most_rows.min(rules.usable_rows()) {
-            let empty = rows * width - filled as usize;
+            let empty = rows * width - field.cells();
             if empty > most_cells || self.solutions.len() == self.scope.solutions {
                 break;
             }

@@ -20,6 +20,7 @@
 mod assist;
 mod bots;
 mod clear_search;
+mod duel;
 mod export;
 mod game;
 mod grid;
@@ -42,6 +43,7 @@ mod view;
 pub use assist::fields::{AssistFields, AssistNodes};
 pub use assist::offers::Assistance;
 pub use bots::{Bot, Models, Style};
+pub use duel::Duel;
 pub use grid::cells::{Cell, Cells};
 pub use grid::piece::Name as PieceName;
 #[cfg(feature = "schema")]

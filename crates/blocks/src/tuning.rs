@@ -7,25 +7,29 @@ use tilewright_core::{
     ThreadExecutor, for_each_seed,
 };
 
-use crate::bots::weights::{SCORE, SURVIVAL, ScoringWeights, Weights};
-use crate::bots::{fast_forward_by, rank_by};
-use crate::{Blocks, Bot, Models, Setup};
+use crate::bots::weights::{ScoringWeights, Weights};
+use crate::bots::{Weighing, fast_forward_by, rank_by};
+use crate::{Blocks, Bot, Duel, Models, Move, Setup, Style};
 
 /// What a lost game costs when tuning for score, in pieces that earn nothing. Without it, short
 /// games would make recklessness cheap.
 const PIECES_LOST: u64 = 2_000;
 const FIRST_SPREAD: f64 = 0.35;
 
-/// Starts from the shipped weights for those rules, and keeps their signs. With `max_pieces` it
-/// tunes for points a piece, and otherwise for rows cleared.
+/// How much a win counts when tuning for attack, beside a lead of one row a piece.
+const WIN: f64 = 0.15;
+
+/// Starts from the shipped weights for those rules, and keeps their signs. It tunes for matches
+/// against the shipped weights, for points a piece or for rows cleared, as the rules pay.
 pub fn tune<E: From<Invalid>>(
     plan: &Plan,
     setup: &Setup,
-    max_pieces: Option<u64>,
+    max_pieces: u64,
     mut report: impl FnMut(f64, &Weights) -> Result<(), E>,
 ) -> Result<(), E> {
-    setup.clone().start(&mut Seed::from(0).for_start())?;
-    let mut shipped = if max_pieces.is_some() { SCORE } else { SURVIVAL };
+    let rules = setup.clone().start(&mut Seed::from(0).for_start())?.0.observation.rules;
+    let style = Style::paid_by(&rules);
+    let mut shipped = *style.weights(rules.set.previews.get() as usize);
     let start: Vec<_> =
         shipped.each_mut().into_iter().map(|weight| (weight.abs().into(), FIRST_SPREAD)).collect();
     let weights_from = |sizes: &[f64]| {
@@ -38,12 +42,19 @@ pub fn tune<E: From<Invalid>>(
         weights
     };
     let fitness = |weights: &Weights, seed| {
-        let game = play(weights, setup, seed, plan.budget, max_pieces.unwrap_or(u64::MAX));
-        match max_pieces {
-            Some(most) => {
-                game.score() as f64 / (most + PIECES_LOST * u64::from(game.has_topped_out())) as f64
-            }
-            None => game.lines() as f64,
+        if style == Style::Attack {
+            return lead(
+                [weights, &shipped],
+                Duel::new(rules.clone(), seed),
+                plan.budget,
+                max_pieces,
+            );
+        }
+        let game = play(weights, setup, seed, plan.budget, max_pieces);
+        let lost = PIECES_LOST * u64::from(game.has_topped_out());
+        match style {
+            Style::Survival => game.lines() as f64,
+            _ => game.score() as f64 / max_pieces.saturating_add(lost) as f64,
         }
     };
     plan.run(start, weights_from, fitness, |mean, sizes| report(mean, &weights_from(sizes)))
@@ -53,18 +64,32 @@ fn started(setup: &Setup, seed: Seed) -> Blocks {
     setup.clone().start(&mut seed.for_start()).expect("the setup was checked").0
 }
 
+fn best_move(weights: &Weights, game: &Blocks, budget: Budget) -> Move {
+    let limits = SearchLimits::default();
+    let analysis = rank_by(Weighing::adapting(weights), &game.observation, budget, &limits, None);
+    analysis.best_move().expect("a live game has a move")
+}
+
+/// How the first side fares. Its lead in attack tells more than the result alone would.
+fn lead(sides: [&Weights; 2], mut duel: Duel, budget: Budget, max_pieces: u64) -> f64 {
+    while !duel.is_over() && (duel.steps()[0].len() as u64) < max_pieces {
+        let moves = [0, 1].map(|side| best_move(sides[side], &duel.games()[side], budget));
+        duel.play(moves).expect("ranked moves are legal");
+    }
+    let [own, other] = duel.games().each_ref().map(|game| game.attack() as f64);
+    (own - other) / duel.steps()[0].len() as f64
+        + duel.winner().map_or(0.0, |side| [WIN, -WIN][side])
+}
+
 fn play(weights: &Weights, setup: &Setup, seed: Seed, budget: Budget, max_pieces: u64) -> Blocks {
     let mut game = Playout { end: started(setup, seed), moves: 0, stats: SearchStats::default() };
     loop {
-        fast_forward_by(weights, &mut game, seed, budget, max_pieces);
+        fast_forward_by(Weighing::adapting(weights), &mut game, seed, budget, max_pieces);
         if game.moves == max_pieces || game.end.is_over() {
             return game.end;
         }
-        let best = rank_by(weights, &game.end.observation, budget, &SearchLimits::default(), None)
-            .best_move();
-        game.end
-            .play(best.expect("a live game has a move"), &mut seed.for_start())
-            .expect("ranked moves are legal");
+        let best = best_move(weights, &game.end, budget);
+        game.end.play(best, &mut seed.for_start()).expect("ranked moves are legal");
         game.moves += 1;
     }
 }
@@ -110,6 +135,9 @@ impl Weights {
             ready_rows,
             slots,
             ready_slot_rows,
+            garbage,
+            safe_height,
+            plays_for_attack: _,
         }) = for_score
         {
             all.extend([
@@ -122,8 +150,11 @@ impl Weights {
                 ready_rows,
                 slots,
                 ready_slot_rows,
+                garbage,
+                safe_height,
             ]);
         }
+        all.retain(|weight| **weight != 0.0);
         all
     }
 }

@@ -22,6 +22,11 @@ pub trait SearchControl {
         false
     }
 
+    /// How long it is until the deadline, for a search that plans by that. Nothing if there is none.
+    fn time_left(&self) -> Option<Duration> {
+        None
+    }
+
     /// The most that one search may take, in a task that makes many.
     fn search_time(&self) -> Option<Duration> {
         None
@@ -59,6 +64,10 @@ impl SearchControl for SearchLimits<'_> {
 
     fn is_interrupted(&self) -> bool {
         self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        Some(self.deadline?.saturating_duration_since(Instant::now()))
     }
 
     fn with_help(&self, help: HelperTask, own: &mut dyn FnMut()) {
@@ -106,6 +115,10 @@ impl SearchControl for SearchClock<'_> {
 
     fn is_interrupted(&self) -> bool {
         self.control.is_interrupted()
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        SearchLimits::until(self.deadline.get()).time_left()
     }
 }
 

@@ -57,6 +57,10 @@ impl SearchControl for Metered<'_> {
         self.is_spent.get() || self.control.is_interrupted()
     }
 
+    fn time_left(&self) -> Option<Duration> {
+        self.control.time_left()
+    }
+
     fn search_time(&self) -> Option<Duration> {
         self.control.search_time()
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::{Bot as _, Bounded, Invalid, ModelHash, Nodes};
 
-use crate::bots::{Bot, Models, default_nodes};
+use crate::bots::{Bot, Models};
 use crate::position::assist_settings::{AssistSettings, OfferCount};
 use crate::rules::Rules;
 
@@ -37,19 +37,17 @@ pub struct AssistFields {
 
 impl AssistFields {
     pub(crate) fn checked(self, rules: &Rules) -> Result<AssistSettings, Invalid> {
-        let nodes = self
-            .nodes
-            .and_then(|nodes| Nodes::new(nodes.get()))
-            .unwrap_or(default_nodes(rules.set.previews.get() > 0));
         let name = match (self.bot.as_deref(), self.model) {
             (None | Some("auto" | "patterns"), Some(_)) => Some("patterns"),
             (_, Some(_)) => return Err(Invalid::request("a model is only for the patterns bot")),
             (name, None) => name,
         };
+        let bot = Bot::named(name, rules, &Models::default())?;
+        let nodes = self.nodes.and_then(|nodes| Nodes::new(nodes.get()));
         Ok(AssistSettings {
-            bot: Bot::named(name, rules, &Models::default())?.info().name,
+            bot: bot.info().name,
             model: self.model,
-            nodes,
+            nodes: nodes.unwrap_or_else(|| bot.default_nodes(rules)),
             count: self.count.unwrap_or(DEFAULT_COUNT),
         })
     }

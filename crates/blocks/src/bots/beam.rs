@@ -1,6 +1,7 @@
 //! A beam search through the previews: after each piece, only the best lines go on.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use tilewright_core::{NodeLimiter, Nodes, OnDepth, SearchResult, Stopped};
 
@@ -12,7 +13,8 @@ use super::tree::Search;
 const WIDEST: usize = 1 << 15;
 /// A timed search starts this wide, and then tries again wider.
 const NARROWEST: usize = 4;
-const WIDENING: usize = 3;
+/// The shares of the time that is left which the wider tries aim at. The first is there in case the second is paused.
+const SHARES_OF_TIME: [f64; 2] = [0.05, 0.92];
 /// Keeps a move that was dropped below those that were not.
 const MIN_GAP: f32 = 0.01;
 
@@ -44,29 +46,39 @@ pub fn within(
     limiter.show(on_depth, 1, &root.values);
     let complete = match nodes {
         Some(nodes) => {
-            let width = |limiter: &NodeLimiter, plies_left: usize| {
-                let (stats, left) =
-                    (limiter.stats, nodes.get().saturating_sub(limiter.stats.nodes));
-                let lines = (left * stats.expanded / stats.nodes.max(1)) as usize;
-                // With too little for the whole queue, it goes as deep as it can.
-                (lines / plies_left).max(lines.min(NARROWEST)).min(WIDEST)
+            // Perfect clears count their work in other ways.
+            let before = limiter.stats;
+            let root_moves = search.root_moves.len() as u64;
+            let lines_left = |&NodeLimiter { stats, .. }: &NodeLimiter| {
+                let left = nodes.get().saturating_sub(stats.nodes) as f64;
+                let (expanded, scored) =
+                    (1 + stats.expanded - before.expanded, root_moves + stats.nodes - before.nodes);
+                Some((left * expanded as f64 / scored.max(1) as f64) as usize)
             };
-            sweep(search, &mut limiter, &mut root, on_depth, width).is_ok()
+            sweep(search, &mut limiter, &mut root, on_depth, lines_left).is_ok()
         }
         None => {
-            let mut is_whole = true;
-            for width in std::iter::successors(Some(NARROWEST), |width| Some(width * WIDENING))
-                .take_while(|&width| width <= WIDEST)
-            {
-                let mut wider = fresh();
-                // The wider sweeps go through the same depths again.
-                let on_depth = on_depth.filter(|_| width == NARROWEST);
-                is_whole = sweep(search, &mut limiter, &mut wider, on_depth, |_, _| width).is_ok();
-                if wider.depth >= root.depth {
-                    root = wider;
-                }
+            let (started, before) = (Instant::now(), limiter.stats.expanded);
+            let mut is_whole = sweep(search, &mut limiter, &mut root, on_depth, |_| None).is_ok();
+            for share in SHARES_OF_TIME {
                 if !is_whole || !root.has_dropped_lines {
                     break;
+                }
+                let spare = limiter.control.time_left().map(|left| left.mul_f64(1.0 - share));
+                let lines_left = |limiter: &NodeLimiter| {
+                    let Some((left, spare)) = limiter.control.time_left().zip(spare) else {
+                        return Some(usize::MAX);
+                    };
+                    let so_far = (limiter.stats.expanded - before) as f64;
+                    Some(
+                        (so_far * left.saturating_sub(spare).div_duration_f64(started.elapsed()))
+                            as usize,
+                    )
+                };
+                let mut wider = fresh();
+                is_whole = sweep(search, &mut limiter, &mut wider, None, lines_left).is_ok();
+                if wider.depth >= root.depth {
+                    root = wider;
                 }
             }
             is_whole || !limiter.control.is_interrupted()
@@ -75,13 +87,15 @@ pub fn within(
     SearchResult { result: root.values, depth: root.depth, complete, stats: limiter.stats }
 }
 
-/// Goes through the previews once, bringing `root` up to date after each.
+/// Goes through the previews once, bringing `root` up to date after each. If it can afford to, it then
+/// tries each piece that may follow them. `lines_left` is how many more it can expand; with no count,
+/// it is as narrow as it gets.
 fn sweep(
     search: &mut Search,
     limiter: &mut NodeLimiter,
     root: &mut RootValues,
     on_depth: OnDepth<Vec<f32>>,
-    width: impl Fn(&NodeLimiter, usize) -> usize,
+    lines_left: impl Fn(&NodeLimiter) -> Option<usize>,
 ) -> Result<(), Stopped> {
     let observation = search.observation;
     let mut lines = vec![(Line::start(observation), 0)];
@@ -89,9 +103,18 @@ fn sweep(
         .zip(&search.root_moves)
         .map(|(first, &branch)| Candidate { branch, line: 0, first })
         .collect();
+    let (shown, unseen) = (observation.hand.queue.len(), search.unseen().count_ones() as usize);
+    let can_guess =
+        lines_left(limiter).is_some_and(|lines| lines / (shown + 1) >= NARROWEST * unseen);
+    let plies = ((shown + usize::from(can_guess)) as u64).min(observation.pieces_left - 1) as usize;
     limiter.poll()?;
-    for plies_left in (1..=observation.hand.queue.len()).rev() {
-        let width = width(limiter, plies_left);
+    for ply in 0..plies {
+        let (plies_left, is_guess) = (plies - ply, ply == shown);
+        // With too little for the whole queue, it goes as deep as it can.
+        let width = lines_left(limiter).map_or(NARROWEST, |lines| {
+            let lines = if is_guess { lines / unseen } else { lines };
+            (lines / plies_left).max(lines.min(NARROWEST)).min(WIDEST)
+        });
         root.has_dropped_lines |= candidates.len() > width;
         keep_best(&mut candidates, 2 * width);
         candidates.sort_by(|a, b| b.branch.value.total_cmp(&a.branch.value));
@@ -113,18 +136,27 @@ fn sweep(
             .inspect(|(_, candidate)| cutoff = candidate.branch.value)
             .map(|(line, candidate)| (line, candidate.first))
             .collect();
+        if let Some((first, planned)) = &search.plan {
+            lines.extend(
+                planned.get(ply).filter(|line| seen.insert(line.key())).map(|&line| (line, *first)),
+            );
+        }
 
         candidates.clear();
         let (mut reached, mut bar) =
             (vec![None::<f32>; root.values.len()], if plies_left > 1 { LOST } else { f32::MAX });
         for (number, (line, first)) in (0..).zip(&lines) {
             limiter.check()?;
-            let (best, branches) = search.evaluator.branches(
-                observation,
-                (line, search.piece_after(line)),
-                Wanted::From(bar),
-                &mut limiter.stats,
-            );
+            let from = (line, search.piece_after(line));
+            let (best, branches) = match is_guess {
+                true => (search.expect(line, &mut limiter.stats), &[][..]),
+                false => search.evaluator.branches(
+                    observation,
+                    from,
+                    Wanted::From(bar),
+                    &mut limiter.stats,
+                ),
+            };
             candidates.extend(branches.iter().map(|&branch| Candidate {
                 branch,
                 line: number,

@@ -20,7 +20,7 @@ pub struct Counts<W, const N: usize> {
 
 impl<W: Word, const N: usize> Counts<W, N> {
     #[inline(always)]
-    pub fn of(columns: &[[W; N]], field_height: usize) -> Self {
+    pub fn of(columns: &[[W; N]], crowded_from: i32) -> Self {
         let none = [W::zero(); N];
         let mut counts = Self {
             row_transitions: none,
@@ -36,7 +36,7 @@ impl<W: Word, const N: usize> Counts<W, N> {
             crowding: none,
         };
         let mut last_heights = None;
-        let halfway = W::of(field_height as u64 / 2);
+        let halfway = [crowded_from, -crowded_from].map(|rows| W::of(rows.max(0) as u64));
         for [left, column, right] in columns.array_windows() {
             let heights = counts.add_column(left, column, halfway);
             counts.add_wells(left, column, right);
@@ -51,14 +51,14 @@ impl<W: Word, const N: usize> Counts<W, N> {
         counts
     }
 
-    /// Gives the column's heights.
+    /// Gives the column's heights. The middle of the field is so far `above` its floor, or `below` it.
     #[inline(always)]
-    fn add_column(&mut self, left: &[W; N], column: &[W; N], halfway: W) -> [W; N] {
+    fn add_column(&mut self, left: &[W; N], column: &[W; N], [above, below]: [W; 2]) -> [W; N] {
         let mut heights = [W::zero(); N];
         for lane in 0..N {
             let (filled, shadow) = (column[lane], column[lane].filled_down());
             let (holes, height) = (shadow & !filled, shadow.ones());
-            let excess = height.saturating_sub(halfway);
+            let excess = (height + below).saturating_sub(above);
             self.row_transitions[lane] = self.row_transitions[lane] + (filled ^ left[lane]).ones();
             self.hole_runs[lane] = self.hole_runs[lane] + (holes & filled >> 1).ones();
             self.holes[lane] = self.holes[lane] + holes.ones();

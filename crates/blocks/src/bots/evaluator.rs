@@ -3,14 +3,13 @@
 use tilewright_core::{SearchStats, with_best_instructions};
 
 use super::features::{AfterstateValues, Clearing, weigh};
-use super::line::{Branch, Expansion, LOST, Line};
+use super::line::{Branch, Expansion, LOST, Line, Terms};
 use super::weights::Weights;
 use crate::grid::lanes::lanes;
 use crate::grid::piece::PieceId;
 use crate::placements::{self, Placement};
 use crate::position::observation::Observation;
-use crate::rules::Clear;
-use crate::rules::Spin;
+use crate::rules::{Clear, Spin};
 
 /// Which branches are wanted. Building one costs about as much as finding its value.
 #[derive(Clone, Copy)]
@@ -26,7 +25,7 @@ impl Wanted {
 }
 
 pub struct MoveEvaluator<'a> {
-    weights: &'a Weights,
+    pub weights: &'a Weights,
     // Kept between calls, to save allocating them.
     placements: Vec<Placement>,
     afterstates: AfterstateValues,
@@ -49,7 +48,7 @@ impl<'a> MoveEvaluator<'a> {
     /// may be unseen, and can then only be swapped for the held one. A swap of equal pieces is left out.
     pub fn branches(
         &mut self,
-        Observation { rules, hand, .. }: &Observation,
+        Observation { rules, hand, pieces_left, .. }: &Observation,
         (line, in_hand): (&Line, Option<PieceId>),
         wanted: Wanted,
         stats: &mut SearchStats,
@@ -58,16 +57,28 @@ impl<'a> MoveEvaluator<'a> {
         let swapped = line.hold.or(hand.queue.get(line.next.into()).copied());
         // Hold comes back with the next piece. But one who may not hold, and has not, never does.
         let may_hold = hand.may_hold || (line.next > 0 && hand.hold.is_some());
-        let swapped = swapped.filter(|_| {
-            may_hold
-                && (line.hold.is_none() || line.hold != in_hand)
-                && in_hand.is_none_or(|own| !rules.blocks_spawn(&line.field, rules.piece(own)))
-        });
+        let swapped = swapped.filter(|_| may_hold && (line.hold.is_none() || line.hold != in_hand));
+        let is_last =
+            *pieces_left == u64::from(line.length) + 1 && self.weights.for_score.is_some();
+        let can_spawn = |piece| match line.backlog.risen {
+            0 => !rules.blocks_spawn(&line.field, rules.piece(piece)),
+            risen => !rules.blocks_spawn(&line.field.raised(risen), rules.piece(piece)),
+        };
+        // Hold is no way out of a blocked spawn.
+        let is_alive = in_hand.is_none_or(can_spawn);
         let mut best = LOST;
         for (piece, use_hold, hold) in [(in_hand, false, line.hold), (swapped, true, in_hand)] {
-            if let Some(piece) = piece {
+            if let Some(piece) = piece.filter(|&own| is_alive && (!use_hold || can_spawn(own))) {
                 best = best.max(self.add(
-                    &Expansion { rules, weights: self.weights, line, piece, use_hold, hold },
+                    &Expansion {
+                        rules,
+                        weights: self.weights,
+                        line,
+                        piece,
+                        use_hold,
+                        hold,
+                        is_last,
+                    },
                     wanted,
                 ));
                 stats.nodes += self.placements.len() as u64;
@@ -88,7 +99,8 @@ impl<'a> MoveEvaluator<'a> {
             || {
                 placements.clear();
                 placements::add_all(rules, field, piece, placements);
-                weigh(rules, field, piece, placements, weights, afterstates);
+                let backlog = expansion.line.backlog.rows();
+                weigh(rules, (field, backlog), piece, placements, weights, afterstates);
                 let branch = |index: usize| {
                     let clearing =
                         afterstates.clearings.iter().find(|clearing| clearing.index == index);
@@ -96,20 +108,19 @@ impl<'a> MoveEvaluator<'a> {
                 };
 
                 // Most placements neither clear nor spin, and differ only in their worth.
-                let [gained, potential] = expansion.scoring_terms(Clear {
-                    rows: 0,
-                    spin: Spin::None,
-                    empties_field: false,
-                });
+                let Terms { gained, potential, .. } =
+                    expansion.terms(Clear { rows: 0, spin: Spin::None, empties_field: false });
                 values.clone_from(&afterstates.worths);
                 values
                     .iter_mut()
                     .for_each(|value| *value += expansion.line.earned + gained + potential);
-                let (is_near_top, spins_count) =
-                    (expansion.is_near_top(), rules.can_spin(piece) && weights.for_score.is_some());
-                if is_near_top || spins_count {
+                let (are_all_special, spins_count) = (
+                    expansion.is_near_top() || expansion.is_last,
+                    rules.can_spin(piece) && weights.for_score.is_some(),
+                );
+                if are_all_special || spins_count {
                     let special = (0..values.len())
-                        .filter(|&index| is_near_top || placements[index].spin != Spin::None);
+                        .filter(|&index| are_all_special || placements[index].spin != Spin::None);
                     special.for_each(|index| values[index] = branch(index).value);
                 }
                 afterstates

@@ -28,10 +28,11 @@ pub struct Clearing {
     pub empties_field: bool,
 }
 
+/// `backlog` is the rows of garbage that have come under the field, or soon will.
 #[inline(always)]
 pub fn weigh(
     rules: &Rules,
-    field: &Field,
+    (field, backlog): (&Field, u8),
     piece: &Piece,
     placements: &[Placement],
     weights: &Weights,
@@ -39,10 +40,11 @@ pub fn weigh(
 ) {
     found.worths.clear();
     found.clearings.clear();
+    let crowded_from = (rules.height / 2) as i32 - i32::from(backlog).min(rules.height as i32);
     let (rows, evaluator) =
-        (field.top() + piece.side, BatchEvaluator { rules, field, piece, weights });
+        (field.top() + piece.side, BatchEvaluator { rules, field, piece, weights, crowded_from });
     // On a wider or lower field, the sums for wells and crowding could pass 255.
-    if rows <= 8 && rules.width <= 14 && rules.height >= 8 {
+    if rows <= 8 && rules.width <= 14 && crowded_from >= 4 {
         evaluator.weigh::<u8, { 2 * LANES }>(placements, found);
     } else {
         with_word_of!(rows, |W| evaluator.weigh::<W, LANES>(placements, found));
@@ -54,6 +56,8 @@ struct BatchEvaluator<'a> {
     field: &'a Field,
     piece: &'a Piece,
     weights: &'a Weights,
+    /// The height above which a column is in the field's upper half.
+    crowded_from: i32,
 }
 
 /// The columns from index 1, between two walls that are as high as the field.
@@ -126,7 +130,7 @@ impl BatchEvaluator<'_> {
     #[inline(always)]
     fn worth_and_peak<W: Word, const N: usize>(&self, columns: &[[W; N]]) -> ([f32; N], [W; N]) {
         let Self { rules, weights, .. } = self;
-        let counts = Counts::of(columns, rules.height);
+        let counts = Counts::of(columns, self.crowded_from);
         // Each row that the words are too narrow for has two transitions. So has each run of holes,
         // and a column has one more at its top.
         let fixed = weights.row_transitions * (2 * rules.height.saturating_sub(W::BITS)) as f32

@@ -8,6 +8,7 @@ mod line;
 mod models;
 mod pattern_bot;
 mod search;
+mod style;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -17,15 +18,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use tilewright_core::{
-    Analysis, BotInfo, Budget, Choice, Depth, Game, Invalid, OnDepth, Playout, SearchControl,
-    SearchLimits, SearchResult, SearchStats, Seed, fraction, scramble, with_best_instructions,
+    Analysis, BotInfo, Budget, Choice, Depth, Game, Invalid, Nodes, OnDepth, Playout,
+    SearchControl, SearchLimits, SearchResult, SearchStats, Seed, fraction, scramble,
+    with_best_instructions,
 };
 
 use self::evaluator::{MoveEvaluator, Wanted};
 use self::line::{Branch, Line};
 pub use self::models::Models;
-pub use self::search::default_nodes;
-use self::weights::{DELLACHERIE, DT_10, RV_CE, SCORE, SCORE_WITHOUT_SPINS, SURVIVAL, Weights};
+use self::search::default_nodes;
+pub use self::style::Style;
+use self::weights::{DELLACHERIE, DT_10, RV_CE, Weights};
 use crate::Blocks;
 use crate::patterns::{PatternEvaluator, Player};
 use crate::position::observation::Observation;
@@ -48,7 +51,7 @@ const MAX_FAST_FORWARD: u64 = 1_000;
 pub enum Bot {
     /// Any legal move.
     Random,
-    /// A beam search on tuned features, for score or for survival as the rules suit.
+    /// A beam search on tuned features, for whatever the rules pay.
     #[default]
     Features,
     /// The same search with Dellacherie's weights.
@@ -61,17 +64,6 @@ pub enum Bot {
     Styled(Style),
     /// A bred player.
     Patterns(Arc<PatternEvaluator>),
-}
-
-/// What a bot plays for.
-#[derive(Clone, Copy, Debug)]
-pub enum Style {
-    /// The clears and T-spins that pay best.
-    Score,
-    /// The clears that pay best.
-    ScoreWithoutSpins,
-    /// A low stack.
-    Survival,
 }
 
 impl From<&Player> for Bot {
@@ -125,6 +117,9 @@ impl Bot {
     ) -> Result<Self, Invalid> {
         match name.unwrap_or("auto") {
             "random" => Ok(Self::Random),
+            "auto" if let Some(champion) = Models::unbeaten_champion(rules) => {
+                Ok(Self::Patterns(champion))
+            }
             "features" | "auto" => Ok(Self::Features),
             "dellacherie" => Ok(Self::Dellacherie),
             "dt10" => Ok(Self::Dt10),
@@ -134,17 +129,26 @@ impl Bot {
         }
     }
 
-    fn weights(&self, rules: &Rules) -> Option<&'static Weights> {
+    /// Nothing for a bot that does not go by features.
+    fn weighing(&self, rules: &Rules) -> Option<Weighing<'static>> {
+        let fixed = |weights| Weighing { weights, adapts: false };
+        let styled =
+            |style: Style| Weighing::adapting(style.weights(rules.set.previews.get() as usize));
         match self {
             Self::Random | Self::Patterns(_) => None,
-            Self::Features if can_play_for_score(rules) => Some(&SCORE),
-            Self::Features | Self::Styled(Style::Survival) => Some(&SURVIVAL),
-            Self::Styled(Style::Score) => Some(&SCORE),
-            Self::Styled(Style::ScoreWithoutSpins) => Some(&SCORE_WITHOUT_SPINS),
-            Self::Dellacherie => Some(&DELLACHERIE),
-            Self::Dt10 => Some(&DT_10),
-            Self::RvCe => Some(&RV_CE),
+            Self::Features => Some(styled(Style::paid_by(rules))),
+            Self::Styled(style) => Some(styled(*style)),
+            Self::Dellacherie => Some(fixed(&DELLACHERIE)),
+            Self::Dt10 => Some(fixed(&DT_10)),
+            Self::RvCe => Some(fixed(&RV_CE)),
         }
+    }
+
+    /// What [`Budget::Default`] comes to in a game under those rules.
+    pub(crate) fn default_nodes(&self, rules: &Rules) -> Nodes {
+        let plays_for_score =
+            self.weighing(rules).is_some_and(|own| own.weights.for_score.is_some());
+        default_nodes(rules.set.previews.get() > 0, plays_for_score)
     }
 
     pub(crate) fn rank(
@@ -154,21 +158,39 @@ impl Bot {
         control: &dyn SearchControl,
         on_depth: OnDepth<Vec<Choice<Blocks>>>,
     ) -> Analysis<Blocks> {
-        match (self, self.weights(&observation.rules)) {
-            (_, Some(weights)) => rank_by(weights, observation, budget, control, on_depth),
+        match (self, self.weighing(&observation.rules)) {
+            (_, Some(weighing)) => rank_by(weighing, observation, budget, control, on_depth),
             (Self::Patterns(player), None) => pattern_bot::rank(player, observation, control),
             (_, None) => random_values(observation),
         }
     }
 }
 
-/// Whether it pays to stack for large clears, and is safe to. Otherwise a longer game scores more.
-fn can_play_for_score(rules: &Rules) -> bool {
-    let scoring = &rules.set.scoring;
-    scoring.for_rows(4) > 4 * scoring.for_rows(1)
-        && rules.set.previews.get() >= 3
-        && (rules.width >= 8 && rules.height >= 16)
-        && rules.pieces.iter().filter(|piece| piece.is_standard).count() == 7
+/// A bot's weights, and whether it puts them aside near the top of the field or the end of the game.
+#[derive(Clone, Copy)]
+pub(crate) struct Weighing<'a> {
+    weights: &'a Weights,
+    adapts: bool,
+}
+
+impl<'a> Weighing<'a> {
+    pub fn adapting(weights: &'a Weights) -> Self {
+        Self { weights, adapts: true }
+    }
+
+    fn in_position(self, observation: &Observation) -> &'a Weights {
+        if self.adapts { self.weights.or_safer(observation) } else { self.weights }
+    }
+
+    fn or_default(self, budget: Budget, observation: &Observation) -> Budget {
+        let has_queue = !observation.hand.queue.is_empty();
+        match budget {
+            Budget::Default => {
+                Budget::Nodes(default_nodes(has_queue, self.weights.for_score.is_some()))
+            }
+            given => given,
+        }
+    }
 }
 
 const fn published(name: &'static str, description: &'static str) -> BotInfo {
@@ -190,7 +212,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
         BotInfo {
             name: "features",
             description: "A tuned sum of the field's features, with a beam search through previews and hold. \
-                          It plays for score under rules like `modern`, and otherwise to survive.",
+                          It plays for whatever the rules pay: attack, spins, large clears or survival.",
             needs: "nothing",
             unit: "features",
             values: FEATURE_VALUES,
@@ -239,8 +261,8 @@ impl tilewright_core::Bot<Blocks> for Bot {
     }
 
     fn fast_forward(&self, game: &mut Playout<Blocks>, seed: Seed, budget: Budget, max_moves: u64) {
-        if let Some(weights) = self.weights(game.end.rules()) {
-            fast_forward_by(weights, game, seed, budget, max_moves);
+        if let Some(weighing) = self.weighing(game.end.rules()) {
+            fast_forward_by(weighing, game, seed, budget, max_moves);
         } else if let Self::Patterns(player) = self {
             pattern_bot::fast_forward(
                 player,
@@ -253,7 +275,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
 }
 
 pub(crate) fn rank_by(
-    weights: &Weights,
+    weighing: Weighing,
     observation: &Observation,
     budget: Budget,
     control: &dyn SearchControl,
@@ -266,6 +288,8 @@ pub(crate) fn rank_by(
     let ranked = |moves: Vec<_>| best_first(moves.into_iter().map(choice).collect());
     let on_depth = on_depth.map(|show| move |found: SearchResult<_>| show(found.map(ranked)));
     let on_depth = on_depth.as_ref().map(|show| show as _);
+    let (weights, budget) =
+        (weighing.in_position(observation), weighing.or_default(budget, observation));
     search::search(observation, weights, budget, control, on_depth).map(ranked).into()
 }
 
@@ -291,20 +315,21 @@ fn random_values(observation: &Observation) -> Analysis<Blocks> {
 
 /// At depth 1, ranking every move and checking the best one take longer than finding it.
 pub(crate) fn fast_forward_by(
-    weights: &Weights,
+    weighing: Weighing,
     game: &mut Playout<Blocks>,
     seed: Seed,
     budget: Budget,
     max_moves: u64,
 ) {
-    let is_blind = game.end.observation.hand.queue.is_empty();
-    if budget != Budget::Depth(Depth::of::<1>()) && !(budget == Budget::Default && is_blind) {
+    let shallowest = [Budget::Depth(Depth::of::<1>()), Budget::Nodes(Nodes::of::<1>())];
+    if !shallowest.contains(&weighing.or_default(budget, &game.end.observation)) {
         return;
     }
-    let (mut evaluator, mut rng) = (MoveEvaluator::new(weights), seed.for_start());
+    let (mut evaluator, mut rng) = (MoveEvaluator::new(weighing.weights), seed.for_start());
     let last_move = max_moves.min(game.moves + MAX_FAST_FORWARD);
     while game.moves < last_move && !game.end.is_over() {
         let observation = &game.end.observation;
+        evaluator.weights = weighing.in_position(observation);
         let from = (&Line::start(observation), Some(observation.hand.piece));
         let (top, branches) = evaluator.branches(observation, from, Wanted::Best, &mut game.stats);
         let best =

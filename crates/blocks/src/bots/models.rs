@@ -8,7 +8,7 @@ use tilewright_core::{Invalid, read_text};
 use crate::patterns::{PatternEvaluator, Player};
 use crate::rules::{Rules, presets};
 
-/// In the order of the presets.
+/// In the order of the presets. `versus` has the pieces and scoring of `modern`, and so its champion.
 const FILES: [&str; 4] = [
     include_str!("../../assets/players/modern.txt"),
     include_str!("../../assets/players/classic.txt"),
@@ -17,6 +17,7 @@ const FILES: [&str; 4] = [
 ];
 /// It plays only to survive, which serves best under rules that it was not bred for.
 const ALL_ROUNDER: usize = 2;
+const SZ: usize = 3;
 
 static CHAMPIONS: LazyLock<[Arc<PatternEvaluator>; 4]> = LazyLock::new(|| {
     FILES
@@ -32,6 +33,14 @@ impl Models {
     pub fn is_player_file(start_of_file: &[u8]) -> bool {
         let word = Player::KIND.name;
         read_text(start_of_file).is_ok_and(|text| text.contains(word))
+    }
+
+    /// Under rules like `sz`, the bred champion clears several times what features do.
+    pub(crate) fn unbeaten_champion(rules: &Rules) -> Option<Arc<PatternEvaluator>> {
+        let (set, (_, sz)) = (&rules.set, presets().nth(SZ)?);
+        let is_alike =
+            (&set.pieces, &set.scoring, set.width) == (&sz.pieces, &sz.scoring, sz.width);
+        is_alike.then(|| CHAMPIONS[SZ].clone())
     }
 
     /// The loaded player; or else the champion of the preset with these pieces and this scoring.

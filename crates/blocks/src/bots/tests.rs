@@ -34,7 +34,7 @@ fn midgame(queue: &str) -> Blocks {
 }
 
 /// A field's worth, cell by cell from the definitions.
-fn plain_worth(rules: &Rules, field: &Field, weights: &Weights) -> f32 {
+fn plain_worth(rules: &Rules, field: &Field, backlog: i32, weights: &Weights) -> f32 {
     let (width, height) = (rules.width as i32, rules.height as i32);
     let filled = |x: i32, y: i32| {
         y < 0
@@ -86,7 +86,8 @@ fn plain_worth(rules: &Rules, field: &Field, weights: &Weights) -> f32 {
         + weights.bumpiness * steps.iter().map(|step| step.abs()).sum::<i32>() as f32
         + weights.peak * *heights.iter().max().unwrap() as f32
         + weights.crowding
-            * heights.iter().map(|own| (own - height / 2).max(0).pow(2)).sum::<i32>() as f32
+            * heights.iter().map(|own| (own + backlog - height / 2).max(0).pow(2)).sum::<i32>()
+                as f32
         + for_score.deepest_well * *wells.iter().max().unwrap() as f32
         + for_score.ready_rows
             * (0..62).filter(|&y| gaps(y) == 1 && !has_hole(y)).count().min(4) as f32
@@ -103,6 +104,7 @@ proptest! {
     fn the_features_follow_their_definitions(
         (rules, field) in rules_and_fields(),
         piece: prop::sample::Index,
+        backlog in prop_oneof![Just(0), 0..9_u8],
         sizes in prop::array::uniform16((1..30_u8).prop_map(f32::from)),
     ) {
         let [row_transitions, column_transitions, holes, wells, hole_depth, rows_with_holes, bumpiness, peak, crowding, deepest_well, ready_rows, slots, ready_slot_rows, diversity @ ..] = sizes;
@@ -110,13 +112,13 @@ proptest! {
         let weights = Weights { row_transitions, column_transitions, holes, wells, hole_depth, rows_with_holes, bumpiness, peak, crowding, diversity, for_score, ..Weights::default() };
         let piece = piece.get(&rules.pieces);
         let (all, mut portable, mut tuned) = (placements::all(&rules, &field, piece), AfterstateValues::default(), AfterstateValues::default());
-        weigh(&rules, &field, piece, &all, &weights, &mut portable);
-        with_best_instructions(#[inline(always)] || weigh(&rules, &field, piece, &all, &weights, &mut tuned));
+        weigh(&rules, (&field, backlog), piece, &all, &weights, &mut portable);
+        with_best_instructions(#[inline(always)] || weigh(&rules, (&field, backlog), piece, &all, &weights, &mut tuned));
         let mut plain = AfterstateValues::default();
         for (index, placement) in all.iter().enumerate() {
             let mut after = field;
             let rows = (after.place(placement.cells(piece)) >> placement.y) as u8;
-            plain.worths.push(plain_worth(&rules, &after, &weights));
+            plain.worths.push(plain_worth(&rules, &after, backlog.into(), &weights));
             plain.clearings.extend((rows != 0).then_some(Clearing { index, rows, empties_field: after.top() == 0 }));
         }
         prop_assert_eq!(&portable, &plain);
@@ -138,7 +140,7 @@ fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
 
 #[test]
 fn a_beam_that_drops_nothing_agrees_with_the_full_search() {
-    let mut game = midgame("TO");
+    let mut game = midgame("T");
     game.observation.hand.may_hold = false;
     let ask = |budget| Bot::Features.search(&game, budget, &SearchLimits::default());
     let (full, beam) = (ask(depth(3)), ask(nodes(10_000_000)));

@@ -1,9 +1,11 @@
 //! The moves from a position, and the full search below them.
 
-use tilewright_core::{NodeLimiter, Stopped};
+use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 use super::evaluator::{MoveEvaluator, Wanted};
 use super::line::{Branch, LOST, Line, follow};
+use crate::clear_search::{ClearSearch, Planned, Scope};
+use crate::grid::cells::ones;
 use crate::grid::piece::PieceId;
 use crate::position::observation::Observation;
 
@@ -13,12 +15,66 @@ pub struct Search<'a> {
     pub evaluator: MoveEvaluator<'a>,
     /// The first moves, which a search gives values to in this order.
     pub root_moves: Vec<Branch>,
+    /// A first move, and the lines that lead on from it towards a perfect clear. A beam never drops them.
+    pub plan: Option<(u32, Vec<Line>)>,
 }
 
 impl Search<'_> {
     /// The piece that is in hand at the end of a line, if the previews show it.
     pub fn piece_after(&self, line: &Line) -> Option<PieceId> {
         self.observation.hand.queue.get(usize::from(line.next) - 1).copied()
+    }
+
+    /// Looks for a perfect clear of so many pieces, within that many nodes. Its first moves seldom look good.
+    pub fn plan_perfect_clear(
+        &mut self,
+        limiter: &mut NodeLimiter,
+        most_pieces: usize,
+        nodes: u64,
+    ) {
+        let (observation, mut own) =
+            (self.observation, NodeLimiter::new(limiter.control, limiter.poll_interval));
+        own.stop_at(nodes);
+        let scope = Scope { solutions: 1, most_rows: usize::MAX, most_pieces };
+        let mut search = ClearSearch::new(&observation.rules, &mut own, scope);
+        let solution = search.run(observation).ok().and_then(|()| search.solutions.pop());
+        limiter.stats += own.stats;
+        self.plan = solution.and_then(|moves| {
+            let is_planned = |branch: &Branch, planned: &Planned| {
+                (branch.placement, branch.use_hold) == (planned.placement, planned.use_hold)
+            };
+            let first = self.root_moves.iter().position(|branch| is_planned(branch, &moves[0]))?;
+            let mut lines = vec![follow(
+                &observation.rules,
+                &Line::start(observation),
+                &self.root_moves[first],
+            )];
+            for planned in &moves[1..] {
+                let line = lines.last()?;
+                let from = (line, self.piece_after(line));
+                let branches =
+                    self.evaluator.branches(observation, from, Wanted::ALL, &mut limiter.stats).1;
+                let branch = branches.iter().find(|branch| is_planned(branch, planned))?;
+                lines.push(follow(&observation.rules, line, branch));
+            }
+            Some((first as u32, lines))
+        });
+    }
+
+    /// The mean over the pieces that can follow the previews, of the best value that each gives a line.
+    pub fn expect(&mut self, line: &Line, stats: &mut SearchStats) -> f32 {
+        let (observation, mut sum) = (self.observation, 0.0);
+        for piece in ones(self.unseen()) {
+            let from = (line, Some(piece as PieceId));
+            sum += self.evaluator.branches(observation, from, Wanted::From(f32::MAX), stats).0;
+        }
+        sum / self.unseen().count_ones() as f32
+    }
+
+    /// The pieces that can follow the previews, a bit each.
+    pub fn unseen(&self) -> u64 {
+        let Observation { rules, hand, .. } = self.observation;
+        if hand.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { hand.bag }
     }
 
     pub fn exhaust(&mut self, limiter: &mut NodeLimiter, depth: u8) -> Result<Vec<f32>, Stopped> {
@@ -39,7 +95,8 @@ impl Search<'_> {
         branch: &Branch,
         depth: u8,
     ) -> Result<f32, Stopped> {
-        if depth == 1 || branch.loses() {
+        let is_last = self.observation.pieces_left == u64::from(line.length) + 1;
+        if depth == 1 || is_last || branch.loses() {
             return Ok(branch.value);
         }
         let observation = self.observation;

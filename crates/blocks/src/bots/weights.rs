@@ -19,10 +19,11 @@ pub struct Weights {
     pub for_score: Option<ScoringWeights>,
 }
 
-/// The features that matter for score.
+/// The features that matter for score or attack.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ScoringWeights {
-    /// In units of a row's points in a clear of four.
+    pub plays_for_attack: bool,
+    /// For a row of attack, or else for the points of one well cleared row.
     pub points: f32,
     pub wasted_rows: f32,
     pub wasted_t: f32,
@@ -32,6 +33,10 @@ pub struct ScoringWeights {
     pub ready_rows: f32,
     pub slots: f32,
     pub ready_slot_rows: f32,
+    /// For a row of garbage that has not been cancelled.
+    pub garbage: f32,
+    /// The share of the field's height above which it plays only to survive.
+    pub safe_height: f32,
 }
 
 /// The first eight in the order of the fields, and then diversity.
@@ -90,7 +95,7 @@ pub const SURVIVAL: Weights = Weights {
 };
 
 /// Tuned for score under `modern`.
-pub const SCORE: Weights = Weights {
+pub const SPINS: Weights = Weights {
     landing_height: -2.74,
     eroded_cells: 0.56,
     row_transitions: -8.25,
@@ -104,6 +109,7 @@ pub const SCORE: Weights = Weights {
     peak: -2.15,
     crowding: -1.03,
     for_score: Some(ScoringWeights {
+        plays_for_attack: false,
         points: 20.23,
         wasted_rows: -43.05,
         wasted_t: -52.45,
@@ -113,21 +119,116 @@ pub const SCORE: Weights = Weights {
         ready_rows: 10.71,
         slots: 111.50,
         ready_slot_rows: 35.21,
+        garbage: 0.0,
+        safe_height: 0.8,
     }),
 };
 
-/// For rules under which T-spins cannot be had, or with too few previews to plan them.
-pub const SCORE_WITHOUT_SPINS: Weights = Weights {
+/// Tuned for score under `modern` with one preview.
+pub const SPINS_NEAR: Weights = Weights {
+    landing_height: -3.50,
+    eroded_cells: 0.56,
+    row_transitions: -8.25,
+    column_transitions: -9.12,
+    holes: -18.00,
+    wells: -4.00,
+    hole_depth: -5.28,
+    rows_with_holes: -22.00,
+    diversity: [8.03, 7.57, 6.04],
+    bumpiness: -1.92,
+    peak: -2.15,
+    crowding: -1.03,
     for_score: Some(ScoringWeights {
-        points: 20.0,
+        plays_for_attack: false,
+        points: 20.00,
+        wasted_rows: -35.00,
+        wasted_t: -35.00,
+        back_to_back: 25.00,
+        held_t: 3.50,
+        deepest_well: 4.60,
+        ready_rows: 10.70,
+        slots: 90.00,
+        ready_slot_rows: 30.00,
+        garbage: 0.00,
+        safe_height: 0.60,
+    }),
+};
+
+/// Tuned for score under `classic`.
+pub const FOURS: Weights = Weights {
+    landing_height: -4.00,
+    eroded_cells: 1.00,
+    row_transitions: -10.00,
+    column_transitions: -10.00,
+    holes: -20.00,
+    wells: -8.00,
+    hole_depth: -6.80,
+    rows_with_holes: -45.00,
+    diversity: [5.50, 10.00, 3.30],
+    bumpiness: -1.50,
+    peak: -1.00,
+    crowding: -0.60,
+    for_score: Some(ScoringWeights {
+        plays_for_attack: false,
+        points: 20.00,
+        wasted_rows: -35.00,
+        wasted_t: 0.00,
+        back_to_back: 0.00,
+        held_t: 0.00,
+        deepest_well: 8.00,
+        ready_rows: 15.00,
+        slots: 0.00,
+        ready_slot_rows: 0.00,
+        garbage: 0.00,
+        safe_height: 0.60,
+    }),
+};
+
+/// Tuned by matches against itself under `versus`.
+pub const ATTACK: Weights = Weights {
+    landing_height: -2.74,
+    eroded_cells: 0.56,
+    row_transitions: -8.25,
+    column_transitions: -9.12,
+    holes: -13.55,
+    wells: -2.62,
+    hole_depth: -5.28,
+    rows_with_holes: -15.92,
+    diversity: [8.03, 7.57, 6.04],
+    bumpiness: -1.92,
+    peak: -2.15,
+    crowding: -1.03,
+    for_score: Some(ScoringWeights {
+        plays_for_attack: true,
+        points: 32.00,
+        wasted_rows: -30.00,
+        wasted_t: -45.00,
+        back_to_back: 31.00,
+        held_t: 3.50,
+        deepest_well: 4.64,
+        ready_rows: 10.70,
+        slots: 105.00,
+        ready_slot_rows: 32.00,
+        garbage: -8.00,
+        safe_height: 0.00,
+    }),
+};
+
+/// A row costs what a well cleared one earns, so only the clears that pay less are avoided.
+pub const ANY_CLEAR: Weights = Weights {
+    for_score: Some(ScoringWeights {
+        plays_for_attack: false,
+        points: 30.0,
         wasted_rows: -30.0,
         wasted_t: 0.0,
         back_to_back: 0.0,
         held_t: 0.0,
-        deepest_well: 10.0,
-        ready_rows: 15.0,
+        deepest_well: 0.0,
+        ready_rows: 0.0,
         slots: 0.0,
         ready_slot_rows: 0.0,
+        garbage: 0.0,
+        safe_height: 0.5,
     }),
     ..SURVIVAL
 };

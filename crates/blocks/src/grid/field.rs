@@ -50,6 +50,20 @@ impl Field {
         full
     }
 
+    /// With solid rows under it, which stand in for garbage whose holes are unknown. Nothing may be placed on it.
+    pub fn raised(&self, rows: u8) -> Self {
+        Self(self.0.map(|column| !(!column).unbounded_shl(rows.into())))
+    }
+
+    /// The count of filled cells.
+    pub fn cells(&self) -> usize {
+        self.0
+            .iter()
+            .filter(|&&column| column != WALL)
+            .map(|column| column.count_ones() as usize)
+            .sum()
+    }
+
     /// The count of rows up to the highest filled cell.
     #[inline(always)]
     pub fn top(&self) -> usize {

@@ -68,7 +68,10 @@ fn a_seed_brings_the_same_garbage_in_every_release_however_it_is_played() {
         let steps = under_stream(1, &bot, 40).1;
         let arrivals: String = steps.iter().map(|step| step.received.to_string()).collect();
         let holes: Vec<_> = steps.iter().flat_map(|step| step.holes.columns()).take(2).collect();
-        assert_eq!((arrivals.as_str(), holes), ("", vec![&0, &0]));
+        assert_eq!(
+            (arrivals.as_str(), holes),
+            ("0000004000110000200101040000020000000020", vec![&2, &6])
+        );
     }
 }
 

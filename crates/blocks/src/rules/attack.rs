@@ -57,6 +57,10 @@ impl Attack {
         lists.into_iter().flatten().chain(bonuses).any(|rows| rows.get() > 0)
     }
 
+    pub(crate) fn pays_for_perfect_clears(&self) -> bool {
+        self.perfect_clear.get() > 0
+    }
+
     /// What a placement sends, before any of it cancels incoming rows.
     #[inline]
     pub(crate) fn rows(&self, clear: Clear, streak: Streak) -> u8 {

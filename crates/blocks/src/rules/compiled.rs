@@ -27,6 +27,8 @@ pub struct Rules {
     /// Of the field, in cells.
     pub height: usize,
     pub(crate) pieces: Vec<Piece>,
+    /// What bots measure points in.
+    pub(crate) unit_of_points: f32,
     /// The cells that any piece spawns on, as a field has them.
     spawn_zone: [u64; WIDEST],
 }
@@ -45,7 +47,9 @@ impl Rules {
         set.attack.check().map_err(|why| Invalid::rules(format!("attack.{why}")))?;
         set.garbage.check().map_err(|why| Invalid::rules(format!("garbage.{why}")))?;
         set.kicks.check().map_err(|why| Invalid::rules(format!("kicks.own: {why}")))?;
-        let mut rules = Self { width, height, pieces: Vec::new(), spawn_zone: [0; _], set };
+        let unit_of_points = set.scoring.unit();
+        let mut rules =
+            Self { width, height, pieces: Vec::new(), unit_of_points, spawn_zone: [0; _], set };
         let kicks = Some(&rules.set.kicks).filter(|_| rules.set.movement == Movement::Srs);
         for (index, written) in rules.set.pieces.iter().enumerate() {
             let piece =

@@ -137,8 +137,36 @@ impl Scoring {
         rows.checked_div(self.rows_per_level.get()).unwrap_or(0).saturating_sub(put_off)
     }
 
+    /// What each row of such a clear earns at level 1, when one follows another.
+    pub(crate) fn rate(&self, rows: u8, spin: Spin) -> f32 {
+        let (clear, streak) =
+            (Clear { rows, spin, empties_field: false }, Streak { combo: 0, back_to_back: true });
+        let points = self.points(clear, streak, 1);
+        (points.total() - points.per_piece) as f32 / f32::from(rows)
+    }
+
+    /// Whether every row earns the same, however it is cleared.
+    pub(crate) fn is_flat(&self) -> bool {
+        let mut clears = (1..=4).flat_map(|rows| [(rows, Spin::None), (rows.min(3), Spin::Full)]);
+        clears.all(|(rows, spin)| self.rate(rows, spin) == self.rate(1, Spin::None))
+            && self.combo.get() == 0
+            && !self.pays_for_perfect_clears()
+    }
+
+    pub(crate) fn pays_for_perfect_clears(&self) -> bool {
+        self.perfect_clear.iter().any(|points| points.get() > 0)
+    }
+
+    /// What a well cleared row earns, as a scale that suits any table.
+    pub(crate) fn unit(&self) -> f32 {
+        let plain = (1..=4).map(|rows| self.for_rows(rows) as f32 / rows as f32);
+        plain
+            .fold(1.0, f32::max)
+            .max(self.spin.get(2).map_or(0.0, |points| points.get() as f32 / 6.0))
+    }
+
     /// At level 1, with no spin.
-    pub(crate) fn for_rows(&self, rows: usize) -> u64 {
+    fn for_rows(&self, rows: usize) -> u64 {
         let listed = rows.min(self.rows.len());
         listed.checked_sub(1).map_or(0, |last| self.rows[last].get() * rows as u64 / listed as u64)
     }
