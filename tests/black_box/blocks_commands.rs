@@ -140,3 +140,29 @@ fn tbp_knows_every_centre_and_survives_bad_messages() {
     let ignored: Vec<_> = complaints.lines().map(|line| line.split(' ').nth(1).unwrap()).collect();
     assert_eq!(ignored, ["1", "2", "7", "8"], "{complaints}");
 }
+
+#[test]
+fn tbp_rests_on_solid_rows_spawns_above_a_full_field_and_tells_of_its_search() {
+    let suggest = json!({ "type": "suggest" });
+    let mut on_solid = start(&["##########", "##########", "######...."], &["I", "O"]);
+    on_solid["randomizer"] = json!({ "type": "seven_bag", "bag_state": ["T"] });
+    let (replies, complaints) = talk(&[
+        on_solid,
+        suggest.clone(),
+        json!({ "type": "play", "move": located("I", "north", [7, 2], "none") }),
+        suggest.clone(),
+        start(&["#########."; 20], &["I"]),
+        suggest,
+    ]);
+    assert_eq!(
+        (&replies[0]["features"], complaints.as_str()),
+        (&json!(["randomizer", "move_info"]), "")
+    );
+    assert_eq!(replies[1]["moves"][0], located("I", "north", [7, 2], "none"));
+    assert_eq!(
+        json!([replies[1]["move_info"]["nodes"], replies[1]["move_info"]["depth"]]),
+        json!([26, 1])
+    );
+    assert!(replies[2]["moves"].as_array().unwrap().iter().all(|own| own["location"]["y"] == 2));
+    assert_eq!(replies[3]["moves"][0], located("I", "east", [9, 2], "none"));
+}

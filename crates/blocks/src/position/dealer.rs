@@ -18,7 +18,7 @@ pub struct Dealer {
 
 impl Dealer {
     /// The pieces that can come next, a bit each.
-    fn possible(&self, rules: &Rules) -> u64 {
+    pub fn possible(&self, rules: &Rules) -> u64 {
         if self.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { self.bag }
     }
 
