@@ -10,11 +10,13 @@ mod failure;
 mod files;
 mod flags;
 mod interrupt;
+mod matches;
 mod output;
 mod paint;
 mod perft;
 mod play;
 mod progress;
+mod replay_file;
 mod review;
 mod serve;
 mod solve;
@@ -61,6 +63,9 @@ enum Command {
     /// Measure a bot's score and speed over many games
     #[command(subcommand)]
     Bench(bench::Bench),
+    /// Play two bots against each other
+    #[command(subcommand)]
+    Match(matches::Match),
     /// Train a model by self-play
     #[command(subcommand)]
     Train(train::Train),
@@ -102,6 +107,7 @@ pub fn run() -> ExitCode {
         Command::Play(command) => command.run(),
         Command::Review(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Match(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Evolve(command) => command.run(),
         Command::Balance(command) => return command.run().unwrap_or_else(Failure::report),

@@ -21,6 +21,7 @@ mod games;
 mod harness;
 mod jobs;
 mod learning;
+mod matches;
 mod observation;
 mod players;
 mod protocol;

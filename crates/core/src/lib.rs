@@ -59,7 +59,7 @@ pub use replay::{Replay, ReplayResult};
 pub use rng::{Draw, GameRng, Seed, fraction, scramble};
 pub use run_length::{Progress, Rounds, RunLength, Seconds};
 pub use search_report::SearchReport;
-pub use statistics::Sample;
+pub use statistics::{Sample, share_interval};
 pub use storable::Storable;
 pub use text::{decoded, read_text};
 pub use timeline::{ChanceSource, Timeline};

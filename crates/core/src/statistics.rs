@@ -19,9 +19,24 @@ impl Sample {
     }
 }
 
+/// Wilson's 95% interval for a share of so many trials, which holds near 0 and 1 too.
+pub fn share_interval(share: f64, trials: u64) -> [f64; 2] {
+    let (trials, square) = (trials as f64, 1.96_f64.powi(2));
+    let reach = (square * (share * (1.0 - share) * trials + square / 4.0)).sqrt();
+    [-reach, reach]
+        .map(|end| ((share * trials + square / 2.0 + end) / (trials + square)).clamp(0.0, 1.0))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_share_has_wilsons_interval() {
+        let in_percent =
+            |share, trials| share_interval(share, trials).map(|end| (end * 1e4).round() / 1e2);
+        assert_eq!([in_percent(0.5, 100), in_percent(1.0, 10)], [[40.38, 59.62], [72.25, 100.0]]);
+    }
 
     #[test]
     fn gives_the_mean_and_its_interval() {

@@ -1,7 +1,5 @@
 //! `tilewright bench`
 
-mod replay_file;
-
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -12,10 +10,10 @@ use tilewright_blocks::Blocks;
 use tilewright_core::{Bounded, Executor, SearchControl, for_each_seed};
 use tilewright_lab::bench::{self, Benchmarkable, Recording, Run, Seeds, start};
 
-use self::replay_file::ReplayFile;
 use super::flags::{
     BlocksFlags, BotFlags, BudgetFlags, RunFlags, SeedFlag, Twenty48Flags, by_name,
 };
+use super::replay_file::ReplayFile;
 use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]

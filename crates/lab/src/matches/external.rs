@@ -1,0 +1,124 @@
+//! Another program's side of a match. Each error is the cause of its forfeit.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tilewright_blocks::tbp::{self, Message, Reply, front_end};
+use tilewright_blocks::{Blocks, Move, Step};
+use tilewright_core::quoted;
+
+use super::process::{Process, Silence};
+
+/// For its first two messages.
+const TIME_TO_START: Duration = Duration::from_secs(10);
+/// It may fall this far behind its time, so that a slow moment of the machine's costs it nothing.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub struct External {
+    process: Process,
+    /// For each piece.
+    time: Duration,
+    /// What is left of its grace.
+    spare: Duration,
+    turn_started: Instant,
+    last_move: Option<tbp::Move>,
+}
+
+impl External {
+    pub fn start(command: &[String], time: Duration, game: &Blocks) -> Result<Self, String> {
+        let process =
+            Process::spawn(command).map_err(|why| format!("it could not be started: {why}"))?;
+        let mut own =
+            Self { process, time, spare: GRACE, turn_started: Instant::now(), last_move: None };
+        let deadline = Instant::now() + TIME_TO_START;
+        own.wait_for("info", deadline, |reply| matches!(reply, Reply::Info { .. }).then_some(()))?;
+        own.send([front_end::rules(game.rules()).map_err(|why| why.detail)?]);
+        own.wait_for("ready", deadline, |reply| matches!(reply, Reply::Ready).then_some(()))?;
+        Ok(own)
+    }
+
+    /// Tells it of the game, which `last_step` has led to, and so sets it thinking.
+    pub fn begin_turn(&mut self, game: &Blocks, last_step: Option<&Step>) {
+        match self.last_move.take().zip(last_step) {
+            Some((action, step)) => self.send(front_end::after(action, step, game)),
+            None => self.send([front_end::start(game)]),
+        }
+        self.turn_started = Instant::now();
+    }
+
+    /// Asks for its move, once it has had its time.
+    pub fn ask(&self) {
+        thread::sleep(self.time.saturating_sub(self.turn_started.elapsed()));
+        self.send([Message::Suggest]);
+    }
+
+    /// Gives the first legal move that it suggests, and how long its turn was. Some bots think only
+    /// once they are asked, so it may take its time again to answer.
+    pub fn finish_turn(&mut self, game: &Blocks) -> Result<(Move, Duration), String> {
+        let deadline = Instant::now() + self.time + self.spare;
+        let moves = self.wait_for("suggestion", deadline, |reply| match reply {
+            Reply::Suggestion { moves, .. } => Some(moves),
+            _ => None,
+        })?;
+        self.spare = deadline.saturating_duration_since(Instant::now()).min(GRACE);
+        let (taken, mut first_fault) = (self.turn_started.elapsed(), None);
+        for suggested in moves {
+            match front_end::accept(&suggested, game) {
+                Ok(action) => {
+                    self.last_move = Some(suggested);
+                    return Ok((action, taken));
+                }
+                Err(why) => _ = first_fault.get_or_insert(why),
+            }
+        }
+        Err(first_fault.map_or_else(
+            || "it suggested no move".into(),
+            |why| format!("its move was illegal: {why}"),
+        ))
+    }
+
+    fn send(&self, messages: impl IntoIterator<Item = Message>) {
+        let line =
+            |message| serde_json::to_string(&message).expect("a message is plain data") + "\n";
+        self.process.send(messages.into_iter().map(line).collect());
+    }
+
+    /// Passes over other messages, as the protocol asks.
+    fn wait_for<T>(
+        &mut self,
+        name: &str,
+        deadline: Instant,
+        pick: impl Fn(Reply) -> Option<T>,
+    ) -> Result<T, String> {
+        loop {
+            let line = self.process.receive(deadline).map_err(|silence| match silence {
+                Silence::TimedOut => format!("it ran out of time for its `{name}`"),
+                Silence::Ended(status) => format!("it ended before its `{name}`: {status}"),
+            })?;
+            match serde_json::from_slice(&line) {
+                _ if line.trim_ascii().is_empty() => {}
+                Ok(Reply::Error { reason }) => {
+                    return Err(format!("it refused to play: {}", quoted(&reason)));
+                }
+                Ok(reply) => {
+                    if let Some(found) = pick(reply) {
+                        return Ok(found);
+                    }
+                }
+                Err(_) => {
+                    let text = String::from_utf8_lossy(line.trim_ascii());
+                    return Err(format!(
+                        "it sent {}, which is no message of the protocol",
+                        quoted(&text)
+                    ));
+                }
+            }
+        }
+    }
+}
+
+impl Drop for External {
+    fn drop(&mut self) {
+        self.send([Message::Quit]);
+    }
+}
