@@ -200,6 +200,7 @@ impl Piece {
     }
 
     /// What a field shows of it.
+    #[inline(always)]
     pub fn letter(&self) -> u8 {
         self.name.bytes().next().filter(u8::is_ascii_alphabetic).unwrap_or(b'#')
     }

@@ -1,5 +1,7 @@
 //! Where a piece can come to rest, and by which keys.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod keys;
 mod perft;
 mod placement;

@@ -121,9 +121,42 @@ impl<'a, W: Word> Reach<'a, W> {
 
     #[inline(always)]
     fn explored(&mut self) -> &Self {
+        let Task { rules, piece, .. } = *self.task;
+        let is_done = match self.explore_by_constants() {
+            true => !rules.set.half_turn,
+            false => !self.come_down(),
+        };
+        while !is_done && self.shift_and_fall() && piece.can_turn() && self.turn() {}
+        self
+    }
+
+    /// Finds all that shifts, falls and quarter turns reach, if there is a quicker way for this task.
+    #[inline(always)]
+    fn explore_by_constants(&mut self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if let Task { rules, field, piece, is_open: true, .. } = *self.task
+            && W::BITS == 16
+            && piece.is_standard
+            && rules.set.movement == Movement::Srs
+            && rules.set.kicks.are_srs()
+            && let Some([free, reached]) =
+                super::avx2::explore(piece.letter(), &lanes!(|x| field.0[x] as u16))
+        {
+            for facing in 0..4 {
+                self.free[facing].set(lanes!(|x| W::of(free[facing][x].into())));
+                self.reached[facing].set(lanes!(|x| W::of(reached[facing][x].into())));
+            }
+            return true;
+        }
+        false
+    }
+
+    /// Finds the free positions, and reaches those in the open or else the spawn. Gives whether any are left.
+    #[inline(always)]
+    fn come_down(&mut self) -> bool {
         let Task { rules, field, piece, top, is_open } = *self.task;
         if top >= rules.height && rules.blocks_spawn(field, piece) {
-            return self;
+            return false;
         }
         let solid = Padded::<W>::of(field);
         let is_dropped = rules.set.movement == Movement::Drop;
@@ -146,10 +179,7 @@ impl<'a, W: Word> Reach<'a, W> {
             let spawn = rules.spawn(piece);
             self.reached[0].0[MARGIN + usize::from(spawn.x)] = W::of(1 << spawn.y);
         }
-        if is_any(&hidden) {
-            while self.shift_and_fall() && piece.can_turn() && self.turn() {}
-        }
-        self
+        is_any(&hidden)
     }
 
     /// Gives whether any free position is left unreached.

@@ -235,3 +235,27 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    /// A table of a piece's own, though it changes nothing, takes the portable path.
+    #[test]
+    fn the_vector_path_agrees_with_the_portable_one(
+        width in prop_oneof![Just(10), 4..=16_usize],
+        half_turn: bool,
+        top in 0..14_u32,
+        noise: [[u16; 2]; 16],
+    ) {
+        let [vector, portable] = [json!({}), json!({ "*": {} })].map(|own| {
+            rules(json!({ "width": width, "half_turn": half_turn, "all_spin": "mini", "kicks": { "own": own } }))
+        });
+        let mut field = Field::empty(width);
+        for (column, [a, b]) in field.0.iter_mut().zip(noise).take(width) {
+            *column = u64::from(a & b) & ((1 << top) - 1);
+        }
+        for piece in &vector.pieces {
+            prop_assert_eq!(all(&vector, &field, piece), all(&portable, &field, piece));
+        }
+    }
+}

@@ -14,13 +14,13 @@ const ANY_PIECE: &str = "*";
 
 /// The kicks of a clockwise turn from north, east, south and west.
 type Table = [[Offset; 4]; 4];
-const SRS: Table = [
+pub const SRS: Table = [
     [[-1, 0], [-1, 1], [0, -2], [-1, -2]],
     [[1, 0], [1, -1], [0, 2], [1, 2]],
     [[1, 0], [1, 1], [0, -2], [1, -2]],
     [[-1, 0], [-1, -1], [0, 2], [-1, 2]],
 ];
-const SRS_OF_I: Table = [
+pub const SRS_OF_I: Table = [
     [[-2, 0], [1, 0], [-2, -1], [1, 2]],
     [[-1, 0], [2, 0], [-1, 2], [2, -1]],
     [[2, 0], [-1, 0], [2, 1], [-1, -2]],
@@ -102,6 +102,12 @@ impl Kicks {
             }
         }
         Ok(())
+    }
+
+    /// Whether every quarter turn has the kicks of SRS.
+    #[inline(always)]
+    pub(crate) fn are_srs(&self) -> bool {
+        self.i == KicksOfI::Srs && self.own.is_empty()
     }
 
     /// The names of the pieces that have tables of their own.

@@ -2,7 +2,7 @@
 
 mod attack;
 mod compiled;
-mod kicks;
+pub(crate) mod kicks;
 mod pieces;
 mod scoring;
 mod set;
