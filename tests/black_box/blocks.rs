@@ -268,3 +268,60 @@ async fn a_replay_of_version_1_is_imported_and_a_wrong_one_is_refused() {
     }
     server.post("/v1/2048/replays", replay).await.problem(422, "invalid_request", "not of 2048");
 }
+
+#[tokio::test]
+async fn a_perfect_clear_is_found_and_a_game_takes_its_moves_as_they_are() {
+    let server = Server::start();
+    let field = "####....##/####...###/####..####/####...###";
+    let position = json!({ "rules": "versus", "field": field, "piece": "T", "queue": "IOS" });
+    let found = server.ask("perfect-clear", position.clone()).await.ok();
+    let (game, mut state) = (server.ask("games", position).await.game(), Value::Null);
+    for planned in found["solutions"][0]["moves"].as_array().unwrap() {
+        state = server.play(&game, json!({ "move": planned })).await.ok();
+        assert_eq!(
+            json!([state["field"], state["last"]["attack"]]),
+            json!([planned["field"], planned["attack"]])
+        );
+    }
+    assert!(state["field"] == json!([]) && state["attack"].as_u64() >= Some(10), "{state}");
+
+    let none = server
+        .ask("perfect-clear", json!({ "field": field, "piece": "S", "queue": "ZOL" }))
+        .await
+        .ok();
+    assert_eq!(json!([none["solutions"], none["complete"]]), json!([[], true]));
+    let all = server.ask("perfect-clear", json!({ "field": field, "pattern": "*p4" })).await.ok();
+    assert_eq!(json!([all["solvable"], all["share"]]), json!([514, 514.0 / 840.0]));
+    let cut =
+        server.ask("perfect-clear", json!({ "pattern": "*!,T,I,O", "time_ms": 5 })).await.ok();
+    assert_eq!(json!([cut["complete"], cut["share"]]), json!([false, null]));
+}
+
+#[tokio::test]
+async fn a_move_says_its_attack_and_on_request_its_field() {
+    let server = Server::start();
+    let mut query = json!({ "rules": "versus", "field": SLOT, "piece": "T", "back_to_back": true, "incoming": 3 });
+    let plain = server.ask("best-move", query.clone()).await.ok();
+    assert_eq!(
+        json!([plain["move"]["attack"], plain["move"]["field"], plain["field"]]),
+        json!([5, null, SLOT])
+    );
+    query["with_fields"] = true.into();
+    assert_eq!(server.ask("best-move", query).await.ok()["move"]["field"], json!(["##........"]));
+}
+
+#[tokio::test]
+async fn a_game_under_garbage_is_undone_alike_and_outlives_a_restart() {
+    let mut server = Server::start();
+    let rules = json!({ "preset": "versus", "garbage": { "chance": 1, "rows": [1] } });
+    let game = server.ask("games", json!({ "rules": rules })).await.game();
+    let state = server.play_on(&game, 4).await;
+    assert_eq!(
+        json!([state["incoming"], state["last"]["risen"], state["ranked"]]),
+        json!([1, 1, false])
+    );
+    let last = server.replay(&game).await["steps"][3]["move"].take();
+    server.undo(&game, json!({})).await.ok();
+    server.crash_and_restart();
+    assert_eq!(server.play(&game, json!({ "move": last })).await.ok()["field"], state["field"]);
+}

@@ -6,14 +6,14 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tilewright_blocks::{
-    Assistance, Blocks, Bot, Cell, OfferCount, Placements, PlacementsQuery, Query, RuleSet,
-    cell_schema, presets,
+    Assistance, Blocks, Bot, Cell, ClearTerms, OfferCount, PerfectClearQuery, PerfectClears,
+    Placements, PlacementsQuery, Query, RuleSet, cell_schema, presets,
 };
-use tilewright_core::{BudgetFields, SearchControl};
+use tilewright_core::{BudgetFields, Invalid, SearchControl};
 use utoipa::ToSchema;
 
 use super::per_game::Routes;
-use super::solver::run_bot;
+use super::solver::{run_bot, run_search};
 use crate::hosted::HostedGame;
 use crate::http::json::Json;
 use crate::http::middleware::access::Cost;
@@ -33,6 +33,7 @@ struct Offering {
 }
 
 type AssistForm = (Query, Offering, BotChoice, BudgetFields);
+type PerfectClearForm = (Query, ClearTerms, BudgetFields);
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = BlocksGameAssistance)]
@@ -63,6 +64,9 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
         document.named::<Presets>(),
     );
     let in_game = document.named::<InGame>();
+    let clearing = document.form::<PerfectClearForm>();
+    let (clearing, clears) =
+        (document.define("BlocksPerfectClearQuery", clearing), document.named::<PerfectClears>());
     let mut routes = Routes::new(document);
     routes.add(
         placements,
@@ -74,6 +78,20 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
         .costs(Cost::Search)
         .body(&spot)
         .answers(&listed),
+    );
+    routes.add(
+        perfect_clear,
+        Operation::post(
+            "/perfect-clear",
+            "perfectClear",
+            "Moves that empty the field, or the share of queues that can",
+        )
+        .describe(
+            "Here the default budget is 10,000,000 nodes, and `depth` is the most pieces to place.",
+        )
+        .costs(Cost::Search)
+        .body(&clearing)
+        .answers(&clears),
     );
     routes.add(
         assist,
@@ -103,6 +121,20 @@ async fn placements(Input { fields, caller }: Input) -> Result<Response, Problem
     let list =
         move |control: &dyn SearchControl| Json(position.placements(control)).into_response();
     Ok(caller.quota.search(&services.pool, caller.deadline, list).await?.0)
+}
+
+async fn perfect_clear(Input { fields, caller }: Input) -> Result<Response, Problem> {
+    let read = move |_: &dyn SearchControl| {
+        let (query, terms, budget) = fields.parse::<PerfectClearForm>()?;
+        Ok::<_, Invalid>((PerfectClearQuery::new(query, terms)?, budget))
+    };
+    // A short pattern can stand for many queues.
+    let (query, budget) = caller.quota.turn().await?.run(&caller.services.pool, read).await??;
+    let arrival = caller.arrival;
+    let find = move |budget, control: &dyn SearchControl| {
+        Json(query.answer(budget, arrival, control)).into_response()
+    };
+    run_search(budget, &caller, find).await
 }
 
 async fn assist(

@@ -29,14 +29,23 @@ pub async fn run_bot<G: HostedGame, T: Send + 'static>(
     work: impl FnOnce(&G, &G::Bot, Budget, &dyn SearchControl) -> T + Send + 'static,
 ) -> Result<T, Problem> {
     let bot = games.models.choose(&choice, &position, &caller.quota).await?;
-    let services = &games.services;
+    run_search(budget, caller, move |budget, control| work(&position, &bot, budget, control)).await
+}
+
+/// Runs any search on the pool, within its budget and the caller's quota.
+pub async fn run_search<T: Send + 'static>(
+    budget: BudgetFields,
+    caller: &Caller,
+    work: impl FnOnce(Budget, &dyn SearchControl) -> T + Send + 'static,
+) -> Result<T, Problem> {
+    let services = &caller.services;
     let budget = services.limits.budget(budget)?;
     let deadline =
         budget.time().map_or(caller.deadline, |time| caller.arrival + search_share(time));
     if deadline > caller.deadline {
         return Err(out_of_time());
     }
-    let work = move |control: &dyn SearchControl| work(&position, &bot, budget, control);
+    let work = move |control: &dyn SearchControl| work(budget, control);
     Ok(caller.quota.search(&services.pool, deadline, work).await?.0)
 }
 

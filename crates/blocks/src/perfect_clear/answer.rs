@@ -13,8 +13,9 @@ use crate::position::observation::Observation;
 use crate::view::{Describer, PlacementView};
 use crate::{Blocks, Query};
 
-/// Worth about a second.
+/// Worth about two seconds.
 const DEFAULT_NODES: u64 = 10_000_000;
+const DEFAULT_COUNT: u64 = 5;
 const POLL_INTERVAL: u64 = 1_000;
 const MOST_FAILURES_LISTED: usize = 100;
 
@@ -24,7 +25,7 @@ const MOST_FAILURES_LISTED: usize = 100;
 pub struct ClearTerms {
     /// Queues in place of `piece` and `queue`, such as `*p4` or `T,[SZO]p2`.
     pub pattern: Option<String>,
-    /// The most solutions to list (default 1).
+    /// The most solutions to list (default 5).
     #[cfg_attr(feature = "schema", schema(inline))]
     pub count: Option<Bounded<1, 100>>,
     /// The most rows to clear. The default is as many as the pieces can fill.
@@ -130,7 +131,8 @@ impl PerfectClearQuery {
                 "incoming: no clear can be planned under rows whose holes are unknown",
             ));
         }
-        let solutions = count.map_or(1, Bounded::get) as usize;
+        let solutions =
+            count.map_or(if queues.is_some() { 1 } else { DEFAULT_COUNT }, Bounded::get) as usize;
         let most_rows = rows.map_or(usize::MAX, |rows| rows.get() as usize);
         Ok(Self {
             position,

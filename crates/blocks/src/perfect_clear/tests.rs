@@ -39,7 +39,10 @@ fn the_published_share_of_queues_can_clear_the_opener() {
     assert_eq!((found.queues, found.solvable, found.complete), (Some(840), Some(514), true));
     let [can, cannot] = [("T", "IOS"), ("S", "ZOL")]
         .map(|(piece, queue)| ask(json!({ "field": OPENER, "piece": piece, "queue": queue })));
-    assert_eq!((can.solutions.len(), cannot.solutions.len(), cannot.complete), (1, 0, true));
+    assert_eq!(
+        (can.solutions.is_empty(), cannot.solutions.len(), cannot.complete),
+        (false, 0, true)
+    );
 }
 
 #[test]
@@ -95,7 +98,7 @@ fn the_bot_takes_a_perfect_clear_that_the_rules_pay_for() {
             ("####....../####....../####....../####......", "JLOTIS"),
         ] {
             let position = json!({ "rules": rules, "field": field, "piece": queue[..1], "queue": queue[1..], "hold": "T" });
-            let (mut game, known) = (game(position.clone()), ask(position).solutions.len());
+            let (mut game, known) = (game(position.clone()), !ask(position).solutions.is_empty());
             let is_cleared = (0..7).any(|_| {
                 let best = Bot::default()
                     .analyze(&game, Budget::Nodes(Nodes::of::<100_000>()))
@@ -103,7 +106,7 @@ fn the_bot_takes_a_perfect_clear_that_the_rules_pay_for() {
                 game.play(best.unwrap(), &mut Seed::from(1).for_start()).unwrap();
                 game.snapshot().field.is_empty()
             });
-            assert_eq!((known, is_cleared), (1, true), "{rules} {queue}");
+            assert_eq!((known, is_cleared), (true, true), "{rules} {queue}");
         }
     }
 }
@@ -133,7 +136,7 @@ proptest! {
         let rules = json!({ "width": 4, "pieces": pieces, "movement": movement, "hold": false });
         let position = json!({ "rules": rules, "field": field, "piece": queue[..1], "queue": queue[1..] });
         let found = ask(position.clone());
-        prop_assert_eq!(found.solutions.len() == 1, can_clear(&game(position.clone()), 3));
+        prop_assert_eq!(!found.solutions.is_empty(), can_clear(&game(position.clone()), 3));
         prop_assert!(found.solutions.iter().all(|own| play(game(position.clone()), own).is_empty()));
     }
 }
