@@ -85,6 +85,27 @@ impl<G: HostedGame> Reader<G> {
         self.read(id, viewer, |session, _| block_in_place(|| sample(session))).await
     }
 
+    /// The position after so many moves, and up to `count` of the steps from there.
+    pub async fn excerpt(
+        &self,
+        id: Uuid,
+        viewer: Viewer<'_>,
+        after: u64,
+        count: usize,
+    ) -> Result<(G, Vec<G::Step>), Error> {
+        let cut = |Session { timeline, .. }: &Session<G>| {
+            let after = after.min(timeline.move_count());
+            (
+                timeline.position_after(after, None),
+                timeline.steps().skip(after as usize).take(count).collect(),
+            )
+        };
+        viewer
+            .quota
+            .bulk_read(self.read(id, viewer, |session, _| block_in_place(|| cut(session))))
+            .await?
+    }
+
     async fn read<T>(
         &self,
         id: Uuid,

@@ -325,3 +325,20 @@ async fn a_game_under_garbage_is_undone_alike_and_outlives_a_restart() {
     server.crash_and_restart();
     assert_eq!(server.play(&game, json!({ "move": last })).await.ok()["field"], state["field"]);
 }
+
+#[tokio::test]
+async fn a_game_exports_as_a_fumen_whose_pages_read_back() {
+    let server = Server::start();
+    let game = server.ask("games", json!({})).await.game();
+    let third = server.play_on(&game, 3).await;
+    server.play_on(&game, 2).await;
+    for (query, moves, page) in [("", 5, 4), ("?after=2", 3, 2)] {
+        let pages = server.get(&format!("{}/fumen{query}", game.path)).await.ok();
+        let read =
+            server.ask("position", json!({ "field": pages["fumen"], "page": page })).await.ok();
+        assert_eq!(json!([pages["moves"], read["field"]]), json!([moves, third["field"]]));
+    }
+    let challenge = server.new_challenge("blocks", json!({})).await;
+    let hidden = server.enter(&challenge, json!({})).await.game();
+    server.get(&format!("{}/fumen", hidden.path)).await.problem(403, "game_hidden", "");
+}

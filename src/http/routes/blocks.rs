@@ -2,6 +2,7 @@
 
 use axum::Router;
 use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -12,7 +13,7 @@ use tilewright_blocks::{
 use tilewright_core::{BudgetFields, Invalid, SearchControl};
 use utoipa::ToSchema;
 
-use super::per_game::Routes;
+use super::per_game::{HIDDEN, Routes};
 use super::solver::{run_bot, run_search};
 use crate::hosted::HostedGame;
 use crate::http::json::Json;
@@ -20,8 +21,10 @@ use crate::http::middleware::access::Cost;
 use crate::http::openapi::Document;
 use crate::http::openapi::Operation;
 use crate::http::problem::Problem;
-use crate::http::request::{Games, Input, OwnedGame};
+use crate::http::request::{GameId, Games, Input, OwnedGame, bearer_token};
 use crate::live::BotChoice;
+
+const MOVES_IN_FUMEN: usize = 1_000;
 
 #[derive(Deserialize, ToSchema)]
 struct Offering {
@@ -42,6 +45,22 @@ struct InGame {
     seq: u64,
     #[serde(flatten)]
     assistance: Assistance,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Excerpt {
+    /// How many moves to leave out at the start (default 0).
+    #[serde(default)]
+    after: u64,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksFumen)]
+struct Fumen {
+    /// A page for each of up to 1,000 moves, and one for the field that they left.
+    fumen: String,
+    /// How many moves it has. If that is 1,000, ask for the rest with `after`.
+    moves: usize,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -67,6 +86,7 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
     let clearing = document.form::<PerfectClearForm>();
     let (clearing, clears) =
         (document.define("BlocksPerfectClearQuery", clearing), document.named::<PerfectClears>());
+    let (excerpt, pages) = (document.form::<(Excerpt,)>(), document.named::<Fumen>());
     let mut routes = Routes::new(document);
     routes.add(
         placements,
@@ -110,6 +130,15 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
             .describe("They are made on the game's own `assist` terms. From then on the game counts as assisted.")
             .needs_token()
             .answers(&in_game),
+    );
+    routes.add(
+        fumen,
+        Operation::get("/games/{id}/fumen", "getFumen", "A game as a fumen of pages")
+            .describe(HIDDEN)
+            .takes_token()
+            .costs(Cost::Search)
+            .parameters(&excerpt)
+            .answers(&pages),
     );
     routes.add(rules, Operation::get("/rules", "rules", "The presets' rules").answers(&rule_sets));
     routes.router
@@ -173,6 +202,19 @@ async fn assist_game(
         .await?;
     games.assist.note_offers(id, &input.caller.quota).await?;
     Ok(Json(InGame { seq, assistance }))
+}
+
+async fn fumen(
+    State(games): State<Games<Blocks>>,
+    GameId(id): GameId,
+    headers: HeaderMap,
+    Input { fields, caller }: Input,
+) -> Result<Json<Fumen>, Problem> {
+    let ((Excerpt { after },), viewer) = (fields.parse()?, caller.viewer(bearer_token(&headers)));
+    let (start, steps) = games.reader.excerpt(id, viewer, after, MOVES_IN_FUMEN).await?;
+    let (moves, write) = (steps.len(), move |_: &dyn SearchControl| start.fumen_of(steps));
+    let fumen = caller.quota.turn().await?.run(&caller.services.pool, write).await??;
+    Ok(Json(Fumen { fumen, moves }))
 }
 
 async fn rules(input: Input) -> Result<Json<Presets>, Problem> {

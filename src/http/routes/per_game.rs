@@ -17,7 +17,7 @@ use crate::live::{BotChoice, StandingsFilter, Uploaded};
 
 const NEW_GAME: &str =
     "The new game, with the token that controls it. Keep the token: it is not shown again.";
-const HIDDEN: &str =
+pub const HIDDEN: &str =
     "While a challenge is open, a person's game in it takes its token, and a bot's is hidden.";
 
 pub struct Routes<'a, G: HostedGame> {
