@@ -11,6 +11,7 @@ mod tests;
 mod twenty48;
 
 pub use answer::Answer;
+pub use blocks::Detail;
 pub use fields::Fields;
 pub use game::{HostedGame, Question};
 pub use packed_replay::PackedReplay;

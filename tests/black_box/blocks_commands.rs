@@ -1,4 +1,4 @@
-//! `bench blocks`, `perft` and `tbp`.
+//! `best-move blocks`, `bench blocks`, `perft` and `tbp`.
 
 use std::fs;
 
@@ -40,6 +40,24 @@ fn bench_takes_a_preset_or_a_file_of_rules() {
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(2) && stderr.contains(words), "{output:?}");
     }
+}
+
+#[test]
+fn best_move_reads_a_field_from_an_argument_or_stdin_and_draws_the_move() {
+    let output = run(
+        "best-move blocks '##......../#...######/##.#######' --piece O --hold T --rules versus",
+        b"",
+    );
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        text.starts_with("##........\n#@@@######\n##@#######\n\nBest move: T by hold, "),
+        "{text}"
+    );
+    let quiz = b"\xef\xbb\xbfv115@bhC8CeD8JeAgWYAFLDmClcJSAVjiSAVG88AYS88AZv?\r\njFD\r\n";
+    let answer = json_of(run("best-move blocks --json --with-fields --no-hold", quiz));
+    assert_eq!(json!([answer["field"], answer["move"]["piece"]]), json!([["###...####"], "L"]));
+    assert!(answer["move"]["field"].is_array());
+    assert_eq!(run("best-move blocks", b"").status.code(), Some(2));
 }
 
 #[test]

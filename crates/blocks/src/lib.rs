@@ -56,10 +56,10 @@ pub use position::state::Blocks;
 pub use position::step::{Drawn, Holes, Move, Step};
 pub use prospects::Prospects;
 pub use rules::{
-    Attack, Clear, Drawing, Garbage, Kicks, Movement, Points, Randomizer, RuleSet, Rules, Scoring,
-    Spin, TopOut, WrittenPiece, WrittenRules, presets,
+    Attack, Clear, Drawing, Garbage, Kicks, Level, Movement, Points, Randomizer, RuleSet, Rules,
+    Scoring, Spin, TopOut, WrittenPiece, WrittenRules, presets,
 };
-pub use setup::{PlacementsQuery, Query, Setup, Start};
+pub use setup::{Combo, IncomingRows, PlacementsQuery, Query, Setup, Start};
 /// The traits, budgets and errors that all of Tilewright's games share.
 pub use tilewright_core as core;
 pub use tilewright_core::{Analysis, Budget, Choice, Depth, Game, Illegal, Invalid, Nodes, Seed};

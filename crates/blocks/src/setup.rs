@@ -13,7 +13,9 @@ use crate::position::dealer::Dealer;
 use crate::position::observation::{Hand, Observation};
 use crate::rules::{Level, Randomizer, Rules, Streak, WrittenRules};
 
+/// The rows of garbage that wait to rise.
 pub type IncomingRows = Bounded<0, 255>;
+/// How many placements in a row have cleared.
 pub type Combo = Bounded<0, { u32::MAX as u64 }>;
 
 /// Declares a request with a position's fields. Requests are flat, and serde cannot both flatten

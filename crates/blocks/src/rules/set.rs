@@ -8,6 +8,7 @@ use super::kicks::Kicks;
 use super::pieces::WrittenPiece;
 use super::scoring::{Scoring, Spin};
 
+/// What points are multiplied by.
 pub type Level = Bounded<1, 1_000_000_000>;
 
 /// How the next piece is drawn.

@@ -1,26 +1,17 @@
-//! `tilewright best-move`
+//! `tilewright best-move 2048`
 
-use std::fs::File;
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
+use clap::Args;
 use tilewright_2048::{Format, Query, Target, Twenty48, WrittenBoard};
-use tilewright_core::{Budget, Depth, SearchLimits, SearchReport, read_text};
+use tilewright_core::{Budget, Depth, SearchLimits};
 
-use super::flags::{BotFlags, BudgetFlags, RunFlags, by_name, thread_count};
-use super::output::percent;
-use super::paint::painted;
-use super::{Failure, interrupt, print, print_json};
+use super::search::{GAME_OVER, ask, position_text, summary};
+use crate::cli::flags::{BotFlags, BudgetFlags, RunFlags, by_name, thread_count};
+use crate::cli::output::percent;
+use crate::cli::paint::painted;
+use crate::cli::{Failure, print, print_json};
 use crate::hosted::{Answer, Question, TileGoal};
-
-#[derive(Subcommand)]
-pub enum BestMove {
-    /// Rank the moves of a 2048 board
-    #[command(name = "2048")]
-    Twenty48(BoardQuery),
-}
 
 #[derive(Args)]
 #[command(mut_arg("threads", |arg| arg.help(
@@ -63,17 +54,23 @@ pub struct BoardQuery {
     budget: BudgetFlags,
 }
 
-impl BestMove {
+impl BoardQuery {
     pub fn run(self) -> Result<(), Failure> {
-        let Self::Twenty48(flags) = self;
-        let board = WrittenBoard(flags.board_text()?.into());
-        let BoardQuery { format, rows, cols, four_probability, .. } = flags;
+        let text =
+            position_text(self.board.as_deref(), self.file.as_deref())?.ok_or_else(|| {
+                Failure::BadInput(
+                    "give a board, such as 2,2,0/0,4,0/0,0,0, or --file PATH, or pipe one in"
+                        .into(),
+                )
+            })?;
+        let board = WrittenBoard(text.into());
+        let BoardQuery { format, rows, cols, four_probability, .. } = self;
         let query = Query { board, format, rows, cols, four_probability };
         let position = query.checked()?;
-        let bot = flags.player.bot(&position)?;
-        let budget = flags.budget.budget()?;
+        let bot = self.player.bot(&position)?;
+        let budget = self.budget.budget()?;
         let target =
-            flags.target.map(Target::try_from).transpose().map_err(|why| why.within("--target"))?;
+            self.target.map(Target::try_from).transpose().map_err(|why| why.within("--target"))?;
         // Unpacks whatever model gives the chances, which no clock should count.
         bot.forecast(
             &position,
@@ -83,13 +80,9 @@ impl BestMove {
             None,
         );
 
-        let interrupt = Some(interrupt::flag()?);
-        let start = Instant::now();
-        let helpers = thread_count(flags.run.threads) - 1;
-        let limits = SearchLimits { deadline: budget.deadline(start), interrupt, helpers };
         let question = Question { bot: &bot, budget, goal: TileGoal { target } };
-        let answer = Answer::find(&position, question, start, &limits, None);
-        if flags.run.json {
+        let answer = ask(&position, question, thread_count(self.run.threads))?;
+        if self.run.json {
             print_json(&answer)
         } else {
             print(painted(position.board()) + &table(&answer))
@@ -97,27 +90,8 @@ impl BestMove {
     }
 }
 
-impl BoardQuery {
-    fn board_text(&self) -> Result<String, Failure> {
-        let unreadable =
-            |source: &str, error| Failure::BadInput(format!("cannot read {source}: {error}"));
-        match (self.board.as_deref(), self.file.as_deref()) {
-            (Some(board), _) if board != "-" => Ok(board.to_owned()),
-            (_, Some(path)) if path != Path::new("-") => {
-                let text = File::open(path).and_then(read_text);
-                text.map_err(|error| unreadable(&path.display().to_string(), error))
-            }
-            (None, None) if io::stdin().is_terminal() => Err(Failure::BadInput(
-                "give a board, such as 2,2,0/0,4,0/0,0,0, or --file PATH, or pipe one in".into(),
-            )),
-            _ => read_text(io::stdin()).map_err(|error| unreadable("stdin", error)),
-        }
-    }
-}
-
 fn table(answer: &Answer<Twenty48>) -> String {
-    let Some(best) = answer.best else { return "\nNo move is legal: the game is over.".into() };
-    let SearchReport { bot, depth, complete, nodes, elapsed_ms, .. } = answer.search;
+    let Some(best) = answer.best else { return GAME_OVER.into() };
     let of_target =
         answer.subject.target.map(|target| format!("chance of {target}")).unwrap_or_default();
     let mut lines = vec![
@@ -128,7 +102,6 @@ fn table(answer: &Answer<Twenty48>) -> String {
         let chance = choice.chance.map_or("unknown".into(), percent);
         format!("{:<6}{:>18.6}{:>10}{chance:>20}", choice.action, choice.value, choice.gained)
     }));
-    let cut_short = if complete { "" } else { " (interrupted)" };
-    lines.push(format!("\n{bot}, depth {depth}{cut_short}, {nodes} nodes, {elapsed_ms:.1} ms"));
+    lines.push(summary(&answer.search));
     lines.join("\n")
 }
