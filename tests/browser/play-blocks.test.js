@@ -229,8 +229,15 @@ test("the page's piece moves as the server's does, under every movement", async 
     { name: "V", shape: ["#.", "##"] },
     { name: "N", shape: ["....", "##..", ".###"] },
   ];
+  const turning = [
+    { preset: "versus", all_spin: "mini" },
+    {
+      preset: "versus",
+      kicks: { i: "srs_plus", half_turn: "short", own: { "*": { NE: [[0, -1]] } } },
+    },
+  ];
   const cases = [
-    ...["modern", "classic", "research"].flatMap((rules) =>
+    ...["modern", "classic", "research", ...turning].flatMap((rules) =>
       vectors.map(({ field, piece }) => ({ rules, field, piece })),
     ),
     ...odd.flatMap(({ name }) =>
@@ -253,4 +260,28 @@ test("the page's piece moves as the server's does, under every movement", async 
     }
   }
   assert.ok(count > 1000);
+});
+
+test("under garbage, incoming rows are shown and rise, and a piece turns over", async (t) => {
+  const server = await Server.start(t, ["--no-assist"]);
+  const page = await open(server, "#/blocks", { expected: NETWORK_NOISE });
+  const first = await idOf(page);
+  await page.getByLabel("Rules").selectOption({ label: "versus, under garbage" });
+  await click(page, "Start");
+  await idOf(page, first);
+  await page.getByText("versus rules under garbage").waitFor();
+
+  const rules = { preset: "versus", garbage: { chance: 1, rows: [2] } };
+  const { id, token } = await server.ask("blocks/games", { rules, piece: "T" });
+  await page.evaluate(
+    ([name, own]) => localStorage.setItem(name, JSON.stringify(own)),
+    [`tilewright.token.${id}`, token],
+  );
+  await page.goto(page.url().replace(/id=.*/, `id=${id}`));
+  await page.getByRole("img", { name: "with T to place" }).waitFor();
+  await click(page, "Keyboard");
+  for (const key of "a ") await page.keyboard.press(key);
+  await page.getByRole("img", { name: "2 rows incoming: ...TTT.... ....T....." }).waitFor();
+  await page.keyboard.press(" ");
+  await eventually(async () => (await page.locator(".rubble").count()) === 18);
 });

@@ -56,7 +56,7 @@ export function linkToAnalyse(position, rules) {
     const odds = rules.four_probability === 0.1 ? "" : String(rules.four_probability);
     return linkTo("analyse", { game: "2048", board, four_probability: odds });
   }
-  const { field, piece, queue, hold, level, combo, back_to_back } = position;
+  const { field, piece, queue, hold, level, combo, back_to_back, incoming } = position;
   return linkTo("analyse", {
     game: "blocks",
     field: field.join("/"),
@@ -66,6 +66,7 @@ export function linkToAnalyse(position, rules) {
     level: String(level),
     combo: String(combo),
     back_to_back: back_to_back ? "true" : "",
+    incoming: incoming ? String(incoming) : "",
     rules: JSON.stringify(rules),
   });
 }

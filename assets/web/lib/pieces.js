@@ -5,6 +5,8 @@
  * @import { Cell, Rules } from "./types.js"
  */
 
+import { kicksOf } from "./kicks.js";
+
 /** @type {Record<string, string[]>} */
 export const STANDARD = {
   I: ["####"],
@@ -16,25 +18,11 @@ export const STANDARD = {
   L: ["..#", "###"],
 };
 
-/** Kicks 2 to 5 of a clockwise turn from north, east, south and west. A turn back negates them. */
-// prettier-ignore
-const KICKS = /** @type {Record<"I" | "other", Cell[][]>} */ ({
-  I: [
-    [[-2, 0], [1, 0], [-2, -1], [1, 2]],
-    [[-1, 0], [2, 0], [-1, 2], [2, -1]],
-    [[2, 0], [-1, 0], [2, 1], [-1, -2]],
-    [[1, 0], [-2, 0], [1, -2], [-2, 1]],
-  ],
-  other: [
-    [[-1, 0], [-1, 1], [0, -2], [-1, -2]],
-    [[1, 0], [1, -1], [0, 2], [1, 2]],
-    [[1, 0], [1, 1], [0, -2], [1, -2]],
-    [[-1, 0], [-1, -1], [0, 2], [-1, 2]],
-  ],
-});
 const ROOM_ABOVE = 20;
-/** A spin is full if it took this try of its turn, whatever its corners. */
+/** A spin is full if it took this try of a quarter turn, whatever its corners. */
 const LAST_KICK = 4;
+/** @type {Record<string, number>} */
+export const QUARTERS = { cw: 1, half: 2, ccw: 3 };
 
 /**
  * The filled cells of some rows, top first.
@@ -82,9 +70,9 @@ export class Mover {
   #side;
   #x;
   #y;
-  #kicks;
-  /** The try that the last action took, if it was a turn. */
-  #kick = -1;
+  #isI;
+  /** @type {{ byLastKick: boolean } | null} The last action, if it was a turn. */
+  #lastTurn = null;
 
   /**
    * @param {Rules} rules
@@ -109,7 +97,7 @@ export class Mover {
         ? Math.max(field.length + bottom, rules.height - 1)
         : rules.height - 1;
     this.#y = lowest - bottom;
-    this.#kicks = name === "I" && width === 4 && height === 1 ? KICKS.I : KICKS.other;
+    this.#isI = name === "I" && width === 4 && height === 1;
   }
 
   get cells() {
@@ -125,9 +113,9 @@ export class Mover {
 
   /** The spin that it would earn if it were dropped now. */
   get spin() {
-    const isStandardT = this.name === "T" && this.rules.pieces.includes("T");
-    if (!isStandardT || this.rules.movement === "drop" || this.#kick < 0 || !this.isResting)
-      return "none";
+    if (this.rules.movement === "drop" || !this.#lastTurn || !this.isResting) return "none";
+    if (this.name !== "T" || !this.rules.pieces.includes("T"))
+      return this.#isImmobile ? (this.rules.all_spin ?? "none") : "none";
     // Clockwise from the upper left, so that the two beside its point start at its facing.
     /** @type {Cell[]} */
     const corners = [
@@ -139,8 +127,14 @@ export class Mover {
     const filled = shifted(corners, this.#x, this.#y).map((corner) => !this.#fits([corner]));
     if (filled.filter(Boolean).length < 3) return "none";
     const isFull =
-      (filled[this.#facing] && filled[(this.#facing + 1) % 4]) || this.#kick === LAST_KICK;
+      (filled[this.#facing] && filled[(this.#facing + 1) % 4]) || this.#lastTurn.byLastKick;
     return isFull ? "full" : "mini";
+  }
+
+  get #isImmobile() {
+    const canGo = (/** @type {number} */ dx, /** @type {number} */ dy) =>
+      this.#fits(shifted(this.cells, dx, dy));
+    return !canGo(-1, 0) && !canGo(1, 0) && !canGo(0, 1);
   }
 
   get isResting() {
@@ -152,7 +146,8 @@ export class Mover {
    * @param {string} input
    */
   press(input) {
-    if (input === "cw" || input === "ccw") return this.#turn(input === "cw" ? 1 : -1);
+    if (input === "half" && !this.rules.half_turn) return false;
+    if (input in QUARTERS) return this.#turn(QUARTERS[input]);
     if (input === "left" || input === "right") return this.#shift(input === "left" ? -1 : 1, 0);
     const rows = input === "drop" ? this.cells[0][1] - this.landing[0][1] : 1;
     return rows > 0 && this.#shift(0, -rows);
@@ -164,22 +159,20 @@ export class Mover {
    */
   #shift(dx, dy) {
     const hasMoved = this.#become(this.#inSquare, dx, dy);
-    if (hasMoved) this.#kick = -1;
+    if (hasMoved) this.#lastTurn = null;
     return hasMoved;
   }
 
-  /** @param {1 | -1} way 1 is clockwise. */
-  #turn(way) {
-    const [last, to] = [this.#side - 1, (this.#facing + way + 4) % 4];
-    /** @type {Cell[]} */
-    const turned = this.#inSquare.map(([x, y]) => (way === 1 ? [y, last - x] : [last - y, x]));
-    const kicks =
-      this.rules.movement === "no_kicks" ? [] : this.#kicks[way === 1 ? this.#facing : to];
-    const kick = [[0, 0], ...kicks].findIndex(([dx, dy]) =>
-      this.#become(turned, way * dx, way * dy),
-    );
-    if (kick >= 0) [this.#facing, this.#kick] = [to, kick];
-    return kick >= 0;
+  /** @param {number} quarters Clockwise. */
+  #turn(quarters) {
+    const [last, to] = [this.#side - 1, (this.#facing + quarters) % 4];
+    let turned = this.#inSquare;
+    for (let done = 0; done < quarters; done += 1) turned = turned.map(([x, y]) => [y, last - x]);
+    const kicks = kicksOf(this.rules, this.name, this.#isI, this.#facing, to);
+    const kick = [[0, 0], ...kicks].findIndex(([dx, dy]) => this.#become(turned, dx, dy));
+    if (kick < 0) return false;
+    [this.#facing, this.#lastTurn] = [to, { byLastKick: kick === LAST_KICK && quarters !== 2 }];
+    return true;
   }
 
   /**

@@ -40,6 +40,11 @@
  * @property {boolean} hold
  * @property {number | null} max_pieces
  * @property {{ rows: number[], per_piece: number }} scoring
+ * @property {boolean} [half_turn]
+ * @property {{ i: string, half_turn: string, own: Record<string, Record<string, Cell[]>> }} [kicks]
+ * @property {string} [all_spin]
+ * @property {object} [attack]
+ * @property {{ chance: number }} [garbage]
  *
  * @typedef {object} FieldPosition
  * @property {string[]} field
@@ -50,13 +55,14 @@
  * @property {number} level
  * @property {number} combo
  * @property {boolean} back_to_back
+ * @property {number} incoming
  *
  * @typedef {{ cells: Cell[], use_hold?: boolean }} Move
- * @typedef {Move & { piece: string, lines: number, spin: string, inputs: string[], value: number }} Placement
+ * @typedef {Move & { piece: string, lines: number, attack: number, spin: string, inputs: string[], value: number }} Placement
  * @typedef {{ bot: string, model?: string, nodes: number, count: number }} AssistTerms
  * @typedef {{ cells: Cell[], piece: string, inputs: string[], cleared_rows: number[] }} LastPlacement
  * @typedef {FieldPosition & { rules: Rules, last: LastPlacement | null }} FieldView
- * @typedef {Common & FieldView & { lines: number, assisted: boolean, assist: AssistTerms }} FieldState
+ * @typedef {Common & FieldView & { lines: number, attack: number, assisted: boolean, assist: AssistTerms }} FieldState
  *
  * @typedef {BoardState | FieldState} State
  *

@@ -23,7 +23,7 @@ export const DURATIONS = [
   ["60", "A minute"],
   ["300", "Five minutes"],
 ];
-export const PRESETS = ["modern", "classic", "research", "sz"];
+export const PRESETS = ["modern", "versus", "classic", "research", "sz"];
 export const DOUBLE_CLICK_MS = 400;
 
 /**

@@ -23,16 +23,16 @@ export class Field {
 
   /**
    * @param {Rules} rules
-   * @param {Pick<FieldPosition, "field" | "piece" | "queue" | "hold">} position
+   * @param {Pick<FieldPosition, "field" | "piece" | "queue" | "hold"> & { incoming?: number }} position
    * @param {LastPlacement | null} last The move whose cleared rows flash.
    */
-  show(rules, { field, piece, queue, hold }, last = null) {
+  show(rules, { field, piece, queue, hold, incoming = 0 }, last = null) {
     const { width, height } = rules;
     const rows = Math.max(height + HEADROOM, field.length);
     this.#size = { width, rows };
     this.well.setAttribute("viewBox", `0 ${-rows} ${width} ${rows}`);
     this.element.style.setProperty("--shape", String(width / rows));
-    this.well.ariaLabel = `Field, with ${piece} to place: ${field.join(" ") || "empty"}`;
+    this.well.ariaLabel = `Field, with ${piece} to place${incoming ? ` and ${incoming} rows incoming` : ""}: ${field.join(" ") || "empty"}`;
     const lines = [
       ...Array.from({ length: width - 1 }, (_, x) => `M${x + 1} 0V${-height}`),
       ...Array.from({ length: height }, (_, y) => `M0 ${-y - 1}H${width}`),
@@ -42,6 +42,7 @@ export class Field {
       svg("rect", { class: "floor", y: -height, width, height }),
       svg("path", { class: "grid", d: lines.join("") }),
       ...cellsOf(field).map(([x, y]) => square([x, y], field[field.length - 1 - y][x])),
+      incoming > 0 && meter(incoming, height),
       ...(allowsMotion() ? (last?.cleared_rows ?? []) : []).map((y) => flash(y, width)),
     );
     this.mark([]);
@@ -96,6 +97,16 @@ function square([x, y], name) {
     height: 0.92,
     rx: 0.14,
   });
+}
+
+/**
+ * The rows that wait to rise, as a bar beside the field.
+ * @param {number} rows
+ * @param {number} most
+ */
+function meter(rows, most) {
+  const height = Math.min(rows, most);
+  return svg("rect", { class: "incoming", x: -0.4, y: -height, width: 0.3, height });
 }
 
 /**

@@ -57,7 +57,7 @@ export class Screen {
         Score: whole(score),
         Pieces: whole(move_count),
         Rows: whole(state.lines),
-        Level: whole(state.level),
+        ...(state.rules.attack ? { Attack: whole(state.attack) } : { Level: whole(state.level) }),
       });
       this.#showField(state, isAnimated && "field" in before ? before : null, sinceMs);
     }

@@ -20,10 +20,11 @@ const [TOUCH, KEYS] = ["One touch", "Keyboard"];
  * @param {Record<string, Rules>} presets
  */
 function rulesInWords(rules, presets) {
-  const isLike = (/** @type {Rules} */ own) =>
-    JSON.stringify({ ...own, max_pieces: 0 }) === JSON.stringify({ ...rules, max_pieces: 0 });
+  const core = (/** @type {Rules} */ own) =>
+    JSON.stringify({ ...own, max_pieces: 0, garbage: undefined });
+  const isLike = (/** @type {Rules} */ own) => core(own) === core(rules);
   const name = Object.keys(presets).find((own) => isLike(presets[own])) ?? "custom";
-  return `${name} rules, ${rules.width}×${rules.height}${rules.max_pieces ? `, ${rules.max_pieces} pieces` : ""}`;
+  return `${name} rules${rules.garbage?.chance ? " under garbage" : ""}, ${rules.width}×${rules.height}${rules.max_pieces ? `, ${rules.max_pieces} pieces` : ""}`;
 }
 
 /** @param {FieldState} state */

@@ -18,6 +18,7 @@ const INPUTS = [
   { input: "right", sign: "→", words: "Right", keys: ["arrowright"] },
   { input: "ccw", sign: "↺", words: "Turn anticlockwise", keys: ["z"] },
   { input: "cw", sign: "↻", words: "Turn clockwise", keys: ["arrowup", "x"] },
+  { input: "half", sign: "⇅", words: "Turn over", keys: ["a"] },
 ];
 
 /**
@@ -129,11 +130,13 @@ export function keyPlay(area, hand, signal) {
 
   let tapDrop = debounced(drop);
   const dropButton = button("⤓", () => tapDrop(), { "aria-label": "Drop" });
-  const pad = box(
-    "pad",
-    ...INPUTS.map(({ input, sign, words }) => button(sign, steer(input), { "aria-label": words })),
-    dropButton,
+  const buttons = Object.fromEntries(
+    INPUTS.map(({ input, sign, words }) => [
+      input,
+      button(sign, steer(input), { "aria-label": words }),
+    ]),
   );
+  const pad = box("pad", ...Object.values(buttons), dropButton);
   // Two taps on Drop are no double tap if another button came between them.
   pad.addEventListener("click", ({ target }) => {
     if (target !== dropButton) tapDrop = debounced(drop);
@@ -149,7 +152,7 @@ export function keyPlay(area, hand, signal) {
         "The piece falls by itself, faster at each level. A touch screen has buttons in place of the keys.",
       ),
       keyHelp(
-        "[←] [→] [↓] move, [↑] or [X] and [Z] turn, [Space] drops, [C] holds, [P] pauses, [U] undoes, [H] hints, and [B] hands over.",
+        "[←] [→] [↓] move, [↑] or [X] and [Z] turn, [A] turns over in versus, [Space] drops, [C] holds, [P] pauses, [U] undoes, [H] hints, and [B] hands over.",
       ),
     ),
     hold() {
@@ -169,6 +172,7 @@ export function keyPlay(area, hand, signal) {
     draw(hint) {
       if (mover) screen.field.mark([...hint, { cells: mover.landing, kind: "faint" }], mover);
       screen.announce(isPaused ? "Paused. Move to go on." : "");
+      buttons.half.hidden = !session.state.rules.half_turn;
       setText(pause, isPaused ? "Go on" : "Pause");
     },
   };

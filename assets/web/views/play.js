@@ -17,6 +17,7 @@ import { control as control2048 } from "../play/2048.js";
 import { control as controlBlocks } from "../play/blocks.js";
 import { PlayArea } from "../play/play-area.js";
 
+const UNDER_GARBAGE = JSON.stringify({ preset: "versus", garbage: { chance: 0.1 } });
 const SIDES = Array.from({ length: 15 }, (_, index) => String(index + 2));
 
 /**
@@ -138,7 +139,7 @@ function newGame(area) {
   const [rows, cols, rules] = [
     select(SIDES, "4"),
     select(SIDES, "4"),
-    select([["", "As this game"], ...PRESETS], ""),
+    select([["", "As this game"], ...PRESETS, [UNDER_GARBAGE, "versus, under garbage"]], ""),
   ];
   area.listeners.push(
     onEachGame((state) => {
