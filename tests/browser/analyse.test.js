@@ -132,3 +132,21 @@ for (const [game, picture] of [
     await page.getByRole("img", { name: position }).waitFor();
   });
 }
+
+test("perfect clears are shown move by move, and a quiz brings its pieces", async (t) => {
+  const server = await Server.start(t);
+  const field = encodeURIComponent("####....##/####...###/####..####/####...###");
+  const page = await open(server, `#/analyse?game=blocks&field=${field}&piece=T&queue=IOS`);
+  await page.getByText("1 of 3.").waitFor();
+  await page.getByRole("slider", { name: "Move" }).fill("3");
+  await page.getByText(/3 of 3\..*clears/).waitFor();
+  assert.match(await page.getByLabel("Fumen", { exact: true }).inputValue(), /^v115@/);
+
+  await page
+    .getByRole("textbox", { name: "Field" })
+    .fill("v115@bhC8CeD8JeAgWYAFLDmClcJSAVjiSAVG88AYS88AZv?jFD");
+  await page.getByRole("img", { name: "with L to place: ###...####" }).first().waitFor();
+  await eventually(
+    async () => (await page.getByRole("textbox", { name: "Hold" }).inputValue()) === "O",
+  );
+});

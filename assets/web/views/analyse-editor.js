@@ -8,6 +8,7 @@
  * @property {Inputs} inputs Those that describe the position.
  * @property {Inputs} goals Those that say what to play for.
  * @property {HTMLElement[]} controls
+ * @property {{ element: HTMLElement, clear: () => void, show: (view: any, query: object, signal: AbortSignal) => Promise<void> }} [extra] More findings.
  * @property {() => void} lock The text has changed, so the picture may not be edited until it is drawn again.
  * @property {() => void} blank The text cannot be read.
  * @property {(view: any) => void} draw

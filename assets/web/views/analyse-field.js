@@ -3,15 +3,17 @@
  * @import { Answer, Cell, FieldView, Placement } from "../lib/types.js"
  */
 
+import { request } from "../lib/api.js";
 import { box, html } from "../lib/dom.js";
 import { PRESETS, button, labelled, select } from "../parts/controls.js";
 import { Field } from "../parts/field.js";
 import { ranking } from "../parts/ranking.js";
-import { Picture } from "./analyse-editor.js";
+import { PerfectClears } from "./analyse-clears.js";
+import { Picture, valuesOf } from "./analyse-editor.js";
+import { inWords } from "./analyse-words.js";
 
 const MOST_PLACEMENTS = 8;
 const NODES = 2_000_000;
-const TURNS = ["", "turned right", "turned over", "turned left"];
 
 /**
  * @param {() => void} onEdit
@@ -29,10 +31,12 @@ export function fieldEditor(onEdit, notice) {
   const text = (/** @type {string} */ value, /** @type {number} */ size) =>
     html("input", { value, size, autocapitalize: "characters" });
   const count = () => html("input", { type: "number", min: 0, "data-json": true });
-  const [piece, queue, hold, level, combo] = [
+  const [piece, queue, hold, level, combo, incoming, page] = [
     text("T", 3),
     text("IOSZL", 8),
     text("", 3),
+    count(),
+    count(),
     count(),
     count(),
   ];
@@ -65,13 +69,24 @@ export function fieldEditor(onEdit, notice) {
       if (isLocked) return;
       const own = shown ?? view;
       own.field = painted(own, cell, mark);
-      field.value = own.field.join("\n");
+      [field.value, page.value] = [own.field.join("\n"), ""];
       drawing.show(own.rules, own);
       onEdit();
     };
   });
+  /** A fumen that names its pieces brings them along, in place of those that were there. */
+  async function takePieces() {
+    if (!field.value.includes("115")) return;
+    const body = valuesOf({ field, page, rules });
+    const view = await request("POST", "blocks/position", { body }).catch(() => null);
+    if (!view || body.field !== field.value.trim()) return;
+    piece.value = view.piece;
+    if (view.queue.length > 0) [queue.value, hold.value] = [view.queue.join(""), view.hold ?? ""];
+    onEdit();
+  }
+  for (const input of [field, page]) input.addEventListener("input", takePieces);
   const clear = button("Clear", () => {
-    field.value = "";
+    field.value = page.value = "";
     onEdit();
   });
   const scoring = box(
@@ -79,10 +94,24 @@ export function fieldEditor(onEdit, notice) {
     labelled("Level", level),
     labelled("Combo", combo),
     labelled("Back to back", backToBack),
+    labelled("Incoming", incoming),
+    labelled("Fumen page", page),
   );
   return {
     picture: box("screen edited pinned", picture.element),
-    inputs: { field, piece, queue, hold, rules, level, combo, back_to_back: backToBack },
+    inputs: {
+      field,
+      piece,
+      queue,
+      hold,
+      rules,
+      level,
+      combo,
+      back_to_back: backToBack,
+      incoming,
+      page,
+    },
+    extra: new PerfectClears(notice),
     goals: {},
     controls: [
       labelled("Field", field),
@@ -94,7 +123,7 @@ export function fieldEditor(onEdit, notice) {
         labelled("Rules", rules),
         clear,
       ),
-      html("details", {}, html("summary", {}, "Scoring"), scoring),
+      html("details", {}, html("summary", {}, "More"), scoring),
       html("datalist", { id: "presets" }, ...PRESETS.map((value) => html("option", { value }))),
       html(
         "p",
@@ -182,20 +211,4 @@ function placements(answer, drawing) {
     });
   };
   return ranking(answer, describe, MOST_PLACEMENTS);
-}
-
-/**
- * A piece's turns and its lower left corner tell any two placements apart.
- * @param {Placement} placement
- */
-function inWords({ piece, cells, lines, spin, use_hold, inputs }) {
-  const [column, row] = [0, 1].map((axis) => 1 + Math.min(...cells.map((cell) => cell[axis])));
-  const presses = (/** @type {string} */ key) => inputs.filter((own) => own === key).length;
-  const parts = [
-    `${use_hold ? "Hold, then " : ""}${piece} at column ${column}, row ${row}`,
-    TURNS[(presses("cw") + 3 * presses("ccw")) % 4],
-    spin !== "none" && "spin",
-    lines > 0 && `clears ${lines}`,
-  ];
-  return parts.filter(Boolean).join(", ");
 }

@@ -45,10 +45,11 @@ export function view(fields, signal) {
     editor.draw(view);
     const query = { ...body, ...editor.search(view), ...valuesOf(editor.goals), bot: bot.value };
     status.textContent = "Looking deeper…";
-    await solver.ask(query, own, (answer) => {
+    const ranked = solver.ask(query, own, (answer) => {
       put(moves, editor.list(view, answer));
       moves.classList.remove("stale");
     });
+    await Promise.all([ranked, editor.extra?.show(view, body, own)]);
     status.textContent = "The search is finished.";
   }
 
@@ -57,6 +58,7 @@ export function view(fields, signal) {
     latest = new AbortController();
     const own = AbortSignal.any([signal, latest.signal]);
     moves.classList.add("stale");
+    editor.extra?.clear();
     status.textContent = "";
     notice.attempt(async () => {
       await sleep(delayMs, own);
@@ -84,7 +86,7 @@ export function view(fields, signal) {
     box(
       "split analysis",
       editor.picture,
-      box("column", card("Moves", choices, moves, status), settings),
+      box("column", card("Moves", choices, moves, status), editor.extra?.element, settings),
     ),
   );
 }
