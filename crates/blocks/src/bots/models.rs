@@ -18,6 +18,8 @@ const FILES: [&str; 4] = [
 /// It plays only to survive, which serves best under rules that it was not bred for.
 const ALL_ROUNDER: usize = 2;
 const SZ: usize = 3;
+/// That champion stacks before it clears, so it leads only in games of this many pieces or more.
+const PIECES_TO_LEAD: u64 = 24;
 
 static CHAMPIONS: LazyLock<[Arc<PatternEvaluator>; 4]> = LazyLock::new(|| {
     FILES
@@ -40,7 +42,8 @@ impl Models {
         let (set, (_, sz)) = (&rules.set, presets().nth(SZ)?);
         let is_alike =
             (&set.pieces, &set.scoring, set.width) == (&sz.pieces, &sz.scoring, sz.width);
-        is_alike.then(|| CHAMPIONS[SZ].clone())
+        let is_long = set.max_pieces.is_none_or(|most| most.get() >= PIECES_TO_LEAD);
+        (is_alike && is_long).then(|| CHAMPIONS[SZ].clone())
     }
 
     /// The loaded player; or else the champion of the preset with these pieces and this scoring.

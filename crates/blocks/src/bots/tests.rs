@@ -15,7 +15,7 @@ use super::*;
 use crate::Query;
 use crate::grid::field::Field;
 use crate::placements;
-use crate::tests::{game, ledge, rules_and_fields};
+use crate::tests::{game, ledge, rules, rules_and_fields};
 
 fn depth(depth: u64) -> Budget {
     Budget::Depth(Depth::new(depth).unwrap())
@@ -251,4 +251,48 @@ fn hold_comes_back_with_the_next_piece() {
         Bot::Dellacherie.search(&game, depth(2), &SearchLimits::default()).choices[0].value
     };
     assert!(best("I") > best("O"));
+}
+
+#[test]
+fn auto_plays_for_what_the_rules_pay() {
+    for (written, style) in [
+        (json!("versus"), Style::Attack),
+        (json!({ "previews": 0 }), Style::Score),
+        (json!("classic"), Style::ScoreWithoutSpins),
+        (json!({ "movement": "drop" }), Style::ScoreWithoutSpins),
+        (json!({ "scoring": { "rows": [2000, 300, 500, 800] } }), Style::AnyClear),
+        (json!({ "height": 10 }), Style::Survival),
+        (json!("research"), Style::Survival),
+    ] {
+        assert_eq!(Style::paid_by(&rules(written.clone())), style, "{written}");
+    }
+    let auto = Bot::named(None, &rules(json!("sz")), &Models::default());
+    assert!(matches!(auto, Ok(Bot::Patterns(_))));
+}
+
+#[test]
+fn the_last_piece_takes_the_points_that_there_are() {
+    let cleared = |max_pieces: u64| {
+        let rules = json!({ "preset": "classic", "max_pieces": max_pieces });
+        let mut game = game(
+            json!({ "rules": rules, "field": ["#########."; 3].to_vec(), "piece": "L", "queue": "O" }),
+        );
+        let best = Bot::Features.analyze(&game, Budget::Default).best_move().unwrap();
+        tilewright_core::Game::play(&mut game, best, &mut Seed::from(1).for_start()).unwrap();
+        game.lines()
+    };
+    assert_eq!([cleared(100), cleared(1)], [0, 2]);
+}
+
+#[test]
+fn it_clears_a_row_to_put_off_garbage_that_would_end_the_game() {
+    let field = [vec!["######...."], vec!["########.#"; 12]].concat();
+    let setup = json!({ "rules": "versus", "field": field, "piece": "I", "queue": "O", "can_hold": false, "incoming": 8 });
+    let (game, limits) = (game(setup), SearchLimits::default());
+    let moves =
+        game.describe(&Bot::Features.search(&game, depth(1), &limits).choices, false, &limits);
+    let is_safe = |own: &crate::RankedMove| own.value > -5e3;
+    assert!(
+        moves.iter().all(|own| is_safe(own) == (own.placement.lines > 0)) && is_safe(&moves[0])
+    );
 }
