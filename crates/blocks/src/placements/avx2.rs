@@ -12,12 +12,20 @@ use crate::rules::kicks::{SRS, SRS_OF_I};
 /// The positions of each facing at which it meets nothing, and those that it can get to.
 pub type Explored = [[Lanes<u16>; 4]; 2];
 
-/// Nothing if this processor lacks AVX2.
 #[inline(always)]
-pub fn explore(letter: u8, field: &Lanes<u16>) -> Option<Explored> {
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+}
+
+/// It panics unless it [is available](is_available). An `Option` would cost a copy of the result.
+#[inline(always)]
+pub fn explore(letter: u8, field: &Lanes<u16>) -> Explored {
+    assert!(is_available());
     #[allow(unsafe_code)]
     // SAFETY: the processor has the one feature that `by_letter` enables.
-    is_x86_feature_detected!("avx2").then(|| unsafe { by_letter(letter, field) })
+    unsafe {
+        by_letter(letter, field)
+    }
 }
 
 #[target_feature(enable = "avx2")]
@@ -88,17 +96,24 @@ fn search<const LETTER: u8>(field: &Lanes<u16>) -> Explored {
     each!(STEP in [1 2 4 8] => shadow = _mm256_or_si256(shadow, moved(shadow, 0, -(STEP as i32))));
     let free = each!(FACING in [0 1 2 3] => room::<LETTER, FACING>(solid));
     let mut reached = each!(FACING in [0 1 2 3] => room::<LETTER, FACING>(shadow));
-    while is_any(unreached(&free, &reached)) {
-        shift_and_fall(&free, &mut reached);
+    // Until the piece has turned, facings of one shape reach the same.
+    let mut is_left = match LETTER {
+        b'I' | b'O' | b'S' | b'Z' => {
+            let mut distinct = [reached[0], reached[1]];
+            let is_left = shift_and_fall(&[free[0], free[1]], &mut distinct);
+            reached = [distinct[0], distinct[1], distinct[0], distinct[1]];
+            is_left && LETTER != b'O'
+        }
+        _ => shift_and_fall(&free, &mut reached),
+    };
+    while is_left {
         let before = reached;
-        each!(TO in [0 1 2 3] => if LETTER != b'O' && is_any(_mm256_xor_si256(free[TO], reached[TO])) {
+        each!(TO in [0 1 2 3] => if is_any(_mm256_xor_si256(free[TO], reached[TO])) {
             let clockwise = turned::<LETTER, { (TO + 3) % 4 }, TO>(reached[(TO + 3) % 4], free[TO]);
             let anticlockwise = turned::<LETTER, { (TO + 1) % 4 }, TO>(reached[(TO + 1) % 4], free[TO]);
             reached[TO] = _mm256_or_si256(reached[TO], _mm256_or_si256(clockwise, anticlockwise));
         });
-        if !is_any(unreached(&reached, &before)) {
-            break;
-        }
+        is_left = is_any(difference(&reached, &before)) && shift_and_fall(&free, &mut reached);
     }
     transmute!([free, reached])
 }
@@ -116,20 +131,22 @@ fn room<const LETTER: u8, const FACING: usize>(solid: __m256i) -> __m256i {
     _mm256_and_si256(_mm256_and_si256(a, b), _mm256_and_si256(c, d))
 }
 
+/// Gives whether any free position is left unreached.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn shift_and_fall(free: &[__m256i; 4], reached: &mut [__m256i; 4]) {
+fn shift_and_fall<const N: usize>(free: &[__m256i; N], reached: &mut [__m256i; N]) -> bool {
     loop {
         let before = *reached;
-        each!(FACING in [0 1 2 3] => {
-            let grown = |own, by| _mm256_or_si256(own, _mm256_and_si256(by, free[FACING]));
-            let own = reached[FACING];
+        for facing in 0..N {
+            let grown = |own, by| _mm256_or_si256(own, _mm256_and_si256(by, free[facing]));
+            let own = reached[facing];
             let own = grown(own, _mm256_or_si256(moved(own, -1, 0), moved(own, 1, 0)));
             let own = grown(own, moved(own, 0, -1));
-            reached[FACING] = grown(own, moved(own, 0, -1));
-        });
-        if !is_any(unreached(reached, &before)) {
-            return;
+            reached[facing] = grown(own, moved(own, 0, -1));
+        }
+        let is_left = is_any(difference(free, reached));
+        if !(is_left & is_any(difference(reached, &before))) {
+            return is_left;
         }
     }
 }
@@ -152,9 +169,12 @@ fn turned<const LETTER: u8, const FROM: usize, const TO: usize>(
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn unreached(all: &[__m256i; 4], reached: &[__m256i; 4]) -> __m256i {
-    let [a, b, c, d] = each!(FACING in [0 1 2 3] => _mm256_xor_si256(all[FACING], reached[FACING]));
-    _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d))
+fn difference<const N: usize>(some: &[__m256i; N], others: &[__m256i; N]) -> __m256i {
+    let mut all = _mm256_setzero_si256();
+    for facing in 0..N {
+        all = _mm256_or_si256(all, _mm256_xor_si256(some[facing], others[facing]));
+    }
+    all
 }
 
 #[target_feature(enable = "avx2")]

@@ -139,9 +139,10 @@ impl<'a, W: Word> Reach<'a, W> {
             && piece.is_standard
             && rules.set.movement == Movement::Srs
             && rules.set.kicks.are_srs()
-            && let Some([free, reached]) =
-                super::avx2::explore(piece.letter(), &lanes!(|x| field.0[x] as u16))
+            && super::avx2::is_available()
         {
+            let [free, reached] =
+                &super::avx2::explore(piece.letter(), &lanes!(|x| field.0[x] as u16));
             for facing in 0..4 {
                 self.free[facing].set(lanes!(|x| W::of(free[facing][x].into())));
                 self.reached[facing].set(lanes!(|x| W::of(reached[facing][x].into())));
