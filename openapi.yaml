@@ -1096,11 +1096,19 @@ paths:
         description: The default is `modern`.
       - name: piece
         in: query
-        required: true
+        required: false
         schema:
           type: string
-          description: The piece to place.
-        description: The piece to place.
+          description: The piece to place. It is needed unless a fumen gives one.
+        description: The piece to place. It is needed unless a fumen gives one.
+      - name: page
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100000
+          minimum: 1
+        description: Which page of a fumen to read (default 1).
       - name: field
         in: query
         required: false
@@ -1136,7 +1144,7 @@ paths:
           type: integer
           maximum: 1000000000
           minimum: 1
-        description: Default 1.
+        description: The default is the rules' `start_level`, which is 1 in every preset.
       - name: combo
         in: query
         required: false
@@ -1153,6 +1161,21 @@ paths:
           type: boolean
           description: Whether the last clear was of four rows or by a T-spin.
         description: Whether the last clear was of four rows or by a T-spin.
+      - name: incoming
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 255
+          minimum: 0
+        description: The rows of an attack that waits to rise.
+      - name: with_fields
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether each move has the `field` that it leaves.
+        description: Whether each move has the `field` that it leaves.
       - name: bot
         in: query
         required: false
@@ -1242,8 +1265,17 @@ paths:
                   $ref: '#/components/schemas/BlocksWrittenRules'
                   description: The default is `modern`.
                 piece:
-                  type: string
-                  description: The piece to place.
+                  type:
+                  - string
+                  - 'null'
+                  description: The piece to place. It is needed unless a fumen gives one.
+                page:
+                  oneOf:
+                  - type: integer
+                    maximum: 100000
+                    minimum: 1
+                  - type: 'null'
+                  description: Which page of a fumen to read (default 1).
                 field:
                   $ref: '#/components/schemas/BlocksField'
                   description: The stack; the default is empty.
@@ -1266,7 +1298,7 @@ paths:
                     maximum: 1000000000
                     minimum: 1
                   - type: 'null'
-                  description: Default 1.
+                  description: The default is the rules' `start_level`, which is 1 in every preset.
                 combo:
                   oneOf:
                   - type: integer
@@ -1280,8 +1312,13 @@ paths:
                   - boolean
                   - 'null'
                   description: Whether the last clear was of four rows or by a T-spin.
-              required:
-              - piece
+                incoming:
+                  oneOf:
+                  - type: integer
+                    maximum: 255
+                    minimum: 0
+                  - type: 'null'
+                  description: The rows of an attack that waits to rise.
               examples:
               - field:
                 - '###..#####'
@@ -1308,6 +1345,7 @@ paths:
                   - level
                   - combo
                   - back_to_back
+                  - incoming
                   properties:
                     field:
                       type: array
@@ -1343,9 +1381,15 @@ paths:
                     back_to_back:
                       type: boolean
                       description: Whether the last clear was of four rows or by a T-spin.
+                    incoming:
+                      type: integer
+                      format: int32
+                      description: The rows that wait to rise.
+                      minimum: 0
                 - type: object
                   required:
                   - lines
+                  - attack
                   - fumen
                   - rules
                   - assist
@@ -1355,6 +1399,11 @@ paths:
                       type: integer
                       format: int64
                       description: The rows cleared so far.
+                      minimum: 0
+                    attack:
+                      type: integer
+                      format: int64
+                      description: The rows of attack so far, with those that cancelled incoming ones.
                       minimum: 0
                     fumen:
                       type:
@@ -1714,6 +1763,13 @@ paths:
         schema:
           type: string
           format: uuid
+      - name: with_fields
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Whether each move has the `field` that it leaves.
+        description: Whether each move has the `field` that it leaves.
       - name: bot
         in: query
         required: false
@@ -2114,6 +2170,29 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - Blocks
+  /v1/blocks/perfect-clear:
+    post:
+      operationId: perfectClearBlocks
+      summary: Moves that empty the field, or the share of queues that can
+      description: Here the default budget is 10,000,000 nodes, and `depth` is the most pieces to place.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksPerfectClearQuery'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksPerfectClears'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
   /v1/blocks/assist:
     post:
       operationId: assistBlocks
@@ -2157,6 +2236,43 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BlocksGameAssistance'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
+  /v1/blocks/games/{id}/fumen:
+    get:
+      operationId: getFumenBlocks
+      summary: A game as a fumen of pages
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: after
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int64
+          description: How many moves to leave out at the start (default 0).
+          minimum: 0
+        description: How many moves to leave out at the start (default 0).
+      description: While a challenge is open, a person's game in it takes its token, and a bot's is hidden.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksFumen'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2718,6 +2834,11 @@ components:
           type: number
           format: double
           description: Since the question was asked.
+        field:
+          type: array
+          items:
+            type: string
+          description: The field that the moves are for, top row first.
       required:
       - move
       - moves
@@ -2727,6 +2848,7 @@ components:
       - complete
       - nodes
       - elapsed_ms
+      - field
     BlocksAnswerFrame:
       type: object
       properties:
@@ -2772,6 +2894,11 @@ components:
           type: number
           format: double
           description: Since the question was asked.
+        field:
+          type: array
+          items:
+            type: string
+          description: The field that the moves are for, top row first.
       required:
       - type
       - id
@@ -2783,6 +2910,7 @@ components:
       - complete
       - nodes
       - elapsed_ms
+      - field
     BlocksAssist:
       type: object
       description: How a game's offers are made. It is fixed at creation, so a touch places the outline that was shown.
@@ -2821,8 +2949,17 @@ components:
           $ref: '#/components/schemas/BlocksWrittenRules'
           description: The default is `modern`.
         piece:
-          type: string
-          description: The piece to place.
+          type:
+          - string
+          - 'null'
+          description: The piece to place. It is needed unless a fumen gives one.
+        page:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: Which page of a fumen to read (default 1).
         field:
           $ref: '#/components/schemas/BlocksField'
           description: The stack; the default is empty.
@@ -2845,7 +2982,7 @@ components:
             maximum: 1000000000
             minimum: 1
           - type: 'null'
-          description: Default 1.
+          description: The default is the rules' `start_level`, which is 1 in every preset.
         combo:
           oneOf:
           - type: integer
@@ -2859,6 +2996,13 @@ components:
           - boolean
           - 'null'
           description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          oneOf:
+          - type: integer
+            maximum: 255
+            minimum: 0
+          - type: 'null'
+          description: The rows of an attack that waits to rise.
         count:
           oneOf:
           - type: integer
@@ -2908,8 +3052,6 @@ components:
             minimum: 1
           - type: 'null'
           description: Give the best answer in this many milliseconds, counted from the request's arrival.
-      required:
-      - piece
       examples:
       - field:
         - '###..#####'
@@ -2926,6 +3068,7 @@ components:
         required:
         - offers
         - touched
+        - field
         properties:
           offers:
             type: array
@@ -2937,7 +3080,67 @@ components:
             - $ref: '#/components/schemas/BlocksChoice'
               description: The placement that the touch means; null with no touch, or no legal move.
             - type: 'null'
+          field:
+            type: array
+            items:
+              type: string
+            description: The field that they are for, top row first.
       description: The placements on offer, and the one that a touch means.
+    BlocksAttack:
+      type: object
+      description: The rows that each kind of clear sends. By default, none does.
+      properties:
+        rows:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 0
+          description: For one row, two rows and so on. The last entry serves for more.
+          default: []
+        spin:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 0
+          description: For a spin with no row, one row and so on, in place of `rows` as far as the list goes.
+          default: []
+        mini_spin:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 0
+          default: []
+        back_to_back:
+          type: integer
+          maximum: 255
+          minimum: 0
+          description: Added to a clear of four rows, or by a spin, that follows another with no lesser clear between.
+          default: 0
+        combo:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 0
+          description: Added to the second clear in a row, the third and so on. The last entry serves for more.
+          default: []
+        combo_factor:
+          type: number
+          format: double
+          description: A clear's own rows and its back-to-back grow by this share for each clear straight before it.
+          default: 0.0
+          maximum: 10
+          minimum: 0
+        perfect_clear:
+          type: integer
+          maximum: 255
+          minimum: 0
+          description: Added for emptying the field.
+          default: 0
+      additionalProperties: false
     BlocksBatch:
       type: object
       required:
@@ -2973,6 +3176,13 @@ components:
           - string
           - 'null'
           description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
+        page:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: Which page of a fumen to read (default 1).
         field:
           $ref: '#/components/schemas/BlocksField'
           description: The stack; the default is empty.
@@ -2995,7 +3205,7 @@ components:
             maximum: 1000000000
             minimum: 1
           - type: 'null'
-          description: Default 1.
+          description: The default is the rules' `start_level`, which is 1 in every preset.
         combo:
           oneOf:
           - type: integer
@@ -3009,6 +3219,13 @@ components:
           - boolean
           - 'null'
           description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          oneOf:
+          - type: integer
+            maximum: 255
+            minimum: 0
+          - type: 'null'
+          description: The rows of an attack that waits to rise.
         games:
           oneOf:
           - type: integer
@@ -3150,6 +3367,11 @@ components:
             type: number
             format: double
             description: Higher is better, in the bot's unit.
+          field:
+            type: array
+            items:
+              type: string
+            description: 'If it was asked for: the rows that the move leaves, top first, before any garbage rises.'
       description: A legal move and what a bot thinks of it.
     BlocksCreated:
       type: object
@@ -3247,6 +3469,13 @@ components:
           - string
           - 'null'
           description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
+        page:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: Which page of a fumen to read (default 1).
         field:
           $ref: '#/components/schemas/BlocksField'
           description: The stack; the default is empty.
@@ -3269,7 +3498,7 @@ components:
             maximum: 1000000000
             minimum: 1
           - type: 'null'
-          description: Default 1.
+          description: The default is the rules' `start_level`, which is 1 in every preset.
         combo:
           oneOf:
           - type: integer
@@ -3283,6 +3512,13 @@ components:
           - boolean
           - 'null'
           description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          oneOf:
+          - type: integer
+            maximum: 255
+            minimum: 0
+          - type: 'null'
+          description: The rows of an attack that waits to rise.
         seed:
           oneOf:
           - type:
@@ -3368,7 +3604,8 @@ components:
     BlocksField:
       description: |-
         A list of strings, top row first, with empty rows above left out: `.` is empty, and any letter
-        or `#` is filled. One string will do, with rows parted by `/` or line ends; so will a fumen.
+        or `#` is filled. One string will do, with rows parted by `/` or line ends; so will lists of 0 and 1,
+        and a fumen.
     BlocksFrame:
       oneOf:
       - type: object
@@ -3402,6 +3639,19 @@ components:
             - error
           problem:
             $ref: '#/components/schemas/Problem'
+    BlocksFumen:
+      type: object
+      required:
+      - fumen
+      - moves
+      properties:
+        fumen:
+          type: string
+          description: A page for each of up to 1,000 moves, and one for the field that they left.
+        moves:
+          type: integer
+          description: How many moves it has. If that is 1,000, ask for the rest with `after`.
+          minimum: 0
     BlocksGameAssistance:
       allOf:
       - $ref: '#/components/schemas/BlocksAssistance'
@@ -3414,6 +3664,35 @@ components:
             format: int64
             description: That of the state that the offers are for. Send it with the touch.
             minimum: 0
+    BlocksGarbage:
+      type: object
+      description: How incoming rows rise, and any stream of them that a lone player meets.
+      properties:
+        cap:
+          type: integer
+          maximum: 20
+          minimum: 1
+          description: The most rows that rise after one placement.
+          default: 8
+        chance:
+          type: number
+          format: double
+          description: The chance that an attack arrives after a placement.
+          default: 0.0
+          maximum: 1
+          minimum: 0
+        rows:
+          type: array
+          items:
+            type: integer
+            maximum: 255
+            minimum: 1
+          description: The sizes that such an attack may have, each as likely as the others.
+          default:
+          - 1
+          - 2
+          - 4
+      additionalProperties: false
     BlocksHintFrame:
       type: object
       properties:
@@ -3455,6 +3734,11 @@ components:
           type: number
           format: double
           description: Since the question was asked.
+        field:
+          type: array
+          items:
+            type: string
+          description: The field that the moves are for, top row first.
       required:
       - type
       - seq
@@ -3466,6 +3750,7 @@ components:
       - complete
       - nodes
       - elapsed_ms
+      - field
     BlocksHistory:
       type: object
       required:
@@ -3484,7 +3769,31 @@ components:
       - down
       - cw
       - ccw
+      - half
       - drop
+    BlocksKicks:
+      type: object
+      description: Which kicks the pieces have, if their `movement` is `srs`.
+      properties:
+        i:
+          type: string
+          description: The kicks of the I's quarter turns.
+          enum:
+          - srs
+          - srs_plus
+          default: srs
+        half_turn:
+          type: string
+          description: The kicks of half turns.
+          enum:
+          - none
+          - short
+          - srs_plus
+          default: srs_plus
+        own:
+          type: object
+          description: 'Kicks in place of those: by a piece''s name or `*`, and then by a turn such as `NE`.'
+      additionalProperties: false
     BlocksLastMove:
       allOf:
       - $ref: '#/components/schemas/BlocksPlacement'
@@ -3495,6 +3804,7 @@ components:
         - cleared_rows
         - gained
         - points
+        - risen
         properties:
           use_hold:
             type: boolean
@@ -3513,6 +3823,11 @@ components:
           points:
             $ref: '#/components/schemas/BlocksPoints'
             description: Those points by source.
+          risen:
+            type: integer
+            format: int32
+            description: The rows of garbage that rose after it.
+            minimum: 0
       description: The placement that led to a state.
     BlocksList:
       type: object
@@ -3608,6 +3923,13 @@ components:
           - string
           - 'null'
           description: The first piece. With it, `queue` gives those that follow, and the randomizer the rest.
+        page:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: Which page of a fumen to read (default 1).
         field:
           $ref: '#/components/schemas/BlocksField'
           description: The stack; the default is empty.
@@ -3630,7 +3952,7 @@ components:
             maximum: 1000000000
             minimum: 1
           - type: 'null'
-          description: Default 1.
+          description: The default is the rules' `start_level`, which is 1 in every preset.
         combo:
           oneOf:
           - type: integer
@@ -3644,6 +3966,13 @@ components:
           - boolean
           - 'null'
           description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          oneOf:
+          - type: integer
+            maximum: 255
+            minimum: 0
+          - type: 'null'
+          description: The rows of an attack that waits to rise.
       examples:
       - seats: 2
       additionalProperties: false
@@ -3752,6 +4081,167 @@ components:
       - score
       - over
       - position
+    BlocksPerfectClearQuery:
+      type: object
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
+          description: The default is `modern`.
+        piece:
+          type:
+          - string
+          - 'null'
+          description: The piece to place. It is needed unless a fumen gives one.
+        page:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: Which page of a fumen to read (default 1).
+        field:
+          $ref: '#/components/schemas/BlocksField'
+          description: The stack; the default is empty.
+        queue:
+          $ref: '#/components/schemas/BlocksQueue'
+          description: The pieces to come.
+        hold:
+          type:
+          - string
+          - 'null'
+          description: The piece in hold.
+        can_hold:
+          type:
+          - boolean
+          - 'null'
+          description: False if hold has been used on this piece.
+        level:
+          oneOf:
+          - type: integer
+            maximum: 1000000000
+            minimum: 1
+          - type: 'null'
+          description: The default is the rules' `start_level`, which is 1 in every preset.
+        combo:
+          oneOf:
+          - type: integer
+            format: int64
+            maximum: 4294967295
+            minimum: 0
+          - type: 'null'
+          description: How many placements in a row have cleared.
+        back_to_back:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          oneOf:
+          - type: integer
+            maximum: 255
+            minimum: 0
+          - type: 'null'
+          description: The rows of an attack that waits to rise.
+        pattern:
+          type:
+          - string
+          - 'null'
+          description: Queues in place of `piece` and `queue`, such as `*p4` or `T,[SZO]p2`.
+        count:
+          oneOf:
+          - type: integer
+            maximum: 100
+            minimum: 1
+          - type: 'null'
+          description: The most solutions to list (default 5).
+        rows:
+          oneOf:
+          - type: integer
+            maximum: 60
+            minimum: 1
+          - type: 'null'
+          description: The most rows to clear. The default is as many as the pieces can fill.
+        depth:
+          oneOf:
+          - type: integer
+            maximum: 64
+            minimum: 1
+          - type: 'null'
+          description: Look this many of the player's moves ahead, with no pruning that changes a value.
+        nodes:
+          oneOf:
+          - type: integer
+            format: int64
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: Score about this many positions, spent as the bot sees fit.
+        time_ms:
+          oneOf:
+          - type: integer
+            maximum: 3600000
+            minimum: 1
+          - type: 'null'
+          description: Give the best answer in this many milliseconds, counted from the request's arrival.
+      examples:
+      - field:
+        - '###..#####'
+        - '##...#####'
+        - '###.######'
+        piece: T
+        queue: IOS
+      additionalProperties: false
+    BlocksPerfectClears:
+      type: object
+      description: What was found of a position's perfect clears.
+      required:
+      - solutions
+      - complete
+      - field
+      - nodes
+      - elapsed_ms
+      properties:
+        solutions:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksSolution'
+          description: Those of the fewest rows first. No two put the same pieces in the same places. A pattern gives none.
+        complete:
+          type: boolean
+          description: False if the budget or a limit of the server's ended the search, so that more may exist.
+        queues:
+          type: integer
+          description: 'For a pattern: how many queues it has.'
+          minimum: 0
+        solvable:
+          type: integer
+          description: How many of them were found to have a solution.
+          minimum: 0
+        share:
+          type: number
+          format: double
+          description: That as a share of them all, if the search is `complete`.
+        unsolvable:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+          description: The first 100 that have none.
+        field:
+          type: array
+          items:
+            type: string
+          description: The field that the answer is for, top row first.
+        nodes:
+          type: integer
+          format: int64
+          description: Placements tried.
+          minimum: 0
+        elapsed_ms:
+          type: number
+          format: double
+          description: Since the question was asked.
     BlocksPiece:
       oneOf:
       - type: string
@@ -3766,6 +4256,7 @@ components:
       - piece
       - cells
       - lines
+      - attack
       - spin
       - inputs
       properties:
@@ -3788,6 +4279,11 @@ components:
           type: integer
           format: int32
           description: The rows that it clears.
+          minimum: 0
+        attack:
+          type: integer
+          format: int32
+          description: The rows that it sends, before any of them cancel incoming ones.
           minimum: 0
         spin:
           $ref: '#/components/schemas/BlocksSpin'
@@ -3840,6 +4336,14 @@ components:
           type: integer
           format: int32
           minimum: 0
+        attack:
+          type: integer
+          format: int32
+          minimum: 0
+        field:
+          type: array
+          items:
+            type: string
         inputs:
           type: array
           items:
@@ -3854,6 +4358,7 @@ components:
       required:
       - placements
       - over
+      - field
       - fumen
       properties:
         placements:
@@ -3864,6 +4369,11 @@ components:
         over:
           type: boolean
           description: Whether the piece has nowhere to go, which ends a game.
+        field:
+          type: array
+          items:
+            type: string
+          description: The field that they are for, top row first.
         fumen:
           type:
           - string
@@ -3877,9 +4387,17 @@ components:
         field:
           $ref: '#/components/schemas/BlocksField'
         piece:
-          type: string
-      required:
-      - piece
+          type:
+          - string
+          - 'null'
+          description: It is needed unless a fumen gives one.
+        page:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: Which page of a fumen to read (default 1).
       examples:
       - field:
         - '###..#####'
@@ -3887,6 +4405,24 @@ components:
         - '###.######'
         piece: T
       additionalProperties: false
+    BlocksPlannedMove:
+      allOf:
+      - $ref: '#/components/schemas/BlocksPlacement'
+        description: Where the piece goes, and how.
+      - type: object
+        required:
+        - use_hold
+        - field
+        properties:
+          use_hold:
+            type: boolean
+            description: Whether hold is pressed before the `inputs`.
+          field:
+            type: array
+            items:
+              type: string
+            description: The rows that it leaves, top first.
+      description: One move of a solution.
     BlocksPoints:
       type: object
       description: A placement's points by source. They add up to `gained`.
@@ -3940,6 +4476,7 @@ components:
       - level
       - combo
       - back_to_back
+      - incoming
       properties:
         field:
           type: array
@@ -3975,6 +4512,11 @@ components:
         back_to_back:
           type: boolean
           description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          type: integer
+          format: int32
+          description: The rows that wait to rise.
+          minimum: 0
     BlocksPresets:
       type: object
       required:
@@ -3994,8 +4536,17 @@ components:
           $ref: '#/components/schemas/BlocksWrittenRules'
           description: The default is `modern`.
         piece:
-          type: string
-          description: The piece to place.
+          type:
+          - string
+          - 'null'
+          description: The piece to place. It is needed unless a fumen gives one.
+        page:
+          oneOf:
+          - type: integer
+            maximum: 100000
+            minimum: 1
+          - type: 'null'
+          description: Which page of a fumen to read (default 1).
         field:
           $ref: '#/components/schemas/BlocksField'
           description: The stack; the default is empty.
@@ -4018,7 +4569,7 @@ components:
             maximum: 1000000000
             minimum: 1
           - type: 'null'
-          description: Default 1.
+          description: The default is the rules' `start_level`, which is 1 in every preset.
         combo:
           oneOf:
           - type: integer
@@ -4032,6 +4583,16 @@ components:
           - boolean
           - 'null'
           description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          oneOf:
+          - type: integer
+            maximum: 255
+            minimum: 0
+          - type: 'null'
+          description: The rows of an attack that waits to rise.
+        with_fields:
+          type: boolean
+          description: Whether each move has the `field` that it leaves.
         bot:
           type:
           - string
@@ -4065,8 +4626,6 @@ components:
             minimum: 1
           - type: 'null'
           description: Give the best answer in this many milliseconds, counted from the request's arrival.
-      required:
-      - piece
       examples:
       - field:
         - '###..#####'
@@ -4260,6 +4819,34 @@ components:
         scoring:
           $ref: '#/components/schemas/BlocksScoring'
           description: What each kind of clear earns.
+        goal_rows:
+          oneOf:
+          - type: integer
+            format: int64
+            maximum: 1000000000000
+            minimum: 1
+          - type: 'null'
+          description: The game ends once this many rows have been cleared.
+        start_level:
+          type: integer
+          maximum: 1000000000
+          minimum: 1
+          description: The level that a game starts at.
+        half_turn:
+          type: boolean
+          description: Whether a piece can turn by half at once.
+        kicks:
+          $ref: '#/components/schemas/BlocksKicks'
+          description: Which kicks the pieces have.
+        all_spin:
+          $ref: '#/components/schemas/BlocksSpin'
+          description: The spin of a piece other than T that is turned into a place from which it cannot move.
+        attack:
+          $ref: '#/components/schemas/BlocksAttack'
+          description: The rows that each kind of clear sends.
+        garbage:
+          $ref: '#/components/schemas/BlocksGarbage'
+          description: How incoming rows arrive and rise.
       additionalProperties: false
     BlocksScoring:
       type: object
@@ -4322,6 +4909,23 @@ components:
           minimum: 0
           description: The level multiplies everything, and rises after this many rows; with 0 it never does.
       additionalProperties: false
+    BlocksSolution:
+      type: object
+      description: Moves that leave the field empty.
+      required:
+      - moves
+      - fumen
+      properties:
+        moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksPlannedMove'
+          description: In order. A game takes each as it is.
+        fumen:
+          type:
+          - string
+          - 'null'
+          description: A page for each move; null unless the field is 10 wide.
     BlocksSolverFrame:
       oneOf:
       - $ref: '#/components/schemas/BlocksAnswerFrame'
@@ -4362,7 +4966,7 @@ components:
         - problem
     BlocksSpin:
       type: string
-      description: Whether a T was turned into its place.
+      description: Whether a piece was turned into its place.
       enum:
       - none
       - mini
@@ -4406,7 +5010,7 @@ components:
             maximum: 1000000000
             minimum: 1
           - type: 'null'
-          description: Default 1.
+          description: The default is the rules' `start_level`, which is 1 in every preset.
         combo:
           oneOf:
           - type: integer
@@ -4420,6 +5024,13 @@ components:
           - boolean
           - 'null'
           description: Whether the last clear was of four rows or by a T-spin.
+        incoming:
+          oneOf:
+          - type: integer
+            maximum: 255
+            minimum: 0
+          - type: 'null'
+          description: The rows of an attack that waits to rise.
       additionalProperties: false
     BlocksState:
       type: object
@@ -4500,7 +5111,7 @@ components:
       - created_at
     BlocksStep:
       type: object
-      description: A move, and the pieces that were drawn after it.
+      description: A move, and the outcome of chance after it.
       required:
       - move
       - drawn
@@ -4514,6 +5125,18 @@ components:
             type: string
           description: The pieces that then joined the queue.
           maxItems: 2
+        holes:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: The open column of each attack that then began to rise.
+        received:
+          type: integer
+          format: int32
+          description: The rows of an attack that arrived after all that.
+          minimum: 0
     BlocksUndoRequest:
       type: object
       properties:

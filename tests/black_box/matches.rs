@@ -12,7 +12,7 @@ async fn a_match_reports_wins_and_attack_and_writes_replays_that_import() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("replays.jsonl");
     let command = format!(
-        "match blocks auto dt10 --nodes 2000 --matches 3 --json --out '{}'",
+        "match blocks auto patterns --nodes 2000 --matches 3 --json --out '{}'",
         path.display()
     );
     let report = json_of(run(&command, b""));
@@ -33,9 +33,12 @@ async fn a_match_reports_wins_and_attack_and_writes_replays_that_import() {
 #[test]
 fn a_command_is_kept_in_step_through_holds_and_garbage() {
     let own = format!("'{}' tbp --depth 2 --bot dt10", env!("CARGO_BIN_EXE_tilewright"));
-    let report =
-        json_of(run(&format!(r#"match blocks auto "{own}" --time-ms 5 --matches 1 --json"#), b""));
-    assert_eq!(json!([report["sides"][0]["wins"], report["sides"][1]["forfeits"]]), json!([1, []]));
+    let report = json_of(run(
+        &format!(r#"match blocks auto "{own}" --time-ms 5 --matches 2 --max-pieces 80 --json"#),
+        b"",
+    ));
+    assert_eq!(report["sides"][1]["forfeits"], json!([]));
+    assert!(report["sides"][0]["attack_per_piece"].as_f64() > Some(0.2));
 }
 
 #[cfg(unix)]

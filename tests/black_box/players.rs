@@ -96,7 +96,7 @@ async fn a_players_finished_game_stays_as_it_ended_and_a_copy_plays_on() {
     let ada = server.new_player("Ada").await;
     let game = server.post_as(&ada, GAMES, json!({ "size": 2 })).await.game();
     let end = server.play_on(&game, 100).await;
-    server.undo(&game, json!({})).await.problem(409, "game_over", "import its replay");
+    server.undo(&game, json!({})).await.problem(409, "game_over", "importing its replay");
     server.amend(&game, json!({ "player": "Bob" })).await.problem(
         409,
         "game_over",

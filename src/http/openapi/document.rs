@@ -79,14 +79,17 @@ impl Document {
     }
 }
 
-/// utoipa describes an inlined field as all of its schema and an object with the description,
-/// which no number or text can be.
+/// utoipa describes an inlined field as all of its schema and an object with its description and
+/// default, which no number or text can be.
 fn fold_descriptions(value: &mut Value) {
     if let Some([schema, note]) = value.get("allOf").and_then(Value::as_array).map(Vec::as_slice)
-        && *note == json!({ "type": "object", "description": note["description"] })
+        && let Some(note) = note.as_object().filter(|_| note["type"] == "object")
+        && note.keys().all(|key| ["type", "description", "default"].contains(&key.as_str()))
     {
         let mut described = schema.clone();
-        described["description"] = note["description"].clone();
+        note.iter()
+            .filter(|(key, _)| *key != "type")
+            .for_each(|(key, own)| described[key] = own.clone());
         *value = described;
     }
     match value {
