@@ -168,6 +168,19 @@ async fn large_results_files_and_models_of_postgres_schema_1_stay_whole() {
 
 /// Checks all that the release which made a database answered, and then carries on its games and jobs.
 async fn go_on(server: &Server, kept: &str) {
+    let listed = server.get("/v1/blocks/games").await.ok()["games"].take();
+    let played: Vec<_> =
+        listed.as_array().unwrap().iter().filter(|own| own["last"].is_object()).collect();
+    assert!(!played.is_empty());
+    for state in played {
+        let gained = [
+            &state["incoming"],
+            &state["attack"],
+            &state["last"]["attack"],
+            &state["last"]["risen"],
+        ];
+        assert_eq!(gained, [0; 4]);
+    }
     let kept: Value = serde_json::from_str(kept).unwrap();
     for (path, answer) in kept["answers"].as_object().unwrap() {
         assert_keeps(&server.get(path).await.ok(), answer, path);
