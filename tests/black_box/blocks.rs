@@ -316,12 +316,10 @@ async fn a_game_under_garbage_is_undone_alike_and_outlives_a_restart() {
     let rules = json!({ "preset": "versus", "garbage": { "chance": 1, "rows": [1] } });
     let game = server.ask("games", json!({ "rules": rules })).await.game();
     let state = server.play_on(&game, 4).await;
-    let garbage = state["field"].as_array().unwrap().last().unwrap().as_str().unwrap();
-    assert!(
-        garbage.matches('#').count() == 9 && state["incoming"] != 0 && state["ranked"] == false,
-        "{state}"
-    );
-    let last = server.replay(&game).await["steps"][3]["move"].take();
+    let mut steps = server.replay(&game).await["steps"].take();
+    assert_eq!(json!([steps[0]["received"], state["ranked"]]), json!([1, false]));
+    assert!(steps[1]["holes"][0].is_number(), "two pieces clear no row: {steps}");
+    let last = steps[3]["move"].take();
     server.undo(&game, json!({})).await.ok();
     server.crash_and_restart();
     assert_eq!(server.play(&game, json!({ "move": last })).await.ok()["field"], state["field"]);

@@ -275,7 +275,7 @@ fn the_last_piece_takes_the_points_that_there_are() {
     let cleared = |max_pieces: u64| {
         let rules = json!({ "preset": "classic", "max_pieces": max_pieces });
         let mut game = game(
-            json!({ "rules": rules, "field": ["#########."; 3].to_vec(), "piece": "L", "queue": "O" }),
+            json!({ "rules": rules, "field": vec!["#########."; 3], "piece": "L", "queue": "O" }),
         );
         let best = Bot::Features.analyze(&game, Budget::Default).best_move().unwrap();
         tilewright_core::Game::play(&mut game, best, &mut Seed::from(1).for_start()).unwrap();
