@@ -27,7 +27,8 @@ impl Style {
     pub fn paid_by(rules: &Rules) -> Self {
         let scoring = &rules.set.scoring;
         if rules.set.attack.exists() {
-            return Self::Attack;
+            // The first to the goal wins, and a low stack has cleared the most.
+            return if rules.set.goal_rows.is_some() { Self::Survival } else { Self::Attack };
         }
         let standard = rules.pieces.iter().filter(|piece| piece.is_standard).count();
         if standard < 7 || rules.height < 16 || scoring.is_flat() {

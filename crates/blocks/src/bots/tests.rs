@@ -257,6 +257,7 @@ fn hold_comes_back_with_the_next_piece() {
 fn auto_plays_for_what_the_rules_pay() {
     for (written, style) in [
         (json!("versus"), Style::Attack),
+        (json!({ "preset": "versus", "goal_rows": 40 }), Style::Survival),
         (json!({ "previews": 0 }), Style::Score),
         (json!("classic"), Style::ScoreWithoutSpins),
         (json!({ "movement": "drop" }), Style::ScoreWithoutSpins),
