@@ -54,6 +54,7 @@ fn a_command_that_hangs_crashes_or_cheats_forfeits_with_the_cause() {
     };
     for (script, cause) in [
         (format!("{ready}; exec sleep 60"), "it ran out of time for its `suggestion`"),
+        (format!("{ready}; sleep 2; {}", suggest("T", 0, "none")), "it ran out of time"),
         (format!("{ready}; exit 7"), "it ended before its `suggestion`: exit status: 7"),
         ("echo hello; exec sleep 60".into(), "it sent \"hello\", which is no message"),
         (r#"echo '{"type": "error", "reason": "unsupported_rules"}'"#.into(), "it refused to play"),

@@ -1,6 +1,6 @@
 //! Another program's side of a match. Each error is the cause of its forfeit.
 
-use std::thread;
+use std::io;
 use std::time::{Duration, Instant};
 
 use tilewright_blocks::tbp::{self, Message, Reply, front_end};
@@ -18,8 +18,10 @@ pub struct External {
     process: Process,
     /// For each piece.
     time: Duration,
-    /// What is left of its grace.
+    /// What is left of its grace. At first it has more, since its delay is not yet known.
     spare: Duration,
+    /// How long its last answer took, and so how early it is asked for the next.
+    delay: Duration,
     turn_started: Instant,
     last_move: Option<tbp::Move>,
 }
@@ -28,8 +30,14 @@ impl External {
     pub fn start(command: &[String], time: Duration, game: &Blocks) -> Result<Self, String> {
         let process =
             Process::spawn(command).map_err(|why| format!("it could not be started: {why}"))?;
-        let mut own =
-            Self { process, time, spare: GRACE, turn_started: Instant::now(), last_move: None };
+        let mut own = Self {
+            process,
+            time,
+            spare: GRACE + time,
+            delay: Duration::ZERO,
+            turn_started: Instant::now(),
+            last_move: None,
+        };
         let deadline = Instant::now() + TIME_TO_START;
         own.wait_for("info", deadline, |reply| matches!(reply, Reply::Info { .. }).then_some(()))?;
         own.send([front_end::rules(game.rules()).map_err(|why| why.detail)?]);
@@ -37,31 +45,31 @@ impl External {
         Ok(own)
     }
 
-    /// Tells it of the game, which `last_step` has led to, and so sets it thinking.
+    /// Tells it of the game, which `last_step` has led to, and asks for its move so that this
+    /// comes as its time is up. That suits a bot that thinks until it is asked, and one that starts then.
     pub fn begin_turn(&mut self, game: &Blocks, last_step: Option<&Step>) {
         match self.last_move.take().zip(last_step) {
             Some((action, step)) => self.send(front_end::after(action, step, game)),
             None => self.send([front_end::start(game)]),
         }
         self.turn_started = Instant::now();
+        self.process.send_at(self.asked(), lines([Message::Suggest]));
     }
 
-    /// Asks for its move, once it has had its time.
-    pub fn ask(&self) {
-        thread::sleep(self.time.saturating_sub(self.turn_started.elapsed()));
-        self.send([Message::Suggest]);
+    fn asked(&self) -> Instant {
+        self.turn_started + self.time.saturating_sub(self.delay)
     }
 
-    /// Gives the first legal move that it suggests, and how long its turn was. Some bots think only
-    /// once they are asked, so it may take its time again to answer.
+    /// Gives the first legal move that it suggests, and how long its turn was.
     pub fn finish_turn(&mut self, game: &Blocks) -> Result<(Move, Duration), String> {
-        let deadline = Instant::now() + self.time + self.spare;
-        let moves = self.wait_for("suggestion", deadline, |reply| match reply {
+        let deadline = self.turn_started + self.time + self.spare;
+        let (answered, moves) = self.wait_for("suggestion", deadline, |reply| match reply {
             Reply::Suggestion { moves, .. } => Some(moves),
             _ => None,
         })?;
-        self.spare = deadline.saturating_duration_since(Instant::now()).min(GRACE);
-        let (taken, mut first_fault) = (self.turn_started.elapsed(), None);
+        self.spare = (deadline - answered).min(GRACE);
+        self.delay = answered - self.asked();
+        let (taken, mut first_fault) = (answered - self.turn_started, None);
         for suggested in moves {
             match front_end::accept(&suggested, game) {
                 Ok(action) => {
@@ -78,20 +86,18 @@ impl External {
     }
 
     fn send(&self, messages: impl IntoIterator<Item = Message>) {
-        let line =
-            |message| serde_json::to_string(&message).expect("a message is plain data") + "\n";
-        self.process.send(messages.into_iter().map(line).collect());
+        self.process.send_at(Instant::now(), lines(messages));
     }
 
-    /// Passes over other messages, as the protocol asks.
+    /// Gives when it came too. It passes over other messages, as the protocol asks.
     fn wait_for<T>(
         &mut self,
         name: &str,
         deadline: Instant,
         pick: impl Fn(Reply) -> Option<T>,
-    ) -> Result<T, String> {
+    ) -> Result<(Instant, T), String> {
         loop {
-            let line = self.process.receive(deadline).map_err(|silence| match silence {
+            let (time, line) = self.process.receive(deadline).map_err(|silence| match silence {
                 Silence::TimedOut => format!("it ran out of time for its `{name}`"),
                 Silence::Ended(status) => format!("it ended before its `{name}`: {status}"),
             })?;
@@ -102,7 +108,7 @@ impl External {
                 }
                 Ok(reply) => {
                     if let Some(found) = pick(reply) {
-                        return Ok(found);
+                        return Ok((time, found));
                     }
                 }
                 Err(_) => {
@@ -115,6 +121,16 @@ impl External {
             }
         }
     }
+}
+
+/// Starts a command only to see that it can be, and tells it to quit.
+pub fn try_command(words: &[String]) -> io::Result<()> {
+    Process::spawn(words).map(|process| process.send_at(Instant::now(), lines([Message::Quit])))
+}
+
+fn lines(messages: impl IntoIterator<Item = Message>) -> String {
+    let line = |message| serde_json::to_string(&message).expect("a message is plain data") + "\n";
+    messages.into_iter().map(line).collect()
 }
 
 impl Drop for External {

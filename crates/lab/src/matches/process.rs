@@ -20,8 +20,10 @@ pub enum Silence {
 /// It is killed when this is dropped.
 pub struct Process {
     child: Child,
-    input: Sender<String>,
-    output: Receiver<Vec<u8>>,
+    /// Each with the time to write it at.
+    input: Sender<(Instant, String)>,
+    /// Each with the time that it was read at.
+    output: Receiver<(Instant, Vec<u8>)>,
 }
 
 impl Process {
@@ -36,10 +38,13 @@ impl Process {
         let (mut stdin, stdout) =
             child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let ((input, to_write), (read, output)) =
-            (mpsc::channel::<String>(), mpsc::sync_channel(4));
+            (mpsc::channel::<(Instant, String)>(), mpsc::sync_channel(4));
         let process = Self { child, input, output };
         thread::Builder::new().spawn(move || {
-            to_write.into_iter().try_for_each(|lines| stdin.write_all(lines.as_bytes()))
+            to_write.into_iter().try_for_each(|(time, lines)| {
+                thread::sleep(time.saturating_duration_since(Instant::now()));
+                stdin.write_all(lines.as_bytes())
+            })
         })?;
         thread::Builder::new().spawn(move || {
             let mut stdout = BufReader::new(stdout);
@@ -49,24 +54,25 @@ impl Process {
                     (&mut stdout).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok()?;
                 (length > 0).then_some(line)
             });
-            lines.into_iter().try_for_each(|line| read.send(line))
+            lines.into_iter().try_for_each(|line| read.send((Instant::now(), line)))
         })?;
         Ok(process)
     }
 
-    /// A process that has ended is found out by its silence.
-    pub fn send(&self, lines: String) {
-        _ = self.input.send(lines);
+    /// Sends them when that time comes. A process that has ended is found out by its silence.
+    pub fn send_at(&self, time: Instant, lines: String) {
+        _ = self.input.send((time, lines));
     }
 
-    pub fn receive(&mut self, deadline: Instant) -> Result<Vec<u8>, Silence> {
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
-        self.output.recv_timeout(left).map_err(|error| match error {
-            RecvTimeoutError::Timeout => Silence::TimedOut,
-            RecvTimeoutError::Disconnected => {
-                Silence::Ended(self.wait_briefly().unwrap_or_else(|| "it closed its output".into()))
-            }
-        })
+    /// Gives a line that came by the deadline, and when it came.
+    pub fn receive(&mut self, deadline: Instant) -> Result<(Instant, Vec<u8>), Silence> {
+        match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            Ok((time, line)) if time <= deadline => Ok((time, line)),
+            Ok(_) | Err(RecvTimeoutError::Timeout) => Err(Silence::TimedOut),
+            Err(RecvTimeoutError::Disconnected) => Err(Silence::Ended(
+                self.wait_briefly().unwrap_or_else(|| "it closed its output".into()),
+            )),
+        }
     }
 
     fn wait_briefly(&mut self) -> Option<String> {

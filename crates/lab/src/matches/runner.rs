@@ -7,8 +7,7 @@ use tilewright_blocks::tbp::front_end;
 use tilewright_blocks::{Blocks, Bot, Duel, Models, Move, Rules};
 use tilewright_core::{Bot as _, Budget, Invalid, SearchClock, SearchControl, Seed, quoted};
 
-use super::external::External;
-use super::process::Process;
+use super::external::{External, try_command};
 use super::report::MatchRecord;
 
 /// One side of a match.
@@ -29,11 +28,9 @@ impl Contestant {
         };
         let words = shlex::split(text)
             .ok_or_else(|| Invalid::request(format!("{} has an open quote", quoted(text))))?;
-        Process::spawn(&words)
-            .map_err(|why| {
-                Invalid::request(format!("{unknown}; nor can it be run as a command: {why}"))
-            })?
-            .send("{\"type\": \"quit\"}\n".into());
+        try_command(&words).map_err(|why| {
+            Invalid::request(format!("{unknown}; nor can it be run as a command: {why}"))
+        })?;
         front_end::rules(rules).map(|_| Self::Command(words))
     }
 }
@@ -130,11 +127,6 @@ impl Match {
             );
             Some((analysis.best_move()?, started.elapsed()))
         });
-        for player in &*players {
-            if let Player::External(external) = player {
-                external.ask();
-            }
-        }
         [0, 1].map(|side| match &mut players[side] {
             Player::Own(_) => Ok(own_moves[side].take().expect("a live game has a move")),
             Player::External(external) => external.finish_turn(&duel.games()[side]),
