@@ -39,7 +39,7 @@ pub struct ClearTerms {
 pub struct PerfectClears {
     /// Those of the fewest rows first. No two put the same pieces in the same places. A pattern gives none.
     pub solutions: Vec<Solution>,
-    /// False if the budget or a limit of the server's ended the search, so that more may exist.
+    /// False if there may be others, nearly always because the budget or a limit of the server's ended the search.
     pub complete: bool,
     /// For a pattern: how many queues it has.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,7 +133,8 @@ impl PerfectClearQuery {
         }
         let solutions =
             count.map_or(if queues.is_some() { 1 } else { DEFAULT_COUNT }, Bounded::get) as usize;
-        let most_rows = rows.map_or(usize::MAX, |rows| rows.get() as usize);
+        let limits = [rows.map(Bounded::get), position.rule_set().goal_rows.map(Bounded::get)];
+        let most_rows = limits.into_iter().flatten().min().map_or(usize::MAX, |rows| rows as usize);
         Ok(Self {
             position,
             queues,
@@ -169,8 +170,12 @@ impl PerfectClearQuery {
             }
         };
         let elapsed_ms = since.elapsed().as_micros() as f64 / 1000.0;
+        // The search fills every row under the stack's top, though an empty one could stay so.
+        let has_gap = answer.field.iter().any(|row| row.bytes().all(|mark| mark == b'.'));
+        let complete = outcome.is_ok() && !has_gap;
         PerfectClears {
-            complete: outcome.is_ok(),
+            complete,
+            share: answer.share.filter(|_| complete),
             nodes: limiter.stats.nodes,
             elapsed_ms,
             ..answer

@@ -8,8 +8,17 @@ use crate::rules::Rules;
 
 const MOST_QUEUES: usize = 50_000;
 
-/// Every queue of a pattern. Each has at least one piece.
-pub fn queues(pattern: &str, rules: &Rules) -> Result<Vec<Vec<PieceId>>, Invalid> {
+/// Every queue of some patterns, which `;` or line ends part. Each has at least one piece.
+pub fn queues(patterns: &str, rules: &Rules) -> Result<Vec<Vec<PieceId>>, Invalid> {
+    let mut all = Vec::new();
+    for pattern in patterns.split([';', '\n', '\r']) {
+        let room = MOST_QUEUES - all.len();
+        all.extend(of_one(pattern, room, rules)?.into_iter().filter(|queue| !queue.is_empty()));
+    }
+    if all.is_empty() { Err(Invalid::request("it is empty")) } else { Ok(all) }
+}
+
+fn of_one(pattern: &str, room: usize, rules: &Rules) -> Result<Vec<Vec<PieceId>>, Invalid> {
     let mut queues = vec![Vec::new()];
     let is_gap = |mark: char| mark == ',' || mark.is_whitespace();
     let mut rest = pattern.trim_matches(is_gap);
@@ -18,9 +27,7 @@ pub fn queues(pattern: &str, rules: &Rules) -> Result<Vec<Vec<PieceId>>, Invalid
         let (count, after) = count(after, choices.len())?;
         let length = queues[0].len();
         for drawn in 0..count {
-            if queues.len() * (choices.len() - drawn) > MOST_QUEUES
-                || length + drawn > LONGEST_QUEUE
-            {
+            if queues.len() * (choices.len() - drawn) > room || length + drawn > LONGEST_QUEUE {
                 return Err(Invalid::too_large(format!(
                     "it may have up to {MOST_QUEUES} queues, of up to {} pieces",
                     LONGEST_QUEUE + 1
@@ -34,7 +41,7 @@ pub fn queues(pattern: &str, rules: &Rules) -> Result<Vec<Vec<PieceId>>, Invalid
         }
         rest = after.trim_start_matches(is_gap);
     }
-    if queues[0].is_empty() { Err(Invalid::request("it is empty")) } else { Ok(queues) }
+    Ok(queues)
 }
 
 /// Reads `*`, `[SZ]`, `[^SZ]` or one piece, and gives the text after it too.

@@ -67,11 +67,28 @@ fn one_tiling_is_one_solution_in_whatever_order() {
 }
 
 #[test]
+fn it_promises_no_more_than_it_has_searched() {
+    let floating = ask(json!({ "field": "#######.../#########./..........", "piece": "J" }));
+    assert!(!floating.complete);
+    let rules = json!({ "goal_rows": 1 });
+    assert!(
+        ask(json!({ "rules": rules, "field": OPENER, "piece": "T", "queue": "IOS" }))
+            .solutions
+            .is_empty()
+    );
+}
+
+#[test]
 fn a_pattern_is_read_or_refused_with_its_cause() {
     let count = |pattern| {
         queue_pattern::queues(pattern, &rules(json!("modern"))).map(|all| (all.len(), all[0].len()))
     };
-    for (pattern, expected) in [("*!", (5040, 7)), ("t, [SZO]p2 *", (42, 4)), ("[^T]IO", (6, 3))] {
+    for (pattern, expected) in [
+        ("*!", (5040, 7)),
+        ("t, [SZO]p2 *", (42, 4)),
+        ("[^T]IO", (6, 3)),
+        ("TIO\r\nSZL;*p2;", (44, 3)),
+    ] {
         assert_eq!(count(pattern).unwrap(), expected);
     }
     for (pattern, words) in [
