@@ -57,7 +57,9 @@ fn best_move_reads_a_field_from_an_argument_or_stdin_and_draws_the_move() {
     let answer = json_of(run("best-move blocks --json --with-fields --no-hold", quiz));
     assert_eq!(json!([answer["field"], answer["move"]["piece"]]), json!([["###...####"], "L"]));
     assert!(answer["move"]["field"].is_array());
-    assert_eq!(run("best-move blocks", b"").status.code(), Some(2));
+    for command in ["best-move blocks", "best-move blocks --piece T --file /dev/null"] {
+        assert_eq!(run(command, b"").status.code(), Some(2));
+    }
 }
 
 #[test]

@@ -22,7 +22,10 @@ pub fn position_text(
     let text = match (argument, file) {
         (Some(text), _) if text != "-" => text.to_owned(),
         (_, Some(path)) if path != Path::new("-") => {
-            let text = File::open(path).and_then(read_text);
+            let text = File::open(path).and_then(read_text).and_then(|text| match text.trim() {
+                "" => Err(io::Error::other("it is empty")),
+                _ => Ok(text),
+            });
             text.map_err(|error| unreadable(&path.display().to_string(), error))?
         }
         (None, None) if io::stdin().is_terminal() => return Ok(None),
