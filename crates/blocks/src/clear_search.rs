@@ -16,7 +16,7 @@ const MOST_REMEMBERED: usize = 1_500_000;
 
 /// One move of a solution.
 #[derive(Clone, Copy, Debug)]
-pub struct Planned {
+pub struct ClearStep {
     pub piece: PieceId,
     pub placement: Placement,
     pub use_hold: bool,
@@ -24,7 +24,7 @@ pub struct Planned {
 
 /// How much to look for.
 #[derive(Clone, Copy)]
-pub struct Scope {
+pub struct ClearLimits {
     pub solutions: usize,
     pub most_rows: usize,
     pub most_pieces: usize,
@@ -43,9 +43,9 @@ struct Node {
 }
 
 #[derive(Default)]
-struct Keys(HashTable<u64>);
+struct KeySet(HashTable<u64>);
 
-impl Keys {
+impl KeySet {
     fn has(&self, key: u64) -> bool {
         self.0.find(key, |&own| own == key).is_some()
     }
@@ -62,7 +62,7 @@ impl Keys {
 pub struct ClearSearch<'a, 'c> {
     rules: &'a Rules,
     limiter: &'a mut NodeLimiter<'c>,
-    scope: Scope,
+    limits: ClearLimits,
     /// Every piece's count of cells is a multiple of this.
     unit: u32,
     /// The piece in hand and the queue.
@@ -70,29 +70,29 @@ pub struct ClearSearch<'a, 'c> {
     /// For each place among them, a key of the pieces from there on.
     suffixes: Vec<u64>,
     may_hold_first: bool,
-    dead_ends: Keys,
+    dead_ends: KeySet,
     /// Nodes, with their tilings, that have led to solutions.
-    solved: Keys,
+    solved: KeySet,
     placements: Vec<Placement>,
-    path: Vec<Planned>,
+    path: Vec<ClearStep>,
     /// No two have the same tiling. Those that clear the fewest rows are first.
-    pub solutions: Vec<Vec<Planned>>,
+    pub solutions: Vec<Vec<ClearStep>>,
 }
 
 impl<'a, 'c> ClearSearch<'a, 'c> {
-    pub fn new(rules: &'a Rules, limiter: &'a mut NodeLimiter<'c>, scope: Scope) -> Self {
+    pub fn new(rules: &'a Rules, limiter: &'a mut NodeLimiter<'c>, limits: ClearLimits) -> Self {
         let sizes = || rules.pieces.iter().map(|piece| piece.facings[0].cells.len() as u32);
         let divides_all = |unit: &u32| sizes().all(|size| size.is_multiple_of(*unit));
         Self {
             rules,
             limiter,
-            scope,
+            limits,
             unit: (1..=sizes().min().unwrap_or(1)).rfind(divides_all).unwrap_or(1),
             pieces: Vec::new(),
             suffixes: Vec::new(),
             may_hold_first: false,
-            dead_ends: Keys::default(),
-            solved: Keys::default(),
+            dead_ends: KeySet::default(),
+            solved: KeySet::default(),
             placements: Vec::new(),
             path: Vec::new(),
             solutions: Vec::new(),
@@ -106,13 +106,13 @@ impl<'a, 'c> ClearSearch<'a, 'c> {
         let known: Vec<_> = [hand.piece].into_iter().chain(hand.queue.iter().copied()).collect();
         let size = |piece: &PieceId| rules.piece(*piece).facings[0].cells.len();
         let all = || known.iter().chain(&hand.hold).map(size);
-        let most_pieces = all().count().min(self.scope.most_pieces).min(*pieces_left as usize);
+        let most_pieces = all().count().min(self.limits.most_pieces).min(*pieces_left as usize);
         let most_cells = all().sum::<usize>().min(most_pieces * all().max().unwrap_or(0));
-        (self.may_hold_first, self.solved) = (hand.may_hold, Keys::default());
+        (self.may_hold_first, self.solved) = (hand.may_hold, KeySet::default());
         self.solutions.clear();
-        for rows in field.top().max(1)..=self.scope.most_rows.min(rules.usable_rows()) {
+        for rows in field.top().max(1)..=self.limits.most_rows.min(rules.usable_rows()) {
             let empty = rows * width - field.cells();
-            if empty > most_cells || self.solutions.len() == self.scope.solutions {
+            if empty > most_cells || self.solutions.len() == self.limits.solutions {
                 break;
             }
             if empty.is_multiple_of(self.unit as usize)
@@ -173,7 +173,7 @@ impl<'a, 'c> ClearSearch<'a, 'c> {
             self.path.push(planned);
             is_solved |= self.descend(&self.after(node, planned), pieces_left - 1)?;
             self.path.pop();
-            if self.solutions.len() == self.scope.solutions {
+            if self.solutions.len() == self.limits.solutions {
                 return Ok(true);
             }
         }
@@ -186,7 +186,7 @@ impl<'a, 'c> ClearSearch<'a, 'c> {
     }
 
     /// Those that may lead to a clear, with the smoothest field first.
-    fn moves(&mut self, node: &Node) -> Vec<(u32, Planned)> {
+    fn moves(&mut self, node: &Node) -> Vec<(u32, ClearStep)> {
         let (rules, rows) = (self.rules, node.rows.count_ones());
         let in_hand = self.pieces.get(node.next).copied();
         let may_hold = if self.path.is_empty() { self.may_hold_first } else { rules.set.hold };
@@ -218,7 +218,7 @@ impl<'a, 'c> ClearSearch<'a, 'c> {
                             .roughness(&field, left)
                             .filter(|_| left == 0 || left == rows || field.top() > 0)
                         {
-                            moves.push((roughness, Planned { piece: id, placement, use_hold }));
+                            moves.push((roughness, ClearStep { piece: id, placement, use_hold }));
                         }
                     }
                 }
@@ -246,7 +246,7 @@ impl<'a, 'c> ClearSearch<'a, 'c> {
         Some(edges + (left ^ inside).count_ones())
     }
 
-    fn after(&self, node: &Node, Planned { piece, placement, use_hold }: Planned) -> Node {
+    fn after(&self, node: &Node, ClearStep { piece, placement, use_hold }: ClearStep) -> Node {
         let (mut after, cells) = (*node, placement.cells(self.rules.piece(piece)));
         let at_start = |y| ones(node.rows).nth(y).expect("the piece is within the rows");
         after.tiling = node.tiling.wrapping_add(tile_key(piece, cells, at_start));

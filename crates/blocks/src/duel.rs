@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use tilewright_core::{Game, Illegal, Replay, Seed};
+use tilewright_core::{Game, Illegal, Invalid, Replay, Seed};
 
 use crate::{Blocks, Move, Rules, Step};
 
@@ -12,7 +12,7 @@ use crate::{Blocks, Move, Rules, Step};
 /// ```
 /// use tilewright_blocks::{Bot, Budget, Duel, Seed, WrittenRules};
 ///
-/// let mut duel = Duel::new(WrittenRules("versus".into()).resolve()?, Seed::from(1));
+/// let mut duel = Duel::new(WrittenRules("versus".into()).resolve()?, Seed::from(1))?;
 /// while !duel.is_over() {
 ///     let best = |bot: Bot, side: usize| bot.analyze(&duel.games()[side], Budget::Default).best_move();
 ///     duel.play([best(Bot::Features, 0).unwrap(), best(Bot::Random, 1).unwrap()])?;
@@ -28,12 +28,16 @@ pub struct Duel {
 }
 
 impl Duel {
-    /// The rules must have no stream of garbage, since the attacks come from the other side.
-    pub fn new(rules: Arc<Rules>, seed: Seed) -> Self {
-        assert!(!rules.set.garbage.has_stream(), "a duel has no stream of garbage");
+    /// Refuses rules under which the sides could not attack, or garbage would come from elsewhere.
+    pub fn new(rules: Arc<Rules>, seed: Seed) -> Result<Self, Invalid> {
+        if !rules.set.attack.exists() || rules.set.garbage.has_stream() {
+            return Err(Invalid::rules(
+                "a match needs rules with an `attack` and no stream of `garbage`, such as versus",
+            ));
+        }
         let start = Blocks::standard(rules, &mut seed.for_start());
         let games = [start.clone(), start.clone()].map(Blocks::with_bag_shown);
-        Self { seed, start, games, steps: Default::default() }
+        Ok(Self { seed, start, games, steps: Default::default() })
     }
 
     /// As they stand. Bots that are given these see what is left in the bag, as a player could count it.

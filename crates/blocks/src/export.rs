@@ -2,20 +2,17 @@
 
 use tilewright_core::{Game, Invalid};
 
-use crate::notation::Pages;
+use crate::notation::{FUMEN_ROWS, Pages};
 use crate::{Blocks, Step};
-
-/// The most rows of a field that a fumen shows whole.
-const HIGHEST_FIELD: usize = 23;
 
 impl Blocks {
     /// A page for each of the steps that were taken from here, and one for the field that they left.
     pub fn fumen_of(&self, steps: impl IntoIterator<Item = Step>) -> Result<String, Invalid> {
         let (mut game, rules) = (self.clone(), self.rules());
-        let pages = Pages::new(rules.width).filter(|_| rules.height <= HIGHEST_FIELD);
+        let pages = Pages::new(rules.width).filter(|_| rules.height <= FUMEN_ROWS);
         let mut pages = pages.ok_or_else(|| {
             Invalid::request(format!(
-                "a fumen is 10×{HIGHEST_FIELD}, and cannot show a field of {}×{}",
+                "a fumen is 10×{FUMEN_ROWS}, and cannot show a field of {}×{}",
                 rules.width, rules.height
             ))
         })?;

@@ -42,13 +42,8 @@ pub fn tune<E: From<Invalid>>(
         weights
     };
     let fitness = |weights: &Weights, seed| {
-        if style == Style::Attack {
-            return lead(
-                [weights, &shipped],
-                Duel::new(rules.clone(), seed),
-                plan.budget,
-                max_pieces,
-            );
+        if let Ok(duel) = Duel::new(rules.clone(), seed) {
+            return lead([weights, &shipped], duel, plan.budget, max_pieces);
         }
         let game = play(weights, setup, seed, plan.budget, max_pieces);
         let lost = PIECES_LOST * u64::from(game.has_topped_out());

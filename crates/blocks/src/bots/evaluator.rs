@@ -3,7 +3,7 @@
 use tilewright_core::{SearchStats, with_best_instructions};
 
 use super::features::{AfterstateValues, Clearing, weigh};
-use super::line::{Branch, Expansion, LOST, Line, Terms};
+use super::line::{Branch, Expansion, Gains, LOST, Line};
 use super::weights::Weights;
 use crate::grid::lanes::lanes;
 use crate::grid::piece::PieceId;
@@ -108,8 +108,8 @@ impl<'a> MoveEvaluator<'a> {
                 };
 
                 // Most placements neither clear nor spin, and differ only in their worth.
-                let Terms { gained, potential, .. } =
-                    expansion.terms(Clear { rows: 0, spin: Spin::None, empties_field: false });
+                let Gains { gained, potential, .. } =
+                    expansion.gains(Clear { rows: 0, spin: Spin::None, empties_field: false });
                 values.clone_from(&afterstates.worths);
                 values
                     .iter_mut()

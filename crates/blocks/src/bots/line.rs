@@ -126,7 +126,7 @@ pub struct Expansion<'a> {
 }
 
 /// What a move adds to a line, apart from the field that it leaves.
-pub struct Terms {
+pub struct Gains {
     /// For good.
     pub gained: f32,
     /// The worth of the streak, the hold and the backlog that it leaves.
@@ -150,7 +150,7 @@ impl Expansion<'_> {
         };
         let in_cleared_rows =
             u64::from_le_bytes(facing.shape.columns) & u64::from_le_bytes([rows; 8]);
-        let Terms { gained, potential, paid, backlog } = self.terms(clear);
+        let Gains { gained, potential, paid, backlog } = self.gains(clear);
         let earned = line.earned
             + gained
             + weights.eroded_cells * (rows.count_ones() * in_cleared_rows.count_ones()) as f32;
@@ -192,13 +192,13 @@ impl Expansion<'_> {
     }
 
     #[inline(always)]
-    pub fn terms(&self, clear: Clear) -> Terms {
+    pub fn gains(&self, clear: Clear) -> Gains {
         let Self { rules, line: Line { streak, backlog, .. }, .. } = *self;
         let is_plain = clear.rows == 0 && clear.spin == Spin::None;
         let attack = if is_plain { 0 } else { rules.set.attack.rows(clear, *streak) };
         let backlog = backlog.after(attack, clear, rules);
         let Some(weights) = &self.weights.for_score else {
-            return Terms { gained: 0.0, potential: 0.0, paid: 0.0, backlog };
+            return Gains { gained: 0.0, potential: 0.0, paid: 0.0, backlog };
         };
         let paid = if is_plain || weights.plays_for_attack {
             attack.into()
@@ -216,7 +216,7 @@ impl Expansion<'_> {
         let potential = weights.back_to_back * flag(streak.after(clear).back_to_back)
             + weights.held_t * flag(self.hold.is_some_and(is_t))
             + weights.garbage * f32::from(backlog.rows());
-        Terms { gained, potential, paid, backlog }
+        Gains { gained, potential, paid, backlog }
     }
 }
 

@@ -4,7 +4,7 @@ use tilewright_core::{NodeLimiter, SearchStats, Stopped};
 
 use super::evaluator::{MoveEvaluator, Wanted};
 use super::line::{Branch, LOST, Line, follow};
-use crate::clear_search::{ClearSearch, Planned, Scope};
+use crate::clear_search::{ClearLimits, ClearSearch, ClearStep};
 use crate::grid::cells::ones;
 use crate::grid::piece::PieceId;
 use crate::position::observation::Observation;
@@ -35,12 +35,12 @@ impl Search<'_> {
         let (observation, mut own) =
             (self.observation, NodeLimiter::new(limiter.control, limiter.poll_interval));
         own.stop_at(nodes);
-        let scope = Scope { solutions: 1, most_rows: usize::MAX, most_pieces };
-        let mut search = ClearSearch::new(&observation.rules, &mut own, scope);
+        let limits = ClearLimits { solutions: 1, most_rows: usize::MAX, most_pieces };
+        let mut search = ClearSearch::new(&observation.rules, &mut own, limits);
         let solution = search.run(observation).ok().and_then(|()| search.solutions.pop());
         limiter.stats += own.stats;
         self.plan = solution.and_then(|moves| {
-            let is_planned = |branch: &Branch, planned: &Planned| {
+            let is_planned = |branch: &Branch, planned: &ClearStep| {
                 (branch.placement, branch.use_hold) == (planned.placement, planned.use_hold)
             };
             let first = self.root_moves.iter().position(|branch| is_planned(branch, &moves[0]))?;

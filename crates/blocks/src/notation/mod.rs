@@ -7,6 +7,6 @@ mod rows;
 mod tests;
 mod written;
 
-pub use self::fumen::Pages;
+pub use self::fumen::{FUMEN_ROWS, Pages};
 pub use self::picture::{Diagram, Picture};
 pub use self::written::{LONGEST_QUEUE, Page, WrittenField, WrittenQueue};

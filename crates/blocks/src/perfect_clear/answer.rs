@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tilewright_core::{Bounded, Budget, Invalid, NodeLimiter, SearchControl, Stopped};
 
 use super::queue_pattern;
-use crate::clear_search::{ClearSearch, Planned, Scope};
+use crate::clear_search::{ClearLimits, ClearSearch, ClearStep};
 use crate::grid::piece::PieceId;
 use crate::notation::{Pages, WrittenQueue};
 use crate::position::observation::Observation;
@@ -105,7 +105,7 @@ pub struct PlannedMove {
 pub struct PerfectClearQuery {
     position: Blocks,
     queues: Option<Vec<Vec<PieceId>>>,
-    scope: Scope,
+    limits: ClearLimits,
 }
 
 impl PerfectClearQuery {
@@ -133,12 +133,12 @@ impl PerfectClearQuery {
         }
         let solutions =
             count.map_or(if queues.is_some() { 1 } else { DEFAULT_COUNT }, Bounded::get) as usize;
-        let limits = [rows.map(Bounded::get), position.rule_set().goal_rows.map(Bounded::get)];
-        let most_rows = limits.into_iter().flatten().min().map_or(usize::MAX, |rows| rows as usize);
+        let caps = [rows.map(Bounded::get), position.rule_set().goal_rows.map(Bounded::get)];
+        let most_rows = caps.into_iter().flatten().min().map_or(usize::MAX, |rows| rows as usize);
         Ok(Self {
             position,
             queues,
-            scope: Scope { solutions, most_rows, most_pieces: usize::MAX },
+            limits: ClearLimits { solutions, most_rows, most_pieces: usize::MAX },
         })
     }
 
@@ -149,14 +149,14 @@ impl PerfectClearQuery {
         since: Instant,
         control: &dyn SearchControl,
     ) -> PerfectClears {
-        let (mut limiter, mut scope) = (NodeLimiter::new(control, POLL_INTERVAL), self.scope);
+        let (mut limiter, mut limits) = (NodeLimiter::new(control, POLL_INTERVAL), self.limits);
         match budget {
             Budget::Default => limiter.stop_at(DEFAULT_NODES),
             Budget::Nodes(nodes) => limiter.stop_at(nodes.get()),
-            Budget::Depth(pieces) => scope.most_pieces = pieces.get() as usize,
+            Budget::Depth(pieces) => limits.most_pieces = pieces.get() as usize,
             Budget::Time(_) => {}
         }
-        let mut search = ClearSearch::new(self.position.rules(), &mut limiter, scope);
+        let mut search = ClearSearch::new(self.position.rules(), &mut limiter, limits);
         let mut answer =
             PerfectClears { field: self.position.picture.lines(), ..PerfectClears::default() };
         let outcome = match &self.queues {
@@ -207,11 +207,11 @@ impl PerfectClearQuery {
         Ok(())
     }
 
-    fn describe(&self, solution: &[Planned]) -> Solution {
+    fn describe(&self, solution: &[ClearStep]) -> Solution {
         let Observation { rules, streak, .. } = &self.position.observation;
         let (mut picture, mut streak) = (self.position.picture.clone(), *streak);
         let mut pages = Pages::new(rules.width);
-        let moves = solution.iter().map(|&Planned { piece, placement, use_hold }| {
+        let moves = solution.iter().map(|&ClearStep { piece, placement, use_hold }| {
             let piece = rules.piece(piece);
             let (placement, clear) =
                 Describer::one(rules, (&picture.field(), streak), piece, placement);

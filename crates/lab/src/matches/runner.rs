@@ -57,12 +57,9 @@ impl Match {
         budget: Budget,
         max_pieces: u64,
     ) -> Result<Self, Invalid> {
+        Duel::new(rules.clone(), Seed::from(0))?;
         let own = Self { rules, contestants, budget, max_pieces };
-        if !own.rules.set.attack.exists() || own.rules.set.garbage.has_stream() {
-            Err(Invalid::rules(
-                "a match needs rules with an `attack` and no stream of `garbage`, such as versus",
-            ))
-        } else if own.commands() > 0 && budget.time().is_none() {
+        if own.commands() > 0 && budget.time().is_none() {
             Err(Invalid::request(
                 "a command can be given only a time, and no depth or count of nodes",
             ))
@@ -82,8 +79,10 @@ impl Match {
 
     /// Nothing if the control stops it.
     pub fn play(&self, seed: u64, control: &dyn SearchControl) -> Option<(MatchRecord, Duel)> {
-        let (mut duel, mut times) =
-            (Duel::new(self.rules.clone(), seed.into()), [Duration::ZERO; 2]);
+        let (mut duel, mut times) = (
+            Duel::new(self.rules.clone(), seed.into()).expect("the rules were checked"),
+            [Duration::ZERO; 2],
+        );
         let players = self.contestants.each_ref().map(|contestant| match contestant {
             Contestant::Bot(bot) => Ok(Player::Own(bot)),
             Contestant::Command(words) => {

@@ -5,5 +5,6 @@ mod quiz;
 mod read;
 mod write;
 
+pub use self::marks::ROWS as FUMEN_ROWS;
 pub use self::read::read;
 pub use self::write::Pages;
