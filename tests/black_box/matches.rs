@@ -58,6 +58,13 @@ fn a_command_that_hangs_crashes_or_cheats_forfeits_with_the_cause() {
         (format!("{ready}; exit 7"), "it ended before its `suggestion`: exit status: 7"),
         ("echo hello; exec sleep 60".into(), "it sent \"hello\", which is no message"),
         (r#"echo '{"type": "error", "reason": "unsupported_rules"}'"#.into(), "it refused to play"),
+        (
+            format!(
+                r#"{ready}; echo '{{"type": "suggestion", "moves": []}}'; {}"#,
+                suggest("T", 5, "none")
+            ),
+            "T would fall further",
+        ),
         (suggest("T", 5, "none"), "its move was illegal: T would fall further"),
         (suggest("T", 0, "full"), "T cannot reach those cells by a full spin"),
         (suggest("I", 0, "none"), "I is neither in hand nor brought by hold"),

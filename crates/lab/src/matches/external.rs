@@ -1,5 +1,6 @@
 //! Another program's side of a match. Each error is the cause of its forfeit.
 
+use std::collections::VecDeque;
 use std::io;
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,9 @@ use super::process::{Process, Silence};
 const TIME_TO_START: Duration = Duration::from_secs(10);
 /// It may fall this far behind its time, so that a slow moment of the machine's costs it nothing.
 const GRACE: Duration = Duration::from_secs(1);
+const DELAYS_KEPT: usize = 5;
+/// A bot that has no move yet is asked again after this long.
+const RETRY: Duration = Duration::from_millis(5);
 
 pub struct External {
     process: Process,
@@ -20,8 +24,8 @@ pub struct External {
     time: Duration,
     /// What is left of its grace. At first it has more, since its delay is not yet known.
     spare: Duration,
-    /// How long its last answer took, and so how early it is asked for the next.
-    delay: Duration,
+    /// How long its latest answers took. It is asked as early as their median, which one slow moment does not move.
+    delays: VecDeque<Duration>,
     turn_started: Instant,
     last_move: Option<tbp::Move>,
 }
@@ -34,7 +38,7 @@ impl External {
             process,
             time,
             spare: GRACE + time,
-            delay: Duration::ZERO,
+            delays: VecDeque::new(),
             turn_started: Instant::now(),
             last_move: None,
         };
@@ -57,18 +61,24 @@ impl External {
     }
 
     fn asked(&self) -> Instant {
-        self.turn_started + self.time.saturating_sub(self.delay)
+        let mut delays = Vec::from(self.delays.clone());
+        delays.sort();
+        let median = delays.get(delays.len().saturating_sub(1) / 2).copied().unwrap_or_default();
+        self.turn_started + self.time.saturating_sub(median)
     }
 
     /// Gives the first legal move that it suggests, and how long its turn was.
     pub fn finish_turn(&mut self, game: &Blocks) -> Result<(Move, Duration), String> {
         let deadline = self.turn_started + self.time + self.spare;
-        let (answered, moves) = self.wait_for("suggestion", deadline, |reply| match reply {
-            Reply::Suggestion { moves, .. } => Some(moves),
-            _ => None,
-        })?;
+        let (mut answered, mut moves) = self.suggestion(deadline)?;
+        self.delays.push_front(answered - self.asked());
+        self.delays.truncate(DELAYS_KEPT);
+        while moves.is_empty() && answered + 2 * RETRY < deadline {
+            self.process.send_at(answered + RETRY, lines([Message::Suggest]));
+            let Ok(later) = self.suggestion(deadline) else { break };
+            (answered, moves) = later;
+        }
         self.spare = (deadline - answered).min(GRACE);
-        self.delay = answered - self.asked();
         let (taken, mut first_fault) = (answered - self.turn_started, None);
         for suggested in moves {
             match front_end::accept(&suggested, game) {
@@ -83,6 +93,13 @@ impl External {
             || "it suggested no move".into(),
             |why| format!("its move was illegal: {why}"),
         ))
+    }
+
+    fn suggestion(&mut self, deadline: Instant) -> Result<(Instant, Vec<tbp::Move>), String> {
+        self.wait_for("suggestion", deadline, |reply| match reply {
+            Reply::Suggestion { moves, .. } => Some(moves),
+            _ => None,
+        })
     }
 
     fn send(&self, messages: impl IntoIterator<Item = Message>) {
