@@ -4208,7 +4208,7 @@ components:
           description: Those of the fewest rows first. No two put the same pieces in the same places. A pattern gives none.
         complete:
           type: boolean
-          description: False if the budget or a limit of the server's ended the search, so that more may exist.
+          description: False if there may be others, nearly always because the budget or a limit of the server's ended the search.
         queues:
           type: integer
           description: 'For a pattern: how many queues it has.'

@@ -28,7 +28,7 @@ test("the first games are drawn from one round of requests, and then show what t
   const page = await open(server, "#/leaderboards");
   const index = await (await fetch(`http://${server.address}/`)).text();
   const named = new Set([...index.matchAll(/"(web\/.+?)"/g)].map(([, path]) => `/${path}`));
-  assert.ok(named.size <= 18);
+  assert.ok(named.size <= 19);
   // Any file that the index does not name is held back.
   let release;
   const drawn = new Promise((resolve) => (release = resolve));

@@ -14,6 +14,7 @@ from tilewright_client.api.blocks import (
     move_blocks,
     upload_model_blocks,
 )
+from tilewright_client.api.players import create_player
 from tilewright_client.api.twenty_48 import (
     best_move_twenty_48,
     create_game_twenty_48,
@@ -22,10 +23,17 @@ from tilewright_client.api.twenty_48 import (
 from tilewright_client.types import File
 
 
+def new_player(url: str) -> AuthenticatedClient:
+    """The generator's types ask for a token wherever one may be given."""
+    player = create_player.sync(client=Client(url), body=models.PlayerNaming(name="Ada"))
+    assert isinstance(player, models.PlayerCreated), player
+    return AuthenticatedClient(url, token=player.token)
+
+
 def play_2048(url: str) -> None:
     """Plays a small board to its end, and then one move too many."""
     client = Client(url)
-    game = create_game_twenty_48.sync(client=client, body=models.Twenty48Creation(size=3))
+    game = create_game_twenty_48.sync(client=new_player(url), body=models.Twenty48Creation(size=3))
     assert isinstance(game, models.Twenty48Created), game
     owner = AuthenticatedClient(url, token=game.token)
     state: models.Twenty48Created | models.Twenty48State = game
@@ -57,7 +65,7 @@ def upload_and_download(url: str, content: bytes) -> str:
 
 def play_blocks(url: str, model: str) -> None:
     """Places five pieces on the advice of that model."""
-    game = create_game_blocks.sync(client=Client(url), body=models.BlocksCreation())
+    game = create_game_blocks.sync(client=new_player(url), body=models.BlocksCreation())
     assert isinstance(game, models.BlocksCreated), game
     owner = AuthenticatedClient(url, token=game.token)
     for count in range(1, 6):
