@@ -5,6 +5,8 @@ import { follow } from "./stream.js";
 
 /** A search is cancelled this long after its first depth. */
 const THINKING_MS = 2000;
+/** A query that the visitor's quota has no room for is sent again after this long. */
+const RETRY_MS = 1000;
 
 export class Solver {
   #send;
@@ -58,6 +60,11 @@ export class Solver {
       };
       /** @param {any} frame */
       const onFrame = (frame) => {
+        if (frame.problem?.code === "rate_limited") {
+          clearTimeout(timer);
+          timer = setTimeout(() => this.#send(query), RETRY_MS);
+          return;
+        }
         if (frame.moves) onDepth(frame);
         if (frame.type === "depth") {
           if (frame.depth === 1) timer = setTimeout(cancel, THINKING_MS);

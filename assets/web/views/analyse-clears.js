@@ -4,6 +4,7 @@
  * @typedef {{ moves: (Placement & { field: string[] })[], fumen: string | null }} Solution
  */
 
+import { Problem, request } from "../lib/api.js";
 import { box, html, put, setText } from "../lib/dom.js";
 import { card, labelled, select } from "../parts/controls.js";
 import { Field } from "../parts/field.js";
@@ -13,12 +14,6 @@ const NODES = 1_000_000;
 
 export class PerfectClears {
   element = box("column");
-  #notice;
-
-  /** @param {import("../parts/notice.js").Notice} notice */
-  constructor(notice) {
-    this.#notice = notice;
-  }
 
   clear() {
     put(this.element);
@@ -32,9 +27,16 @@ export class PerfectClears {
   async show(view, query, signal) {
     if (view.incoming > 0) return;
     const options = { body: { ...query, nodes: NODES }, signal };
-    /** @type {{ solutions: Solution[] }} */
-    const { solutions } = await this.#notice.insist("POST", "blocks/perfect-clear", options);
-    if (solutions.length > 0) put(this.element, stepper(view, solutions));
+    try {
+      /** @type {{ solutions: Solution[] }} */
+      const { solutions } = await request("POST", "blocks/perfect-clear", options);
+      if (solutions.length > 0) put(this.element, stepper(view, solutions));
+    } catch (refusal) {
+      // The ranking stands, even if it has used up the visitor's quota.
+      if (!(refusal instanceof Problem)) throw refusal;
+      const words = `Perfect clears were not looked for: ${refusal.message}`;
+      put(this.element, html("p", { class: "quiet" }, words));
+    }
   }
 }
 

@@ -111,7 +111,7 @@ export function fieldEditor(onEdit, notice) {
       incoming,
       page,
     },
-    extra: new PerfectClears(notice),
+    extra: new PerfectClears(),
     goals: {},
     controls: [
       labelled("Field", field),

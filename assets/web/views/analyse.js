@@ -45,11 +45,11 @@ export function view(fields, signal) {
     editor.draw(view);
     const query = { ...body, ...editor.search(view), ...valuesOf(editor.goals), bot: bot.value };
     status.textContent = "Looking deeper…";
-    const ranked = solver.ask(query, own, (answer) => {
+    await solver.ask(query, own, (answer) => {
       put(moves, editor.list(view, answer));
       moves.classList.remove("stale");
     });
-    await Promise.all([ranked, editor.extra?.show(view, body, own)]);
+    await editor.extra?.show(view, body, own);
     status.textContent = "The search is finished.";
   }
 
