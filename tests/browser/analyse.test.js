@@ -84,7 +84,9 @@ test("a pasted fumen is drawn and ranked, and a drag paints it", async (t) => {
     field: "#########./#########.",
     piece: "I",
   });
-  const page = await open(server, "#/analyse?game=blocks&piece=I&bot=dt10", { expected: NETWORK_NOISE });
+  const page = await open(server, "#/analyse?game=blocks&piece=I&bot=dt10", {
+    expected: NETWORK_NOISE,
+  });
   await page.getByLabel("Field", { exact: true }).fill(fumen);
   await page
     .getByRole("button", { name: /^1\. I at column 10, row 1, turned \w+, clears 2/ })
