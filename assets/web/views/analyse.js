@@ -86,7 +86,7 @@ export function view(fields, signal) {
     box(
       "split analysis",
       editor.picture,
-      box("column", card("Moves", choices, moves, status), editor.extra?.element, settings),
+      box("column", card("Moves", choices, moves, status), settings, editor.extra?.element),
     ),
   );
 }
