@@ -1,7 +1,6 @@
 //! `tilewright bench`
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use clap::{Args, Subcommand};
@@ -128,9 +127,7 @@ impl Flags {
                     .iter_mut()
                     .zip(replay)
                     .try_for_each(|(file, replay)| file.add(seed, replay));
-                written.inspect_err(|_| {
-                    executor.interrupt.iter().for_each(|flag| flag.store(true, Ordering::Relaxed))
-                })
+                written.inspect_err(|_| interrupt::cancel(&executor))
             });
         progress.finish_and_clear();
         outcome?;

@@ -58,3 +58,10 @@ fn signals() -> io::Result<impl AsyncFnMut() + Send> {
     let mut ctrl_c = signal::windows::ctrl_c()?;
     Ok(async move || _ = ctrl_c.recv().await)
 }
+
+/// Stops an executor's work as an interrupt would.
+pub fn cancel(executor: &ThreadExecutor) {
+    if let Some(flag) = executor.interrupt {
+        flag.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,7 +1,6 @@
 //! `tilewright match`
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
@@ -14,6 +13,7 @@ use super::replay_file::ReplayFile;
 use super::{Failure, interrupt, progress};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(20);
+const BUDGET_HEADING: &str = "Budget (at most one; a command takes only a time)";
 
 #[derive(Subcommand)]
 pub enum Match {
@@ -28,9 +28,9 @@ pub enum Match {
 )))]
 #[command(mut_arg("time_ms", |arg| arg.help(
     "Each side's milliseconds a piece [default: 20]"
-).help_heading("Budget (at most one; a command takes only a time)")))]
-#[command(mut_arg("depth", |arg| arg.help_heading("Budget (at most one; a command takes only a time)")))]
-#[command(mut_arg("nodes", |arg| arg.help_heading("Budget (at most one; a command takes only a time)")))]
+).help_heading(BUDGET_HEADING)))]
+#[command(mut_arg("depth", |arg| arg.help_heading(BUDGET_HEADING)))]
+#[command(mut_arg("nodes", |arg| arg.help_heading(BUDGET_HEADING)))]
 pub struct Flags {
     /// One of our bots, such as auto, or a command line that speaks the Tetris Bot Protocol
     first: String,
@@ -96,9 +96,7 @@ impl Match {
                 let written = replays
                     .iter_mut()
                     .try_for_each(|file| file.add(seed, [0, 1].map(json).join("\n")));
-                written.inspect_err(|_| {
-                    executor.interrupt.iter().for_each(|flag| flag.store(true, Ordering::Relaxed))
-                })
+                written.inspect_err(|_| interrupt::cancel(&executor))
             });
         progress.finish_and_clear();
         outcome?;
