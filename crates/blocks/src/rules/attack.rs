@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::Bounded;
 
-use super::scoring::{Clear, LONGEST_LIST, Spin, Streak};
+use super::scoring::{Clear, LONGEST_LIST, Spin, Streak, check_lengths};
 
 type Rows = Bounded<0, 255>;
 
@@ -41,13 +41,13 @@ impl Attack {
     pub(super) fn check(&self) -> Result<(), String> {
         let Self { rows, spin, mini_spin, combo, combo_factor, .. } = self;
         let lists = [("rows", rows), ("spin", spin), ("mini_spin", mini_spin), ("combo", combo)];
-        match lists.iter().find(|(_, list)| list.len() > LONGEST_LIST) {
-            Some((name, _)) => Err(format!("{name}: a list has at most {LONGEST_LIST} entries")),
-            None if !(0.0..=10.0).contains(combo_factor) => {
-                Err(format!("combo_factor: expected a number from 0 to 10, not {combo_factor}"))
-            }
-            None => Ok(()),
+        check_lengths(&lists)?;
+        if !(0.0..=10.0).contains(combo_factor) {
+            return Err(format!(
+                "combo_factor: expected a number from 0 to 10, not {combo_factor}"
+            ));
         }
+        Ok(())
     }
 
     /// Whether any placement sends rows.

@@ -9,6 +9,14 @@ pub(super) const LONGEST_LIST: usize = 64;
 /// Keeps points, and their sum, exact in JavaScript.
 const MAX_POINTS: u64 = 1 << 50;
 
+/// Refuses the first list that is too long, by its name.
+pub(super) fn check_lengths<T>(lists: &[(&str, &Vec<T>)]) -> Result<(), String> {
+    match lists.iter().find(|(_, list)| list.len() > LONGEST_LIST) {
+        Some((name, _)) => Err(format!("{name}: a list has at most {LONGEST_LIST} entries")),
+        None => Ok(()),
+    }
+}
+
 /// What each kind of clear earns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BlocksScoring))]
@@ -121,14 +129,16 @@ impl Scoring {
             ("mini_spin", mini_spin),
             ("perfect_clear", perfect_clear),
         ];
-        match lists.iter().find(|(_, list)| list.len() > LONGEST_LIST) {
-            Some((name, _)) => Err(format!("{name}: a list has at most {LONGEST_LIST} entries")),
-            None if rows.is_empty() => Err("rows: give the points for one row at least".into()),
-            None if !(0.0..=100.0).contains(back_to_back) => {
-                Err(format!("back_to_back: expected a factor from 0 to 100, not {back_to_back}"))
-            }
-            None => Ok(()),
+        check_lengths(&lists)?;
+        if rows.is_empty() {
+            return Err("rows: give the points for one row at least".into());
         }
+        if !(0.0..=100.0).contains(back_to_back) {
+            return Err(format!(
+                "back_to_back: expected a factor from 0 to 100, not {back_to_back}"
+            ));
+        }
+        Ok(())
     }
 
     /// As in the classic game, a higher start puts off the first rise.
