@@ -74,7 +74,7 @@ impl Search<'_> {
     /// The pieces that can follow the previews, a bit each.
     pub fn unseen(&self) -> u64 {
         let Observation { rules, hand, .. } = self.observation;
-        if hand.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { hand.bag }
+        rules.dealable(hand.bag)
     }
 
     pub fn exhaust(&mut self, limiter: &mut NodeLimiter, depth: u8) -> Result<Vec<f32>, Stopped> {

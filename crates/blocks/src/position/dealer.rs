@@ -19,7 +19,7 @@ pub struct Dealer {
 impl Dealer {
     /// The pieces that can come next, a bit each.
     pub fn possible(&self, rules: &Rules) -> u64 {
-        if self.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { self.bag }
+        rules.dealable(self.bag)
     }
 
     pub fn draw(&mut self, rules: &Rules, rng: &mut GameRng) -> PieceId {

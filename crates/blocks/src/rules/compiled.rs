@@ -182,4 +182,10 @@ impl Rules {
             + self.pieces.len() * (size_of::<Piece>() + HEAP_PER_PIECE)
             + tries * 2 * size_of::<Entry>()
     }
+
+    /// The pieces that can be dealt from a bag, a bit each. An empty one can give any.
+    #[inline]
+    pub(crate) fn dealable(&self, bag: u64) -> u64 {
+        if bag == 0 { u64::MAX >> (64 - self.pieces.len()) } else { bag }
+    }
 }
