@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::entry::Entry;
-use super::record::{Estimate, highest_pay};
+use super::estimate::{Estimate, percent};
+use super::record::highest_pay;
 use super::strategy::Kind;
 
 /// A simple strategy with this share of the best score is an exploit.
@@ -73,10 +74,6 @@ pub struct Assessment<'a> {
     pub reason: String,
     pub nearness: Nearness,
     pub diagnoses: Vec<Diagnosis<'a>>,
-}
-
-pub fn percent(Estimate { mean, ci95 }: Estimate) -> String {
-    format!("{:.0}% ± {:.0}", 100.0 * mean, 100.0 * ci95)
 }
 
 fn best_of(entries: &[Entry], is_wanted: impl Fn(Kind) -> bool) -> Option<&Entry> {

@@ -2,6 +2,7 @@
 
 mod cycle;
 mod entry;
+mod estimate;
 mod findings;
 mod page;
 mod plots;
@@ -11,6 +12,7 @@ mod search;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub use self::findings::{Code, Verdict};
 pub use self::report::{Finding, Report};

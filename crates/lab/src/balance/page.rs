@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
-use super::findings::percent;
+use super::estimate::percent;
 use super::plots;
 use super::record::{Record, SOURCES};
 use super::report::{Finding, Report};

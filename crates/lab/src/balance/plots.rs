@@ -3,8 +3,9 @@
 use maud::{Markup, html};
 
 use super::entry::Entry;
-use super::findings::{NEAR_THE_BEST, percent};
-use super::record::{Estimate, SOURCES};
+use super::estimate::{Estimate, percent};
+use super::findings::NEAR_THE_BEST;
+use super::record::SOURCES;
 use super::report::Frame;
 use super::strategy::Kind;
 use crate::evolution::Trial;

@@ -1,61 +1,18 @@
 //! How a strategy fares under some rules.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
 use tilewright_blocks::{Clear, Points, Rules, Spin};
-use tilewright_core::{Executor, Game, Sample, Stopped};
+use tilewright_core::{Executor, Game, Stopped};
 
+use super::estimate::Estimate;
 use super::strategy::Policy;
 
 const GAMES: usize = 60;
 pub const SOURCES: [&str; 6] =
     ["rows", "spin", "back_to_back", "combo", "perfect_clear", "per_piece"];
-
-/// A figure, and half the width of its 95% interval.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Estimate {
-    pub mean: f64,
-    pub ci95: f64,
-}
-
-impl Estimate {
-    fn of(values: impl Iterator<Item = f64>) -> Self {
-        let sample = Sample::of(&values.collect::<Vec<_>>());
-        sample.map_or_else(Self::default, |own| Self {
-            mean: own.mean,
-            ci95: own.ci95.unwrap_or(0.0),
-        })
-    }
-
-    /// One total over another, from a pair of figures for each game; 0 if the other is.
-    pub fn ratio(pairs: impl Iterator<Item = (f64, f64)> + Clone) -> Self {
-        let over = Self::of(pairs.clone().map(|pair| pair.0)).mean;
-        let under = Self::of(pairs.clone().map(|pair| pair.1)).mean;
-        if under == 0.0 {
-            return Self::default();
-        }
-        let mean = over / under;
-        Self { mean, ci95: Self::of(pairs.map(|(over, under)| over - mean * under)).ci95 / under }
-    }
-
-    pub fn low(self) -> f64 {
-        self.mean - self.ci95
-    }
-
-    pub fn high(self) -> f64 {
-        self.mean + self.ci95
-    }
-}
-
-impl fmt::Display for Estimate {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let places = if self.mean < 100.0 { 2 } else { 0 };
-        write!(out, "{:.places$} ± {:.places$}", self.mean, self.ci95)
-    }
-}
 
 /// One game.
 #[derive(Default)]

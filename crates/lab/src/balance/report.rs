@@ -1,6 +1,5 @@
 //! The end of a balance test: every strategy measured, and what follows from that.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -8,7 +7,7 @@ use tilewright_blocks::{Blocks, Bot, Rules, Style};
 use tilewright_core::{Executor, Game, Replay, Stopped};
 
 use super::entry::Entry;
-use super::findings::{Assessment, Code, Diagnosis, Nearness, Verdict, assess, percent};
+use super::findings::{Assessment, Code, Diagnosis, Nearness, Verdict, assess};
 use super::record::Record;
 use super::search::{Balance, Settings};
 use super::strategy::{Kind, Policy, in_words};
@@ -157,32 +156,5 @@ impl Finding {
         let (replay, frames) = played.pop().ok_or(Stopped)?;
         let strategy = format!("{}: {}", by.name, by.description);
         Ok(Self { code: *code, strategy, evidence: evidence.clone(), replay, frames })
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            out,
-            "{:<16}{:>22}{:>10}{:>14}{:>22}",
-            "strategy", "score", "survived", "for clearing", "under the baseline"
-        )?;
-        for Entry { name, under_rules: own, under_baseline, .. } in &self.strategies {
-            let crossed =
-                under_baseline.as_ref().map(|other| other.score.to_string()).unwrap_or_default();
-            let (score, survived) =
-                (own.score.to_string(), format!("{}/{}", own.survived, own.games));
-            let line = format!(
-                "{name:<16}{score:>22}{survived:>10}{:>14}{crossed:>22}",
-                percent(own.share_for_clearing)
-            );
-            writeln!(out, "{}", line.trim_end())?;
-        }
-        for Finding { code, strategy, evidence, .. } in &self.findings {
-            writeln!(out, "\n{}.\n  {evidence}\n  {strategy}.", code.title())?;
-        }
-        let (rounds, seconds, pieces) = (self.rounds, self.seconds, self.settings.max_pieces.get());
-        writeln!(out, "\n{rounds} rounds in {seconds:.0} s, on games of {pieces} pieces")?;
-        write!(out, "{:?}. {}", self.verdict, self.reason)
     }
 }
