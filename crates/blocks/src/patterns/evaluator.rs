@@ -5,9 +5,11 @@ use tilewright_core::with_best_instructions;
 
 use super::pattern::Window;
 use super::player::Player;
-use super::windows::{Field, PLACES_ACROSS, Region};
+use super::windows::{Field, PLACES_ACROSS, Region, Shafts};
 
 const PLACES_UP: usize = 72;
+/// The windows that share their upper half.
+const LINE: usize = 256;
 
 /// A [`Player`] made ready to play.
 pub struct PatternEvaluator {
@@ -24,8 +26,8 @@ pub struct Evaluation {
 /// Kept between moves, to save allocating it.
 pub struct Scratch {
     regions: Vec<Region>,
-    /// For each place across, the worth of the windows below each place up.
-    totals: [[i64; PLACES_UP]; PLACES_ACROSS],
+    /// The worth of the windows that are left of each place and below it, from some corner on.
+    totals: [[i64; PLACES_UP]; PLACES_ACROSS + 1],
     evaluations: Vec<Evaluation>,
 }
 
@@ -40,17 +42,27 @@ impl PatternEvaluator {
 
     /// Builds its table of 256 KiB.
     pub fn new(player: &Player) -> Self {
-        let mut worths = vec![0; 1 << Window::BITS];
+        let mut images: Vec<_> = (player.patterns())
+            .flat_map(|(pattern, weight)| pattern.images().map(move |image| (image, weight)))
+            .collect();
+        images.sort_unstable();
+        let mut worths = Vec::with_capacity(1 << Window::BITS);
+        worths.resize(LINE, 0);
         with_best_instructions(
             #[inline(always)]
             || {
-                for (pattern, weight) in player.patterns() {
-                    for (cells, filled) in pattern.images() {
-                        add(&mut worths, cells, filled, weight);
+                // The table doubles as the patterns reach higher, so a low one is added to few entries.
+                for ((cells, filled), weight) in images {
+                    while worths.len() <= usize::from(cells) {
+                        worths.extend_from_within(..);
                     }
+                    add(&mut worths, cells, filled, weight);
                 }
             },
         );
+        while worths.len() < 1 << Window::BITS {
+            worths.extend_from_within(..);
+        }
         Self { worths: worths.try_into().expect("it was made that long") }
     }
 
@@ -68,21 +80,36 @@ impl PatternEvaluator {
             || {
                 regions.clear();
                 evaluations.clear();
-                let mut all = Region::default();
                 for after in afters {
-                    let region = Region::of_change(before, after);
-                    all.across.end = all.across.end.max(region.across.end);
-                    all.up.end = all.up.end.max(region.up.end);
-                    regions.push(region);
+                    regions.push(Region::of_change(before, after));
                 }
-                all.scan(before, |x, y, window| totals[x][y + 1] = totals[x][y] + worth(window));
+                let all = regions
+                    .iter()
+                    .fold(regions.first().cloned().unwrap_or_default(), |all, own| all.joined(own));
+                totals[all.across.start][all.up.start..=all.up.end].fill(0);
+                totals[all.across.start..=all.across.end]
+                    .iter_mut()
+                    .for_each(|totals| totals[all.up.start] = 0);
+                all.scan(
+                    before,
+                    #[inline(always)]
+                    |x, y, window| {
+                        totals[x + 1][y + 1] =
+                            totals[x + 1][y] + (totals[x][y + 1] - totals[x][y] + worth(window));
+                    },
+                );
+                let shafts = Shafts::of(before, &all);
                 for (after, region @ Region { across, up }) in afters.iter().zip(&*regions) {
-                    let mut gain = 0;
-                    region.scan(after, |_, _, window| gain += worth(window));
-                    for totals in &totals[across.clone()] {
-                        gain -= totals[up.end] - totals[up.start];
-                    }
-                    evaluations.push(Evaluation { gain, lowness: -((up.start + up.end) as i64) });
+                    let [left, right] = [&totals[across.start], &totals[across.end]];
+                    let mut gain = right[up.start] - right[up.end] + left[up.end] - left[up.start];
+                    shafts.scan(
+                        after,
+                        region,
+                        #[inline(always)]
+                        |window| gain += worth(window),
+                    );
+                    let lowness = -((up.start + up.end) as i64);
+                    evaluations.push(Evaluation { gain, lowness });
                 }
             },
         );
@@ -100,11 +127,11 @@ impl PatternEvaluator {
 #[inline(always)]
 fn add(worths: &mut [i32], cells: Window, filled: Window, weight: i32) {
     let ([low_cells, high_cells], [low, high]) = (cells.to_le_bytes(), filled.to_le_bytes());
-    let mut line = [0; 256];
+    let mut line = [0; LINE];
     for (half, worth) in line.iter_mut().enumerate() {
         *worth = if half as u8 & low_cells == low { weight } else { 0 };
     }
-    for (half, worths) in worths.as_chunks_mut::<256>().0.iter_mut().enumerate() {
+    for (half, worths) in worths.as_chunks_mut::<LINE>().0.iter_mut().enumerate() {
         if half as u8 & high_cells == high {
             for (worth, addend) in worths.iter_mut().zip(&line) {
                 *worth += addend;

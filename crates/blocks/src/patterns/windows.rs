@@ -38,29 +38,108 @@ impl Region {
         if rows == 0 { Self::default() } else { Self { across: reach(columns), up: reach(rows) } }
     }
 
+    /// The least region that holds both.
+    #[inline(always)]
+    pub fn joined(&self, other: &Self) -> Self {
+        let join = |a: &Range<usize>, b: &Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+        Self { across: join(&self.across, &other.across), up: join(&self.up, &other.up) }
+    }
+
     /// Shows each window with its place: upwards, in bands of rows.
     #[inline(always)]
     pub fn scan(&self, field: &Field, mut visit: impl FnMut(usize, usize, Window)) {
         let mut bottom = self.up.start;
         while bottom < self.up.end {
             let top = self.up.end.min(bottom + WINDOWS_IN_SHAFT);
-            let column = |place: usize| {
-                let cells = field.get(place.wrapping_sub(OVERHANG)).copied().unwrap_or(u64::MAX);
-                // The floor counts as filled, and the walls have no top.
-                let cells = (!(!cells << OVERHANG)).cast_signed() >> bottom;
-                SPREAD[usize::from(cells as u8)] | SPREAD[usize::from((cells >> 8) as u8)] << 32
-            };
-            let first = self.across.start;
-            let mut shaft = column(first) << 1 | column(first + 1) << 2 | column(first + 2) << 3;
-            for x in self.across.clone() {
-                shaft = (shaft >> 1 & 0x7777_7777_7777_7777) | column(x + OVERHANG) << 3;
-                let mut rest = shaft;
-                for y in bottom..top {
-                    visit(x, y, rest as Window);
-                    rest >>= SIDE;
-                }
-            }
+            self.scan_shafts(
+                field,
+                bottom,
+                #[inline(always)]
+                |x, mut shaft| {
+                    for y in bottom..top {
+                        visit(x, y, shaft as Window);
+                        shaft >>= SIDE;
+                    }
+                },
+            );
             bottom = top;
+        }
+    }
+
+    /// Shows the shaft that stands on `bottom` at each place across.
+    #[inline(always)]
+    fn scan_shafts(&self, field: &Field, bottom: usize, mut visit: impl FnMut(usize, u64)) {
+        let column = |place: usize| {
+            let cells = field.get(place.wrapping_sub(OVERHANG)).copied().unwrap_or(u64::MAX);
+            // The floor counts as filled, and the walls have no top.
+            let cells = (!(!cells << OVERHANG)).cast_signed() >> bottom;
+            SPREAD[usize::from(cells as u8)] | SPREAD[usize::from((cells >> 8) as u8)] << 32
+        };
+        let first = self.across.start;
+        let mut shaft = column(first) << 1 | column(first + 1) << 2 | column(first + 2) << 3;
+        for x in self.across.clone() {
+            shaft = slide(shaft, column(x + OVERHANG));
+            visit(x, shaft);
+        }
+    }
+}
+
+/// The shaft one place to the right, which takes in that column.
+#[inline(always)]
+fn slide(shaft: u64, column: u64) -> u64 {
+    (shaft >> 1 & 0x7777_7777_7777_7777) | column << OVERHANG
+}
+
+/// The lowest shafts of a region of a field. Those of a field that differs little are quickly made from them.
+pub struct Shafts<'a> {
+    field: &'a Field,
+    bottom: usize,
+    words: [u64; PLACES_ACROSS],
+}
+
+impl<'a> Shafts<'a> {
+    #[inline(always)]
+    pub fn of(field: &'a Field, region: &Region) -> Self {
+        let (bottom, mut words) = (region.up.start, [0; _]);
+        region.scan_shafts(field, bottom, |x, shaft| words[x] = shaft);
+        Self { field, bottom, words }
+    }
+
+    /// Shows the windows of `after` in the region where it differs, which lies in that of the shafts.
+    #[inline(always)]
+    pub fn scan(&self, after: &Field, change: &Region, mut visit: impl FnMut(Window)) {
+        // A loop of a known length is unrolled, and its end is never mispredicted.
+        match change.up.len() {
+            _ if change.up.end > self.bottom + WINDOWS_IN_SHAFT => {}
+            4 => return self.scan_rows::<4>(after, change, visit),
+            5 => return self.scan_rows::<5>(after, change, visit),
+            6 => return self.scan_rows::<6>(after, change, visit),
+            7 => return self.scan_rows::<7>(after, change, visit),
+            _ => {}
+        }
+        change.scan(after, |_, _, window| visit(window));
+    }
+
+    #[inline(always)]
+    fn scan_rows<const ROWS: usize>(
+        &self,
+        after: &Field,
+        change: &Region,
+        mut visit: impl FnMut(Window),
+    ) {
+        let (lowest, mut changed) = (change.up.start, 0);
+        let mut show = |word: u64, column: u64| {
+            changed = slide(changed, column);
+            let shaft = word >> (SIDE * (lowest - self.bottom)) ^ changed;
+            (0..ROWS).for_each(|y| visit((shaft >> (SIDE * y)) as Window));
+        };
+        let last = change.across.end - OVERHANG;
+        for x in change.across.start..last {
+            let cells = (self.field[x] ^ after[x]) >> lowest;
+            show(self.words[x], SPREAD[usize::from(cells as u8)] << (SIDE * OVERHANG));
+        }
+        for x in 0..OVERHANG {
+            show(self.words[last + x], 0);
         }
     }
 }
