@@ -5,9 +5,9 @@
 
 import { linkToAnalyse } from "../lib/address.js";
 import { box, html, put, whole } from "../lib/dom.js";
-import { onKeys } from "../lib/keys.js";
-import { PACES, button, keyHelp, labelled, select, showFigures } from "../parts/controls.js";
+import { keyHelp, showFigures } from "../parts/controls.js";
 import { copyLink } from "../parts/copy-link.js";
+import { PlaybackControls } from "../parts/playback-controls.js";
 import { comparison, headline, picture } from "./review-move.js";
 
 export class Playback {
@@ -15,14 +15,10 @@ export class Playback {
   #figures = html("dl");
   #verdict = html("div", { class: "verdict" });
   #analyse = html("a", { class: "button" }, "Analyse");
-  #pace = select(PACES, "150");
-  #play = button("Play", () => this.#setPlaying(this.#timer === 0));
-  #timer = 0;
-  #slider;
+  #controls;
   #state;
   /** @type {(Standing | Judged)[]} */
   #steps;
-  #onStep;
 
   /**
    * @param {State} state
@@ -33,27 +29,19 @@ export class Playback {
   constructor(state, { moves, end }, signal, onStep) {
     this.#state = state;
     this.#steps = [...moves, end];
-    this.#onStep = onStep;
-    const slider = html("input", { type: "range", min: 0, max: moves.length, value: 0 });
-    const step = (/** @type {number} */ by) => () => this.go(slider.valueAsNumber + by);
-    this.#slider = slider;
-    slider.addEventListener("input", step(0));
-    onKeys({ arrowleft: step(-1), arrowright: step(1) }, signal);
-    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+    const playback = { last: moves.length, pace: "150" };
+    this.#controls = new PlaybackControls(playback, signal, (index, isPlaying) => {
+      this.#verdict.ariaLive = isPlaying ? "off" : "polite";
+      this.#draw(this.#steps[index]);
+      onStep(index, !isPlaying);
+    });
     this.element = html(
       "section",
       { class: "column playback", "aria-label": "Playback" },
       this.#figures,
       this.#screen,
       this.#verdict,
-      labelled("Place in the game", slider),
-      box(
-        "row centred",
-        button("Back", step(-1)),
-        this.#play,
-        button("Forward", step(1)),
-        labelled("Pace", this.#pace),
-      ),
+      this.#controls.element,
       box("row centred", this.#analyse, copyLink()),
       keyHelp("[←] [→] step through the game."),
     );
@@ -61,28 +49,11 @@ export class Playback {
 
   /** @param {number} index */
   go(index) {
-    this.#slider.valueAsNumber = Math.max(0, Math.min(index, this.#steps.length - 1));
-    this.#setPlaying(false);
+    this.#controls.go(index);
   }
 
-  /** @param {boolean} isPlaying */
-  #setPlaying(isPlaying) {
-    clearTimeout(this.#timer);
-    const isAtEnd = () => this.#slider.valueAsNumber === this.#steps.length - 1;
-    const advance = () => {
-      this.#slider.stepUp();
-      this.#setPlaying(!isAtEnd());
-    };
-    if (isPlaying && isAtEnd()) this.#slider.valueAsNumber = 0;
-    this.#timer = isPlaying ? setTimeout(advance, Number(this.#pace.value)) : 0;
-    this.#play.textContent = isPlaying ? "Pause" : "Play";
-    this.#verdict.ariaLive = isPlaying ? "off" : "polite";
-    this.#draw();
-    this.#onStep(this.#slider.valueAsNumber, !isPlaying);
-  }
-
-  #draw() {
-    const step = this.#steps[this.#slider.valueAsNumber];
+  /** @param {Standing | Judged} step */
+  #draw(step) {
     const isMove = "move" in step;
     showFigures(this.#figures, {
       Move: isMove ? whole(step.number) : "End",
