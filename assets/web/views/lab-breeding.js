@@ -1,22 +1,18 @@
 /**
  * An evolution as it runs: its curve, its patterns, and its champion at play.
  *
- * @import { FieldState, Job } from "../lib/types.js"
- * @typedef {{ rows: string[], weight: number }} Pattern
+ * @import { Job } from "../lib/types.js"
+ * @import { Pattern } from "./lab-patterns.js"
  * @typedef {{ model: string, patterns: Pattern[], curve: { seconds: number, mean_score: number }[] }} Champion
  */
 
 import { linkTo } from "../lib/address.js";
-import { newKey, request, sleep } from "../lib/api.js";
-import { box, html, put, svg } from "../lib/dom.js";
+import { box, html, put } from "../lib/dom.js";
 import { Chart } from "../parts/chart.js";
-import { DURATIONS, card, form, labelled, pauseButton, select } from "../parts/controls.js";
+import { DURATIONS, card, form, labelled, select } from "../parts/controls.js";
 import { JobPanel } from "../parts/job.js";
-import { Notice } from "../parts/notice.js";
-import { Screen } from "../parts/screen.js";
-
-const PACE_MS = 120;
-const INTERMISSION_MS = 1000;
+import { exhibit } from "./lab-exhibition.js";
+import { drawing } from "./lab-patterns.js";
 
 /**
  * @param {() => string} rules
@@ -96,74 +92,4 @@ export function breeding(rules, signal) {
     html("button", { class: "primary" }, "Breed"),
   );
   return card("Breed a player", controls, panel.element, results);
-}
-
-/**
- * Game after game by the latest champion. The page makes the moves, so nothing plays on once it is closed.
- * @param {string} rules
- * @param {() => string} model
- * @param {AbortSignal} signal
- */
-function exhibit(rules, model, signal) {
-  const [notice, screen] = [new Notice(signal), new Screen("blocks")];
-  let isPaused = false;
-  const pause = pauseButton((own) => (isPaused = own));
-
-  async function playOne() {
-    /** @type {FieldState & { token: string }} */
-    let state = await notice.insist("POST", "blocks/games", {
-      body: { rules, player: "The lab's champion" },
-      key: newKey(),
-    });
-    const [path, token] = [`blocks/games/${state.id}`, state.token];
-    const discard = () => request("DELETE", path, { token, keepalive: true }).catch(() => {});
-    addEventListener("pagehide", discard);
-    try {
-      for (screen.show(state); !state.over;) {
-        await sleep(PACE_MS, signal);
-        if (isPaused || document.hidden) continue;
-        const { move } = await notice.insist("GET", `${path}/hint?model=${model()}`, { token });
-        state = await notice.insist("POST", `${path}/moves`, {
-          body: { move, seq: state.seq },
-          token,
-        });
-        screen.show(state);
-      }
-      await sleep(INTERMISSION_MS, signal);
-    } finally {
-      removeEventListener("pagehide", discard);
-      discard();
-    }
-  }
-
-  notice.attempt(async () => {
-    for (;;) await playOne();
-  });
-  return box("column", screen.element, notice.element, box("row centred", pause));
-}
-
-/** @param {Pattern} pattern */
-function drawing({ rows, weight }) {
-  const cells = rows.flatMap((row, y) =>
-    [...row].map(
-      (mark, x) =>
-        mark !== "?" &&
-        svg("rect", {
-          class: mark === "#" ? "filled" : "empty",
-          x: x + 0.1,
-          y: y + 0.1,
-          width: 0.8,
-          height: 0.8,
-          rx: 0.12,
-        }),
-    ),
-  );
-  const viewBox = `${rows[0].length / 2 - 2} ${rows.length / 2 - 2} 4 4`;
-  const picture = svg("svg", { viewBox, role: "img", "aria-label": rows.join(" / ") }, ...cells);
-  return html(
-    "li",
-    { class: weight < 0 ? "disliked" : "liked" },
-    picture,
-    weight < 0 ? `−${-weight}` : `+${weight}`,
-  );
 }
