@@ -11,11 +11,12 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::Serialize;
-use tilewright_core::{Executor, ModelHash, Progress};
+use tilewright_core::{Executor, ModelHash};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::request::JobSpec;
+use super::unsaved::Unsaved;
 use crate::live::{ClientId, ClientQuota, Services};
 use crate::pool::JobExecutor;
 use crate::store::{JobAttempt, JobUpdate, Part, StoredModel};
@@ -46,7 +47,7 @@ pub struct Attempt {
     pub cluster_threads: OnceLock<usize>,
     /// For a checkpoint that is too large for the database. It is removed when the job ends.
     pub folder: PathBuf,
-    pub unsaved: Mutex<JobUpdate>,
+    pub unsaved: Mutex<Unsaved>,
     /// Of the parts in `unsaved`.
     backlog_bytes: AtomicUsize,
     is_suspended: AtomicBool,
@@ -100,7 +101,7 @@ impl Attempt {
     pub fn suspend(&self) {
         // The next save tells of it, since the checkpoint may outlast the shutdown.
         if !self.is_suspended.swap(true, Ordering::SeqCst) {
-            self.unsaved.lock().is_suspended = true;
+            self.unsaved.lock().update.is_suspended = true;
         }
         self.abort();
     }
@@ -124,30 +125,20 @@ impl Attempt {
         earlier + start.map_or(0.0, |start| start.elapsed().as_secs_f64())
     }
 
-    pub fn set_progress(&self, progress: Progress, details: &impl Serialize) {
-        #[derive(Serialize)]
-        struct Detailed<T> {
-            #[serde(flatten)]
-            progress: Progress,
-            #[serde(flatten)]
-            details: T,
-        }
-        let json = to_json(&Detailed { progress, details });
-        let mut unsaved = self.unsaved.lock();
-        (unsaved.progress, unsaved.done) = (Some(json), Some(progress.done as i64));
-    }
-
     pub fn add_part(&self, name: &str, number: u64, content: impl Into<Vec<u8>>) {
         let part = Part { name: name.into(), number: number as i64, content: content.into() };
         let mut unsaved = self.unsaved.lock();
         self.backlog_bytes.fetch_add(part.content.len() + PART_OVERHEAD_BYTES, Ordering::Relaxed);
-        unsaved.parts.push(part);
+        unsaved.update.parts.push(part);
     }
 
     pub fn take_unsaved(&self) -> JobUpdate {
         let mut unsaved = self.unsaved.lock();
         self.backlog_bytes.store(0, Ordering::Relaxed);
-        std::mem::take(&mut unsaved)
+        let taken = std::mem::take(&mut *unsaved);
+        // The job need not wait while it is serialised.
+        drop(unsaved);
+        taken.into_update()
     }
 
     fn is_backlogged(&self) -> bool {
@@ -178,7 +169,7 @@ impl Attempt {
     pub fn add_model(&self, game: &'static str, file: impl Into<Vec<u8>>) -> ModelHash {
         let model = StoredModel::new(game, file.into());
         let hash = model.hash;
-        self.unsaved.lock().models.push(model);
+        self.unsaved.lock().update.models.push(model);
         hash
     }
 
@@ -218,10 +209,6 @@ impl Write for ResultWriter<'_> {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-pub fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("what a job makes is plain data")
 }
 
 /// Tries for as long as the database is away.

@@ -11,9 +11,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tilewright_core::{Progress, SearchControl, for_each_seed};
 
-use super::attempt::{Attempt, retry, to_json};
+use super::attempt::{Attempt, retry};
 use super::error::Failure;
 use super::split::Split;
+use super::unsaved::to_json;
 use crate::store::Part;
 
 /// An item is charged once, for itself and for its part of the result, however often that is rewritten.
@@ -26,7 +27,7 @@ pub trait JobKind: Sized + Send + 'static {
     /// One of many independent pieces of work, each of which is saved once.
     type Item: Serialize + DeserializeOwned + Send;
     /// What it adds to `progress`.
-    type Details: Serialize;
+    type Details: Serialize + Send;
 
     /// Present if any node can make its items.
     fn split(&self) -> Option<Split> {
@@ -53,13 +54,13 @@ impl<K: JobKind> Deref for JobContext<K> {
 }
 
 impl<K: JobKind> JobContext<K> {
-    pub fn show(&self, progress: Progress, details: &K::Details) {
-        self.set_progress(progress, details);
+    pub fn show(&self, progress: Progress, details: K::Details) {
+        self.unsaved.lock().set_progress(progress, details);
     }
 
-    pub fn save(&self, checkpoint: &K::Checkpoint) {
-        let json = to_json(checkpoint);
-        self.unsaved.lock().checkpoint = Some(json.into());
+    /// The next save writes it, unless a later one has replaced it by then.
+    pub fn save(&self, checkpoint: K::Checkpoint) {
+        self.unsaved.lock().set_checkpoint(checkpoint);
     }
 
     /// Makes and saves those of these items that are missing, out of `total` that the job has.
@@ -71,8 +72,9 @@ impl<K: JobKind> JobContext<K> {
     ) {
         let Self { attempt, items, .. } = self;
         let mut missing: Vec<_> = numbers.filter(|number| !items.contains_key(number)).collect();
-        let show =
-            |done: usize| attempt.set_progress(Progress { done: done as u64, total, unit }, &());
+        let show = |done: usize| {
+            attempt.unsaved.lock().set_progress(Progress { done: done as u64, total, unit }, ())
+        };
         show(items.len());
         // The workers stop for a pause, and only this thread waits: searches need them.
         let is_paused = AtomicBool::new(true);

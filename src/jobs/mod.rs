@@ -11,6 +11,7 @@ mod request;
 mod runner;
 mod service;
 mod split;
+mod unsaved;
 mod watchers;
 
 pub use self::error::Error;

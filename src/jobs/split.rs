@@ -39,10 +39,13 @@ impl Split {
             && !attempt.executor.is_cancelled()
         {
             let done = totals.done;
-            attempt.set_progress(Progress { done: done as u64, total: count, unit }, &());
+            attempt
+                .unsaved
+                .lock()
+                .set_progress(Progress { done: done as u64, total: count, unit }, ());
             sleep(SAVE_INTERVAL / 2).await;
             totals = retry(|| store.range_totals(job.id)).await;
-            attempt.unsaved.lock().have_ranges_advanced |= totals.done > done;
+            attempt.unsaved.lock().update.have_ranges_advanced |= totals.done > done;
         }
         // Other nodes go on with the ranges.
         if attempt.is_suspended() {

@@ -5,10 +5,10 @@ use tilewright_lab::balance::{Balance, MaxPieces, Settings};
 use utoipa::ToSchema;
 
 use crate::hosted::Fields;
-use crate::jobs::attempt::to_json;
 use crate::jobs::error::Failure;
 use crate::jobs::kind::{JobContext, JobKind};
 use crate::jobs::request::{JobLimits, JobSpec, RunLengthFields, Seeding};
+use crate::jobs::unsaved::to_json;
 
 const PAGE: &str = "report.html";
 
@@ -55,10 +55,10 @@ impl JobKind for BalanceJob {
     fn run(self, mut context: JobContext<Self>) -> Result<Option<impl Serialize>, Failure> {
         let Self(terms, run_length) = self;
         let mut test = context.checkpoint.take().unwrap_or_else(|| Balance::new(terms));
-        let show = |test: &Balance, stage| context.show(run_length.progress(test.spent()), &stage);
+        let show = |test: &Balance, stage| context.show(run_length.progress(test.spent()), stage);
         show(&test, Stage::Searching);
         test.run(run_length, &context.executor, |test| {
-            context.save(test);
+            context.save(test.clone());
             show(test, Stage::Searching);
         });
         show(&test, Stage::Measuring);

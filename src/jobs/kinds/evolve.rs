@@ -41,7 +41,7 @@ pub fn plan(limits: &JobLimits, fields: Fields) -> Result<EvolveJob, Invalid> {
     ))
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Champion {
     model: ModelHash,
     patterns: Player,
@@ -73,13 +73,13 @@ impl JobKind for EvolveJob {
             Champion { model, patterns, curve: evolution.curve().to_vec() }
         };
         let (mut champion, executor) = (store_champion(&evolution), &context.executor);
-        context.show(run_length.progress(evolution.spent()), &champion);
+        context.show(run_length.progress(evolution.spent()), champion.clone());
         let Ok(()) = evolution.run(run_length, executor, |evolution| {
-            context.save(evolution);
+            context.save(evolution.clone());
             if evolution.curve().len() != champion.curve.len() {
                 champion = store_champion(evolution);
             }
-            context.show(run_length.progress(evolution.spent()), &champion);
+            context.show(run_length.progress(evolution.spent()), champion.clone());
             Ok::<_, Infallible>(())
         });
 

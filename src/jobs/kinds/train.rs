@@ -107,22 +107,21 @@ impl JobKind for TrainJob {
         while !training.is_over(planned, executor) {
             if training.time >= last_saved + interval {
                 write_checkpoint(&mut trainer, &context.folder)?;
-                context.save(&training);
+                context.save(training.clone());
                 last_saved = training.time;
             }
             context
-                .show(progress(training.time), &Stage::Training { curve: training.curve.clone() });
+                .show(progress(training.time), Stage::Training { curve: training.curve.clone() });
             training.train_interval(&mut trainer, (planned, seed), executor);
         }
         let mut file = Vec::new();
         if trainer.played.moves > 0 && !context.final_executor.is_cancelled() {
-            context
-                .show(progress(training.time), &Stage::Packing { curve: training.curve.clone() });
+            context.show(progress(training.time), Stage::Packing { curve: training.curve.clone() });
             file = trainer.pack(max_bytes, &context.final_executor);
         }
         if context.is_suspended() && training.time > last_saved {
             write_checkpoint(&mut trainer, &context.folder)?;
-            context.save(&training);
+            context.save(training.clone());
         }
         if file.is_empty() || context.final_executor.is_cancelled() {
             return Ok(None);
