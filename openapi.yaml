@@ -2296,6 +2296,28 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - Blocks
+    post:
+      operationId: checkRulesBlocks
+      summary: Check some rules, and give them in full
+      description: Rules that are refused have the key at fault named.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksRulesQuery'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksCheckedRules'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
   /v1/players:
     post:
       operationId: createPlayer
@@ -3351,6 +3373,14 @@ components:
         own:
           $ref: '#/components/schemas/OwnStanding'
           description: 'With the token of a player who has joined: their attempt that counts.'
+    BlocksCheckedRules:
+      type: object
+      required:
+      - rules
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksRules'
+          description: Merged over their preset.
     BlocksChoice:
       allOf:
       - $ref: '#/components/schemas/BlocksPlacement'
@@ -4847,6 +4877,12 @@ components:
         garbage:
           $ref: '#/components/schemas/BlocksGarbage'
           description: How incoming rows arrive and rise.
+      additionalProperties: false
+    BlocksRulesQuery:
+      type: object
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksWrittenRules'
       additionalProperties: false
     BlocksScoring:
       type: object

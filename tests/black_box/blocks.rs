@@ -341,3 +341,18 @@ async fn a_game_exports_as_a_fumen_whose_pages_read_back() {
     let hidden = server.enter(&challenge, json!({})).await.game();
     server.get(&format!("{}/fumen", hidden.path)).await.problem(403, "game_hidden", "");
 }
+
+#[tokio::test]
+async fn rules_are_checked_and_given_in_full() {
+    let server = Server::start();
+    let rules = json!({ "preset": "classic", "width": 6 });
+    let checked = server.ask("rules", json!({ "rules": rules })).await.ok();
+    assert_eq!(json!([checked["rules"]["width"], checked["rules"]["previews"]]), json!([6, 1]));
+    for (rules, words) in [
+        (json!({ "scoring": { "combo": -1 } }), "rules: scoring.combo"),
+        (json!({ "widht": 6 }), "widht"),
+        (json!("{\"width\": "), "not JSON"),
+    ] {
+        server.ask("rules", json!({ "rules": rules })).await.problem(422, "invalid_rules", words);
+    }
+}

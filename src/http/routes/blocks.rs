@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tilewright_blocks::{
     Assistance, Blocks, Bot, Cell, ClearTerms, OfferCount, PerfectClearQuery, PerfectClears,
-    Placements, PlacementsQuery, Query, RuleSet, cell_schema, presets,
+    Placements, PlacementsQuery, Query, RuleSet, WrittenRules, cell_schema, presets,
 };
 use tilewright_core::{BudgetFields, Invalid, SearchControl};
 use utoipa::ToSchema;
@@ -71,6 +71,19 @@ struct Presets {
     presets: Map<String, Value>,
 }
 
+#[derive(Deserialize, ToSchema)]
+struct RulesQuery {
+    #[serde(default)]
+    rules: WrittenRules,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = BlocksCheckedRules)]
+struct CheckedRules {
+    /// Merged over their preset.
+    rules: RuleSet,
+}
+
 pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
     let (spot, offering) = (document.form::<(PlacementsQuery,)>(), document.form::<AssistForm>());
     let (spot, offering) = (
@@ -87,6 +100,9 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
     let (clearing, clears) =
         (document.define("BlocksPerfectClearQuery", clearing), document.named::<PerfectClears>());
     let (excerpt, pages) = (document.form::<(Excerpt,)>(), document.named::<Fumen>());
+    let written = document.form::<(RulesQuery,)>();
+    let (written, checked) =
+        (document.define("BlocksRulesQuery", written), document.named::<CheckedRules>());
     let mut routes = Routes::new(document);
     routes.add(
         placements,
@@ -141,6 +157,14 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
             .answers(&pages),
     );
     routes.add(rules, Operation::get("/rules", "rules", "The presets' rules").answers(&rule_sets));
+    routes.add(
+        check_rules,
+        Operation::post("/rules", "checkRules", "Check some rules, and give them in full")
+            .describe("Rules that are refused have the key at fault named.")
+            .costs(Cost::Search)
+            .body(&written)
+            .answers(&checked),
+    );
     routes.router
 }
 
@@ -222,4 +246,13 @@ async fn rules(input: Input) -> Result<Json<Presets>, Problem> {
     Ok(Json(Presets {
         presets: presets().map(|(name, rules)| (name.to_owned(), json!(rules))).collect(),
     }))
+}
+
+async fn check_rules(Input { fields, caller }: Input) -> Result<Json<CheckedRules>, Problem> {
+    let check = move || {
+        let (RulesQuery { rules },) = fields.parse()?;
+        let rules = rules.resolve().map_err(|error| error.within("rules"))?;
+        Ok(Json(CheckedRules { rules: rules.set.clone() }))
+    };
+    caller.decode(check).await
 }
