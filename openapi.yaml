@@ -2318,6 +2318,29 @@ paths:
           $ref: '#/components/responses/Problem'
       tags:
       - Blocks
+  /v1/blocks/frames:
+    post:
+      operationId: framesBlocks
+      summary: Every position of a replay, with each move's points
+      description: The replay may have up to 2,000 moves. Nothing is stored.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlocksReplay'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlocksReplayFrames'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      tags:
+      - Blocks
   /v1/players:
     post:
       operationId: createPlayer
@@ -4769,6 +4792,50 @@ components:
       - rules
       - start
       - steps
+    BlocksReplayFrame:
+      type: object
+      required:
+      - position
+      - score
+      - lines
+      - attack
+      - last
+      properties:
+        position:
+          $ref: '#/components/schemas/BlocksPosition'
+        score:
+          type: integer
+          format: int64
+          description: The points so far.
+          minimum: 0
+        lines:
+          type: integer
+          format: int64
+          description: The rows cleared so far.
+          minimum: 0
+        attack:
+          type: integer
+          format: int64
+          description: The rows of attack so far.
+          minimum: 0
+        last:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksLastMove'
+            description: The move that led here. Null in the first frame.
+          - type: 'null'
+    BlocksReplayFrames:
+      type: object
+      required:
+      - rules
+      - frames
+      properties:
+        rules:
+          $ref: '#/components/schemas/BlocksRules'
+        frames:
+          type: array
+          items:
+            $ref: '#/components/schemas/BlocksReplayFrame'
+          description: The first position, and then the one after each move.
     BlocksResults:
       type: object
       required:

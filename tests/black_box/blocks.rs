@@ -356,3 +356,25 @@ async fn rules_are_checked_and_given_in_full() {
         server.ask("rules", json!({ "rules": rules })).await.problem(422, "invalid_rules", words);
     }
 }
+
+#[tokio::test]
+async fn the_frames_of_a_replay_have_each_moves_points_and_make_no_game() {
+    let server = Server::start();
+    let mut replay: Value =
+        serde_json::from_str(include_str!("../data/blocks-replay-v1.json")).unwrap();
+    let answer = server.ask("frames", replay.clone()).await.ok();
+    let frames = answer["frames"].as_array().unwrap();
+    assert_eq!(frames.len(), replay["steps"].as_array().unwrap().len() + 1);
+    assert!(frames[0]["last"].is_null());
+    let points = frames[1..].iter().flat_map(|own| own["last"]["points"].as_object().unwrap());
+    let score: u64 = points.map(|(_, points)| points.as_u64().unwrap()).sum();
+    assert!(score > 0 && frames[frames.len() - 1]["score"] == score);
+    assert_eq!(replay["result"]["score"], score);
+    assert_eq!(server.get("/v1/blocks/games").await.ok()["games"], json!([]));
+
+    let step = replay["steps"][0].clone();
+    replay["steps"][1] = step.clone();
+    server.ask("frames", replay.clone()).await.problem(422, "invalid_request", "step 2");
+    replay["steps"] = json!(vec![step; 2_001]);
+    server.ask("frames", replay).await.problem(413, "too_large", "2000");
+}

@@ -23,9 +23,14 @@ impl Document {
     /// Adds a schema to the components, and gives a reference to it.
     pub fn define(&mut self, name: impl Into<String>, schema: Value) -> Value {
         let name = name.into();
-        let reference = json!({ "$ref": format!("#/components/schemas/{name}") });
+        let reference = Self::reference(&name);
         self.schemas.insert(name, schema);
         reference
+    }
+
+    /// A reference to the schema that is defined under that name.
+    pub fn reference(name: &str) -> Value {
+        json!({ "$ref": format!("#/components/schemas/{name}") })
     }
 
     /// A type's schema. The types that it refers to are added to the components.

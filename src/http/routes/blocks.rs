@@ -13,6 +13,7 @@ use tilewright_blocks::{
 use tilewright_core::{BudgetFields, Invalid, SearchControl};
 use utoipa::ToSchema;
 
+use super::frames::{Frames, frames};
 use super::per_game::{HIDDEN, Routes};
 use super::solver::{run_bot, run_search};
 use crate::hosted::HostedGame;
@@ -103,6 +104,7 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
     let written = document.form::<(RulesQuery,)>();
     let (written, checked) =
         (document.define("BlocksRulesQuery", written), document.named::<CheckedRules>());
+    let (replay, played) = (Document::reference("BlocksReplay"), document.named::<Frames>());
     let mut routes = Routes::new(document);
     routes.add(
         placements,
@@ -164,6 +166,14 @@ pub fn routes(document: &mut Document) -> Router<Games<Blocks>> {
             .costs(Cost::Search)
             .body(&written)
             .answers(&checked),
+    );
+    routes.add(
+        frames,
+        Operation::post("/frames", "frames", "Every position of a replay, with each move's points")
+            .describe("The replay may have up to 2,000 moves. Nothing is stored.")
+            .costs(Cost::Search)
+            .body(&replay)
+            .answers(&played),
     );
     routes.router
 }

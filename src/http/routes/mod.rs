@@ -5,6 +5,7 @@ pub mod blocks;
 pub mod challenges;
 pub mod explorer;
 pub mod fallback;
+pub mod frames;
 pub mod games;
 pub mod jobs;
 pub mod lists;
