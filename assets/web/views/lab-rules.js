@@ -1,15 +1,18 @@
 /**
  * Edits rules as changes to a preset. The JSON is the rules; the controls are a view of its commonest keys.
- * @import { Rules } from "../lib/types.js"
+ * @import { Presets } from "./lab-rule-names.js"
  */
 
-import { box, html } from "../lib/dom.js";
+import { sleep } from "../lib/api.js";
+import { box, html, setText } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
-import { STANDARD } from "../lib/pieces.js";
-import { PRESETS, card, labelled, select } from "../parts/controls.js";
+import { button, card, labelled } from "../parts/controls.js";
 import { Notice } from "../parts/notice.js";
+import { ruleControls } from "./lab-rule-controls.js";
+import { DEFAULT_PRESET, changesIn, nameOf } from "./lab-rule-names.js";
 
-const FIRST = { preset: "research", height: 10 };
+/** Rules are checked when the typing has paused for this long. */
+const TYPING_MS = 250;
 
 /** @param {object} changes */
 function written(changes) {
@@ -19,127 +22,150 @@ function written(changes) {
   return `{\n${lines.join(",\n")}\n}`;
 }
 
-/**
- * @param {AbortSignal} signal
- * @returns {{ element: HTMLElement, rules: () => string }} The server reads the text, and names any fault in it.
- */
-export function rulesEditor(signal) {
-  const notice = new Notice(signal);
-  const json = html(
-    "textarea",
-    { rows: 6, spellcheck: "false" },
-    recall("rules") ?? written(FIRST),
-  );
-  const number = (/** @type {number} */ min, /** @type {number} */ max) =>
-    html("input", { type: "number", min, max });
-  const [preset, width, height, perPiece] = [
-    select(PRESETS),
-    number(4, 16),
-    number(4, 40),
-    number(0, 1e9),
-  ];
-  const rowPoints = html("input", { size: 16 });
-  const pieces = Object.keys(STANDARD).map((value) => html("input", { type: "checkbox", value }));
-  /** @type {Record<string, Rules>} */
-  let presets = {};
+/** @returns {string[]} The user's own rules that others have replaced, the latest first. */
+function replaced() {
+  return recall("replaced-rules") ?? [];
+}
 
-  /** @returns {any} */
-  function changes() {
-    try {
-      return Object(JSON.parse(json.value));
-    } catch {
-      return null;
-    }
+/** It sends `change` whenever its text changes. */
+export class RulesEditor extends EventTarget {
+  #json = html("textarea", { rows: 6, spellcheck: "false" });
+  #validity = html("p", { class: "quiet" });
+  #undoWords = html("span", { class: "quiet" });
+  #undoRow = box(
+    "row undo",
+    button("Undo", () => this.#undo()),
+    this.#undoWords,
+  );
+  #checking = new AbortController();
+  #presets;
+  #controls;
+  #notice;
+
+  /**
+   * @param {Presets} presets
+   * @param {AbortSignal} signal
+   */
+  constructor(presets, signal) {
+    super();
+    this.#presets = presets;
+    this.#notice = new Notice(signal);
+    this.#controls = ruleControls(
+      presets,
+      (preset) => this.replace(written({ preset })),
+      (edit) => this.#edit(edit),
+    );
+    this.#json.addEventListener("input", () => this.#changed());
+    const example = html("code", {}, '{"name": "V", "shape": ["#.", "##"]}');
+    const help = ["Any rule can be set here. A piece of your own is ", example, "."];
+    const more = box(
+      "column",
+      labelled("As JSON", this.#json),
+      html("p", { class: "quiet" }, ...help),
+    );
+    this.element = card(
+      "Rules",
+      box("pair", this.#controls.element, more),
+      this.#notice.element,
+      this.#validity,
+      this.#undoRow,
+    );
+    this.#json.value = recall("rules") ?? written({ preset: DEFAULT_PRESET });
+    this.#showInControls();
+    this.#showUndo();
+    this.#check();
   }
 
-  function showInControls() {
-    remember("rules", json.value);
-    const own = changes();
-    notice.say(own ? "" : "the rules are not JSON yet");
-    const base = presets[own?.preset ?? "modern"];
-    if (!own || !base) return;
-    const [rules, scoring] = [
-      { ...base, ...own },
-      { ...base.scoring, ...own.scoring },
-    ];
-    [preset.value, width.value, height.value] = [own.preset ?? "modern", rules.width, rules.height];
-    [perPiece.value, rowPoints.value] = [scoring.per_piece, [scoring.rows].flat().join(", ")];
-    for (const piece of pieces) piece.checked = [rules.pieces].flat().includes(piece.value);
+  /** The server reads it, and names any fault in it. */
+  get text() {
+    return this.#json.value;
+  }
+
+  /** @param {string} text Of any rules. */
+  nameOf(text) {
+    return nameOf(text, this.#presets);
   }
 
   /**
-   * @param {HTMLElement} control
-   * @param {(own: any) => object} change
+   * Undo brings back the rules that were here.
+   * @param {string} text
    */
-  function onChange(control, change) {
-    control.addEventListener("change", () => {
-      const own = changes();
-      // Text that is half typed is not thrown away, unless a preset is chosen to start afresh.
-      if (own || control === preset) json.value = written(change(own));
-      showInControls();
-    });
+  replace(text) {
+    const others = replaced().filter((own) => own !== text && own !== this.text);
+    this.#swap(text, [...this.#ownRules(), ...others]);
   }
 
-  const numbers = () =>
-    rowPoints.value
-      .split(/[ ,]+/)
-      .filter(Boolean)
-      .map((word) => (isNaN(Number(word)) ? word : Number(word)));
-  const customPieces = (/** @type {any} */ own) =>
-    [own.pieces ?? []].flat().filter((piece) => typeof piece === "object");
-  const chosenPieces = () => pieces.filter(({ checked }) => checked).map(({ value }) => value);
-  const boxes = html(
-    "fieldset",
-    {},
-    html("legend", {}, "Pieces"),
-    ...pieces.map((piece) => html("label", {}, piece, piece.value)),
-  );
-  onChange(preset, () => ({ preset: preset.value }));
-  onChange(width, (own) => ({ ...own, width: width.valueAsNumber }));
-  onChange(height, (own) => ({ ...own, height: height.valueAsNumber }));
-  onChange(rowPoints, (own) => ({ ...own, scoring: { ...own.scoring, rows: numbers() } }));
-  onChange(perPiece, (own) => ({
-    ...own,
-    scoring: { ...own.scoring, per_piece: perPiece.valueAsNumber },
-  }));
-  onChange(boxes, (own) => ({ ...own, pieces: [...chosenPieces(), ...customPieces(own)] }));
-  json.addEventListener("input", showInControls);
-  const controls = box(
-    "column",
-    box(
-      "row",
-      labelled("Start from", preset),
-      labelled("Width", width),
-      labelled("Height", height),
-    ),
-    boxes,
-    box(
-      "row",
-      labelled("Points for 1, 2, 3 and 4 rows", rowPoints),
-      labelled("For any piece", perPiece),
-    ),
-  );
-  controls.inert = true;
-  notice.attempt(async () => {
-    ({ presets } = await notice.insist("GET", "blocks/rules"));
-    showInControls();
-    controls.inert = false;
-  });
+  /** Rules that were typed since go to the back of the list, so that Undo loses nothing either. */
+  #undo() {
+    const [latest = this.text, ...earlier] = replaced();
+    this.#swap(latest, [...earlier, ...this.#ownRules()]);
+  }
 
-  const example = html("code", {}, '{"name": "V", "shape": ["#.", "##"]}');
-  const more = box(
-    "column",
-    labelled("As JSON", json),
-    html(
-      "p",
-      { class: "quiet" },
-      "Any rule can be set here. A piece of your own is ",
-      example,
-      ".",
-    ),
-  );
-  return {
-    element: card("Rules", box("pair", controls, more), notice.element),
-    rules: () => json.value,
-  };
+  /** The text, unless it is only a preset, which can be chosen again. */
+  #ownRules() {
+    return Object.hasOwn(this.#presets, this.nameOf(this.text)) ? [] : [this.text];
+  }
+
+  /**
+   * @param {string} text
+   * @param {string[]} kept For Undo.
+   */
+  #swap(text, kept) {
+    remember("replaced-rules", [...new Set(kept)]);
+    this.#json.value = text;
+    this.#showUndo();
+    this.#changed();
+  }
+
+  #showUndo() {
+    const [latest] = replaced();
+    this.#undoRow.hidden = latest === undefined;
+    setText(this.#undoWords, `Brings back ${this.nameOf(latest ?? "")}.`);
+  }
+
+  /** @param {(changes: any) => object} edit */
+  #edit(edit) {
+    const changes = changesIn(this.text, this.#presets);
+    // Text that is half typed is not thrown away.
+    if (!changes) return;
+    this.#json.value = written(edit(changes));
+    // The controls are left alone, since one of them is being typed in.
+    this.#announce();
+  }
+
+  #changed() {
+    this.#showInControls();
+    this.#announce();
+  }
+
+  #showInControls() {
+    const changes = changesIn(this.text, this.#presets);
+    if (changes) this.#controls.show(changes);
+  }
+
+  #announce() {
+    remember("rules", this.text);
+    this.#check();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #check() {
+    this.#checking.abort();
+    this.#checking = new AbortController();
+    const signal = AbortSignal.any([this.#notice.signal, this.#checking.signal]);
+    setText(this.#validity, "Checking the rules…");
+    this.#notice.attempt(async () => {
+      await sleep(TYPING_MS, signal);
+      let isValid = false;
+      try {
+        await this.#notice.insist("POST", "blocks/rules", { body: { rules: this.text }, signal });
+        isValid = true;
+      } finally {
+        if (!signal.aborted) {
+          this.#json.ariaInvalid = String(!isValid);
+          setText(this.#validity, isValid ? "These rules can be played." : "");
+        }
+      }
+    });
+  }
 }
