@@ -30,15 +30,23 @@ test("the lab opens on modern, and names the key at fault as rules are typed", a
   assert.deepEqual(await rulesOf(page), { height: 9, scoring: { rows: [1, 20, 300] } });
 });
 
-test("choosing a preset can be undone, and a reload keeps that", async (t) => {
+test("choosing a preset can be undone, and a reload keeps that and the forms' settings", async (t) => {
   const page = await open(await Server.start(t), "#/lab");
   const own = { width: 8, scoring: { combo: 7 } };
   await page.getByLabel("As JSON").fill(JSON.stringify(own));
   await page.getByLabel("Start from").selectOption("classic");
   await page.getByLabel("Start from").selectOption("sz");
   await page.getByLabel("Height").fill("12");
+  const settings = [
+    [card(page, "Breed a player").getByLabel("For"), "300"],
+    [page.getByLabel("Recipe"), "original"],
+    [card(page, "Test the balance").getByLabel("For"), "10"],
+    [page.getByLabel("Against"), "classic"],
+  ];
+  for (const [control, value] of settings) await control.selectOption(value);
 
   await page.reload();
+  for (const [control, value] of settings) assert.equal(await control.inputValue(), value);
   await page.getByText("Brings back modern with scoring.combo 7, width 8.").waitFor();
   await click(page, "Undo");
   assert.deepEqual(await rulesOf(page), own);

@@ -17,12 +17,6 @@ export const PACES = [
   ["30", "Fast"],
   ["0", "Flat out"],
 ];
-/** @type {[string, string][]} */
-export const DURATIONS = [
-  ["10", "10 seconds"],
-  ["60", "A minute"],
-  ["300", "Five minutes"],
-];
 export const PRESETS = ["modern", "versus", "classic", "research", "sz"];
 export const DOUBLE_CLICK_MS = 400;
 

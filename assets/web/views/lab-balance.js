@@ -6,16 +6,17 @@
 import { linkTo } from "../lib/address.js";
 import { newKey } from "../lib/api.js";
 import { box, capitalised, html, put } from "../lib/dom.js";
-import { DURATIONS, PRESETS, button, card, form, labelled, select } from "../parts/controls.js";
+import { PRESETS, button, card, form, labelled } from "../parts/controls.js";
 import { JobPanel } from "../parts/job.js";
+import { DURATIONS, setting } from "./lab-settings.js";
 
 /**
  * @param {() => string} rules
  * @param {AbortSignal} signal
  */
 export function balanceTest(rules, signal) {
-  const seconds = select(DURATIONS, "60");
-  const baseline = select([["", "Their preset"], ...PRESETS]);
+  const seconds = setting("test-seconds", [["", "As long as a verdict takes"], ...DURATIONS]);
+  const baseline = setting("baseline", [["", "Their preset"], ...PRESETS]);
   const results = box("column");
 
   /** @param {object} replay */
@@ -64,7 +65,7 @@ export function balanceTest(rules, signal) {
         game: "blocks",
         rules: rules(),
         baseline: baseline.value || undefined,
-        seconds: Number(seconds.value),
+        seconds: Number(seconds.value) || undefined,
       }),
     );
   panel.notice.attempt(() => panel.reattach());

@@ -9,18 +9,19 @@
 import { linkTo } from "../lib/address.js";
 import { box, html, put } from "../lib/dom.js";
 import { Chart } from "../parts/chart.js";
-import { DURATIONS, card, form, labelled, select } from "../parts/controls.js";
+import { card, form, labelled } from "../parts/controls.js";
 import { JobPanel } from "../parts/job.js";
 import { exhibit } from "./lab-exhibition.js";
 import { drawing } from "./lab-patterns.js";
+import { DURATIONS, setting } from "./lab-settings.js";
 
 /**
  * @param {() => string} rules
  * @param {AbortSignal} signal
  */
 export function breeding(rules, signal) {
-  const seconds = select(DURATIONS, "60");
-  const recipe = select(["guided", "original"]);
+  const seconds = setting("breeding-seconds", DURATIONS, "60");
+  const recipe = setting("recipe", ["guided", "original"]);
   const chart = new Chart(
     "The champion's score as it learns",
     "Seconds",
