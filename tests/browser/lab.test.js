@@ -48,8 +48,7 @@ test("a balance test shows its verdict, its report and the game of a finding", a
     .frameLocator("iframe")
     .getByRole("heading", { name: "Clearing rows hardly pays" })
     .waitFor();
-  await balance.getByRole("button", { name: "Step through its game" }).click();
-  await page.getByText(/^Move 1\b/).waitFor();
+  await eventually(async () => (await figure(balance, "Move")) !== 1);
 });
 
 test("on a public server, the lab asks for a key", async (t) => {

@@ -46,6 +46,10 @@ export class PlaybackControls {
     this.#setPlaying(false);
   }
 
+  play() {
+    this.#setPlaying(true);
+  }
+
   /** @param {boolean} isPlaying */
   #setPlaying(isPlaying) {
     clearTimeout(this.#timer);

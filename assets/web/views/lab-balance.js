@@ -3,11 +3,10 @@
  * @typedef {{ verdict: string, reason: string, findings: { evidence: string, replay: object }[] }} Report
  */
 
-import { linkTo } from "../lib/address.js";
-import { newKey } from "../lib/api.js";
 import { box, capitalised, html, put } from "../lib/dom.js";
-import { PRESETS, button, card, form, labelled } from "../parts/controls.js";
+import { PRESETS, card, form, labelled } from "../parts/controls.js";
 import { JobPanel } from "../parts/job.js";
+import { replayView } from "./lab-replay.js";
 import { DURATIONS, setting } from "./lab-settings.js";
 
 /**
@@ -19,26 +18,11 @@ export function balanceTest(rules, signal) {
   const baseline = setting("baseline", [["", "Their preset"], ...PRESETS]);
   const results = box("column");
 
-  /** @param {object} replay */
-  const stepThrough = (replay) =>
-    panel.notice.attempt(async () => {
-      const { id } = await panel.notice.insist("POST", "blocks/replays", {
-        body: replay,
-        key: newKey(),
-      });
-      location.hash = linkTo("review", { game: "blocks", id });
-    });
-
   const panel = new JobPanel("balance", signal, (/** @type {Job<Report>} */ { id, result }) => {
     if (!result) return put(results);
     const page = `v1/jobs/${id}/files/report.html`;
     const findings = result.findings.map(({ evidence, replay }) =>
-      html(
-        "li",
-        {},
-        html("p", {}, evidence),
-        button("Step through its game", () => stepThrough(replay)),
-      ),
+      html("li", {}, html("p", {}, evidence), replayView(replay, signal)),
     );
     put(
       results,
