@@ -40,6 +40,7 @@ export function unlessGone(error) {
  * @property {string} [token]
  * @property {string} [key] An `Idempotency-Key`.
  * @property {string} [apiKey]
+ * @property {boolean} [isText] The answer is a file of text, and not JSON.
  * @property {boolean} [keepalive] It outlives the page.
  * @property {AbortSignal} [signal]
  * @property {number} [timeoutMs] After this long with no answer, the server counts as unreachable.
@@ -52,7 +53,7 @@ export function unlessGone(error) {
  * @returns {Promise<any>} The answer's JSON, whose shape the route decides.
  */
 export async function request(method, path, options = {}) {
-  const { body, token, key, apiKey, signal, keepalive, timeoutMs } = options;
+  const { body, token, key, apiKey, isText, signal, keepalive, timeoutMs } = options;
   const ends = [signal ?? [], timeoutMs ? AbortSignal.timeout(timeoutMs) : []].flat();
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
@@ -67,6 +68,7 @@ export async function request(method, path, options = {}) {
       keepalive,
       body: body instanceof Blob ? body : JSON.stringify(body),
     });
+    if (isText && response.ok) return await response.text();
     answer = response.status === 204 ? null : await response.json();
   } catch {
     signal?.throwIfAborted();

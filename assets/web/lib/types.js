@@ -133,6 +133,8 @@
  * @property {string} kind
  * @property {string} game
  * @property {string} status
+ * @property {any} request
+ * @property {string} created_at
  * @property {({ done: number, total: number, unit: string, stage?: string } & Details) | null} progress
  * @property {Result | null} result
  * @property {string | null} error

@@ -21,7 +21,7 @@ export class JobPanel {
   #progress = box("row progress", this.#bar, this.#words, this.#stop);
   #keyForm = box("column");
   #following = new AbortController();
-  /** @type {{ id: string, token: string, request: any, subject?: string } | null} */
+  /** @type {{ id: string, token: string, subject?: string } | null} */
   #own;
   #name;
   #onJob;
@@ -29,7 +29,7 @@ export class JobPanel {
   /**
    * @param {string} name Under which the job is remembered.
    * @param {AbortSignal} signal
-   * @param {(job: Job<Result, Details>, request: any) => void} onJob
+   * @param {(job: Job<Result, Details>) => void} onJob
    */
   constructor(name, signal, onJob) {
     this.#name = `job.${name}`;
@@ -60,13 +60,21 @@ export class JobPanel {
   }
 
   /**
-   * Starts a job that needs an API key on a public server, and asks for one if so.
+   * Starts a job that needs an API key on a public server.
    * @param {object} request
    */
-  async start(request) {
-    await this.submit(request, { apiKey: recall("api-key") }).catch((refusal) => {
+  start(request) {
+    return this.withKey((apiKey) => this.submit(request, { apiKey }));
+  }
+
+  /**
+   * Does what needs an API key on a public server, and asks for one if it is refused.
+   * @param {(apiKey?: string) => Promise<void>} action
+   */
+  async withKey(action) {
+    await action(recall("api-key")).catch((refusal) => {
       if (isProblem(refusal, "missing_token", "wrong_token"))
-        this.#askForKey(() => this.start(request));
+        this.#askForKey(() => this.withKey(action));
       throw refusal;
     });
     put(this.#keyForm);
@@ -82,7 +90,7 @@ export class JobPanel {
     const options = { body: request, key: newKey(), ...credentials };
     const job = await this.notice.insist("POST", "jobs", options);
     const stopping = this.#own && this.#cancel().catch(unlessGone);
-    remember(this.#name, (this.#own = { id: job.id, token: job.token, request, subject }));
+    remember(this.#name, (this.#own = { id: job.id, token: job.token, subject }));
     this.follow(job);
     await stopping;
   }
@@ -112,6 +120,13 @@ export class JobPanel {
 
   #cancel() {
     return this.notice.insist("DELETE", `jobs/${this.#own?.id}`, { token: this.#own?.token });
+  }
+
+  /** Stops showing its job, which runs on. */
+  leave() {
+    this.#following.abort();
+    this.#progress.hidden = true;
+    put(this.#keyForm);
   }
 
   /** @param {Job<Result, Details>} job */
@@ -149,11 +164,11 @@ export class JobPanel {
       ? `${capitalised(progress.stage ?? status)}: ${count}`
       : "Waiting for its turn";
     if (error) this.notice.say(`the job ended early: ${error}`);
-    this.#onJob(job, this.#own?.request);
+    this.#onJob(job);
   }
 }
 
 /** @param {{ status: string }} job */
-function isBusy({ status }) {
+export function isBusy({ status }) {
   return status === "queued" || status === "running";
 }

@@ -30,3 +30,14 @@ export function drawing({ rows, weight }) {
     weight < 0 ? `−${-weight}` : `+${weight}`,
   );
 }
+
+/**
+ * @param {string} file A player's, which the server has written or accepted.
+ * @returns {Pattern[]}
+ */
+export function patternsIn(file) {
+  return [...file.matchAll(/^\s*([+-]?\d+)\s+(\S+)\s*$/gm)].map(([, weight, rows]) => ({
+    rows: rows.split("/"),
+    weight: Number(weight),
+  }));
+}

@@ -2,7 +2,9 @@ import { addStyles, box, html } from "../lib/dom.js";
 import { Notice } from "../parts/notice.js";
 import { balanceTest } from "./lab-balance.js";
 import { breeding } from "./lab-breeding.js";
+import { runHistory } from "./lab-history.js";
 import { RulesEditor } from "./lab-rules.js";
+import { Runs } from "./lab-runs.js";
 
 await addStyles(new URL("../styles/lab.css", import.meta.url));
 
@@ -13,9 +15,10 @@ export function view(_fields, signal) {
   const element = box("column", title, notice.element);
   notice.attempt(async () => {
     const { presets } = await notice.insist("GET", "blocks/rules");
-    const editor = new RulesEditor(presets, signal);
-    const rules = () => editor.text;
-    element.append(editor.element, breeding(rules, signal), balanceTest(rules, signal));
+    const lab = { editor: new RulesEditor(presets, signal), runs: new Runs(signal), signal };
+    const [evolve, balance] = [breeding(lab), balanceTest(lab)];
+    const history = runHistory(lab, { evolve: evolve.panel, balance: balance.panel });
+    element.append(lab.editor.element, evolve.element, balance.element, history);
   });
   return element;
 }
