@@ -54,3 +54,12 @@ test("choosing a preset can be undone, and a reload keeps that and the forms' se
   await click(page, "Undo");
   assert.deepEqual(await rulesOf(page), { preset: "sz", height: 12 });
 });
+
+test("the link to the lab is whole in a window 320 pixels wide", async (t) => {
+  const page = await open(await Server.start(t), "#/lab", {
+    viewport: { width: 320, height: 568 },
+  });
+  await card(page, "History").waitFor();
+  const nav = page.getByRole("navigation", { name: "Views" });
+  assert.equal(await nav.evaluate((own) => own.scrollWidth - own.clientWidth), 0);
+});
