@@ -30,11 +30,9 @@ impl Field {
     /// Fills the cells and removes the rows that are then full. Gives those rows, a bit each.
     #[inline(always)]
     pub fn place(&mut self, cells: Cells) -> u64 {
-        let shape = u64::from_le_bytes(cells.columns);
-        let part = |x: usize| {
-            shape.unbounded_shr(8_u32.wrapping_mul((x as u32).wrapping_sub(cells.x.into()))) & 0xff
-        };
-        self.0 = lanes!(|x| self.0[x] | part(x) << cells.y);
+        let shape = u128::from(u64::from_le_bytes(cells.columns));
+        let parts = shape.unbounded_shl(8 * u32::from(cells.x)).to_le_bytes();
+        self.0 = lanes!(|x| self.0[x] | u64::from(parts[x]) << cells.y);
         let mut full = WALL;
         for column in self.0 {
             full &= column;

@@ -1,5 +1,6 @@
 //! A field as the squares that patterns are matched against.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::pattern::{SIDE, Window};
@@ -26,12 +27,14 @@ impl Region {
     /// The windows that can differ between two fields.
     #[inline(always)]
     pub fn of_change(before: &Field, after: &Field) -> Self {
-        let (mut columns, mut rows) = (0_u64, 0);
+        // Four words side by side, which the compiler may not make of one.
+        let [mut columns, mut rows] = [[0_u64; 4]; 2];
         for x in 0..COLUMNS {
             let changed = before[x] ^ after[x];
-            columns |= u64::from(changed != 0) << x;
-            rows |= changed;
+            columns[x % 4] |= if changed == 0 { 0 } else { 1 << x };
+            rows[x % 4] |= changed;
         }
+        let [columns, rows] = black_box([columns, rows]).map(|[a, b, c, d]| a | b | c | d);
         let reach = |bits: u64| {
             bits.trailing_zeros() as usize..64 - bits.leading_zeros() as usize + OVERHANG
         };
