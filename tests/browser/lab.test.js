@@ -48,6 +48,7 @@ test("a player is bred for edited rules, plays as it learns, and becomes the ass
   await eventually(async () => (await figure(breeding, "Pieces")) > 2);
   await page.reload();
   await eventually(async () => (await breeding.getByRole("listitem").count()) > 2);
+  await breeding.getByRole("img", { name: "Height" }).waitFor();
   await breeding.locator("canvas").waitFor();
   await breeding.getByRole("button", { name: "Stop" }).click();
   await breeding.getByRole("progressbar").waitFor({ state: "hidden" });

@@ -1,7 +1,7 @@
 /**
  * The best player of a run: its curve, its patterns, and its games.
  * @import { Job } from "../lib/types.js"
- * @import { Pattern } from "./lab-patterns.js"
+ * @import { Weights } from "./lab-patterns.js"
  * @import { RunPanel } from "./lab-run-panel.js"
  * @import { Player, Run } from "./lab-runs.js"
  */
@@ -10,11 +10,11 @@ import { linkTo } from "../lib/address.js";
 import { box, html, put } from "../lib/dom.js";
 import { Chart } from "../parts/chart.js";
 import { exhibit } from "./lab-exhibition.js";
-import { drawing, patternsIn } from "./lab-patterns.js";
+import { drawings, weightsIn } from "./lab-patterns.js";
 import { playerFile } from "./lab-runs.js";
 
 const LEGEND =
-  "It knows no rule. It only counts these patterns of filled and empty cells, and likes those with a plus.";
+  "It knows no rule. It only counts these patterns of filled and empty cells, and likes those with a plus. An arrow stands for the height of a move.";
 
 /**
  * @param {Blob} file A player's.
@@ -48,7 +48,7 @@ export function championView(place, { jobs, notice }, signal) {
 
   /**
    * @param {Player} player
-   * @param {Pattern[]} own
+   * @param {Weights} own
    */
   function describe({ model, curve, file }, own) {
     if (!element.parentNode) put(place, element);
@@ -57,7 +57,7 @@ export function championView(place, { jobs, notice }, signal) {
       curve.map((trial) => trial.seconds),
       curve.map((trial) => trial.mean_score),
     );
-    if (model !== shownModel) put(patterns, ...own.map(drawing));
+    if (model !== shownModel) put(patterns, ...drawings(own));
     shownModel = model;
     save.href = file ? `data:text/plain,${encodeURIComponent(file)}` : `v1/blocks/models/${model}`;
   }
@@ -83,7 +83,7 @@ export function championView(place, { jobs, notice }, signal) {
     const file = (served ?? player?.file)?.replaceAll("\0", "").replaceAll("\uFFFD", "");
     signal.throwIfAborted();
     if (!player || !file) return put(place, html("p", {}, "The server no longer has this run."));
-    describe({ ...player, file }, patternsIn(file));
+    describe({ ...player, file }, weightsIn(file));
     if (served) return putInPlay(request.rules);
     await jobs.withKey(async (apiKey) => {
       shownModel = await upload(new Blob([file]), apiKey, notice);
@@ -94,12 +94,12 @@ export function championView(place, { jobs, notice }, signal) {
 
   /**
    * @param {Run} run
-   * @param {Job<{ patterns: Pattern[] }, { patterns: Pattern[] }> | null} job
+   * @param {Job<Weights, Weights> | null} job
    */
   return (run, job) => {
     if (!job) return void notice.attempt(() => restore(run));
     if (!run.player) return;
-    describe(run.player, (job.result ?? job.progress)?.patterns ?? []);
+    describe(run.player, job.result ?? job.progress ?? { patterns: [] });
     putInPlay(run.request.rules);
   };
 }

@@ -1,12 +1,20 @@
 /**
- * A bred player's patterns, as pictures.
+ * A bred player's weights, as pictures.
  * @typedef {{ rows: string[], weight: number }} Pattern
+ * @typedef {{ patterns: Pattern[], height_weight?: number }} Weights
  */
 
 import { html, svg } from "../lib/dom.js";
 
+/** @param {Weights} weights */
+export function drawings({ patterns, height_weight }) {
+  const arrow = svg("path", { class: "empty", d: "M2 3.6V.4M.9 1.5 2 .4l1.1 1.1" });
+  const height = svg("svg", { viewBox: "0 0 4 4", role: "img", "aria-label": "Height" }, arrow);
+  return [...(height_weight ? [weighted(height, height_weight)] : []), ...patterns.map(drawing)];
+}
+
 /** @param {Pattern} pattern */
-export function drawing({ rows, weight }) {
+function drawing({ rows, weight }) {
   const cells = rows.flatMap((row, y) =>
     [...row].map(
       (mark, x) =>
@@ -23,6 +31,14 @@ export function drawing({ rows, weight }) {
   );
   const viewBox = `${rows[0].length / 2 - 2} ${rows.length / 2 - 2} 4 4`;
   const picture = svg("svg", { viewBox, role: "img", "aria-label": rows.join(" / ") }, ...cells);
+  return weighted(picture, weight);
+}
+
+/**
+ * @param {SVGElement} picture
+ * @param {number} weight
+ */
+function weighted(picture, weight) {
   return html(
     "li",
     { class: weight < 0 ? "disliked" : "liked" },
@@ -33,11 +49,14 @@ export function drawing({ rows, weight }) {
 
 /**
  * @param {string} file A player's, which the server has written or accepted.
- * @returns {Pattern[]}
+ * @returns {Weights}
  */
-export function patternsIn(file) {
-  return [...file.matchAll(/^\s*([+-]?\d+)\s+(\S+)\s*$/gm)].map(([, weight, rows]) => ({
-    rows: rows.split("/"),
-    weight: Number(weight),
-  }));
+export function weightsIn(file) {
+  const patterns = [...file.matchAll(/^\s*([+-]?\d+)\s+([#.?/]+)\s*$/gm)].map(
+    ([, weight, rows]) => ({
+      rows: rows.split("/"),
+      weight: Number(weight),
+    }),
+  );
+  return { patterns, height_weight: Number(/^\s*([+-]?\d+)\s+height\s*$/im.exec(file)?.[1] ?? 0) };
 }

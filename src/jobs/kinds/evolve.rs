@@ -44,7 +44,8 @@ pub fn plan(limits: &JobLimits, fields: Fields) -> Result<EvolveJob, Invalid> {
 #[derive(Clone, Serialize)]
 pub struct Champion {
     model: ModelHash,
-    patterns: Player,
+    #[serde(flatten)]
+    player: Player,
     curve: Vec<Trial>,
 }
 
@@ -68,9 +69,9 @@ impl JobKind for EvolveJob {
         let mut evolution = context.checkpoint.take().unwrap_or_else(|| Evolution::new(terms));
         // The champion is stored at each trial, so that clients can watch it play as it learns.
         let store_champion = |evolution: &Evolution| {
-            let patterns = evolution.champion();
-            let model = context.add_model(Blocks::NAME, patterns.to_file());
-            Champion { model, patterns, curve: evolution.curve().to_vec() }
+            let player = evolution.champion();
+            let model = context.add_model(Blocks::NAME, player.to_file());
+            Champion { model, player, curve: evolution.curve().to_vec() }
         };
         let (mut champion, executor) = (store_champion(&evolution), &context.executor);
         context.show(run_length.progress(evolution.spent()), champion.clone());
@@ -86,8 +87,8 @@ impl JobKind for EvolveJob {
         if context.final_executor.is_cancelled() {
             return Ok(None);
         }
-        let Champion { model, patterns, .. } = store_champion(&evolution);
-        context.add_part(PLAYER, 0, patterns.to_file());
+        let Champion { model, player, .. } = store_champion(&evolution);
+        context.add_part(PLAYER, 0, player.to_file());
         let (threads, interrupted) = (executor.size(), executor.is_cancelled());
         Ok(Some(Output {
             report: evolution.report(),

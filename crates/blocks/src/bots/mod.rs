@@ -231,7 +231,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
             description: "A bred player that knows no rule. It counts patterns in the field that each move leaves.",
             needs: "a `model` from `evolve`, or it is the champion of a preset; it takes a budget and spends none",
             unit: "patterns",
-            values: "how much the weighted count of its patterns rises",
+            values: "how much the weighted count of its patterns rises, plus the weighted height of the move",
         },
         BotInfo::AUTO,
     ];

@@ -23,6 +23,8 @@ pub type Sensitivity = Vec<f32>;
 struct Decision {
     /// The windows in which they differ.
     windows: Vec<[Window; 2]>,
+    /// How much higher the chosen change lies.
+    height: f64,
     margin: f64,
 }
 
@@ -44,6 +46,7 @@ impl Decisions {
                     moves += 1;
                     found.extend(rivals(&order, &mut rng).map(|rival| Decision {
                         windows: differences(&afters[best], &afters[rival]),
+                        height: (evaluations[rival].lowness - evaluations[best].lowness) as f64,
                         margin: (evaluations[best].gain - evaluations[rival].gain) as f64,
                     }));
                     Some(best)
@@ -58,17 +61,18 @@ impl Decisions {
         Ok(Self(parts.into_iter().flatten().collect()))
     }
 
+    /// Of each pattern's weight, or with no pattern, of the height's.
     pub fn sensitivities(
         &self,
-        patterns: &[Pattern],
+        patterns: &[Option<Pattern>],
         tournament: &Tournament,
     ) -> Result<Vec<Sensitivity>, Stopped> {
         let count = self.0.len().max(1) as f64;
         let mean_margin = self.0.iter().map(|decision| decision.margin).sum::<f64>() / count;
         let cushion = (CUSHION * mean_margin).max(1.0);
         tournament.executor.map(patterns.len(), |place, _| {
-            let images: Vec<_> = patterns[place].images().collect();
-            let sensitivity = |Decision { windows, margin }: &Decision| {
+            let images: Vec<_> = patterns[place].into_iter().flat_map(Pattern::images).collect();
+            let sensitivity = |Decision { windows, height, margin }: &Decision| {
                 let mut lead = 0_i16;
                 for &(cells, filled) in &images {
                     let count = |window: Window| i16::from(window & cells == filled);
@@ -76,7 +80,8 @@ impl Decisions {
                         lead = lead.wrapping_add(count(chosen).wrapping_sub(count(rival)));
                     }
                 }
-                (f64::from(lead) / (margin + cushion) / count.sqrt()) as f32
+                let lead = if images.is_empty() { *height } else { lead.into() };
+                (lead / (margin + cushion) / count.sqrt()) as f32
             };
             Ok(self.0.iter().map(sensitivity).collect())
         })

@@ -14,13 +14,14 @@ const LINE: usize = 256;
 /// A [`Player`] made ready to play.
 pub struct PatternEvaluator {
     worths: Box<[i32; 1 << Window::BITS]>,
+    height_weight: i64,
 }
 
 /// What a field is worth beside the one before it. Of equal gains, the lower change is the better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Evaluation {
     pub gain: i64,
-    lowness: i64,
+    pub(super) lowness: i64,
 }
 
 /// Kept between moves, to save allocating it.
@@ -63,7 +64,10 @@ impl PatternEvaluator {
         while worths.len() < 1 << Window::BITS {
             worths.extend_from_within(..);
         }
-        Self { worths: worths.try_into().expect("it was made that long") }
+        Self {
+            worths: worths.try_into().expect("it was made that long"),
+            height_weight: player.height_weight().into(),
+        }
     }
 
     /// The worth of each field that a move can leave.
@@ -108,8 +112,8 @@ impl PatternEvaluator {
                         #[inline(always)]
                         |window| gain += worth(window),
                     );
-                    let lowness = -((up.start + up.end) as i64);
-                    evaluations.push(Evaluation { gain, lowness });
+                    gain += self.height_weight * region.height();
+                    evaluations.push(Evaluation { gain, lowness: -region.height() });
                 }
             },
         );

@@ -40,7 +40,8 @@ const CELL_DISCOUNT: f64 = 0.3;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Gene {
-    pattern: Pattern,
+    /// None for the height of a move.
+    pattern: Option<Pattern>,
     weight: f64,
     mean_weight: f64,
     born: u64,
@@ -59,14 +60,23 @@ pub struct EvolutionStrategy {
 fn sound_genes<'de, D: serde::Deserializer<'de>>(genes: D) -> Result<Vec<Gene>, D::Error> {
     let is_sound = |gene: &Gene| gene.weight.abs().max(gene.mean_weight.abs()) <= MAX_WEIGHT.into();
     Some(Vec::<Gene>::deserialize(genes)?)
-        .filter(|genes| (1..=MAX_PATTERNS).contains(&genes.len()) && genes.iter().all(is_sound))
+        .filter(|genes| {
+            let count = patterns_of(genes).count();
+            (1..=MAX_PATTERNS).contains(&count)
+                && genes.len() <= count + 1
+                && genes.iter().all(is_sound)
+        })
         .ok_or_else(|| serde::de::Error::custom("its patterns are too many, too few or too heavy"))
+}
+
+fn patterns_of(genes: &[Gene]) -> impl Iterator<Item = Pattern> {
+    genes.iter().filter_map(|gene| gene.pattern)
 }
 
 impl EvolutionStrategy {
     pub fn new() -> Self {
         let gene = |(pattern, weight): (Pattern, i32)| Gene {
-            pattern,
+            pattern: Some(pattern),
             weight: weight.into(),
             mean_weight: weight.into(),
             born: 0,
@@ -79,12 +89,22 @@ impl EvolutionStrategy {
     }
 
     pub fn champion(&self) -> Player {
-        Player::new(self.genes.iter().map(|gene| (gene.pattern, gene.mean_weight)))
+        self.player(|place| self.genes[place].mean_weight)
     }
 
     fn child(&self, change: impl Fn(usize) -> f64) -> Player {
-        let genes = self.genes.iter().enumerate();
-        Player::new(genes.map(|(place, gene)| (gene.pattern, gene.weight + change(place))))
+        self.player(|place| self.genes[place].weight + change(place))
+    }
+
+    fn player(&self, weight: impl Fn(usize) -> f64) -> Player {
+        let patterns = || self.genes.iter().map(|gene| gene.pattern);
+        let height = patterns().position(|own| own.is_none());
+        Player::new(patterns().enumerate().filter_map(|(place, own)| Some((own?, weight(place)))))
+            .with_height_weight(height.map_or(0.0, &weight))
+    }
+
+    fn add_gene(&mut self, pattern: Option<Pattern>) {
+        self.genes.push(Gene { pattern, weight: 0.0, mean_weight: 0.0, born: self.rounds });
     }
 
     pub fn breed(
@@ -115,26 +135,32 @@ impl EvolutionStrategy {
         most_patterns: usize,
         rng: &mut GameRng,
     ) -> Result<Axes, Stopped> {
-        let known = self.genes.len();
+        if self.genes.iter().all(|gene| gene.pattern.is_some()) {
+            self.add_gene(None);
+        }
+        let mut patterns: Vec<_> = patterns_of(&self.genes).collect();
+        let known = patterns.len();
         let places = most_patterns.saturating_sub(known).clamp(1, MAX_NEW_PATTERNS);
-        let mut patterns: Vec<_> = self.genes.iter().map(|gene| gene.pattern).collect();
         for _ in 0..places * TRIES_EACH {
             let [a, b, c] = [(); 3].map(|()| patterns[rng.draw().below(known)]);
             let smallest =
                 [b, c].into_iter().fold(a, |a, b| if b.size() < a.size() { b } else { a });
             patterns.push(smallest.varied(rng));
         }
-        let mut sensitivities = Decisions::watch(&self.child(|_| 0.0), tournament)?
-            .sensitivities(&patterns, tournament)?;
+        let fresh = patterns.split_off(known);
+        let genes = self.genes.iter().map(|gene| gene.pattern);
+        let all: Vec<_> = genes.chain(fresh.iter().copied().map(Some)).collect();
+        let mut sensitivities =
+            Decisions::watch(&self.child(|_| 0.0), tournament)?.sensitivities(&all, tournament)?;
         let mut candidates: Vec<(Pattern, Sensitivity)> =
-            patterns.drain(known..).zip(sensitivities.drain(known..)).collect();
+            fresh.into_iter().zip(sensitivities.drain(self.genes.len()..)).collect();
 
         let mut axes = Axes::new(sensitivities);
         if known >= most_patterns {
             axes = self.drop_a_pattern(axes);
         }
-        for _ in 0..places.min(most_patterns.saturating_sub(self.genes.len())) {
-            candidates.retain(|(own, _)| self.genes.iter().all(|gene| gene.pattern != *own));
+        for _ in 0..places.min(most_patterns.saturating_sub(patterns_of(&self.genes).count())) {
+            candidates.retain(|(own, _)| patterns_of(&self.genes).all(|known| known != *own));
             let appeals =
                 candidates.iter().enumerate().filter_map(|(place, (pattern, sensitivity))| {
                     Some((place, axes.novelty(sensitivity)? * CELL_DISCOUNT.powi(pattern.size())))
@@ -142,7 +168,7 @@ impl EvolutionStrategy {
             let Some((place, _)) = appeals.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             let (pattern, sensitivity) = candidates.swap_remove(place);
             axes.add(sensitivity);
-            self.genes.push(Gene { pattern, weight: 0.0, mean_weight: 0.0, born: self.rounds });
+            self.add_gene(Some(pattern));
         }
         Ok(axes)
     }
@@ -152,7 +178,8 @@ impl EvolutionStrategy {
         let loss = |(place, gene): (usize, &Gene)| {
             (place, gene.weight.powi(2) * axes.gentlest_change(place).1)
         };
-        let mut losses: Vec<_> = self.genes.iter().enumerate().map(loss).collect();
+        let mut losses: Vec<_> =
+            self.genes.iter().enumerate().filter(|own| own.1.pattern.is_some()).map(loss).collect();
         losses.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut least = losses[..losses.len() / 3].iter().map(|&(place, _)| place);
         let is_tried =

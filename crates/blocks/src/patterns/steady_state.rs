@@ -1,10 +1,10 @@
 //! The original recipe: eight players, one game each, and the child of the best two replaces the worst.
 
 use serde::{Deserialize, Serialize};
-use tilewright_core::{GameRng, Stopped};
+use tilewright_core::{GameRng, Invalid, Stopped};
 
 use super::pattern::Pattern;
-use super::player::Player;
+use super::player::{Player, Weighted};
 use super::tournament::{Outcome, Tournament};
 
 const PLAYERS: usize = 8;
@@ -21,16 +21,35 @@ const RESHAPING_ODDS: f64 = 0.01;
 #[serde(deny_unknown_fields)]
 pub struct SteadyStateGa {
     /// Best first, by the last round; then the child that has yet to play.
-    players: [Player; PLAYERS],
+    players: [Member; PLAYERS],
+}
+
+/// This recipe gives height no weight, so a checkpoint has only a player's patterns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Weighted>", into = "Vec<Weighted>")]
+struct Member(Player);
+
+impl TryFrom<Vec<Weighted>> for Member {
+    type Error = Invalid;
+
+    fn try_from(patterns: Vec<Weighted>) -> Result<Self, Invalid> {
+        patterns.try_into().map(Self)
+    }
+}
+
+impl From<Member> for Vec<Weighted> {
+    fn from(member: Member) -> Self {
+        member.0.patterns().map(|(rows, weight)| Weighted { rows, weight }).collect()
+    }
 }
 
 impl SteadyStateGa {
     pub fn new() -> Self {
-        Self { players: std::array::from_fn(|_| Player::ancestor()) }
+        Self { players: std::array::from_fn(|_| Member(Player::ancestor())) }
     }
 
     pub fn champion(&self) -> Player {
-        self.players[0].clone()
+        self.players[0].0.clone()
     }
 
     pub fn breed(
@@ -39,12 +58,12 @@ impl SteadyStateGa {
         most_patterns: usize,
         rng: &mut GameRng,
     ) -> Result<Outcome, Stopped> {
-        let fitness = tournament.hold(&self.players, 1)?;
+        let fitness = tournament.hold(&self.players.clone().map(|own| own.0), 1)?;
         let mut order: [usize; PLAYERS] = std::array::from_fn(|place| place);
         order.sort_by_key(|&place| std::cmp::Reverse(fitness[place]));
         self.players = order.map(|place| self.players[place].clone());
         self.players[PLAYERS - 1] =
-            child_of([&self.players[0], &self.players[1]], most_patterns, rng);
+            Member(child_of([&self.players[0].0, &self.players[1].0], most_patterns, rng));
         Ok(Outcome { fitness, games: 1 })
     }
 }

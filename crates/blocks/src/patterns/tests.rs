@@ -13,7 +13,7 @@ const PLAYER_V1: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/player-v1.txt"));
 
 fn player(lines: &str) -> Result<Player, String> {
-    Player::read(&format!("tilewright blocks-patterns 1\n{lines}")).map_err(|why| why.detail)
+    Player::read(&format!("tilewright blocks-patterns 2\n{lines}")).map_err(|why| why.detail)
 }
 
 fn field(rows: &[&str]) -> Field {
@@ -79,7 +79,29 @@ proptest! {
         let player = Player::new(grown.take(SIDE * SIDE).zip((1..).map(|n| f64::from(n * n - 70))));
         let plain = plain_worth(&player, &after) - plain_worth(&player, &before);
         prop_assert_eq!(gain(&player, &before, &after), plain);
+        let player = player.with_height_weight(-35.0);
         prop_assert_eq!(Player::read(&player.to_file()).unwrap(), player);
+    }
+
+    #[test]
+    fn a_move_is_worth_the_same_among_any_others(
+        [before, _] in fields(),
+        changes in prop::collection::vec((0..4_usize, 0..20_u32, any::<[u8; 4]>()), 1..12),
+        lowest in 0..36_u32,
+    ) {
+        let player = Player::read(PLAYER_V1).unwrap();
+        let changed = |&(left, row, cells): &(usize, u32, [u8; 4])| {
+            let mut after = before;
+            (left..4).for_each(|x| after[x] ^= u64::from(cells[x] % 16) << (lowest + row));
+            after
+        };
+        let afters: Vec<_> = changes.iter().map(changed).collect();
+        let (evaluator, mut scratch) = (PatternEvaluator::new(&player), Scratch::default());
+        // What one move leaves in the scratch must not reach the next.
+        evaluator.evaluate(&afters[0], &[before], &mut scratch);
+        let gains = evaluator.evaluate(&before, &afters, &mut scratch).iter().map(|own| own.gain);
+        let plain = |after| plain_worth(&player, after) - plain_worth(&player, &before);
+        prop_assert_eq!(Vec::from_iter(gains), Vec::from_iter(afters.iter().map(plain)));
     }
 }
 
@@ -95,6 +117,14 @@ fn of_equal_fields_it_takes_the_lower() {
     let (before, high, low) = (field(&["#..."]), field(&["#...", "#..."]), field(&["#..#"]));
     let ancestor = PatternEvaluator::new(&Player::ancestor());
     assert_eq!(ancestor.choose(&before, &[high, low, low], &mut Scratch::default()), Some(1));
+}
+
+#[test]
+fn the_height_of_a_move_is_its_lowest_changed_row_plus_its_highest() {
+    let player = player("-10 height\n0 #\nend").unwrap();
+    let gains = [["....", "....", "##.#"], ["#...", "#...", "#..."]]
+        .map(|after| gain(&player, &field(&["#..."]), &field(&after)));
+    assert_eq!(gains, [0, -30]);
 }
 
 #[test]
@@ -116,6 +146,7 @@ fn a_bad_file_is_refused_with_its_line() {
         ("1 ??\nend", "needs a `#` or a `.`"),
         ("1000001 #\nend", "within ±1000000"),
         ("0.5 #\nend", "\"0.5\" is not a whole number"),
+        ("1 height\n1 #\n2 Height\nend", "line 4: `height` is given twice"),
         ("#\nend", "a weight and a pattern"),
         ("1 #\nend\n2 .", "line 4: there is more after `end`"),
     ] {
@@ -125,8 +156,8 @@ fn a_bad_file_is_refused_with_its_line() {
             player(lines)
         );
     }
-    let newer = Player::read("tilewright blocks-patterns 2\n1 #\nend").unwrap_err();
-    assert!(newer.detail.contains("this release reads version 1"));
+    let newer = Player::read("tilewright blocks-patterns 3\n1 #\nend").unwrap_err();
+    assert!(newer.detail.contains("this release reads version 2"));
 }
 
 #[test]

@@ -41,6 +41,12 @@ impl Region {
         if rows == 0 { Self::default() } else { Self { across: reach(columns), up: reach(rows) } }
     }
 
+    /// The lowest row that differs plus the highest, or 0 if none does.
+    #[inline(always)]
+    pub fn height(&self) -> i64 {
+        (self.up.start + self.up.end).saturating_sub(SIDE) as i64
+    }
+
     /// The least region that holds both.
     #[inline(always)]
     pub fn joined(&self, other: &Self) -> Self {

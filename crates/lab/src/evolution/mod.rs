@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use tilewright_blocks::patterns::{MAX_PATTERNS, Player, Population, Recipe, Tournament, Weighted};
+use tilewright_blocks::patterns::{MAX_PATTERNS, Player, Population, Recipe, Tournament};
 use tilewright_blocks::{RuleSet, Rules};
 use tilewright_core::{Bounded, Executor, Invalid, ModelKind, RunLength, Seed, Stopped, scramble};
 
@@ -125,8 +125,9 @@ pub struct Report {
     pub seconds: f64,
     /// Played in breeding.
     pub moves: u64,
-    /// The champion's.
-    pub patterns: Vec<Weighted>,
+    /// The best player so far.
+    #[serde(flatten)]
+    pub champion: Player,
     /// The champion's trials, in order.
     pub curve: Vec<Trial>,
 }
@@ -169,7 +170,7 @@ impl Evolution {
     /// Where it stands.
     pub fn report(&self) -> Report {
         let State { settings, rounds, seconds, moves, curve, .. } = self.0.clone();
-        Report { settings, rounds, seconds, moves, patterns: self.champion().into(), curve }
+        Report { settings, rounds, seconds, moves, champion: self.champion(), curve }
     }
 
     /// Breeds until it has spent `run_length` in all, or the executor is cancelled, and shows each round.
