@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tilewright_core::Bounded;
 
-use super::scoring::{Clear, LONGEST_LIST, Spin, Streak, check_lengths};
+use super::scoring::{Clear, LONGEST_LIST, Points, Streak, check_lengths};
 
 type Rows = Bounded<0, 255>;
 
@@ -64,20 +64,28 @@ impl Attack {
     /// What a placement sends, before any of it cancels incoming rows.
     #[inline]
     pub(crate) fn rows(&self, clear: Clear, streak: Streak) -> u8 {
+        self.by_source(clear, streak).total().try_into().unwrap_or(u8::MAX)
+    }
+
+    /// The same rows by what earned them, with no limit on their sum.
+    #[inline]
+    pub(crate) fn by_source(&self, clear: Clear, streak: Streak) -> Points {
         let nth = |list: &[Rows], nth| list.iter().take(nth).next_back().map_or(0, |own| own.get());
-        let rows = usize::from(clear.rows);
-        let spin = match clear.spin {
-            Spin::None => None,
-            Spin::Mini => self.mini_spin.get(rows),
-            Spin::Full => self.spin.get(rows),
-        };
-        let own = spin.map_or_else(|| nth(&self.rows, rows), |own| own.get())
-            + self.back_to_back.get() * u64::from(streak.back_to_back && clear.is_difficult());
-        let combo = if rows > 0 { streak.combo } else { 0 };
-        let sent = (own as f64 * (1.0 + self.combo_factor * f64::from(combo))) as u64
-            + nth(&self.combo, combo as usize)
-            + self.perfect_clear.get() * u64::from(clear.empties_field);
-        sent.try_into().unwrap_or(u8::MAX)
+        let spin = clear.spin_entry(&self.spin, &self.mini_spin).map(|own| own.get());
+        let rows = if spin.is_none() { nth(&self.rows, clear.rows.into()) } else { 0 };
+        let back_to_back =
+            self.back_to_back.get() * u64::from(streak.back_to_back && clear.is_difficult());
+        let own = rows + spin.unwrap_or(0) + back_to_back;
+        let combo = if clear.rows > 0 { streak.combo } else { 0 };
+        let multiplied = (own as f64 * (1.0 + self.combo_factor * f64::from(combo))) as u64;
+        Points {
+            rows,
+            spin: spin.unwrap_or(0),
+            back_to_back,
+            combo: multiplied - own + nth(&self.combo, combo as usize),
+            perfect_clear: self.perfect_clear.get() * u64::from(clear.empties_field),
+            per_piece: 0,
+        }
     }
 }
 

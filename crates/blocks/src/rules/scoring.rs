@@ -72,6 +72,15 @@ pub struct Clear {
 }
 
 impl Clear {
+    /// Its entry in the list for its spin, if it is a spin and that list goes so far.
+    pub(super) fn spin_entry<'a, T>(self, full: &'a [T], mini: &'a [T]) -> Option<&'a T> {
+        match self.spin {
+            Spin::None => None,
+            Spin::Mini => mini.get(usize::from(self.rows)),
+            Spin::Full => full.get(usize::from(self.rows)),
+        }
+    }
+
     /// Whether it keeps a back-to-back run going.
     pub fn is_difficult(self) -> bool {
         self.rows >= 4 || (self.rows > 0 && self.spin != Spin::None)
@@ -184,11 +193,7 @@ impl Scoring {
     pub(crate) fn points(&self, clear: Clear, streak: Streak, level: u64) -> Points {
         let at_level = |points: u64| points.saturating_mul(level).min(MAX_POINTS);
         let rows = usize::from(clear.rows);
-        let spin = match clear.spin {
-            Spin::None => None,
-            Spin::Mini => self.mini_spin.get(rows),
-            Spin::Full => self.spin.get(rows),
-        };
+        let spin = clear.spin_entry(&self.spin, &self.mini_spin);
         let base = at_level(spin.map_or_else(|| self.for_rows(rows), |points| points.get()));
         let in_run = match streak.back_to_back && clear.is_difficult() {
             true => ((base as f64 * self.back_to_back).round() as u64).min(MAX_POINTS),
