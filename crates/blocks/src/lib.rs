@@ -42,7 +42,7 @@ mod view;
 
 pub use assist::fields::{AssistFields, AssistNodes};
 pub use assist::offers::Assistance;
-pub use bots::{Bot, Models, Style};
+pub use bots::{Bot, Models, Preferences, Style};
 pub use duel::Duel;
 pub use grid::cells::{Cell, Cells};
 pub use grid::piece::Name as PieceName;

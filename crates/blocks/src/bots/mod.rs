@@ -7,6 +7,7 @@ mod features;
 mod line;
 mod models;
 mod pattern_bot;
+mod preferences;
 mod search;
 mod style;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use tilewright_core::{
 use self::evaluator::{MoveEvaluator, Wanted};
 use self::line::{Branch, Line};
 pub use self::models::Models;
+pub use self::preferences::Preferences;
 use self::search::default_nodes;
 pub use self::style::Style;
 use self::weights::{DELLACHERIE, DT_10, RV_CE, Weights};
@@ -62,6 +64,8 @@ pub enum Bot {
     RvCe,
     /// `Features`, with one style whatever the rules.
     Styled(Style),
+    /// `Features`, with the weights that [`Bot::preferring`] gave it.
+    Weighted(Arc<Weights>),
     /// A bred player.
     Patterns(Arc<PatternEvaluator>),
 }
@@ -73,6 +77,11 @@ impl From<&Player> for Bot {
 }
 
 impl Bot {
+    /// `Features` with those preferences, for games under those rules.
+    pub fn preferring(preferences: &Preferences, rules: &Rules) -> Self {
+        Self::Weighted(preferences.weights(rules).into())
+    }
+
     /// Ranks the moves of a position, on this thread.
     pub fn analyze(&self, game: &Blocks, budget: Budget) -> Analysis<Blocks> {
         self.search(game, budget, &SearchLimits::until(budget.deadline(Instant::now())))
@@ -130,7 +139,7 @@ impl Bot {
     }
 
     /// Nothing for a bot that does not go by features.
-    fn weighing(&self, rules: &Rules) -> Option<Weighing<'static>> {
+    fn weighing(&self, rules: &Rules) -> Option<Weighing<'_>> {
         let fixed = |weights| Weighing { weights, adapts: false };
         let styled =
             |style: Style| Weighing::adapting(style.weights(rules.set.previews.get() as usize));
@@ -138,6 +147,7 @@ impl Bot {
             Self::Random | Self::Patterns(_) => None,
             Self::Features => Some(styled(Style::paid_by(rules))),
             Self::Styled(style) => Some(styled(*style)),
+            Self::Weighted(weights) => Some(Weighing::adapting(weights)),
             Self::Dellacherie => Some(fixed(&DELLACHERIE)),
             Self::Dt10 => Some(fixed(&DT_10)),
             Self::RvCe => Some(fixed(&RV_CE)),
@@ -243,7 +253,7 @@ impl tilewright_core::Bot<Blocks> for Bot {
     fn info(&self) -> &'static BotInfo {
         &Self::CATALOGUE[match self {
             Self::Random => 0,
-            Self::Features | Self::Styled(_) => 1,
+            Self::Features | Self::Styled(_) | Self::Weighted(_) => 1,
             Self::Dellacherie => 2,
             Self::Dt10 => 3,
             Self::RvCe => 4,

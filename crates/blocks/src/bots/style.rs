@@ -1,5 +1,7 @@
 //! What the `features` bot plays for, and the weights that serve for that in a position.
 
+use serde::{Deserialize, Serialize};
+
 use super::weights::{ANY_CLEAR, ATTACK, FOURS, SPINS, SPINS_NEAR, SURVIVAL, Weights};
 use crate::position::observation::Observation;
 use crate::rules::{Movement, Rules, Spin};
@@ -8,7 +10,8 @@ use crate::rules::{Movement, Rules, Spin};
 const FAR_SIGHT: usize = 3;
 
 /// What a bot plays for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Style {
     /// Rows sent to an opponent.
     Attack,
