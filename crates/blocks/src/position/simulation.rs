@@ -6,12 +6,39 @@ use std::cmp::Reverse;
 use tilewright_core::{Game, GameRng, SearchStats};
 
 use super::afterstates::Afterstates;
+use super::dealer::Dealer;
 use super::state::Blocks;
 use super::step::Move;
+use crate::grid::cells::Cells;
 use crate::patterns::Field;
 use crate::placements::Placement;
+use crate::rules::{Points, Rules};
+
+impl Rules {
+    /// Each piece's name, and its shape after no, one, two and three clockwise turns.
+    pub fn shapes(&self) -> impl Iterator<Item = (&str, [Cells; 4])> {
+        (self.pieces.iter())
+            .map(|own| (own.name.as_str(), own.facings.each_ref().map(|own| own.shape)))
+    }
+
+    /// Pieces as a game is dealt them, each by its place in [`Self::shapes`].
+    pub fn deal(&self, mut rng: GameRng) -> impl Iterator<Item = usize> {
+        let mut dealer = Dealer { bag: 0, last: None, dealt: 0 };
+        std::iter::repeat_with(move || dealer.draw(self, &mut rng).into())
+    }
+}
 
 impl Blocks {
+    /// The name of the piece that is to be placed.
+    pub fn piece_in_hand(&self) -> &str {
+        &self.rules().piece(self.observation.hand.piece).name
+    }
+
+    /// The rows of attack of the latest placement by what earned them, as [`Self::last_clear`] gives its points.
+    pub fn last_attack(&self) -> Option<Points> {
+        Some(self.rule_set().attack.by_source(self.last_clear()?.0, self.last.as_ref()?.streak))
+    }
+
     /// Places up to `max_pieces` pieces. `choose` is shown the field and those that its moves would
     /// leave, and gives the index of one, or resigns. Each piece placed counts as `expanded`.
     pub fn play_by_afterstates(
