@@ -1,50 +1,38 @@
-//! Short fixed cycles of moves that ignore the field, and the search for one that scores.
+//! Short fixed cycles of moves that ignore the field and the piece, and the search for one that scores.
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tilewright_blocks::Blocks;
 use tilewright_blocks::Rules;
-use tilewright_core::{Executor, Game, GameRng, SearchControl, Seed, Stopped};
+use tilewright_core::{Executor, GameRng, SearchControl, Seed, Stopped};
+
+use super::aim::{Aim, Blind, repeated};
+use super::games::Games;
 
 /// The longest cycle has this many moves, or one for each column if that is more.
 const LONGEST: usize = 8;
 const TRIES: usize = 60;
-const GAMES: u64 = 2;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Aim {
-    turns: u8,
-    column: u8,
-}
+const GAMES: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cycle(Vec<Aim>);
 
-impl Aim {
-    fn random(rules: &Rules, rng: &mut GameRng) -> Self {
-        let turns = rng.draw().below(if rules.has_turning_pieces() { 4 } else { 1 }) as u8;
-        Self { turns, column: rng.draw().below(rules.width) as u8 }
-    }
+fn random_aim(rules: &Rules, rng: &mut GameRng) -> Aim {
+    let turns = rng.draw().below(if rules.has_turning_pieces() { 4 } else { 1 }) as u8;
+    Aim { turns, column: rng.draw().below(rules.width) as u8 }
 }
 
-impl Cycle {
-    /// The turns and the column that are due after so many moves.
-    pub fn aim(&self, moves: u64) -> Option<(u8, u8)> {
-        let aim = self.0.get(moves.checked_rem(self.0.len() as u64)? as usize)?;
-        Some((aim.turns, aim.column))
+impl Blind for Cycle {
+    fn aimer(&self) -> impl FnMut(&str) -> Aim {
+        let mut next = repeated(&self.0);
+        move |_| next()
     }
 }
 
 impl fmt::Display for Cycle {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let word = |&Aim { turns, column }: &Aim| {
-            let turned = ["", " turned right", " upside down", " turned left"];
-            format!("{}{}", u16::from(column) + 1, turned[usize::from(turns % 4)])
-        };
-        let words: Vec<_> = self.0.iter().map(word).collect();
+        let words: Vec<_> = self.0.iter().map(Aim::to_string).collect();
         write!(out, "drop pieces at column {}, and start again", words.join(", then "))
     }
 }
@@ -53,74 +41,47 @@ impl fmt::Display for Cycle {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cycles(Vec<Cycle>);
 
-struct HillClimb<'a> {
-    rules: &'a Arc<Rules>,
-    max_pieces: u64,
-    seed: u64,
-    control: &'a dyn SearchControl,
-}
-
-/// The score and then the moves of some games.
-type Fitness = (u64, u64);
-
 impl Cycles {
     pub fn best(&self) -> Option<&Cycle> {
         self.0.first()
     }
 
     /// For each length, climbs from the best so far and from a fresh start.
-    pub fn improve(
-        &mut self,
-        (rules, max_pieces): (&Arc<Rules>, u64),
-        seed: u64,
-        executor: &dyn Executor,
-    ) -> Result<(), Stopped> {
+    pub fn improve(&mut self, games: &Games, executor: &dyn Executor) -> Result<(), Stopped> {
+        let (games, rules) = (games.first(GAMES), &games.rules);
         let mut found = executor.map(LONGEST.max(rules.width), |index, control| {
-            let (climb, length) = (HillClimb { rules, max_pieces, seed, control }, index + 1);
-            let rng = &mut Seed::from(seed).for_move(index as u64);
+            let (length, rng) = (index + 1, &mut Seed::from(games.seed).for_move(index as u64));
             let [fresh, other] =
-                [(); 2].map(|()| Cycle((0..length).map(|_| Aim::random(rules, rng)).collect()));
+                [(); 2].map(|()| Cycle((0..length).map(|_| random_aim(rules, rng)).collect()));
             let known = self.0.iter().find(|own| own.0.len() == length).cloned().unwrap_or(other);
-            let (known, fresh) = (climb.from(known, rng)?, climb.from(fresh, rng)?);
+            let known = climb(known, &games, rng, control)?;
+            let fresh = climb(fresh, &games, rng, control)?;
             Ok(if fresh.1 > known.1 { fresh } else { known })
         })?;
-        found.sort_by_key(|&(_, fitness)| Reverse(fitness));
+        found.sort_by_key(|&(_, totals)| Reverse(totals));
         self.0 = found.into_iter().map(|(cycle, _)| cycle).collect();
         Ok(())
     }
 }
 
-impl HillClimb<'_> {
-    fn from(&self, start: Cycle, rng: &mut GameRng) -> Result<(Cycle, Fitness), Stopped> {
-        let mut best = (start.clone(), self.fitness(&start)?);
-        for _ in 0..TRIES {
-            let mut cycle = best.0.clone();
-            for _ in 0..=rng.draw().below(2) {
-                let place = rng.draw().below(cycle.0.len());
-                cycle.0[place] = Aim::random(self.rules, rng);
-            }
-            let fitness = self.fitness(&cycle)?;
-            if fitness >= best.1 {
-                best = (cycle, fitness);
-            }
+/// Gives the best cycle that it meets, with its score and its moves.
+fn climb(
+    start: Cycle,
+    games: &Games,
+    rng: &mut GameRng,
+    control: &dyn SearchControl,
+) -> Result<(Cycle, (u64, u64)), Stopped> {
+    let mut best = (start.clone(), start.totals(games, control)?);
+    for _ in 0..TRIES {
+        let mut cycle = best.0.clone();
+        for _ in 0..=rng.draw().below(2) {
+            let place = rng.draw().below(cycle.0.len());
+            cycle.0[place] = random_aim(&games.rules, rng);
         }
-        Ok(best)
+        let totals = cycle.totals(games, control)?;
+        if totals >= best.1 {
+            best = (cycle, totals);
+        }
     }
-
-    fn fitness(&self, cycle: &Cycle) -> Result<Fitness, Stopped> {
-        (0..GAMES).try_fold((0, 0), |(score, all_moves), game| {
-            let mut rng = Seed::from(self.seed.wrapping_add(game)).for_start();
-            let (mut game, mut moves) = (Blocks::standard(self.rules.clone(), &mut rng), 0);
-            while moves < self.max_pieces
-                && let Some((turns, column)) = cycle.aim(moves)
-                && game.play_nearest(turns, column, &mut rng)
-            {
-                moves += 1;
-            }
-            self.control
-                .proceed()
-                .then_some((score + game.score(), all_moves + moves))
-                .ok_or(Stopped)
-        })
-    }
+    Ok(best)
 }

@@ -1,19 +1,37 @@
-//! Balance testing: whether a change of rules lets a simple, unforeseen strategy get the top score.
+//! Balance testing: how the best play changes under a change of rules, and whether it is now dull.
 
+mod aim;
+mod causes;
+mod changes;
+mod checks;
+mod comparison;
 mod cycle;
+mod earnings;
 mod entry;
 mod estimate;
-mod findings;
+mod expert;
+mod finding;
+mod games;
+mod packing;
 mod page;
+mod piece_loop;
 mod plots;
+mod policy;
 mod record;
 mod report;
 mod search;
+mod settings;
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
+mod verdict;
+mod way;
 
-pub use self::findings::{Code, Verdict};
-pub use self::report::{Finding, Report};
-pub use self::search::{Balance, MaxPieces, Settings};
+pub use self::changes::Change;
+pub use self::checks::Code;
+pub use self::finding::Finding;
+pub use self::report::Report;
+pub use self::search::Balance;
+pub use self::settings::{MaxPieces, Settings};
+pub use self::verdict::Verdict;

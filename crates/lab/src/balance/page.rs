@@ -1,12 +1,16 @@
 //! A report as one HTML file, with no script and nothing to fetch.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use serde_json::{Value, json};
 
+use super::changes::Change;
+use super::comparison::{best_play, main_way};
+use super::earnings::SOURCES;
 use super::estimate::percent;
+use super::finding::Finding;
 use super::plots;
-use super::record::{Record, SOURCES};
-use super::report::{Finding, Report};
+use super::record::Record;
+use super::report::Report;
+use super::way::Objective;
 
 const STYLE: &str = include_str!("../../assets/report.css");
 const LOWEST_DRAWING: usize = 8;
@@ -27,6 +31,7 @@ impl Report {
                     p { (self.reason) }
                     (self.changes())
                     @for (number, finding) in (1..).zip(&self.findings) { (self.finding(number, finding)) }
+                    @for objective in Objective::under(&self.settings.rules) { (self.best_play(objective)) }
                     (self.figures())
                     (self.table())
                 }
@@ -36,15 +41,16 @@ impl Report {
     }
 
     fn changes(&self) -> Markup {
-        let changes = differences("", &json!(self.settings.baseline), &json!(self.settings.rules));
         html! {
             h2 { "What changed" }
-            @if changes.is_empty() {
+            @if self.changes.is_empty() {
                 p { "Nothing: the rules are the baseline's." }
             } @else {
                 .scroll { table {
                     tr { th { "Rule" } th { "Baseline" } th { "On test" } }
-                    @for (name, before, after) in changes { tr { th { (name) } td { code { (before) } } td { code { (after) } } } }
+                    @for Change { key, baseline, rules, .. } in &self.changes {
+                        tr { th { (key) } td { code { (baseline) } } td { code { (rules) } } }
+                    }
                 } }
             }
         }
@@ -58,19 +64,37 @@ impl Report {
             form_urlencoded::byte_serialize(&replay).collect::<String>().replace('+', "%20");
         html! {
             section.finding {
-                h2 { (finding.code.title()) }
+                h2 { (finding.title) }
                 p { (finding.evidence) }
-                p { "The strategy, " (finding.strategy) "." }
+                p { (with_code(&finding.cause())) " " (with_code(&finding.advice)) }
+                p { "The strategy, " (with_code(&finding.strategy)) "." }
                 .frames {
                     @for frame in &finding.frames {
                         figure {
                             (plots::field(frame, self.settings.rules.width.get(), height))
-                            figcaption { "piece " (frame.pieces) br; (frame.score) }
+                            figcaption {
+                                "piece " (frame.pieces)
+                                @for (way, amount) in frame.earned.iter().filter(|own| own.0.is_disjoint()) {
+                                    br; "+" (amount) " " (way.key().replace('_', " "))
+                                }
+                            }
                         }
                     }
                 }
                 a download=(format!("replay-{number}.json")) href=(format!("data:application/json,{replay}")) { "Save the replay" }
             }
+        }
+    }
+
+    fn best_play(&self, objective: Objective) -> Markup {
+        html! {
+            h2 { "The best play for " (objective.noun()) }
+            .scroll { table {
+                tr { td {} th { "These rules" } @if self.settings.has_changes() { th { "The baseline" } } }
+                @for (label, cells) in best_play(&self.strategies, objective) {
+                    tr { th { (label) } @for cell in cells { td { (cell) } } }
+                }
+            } }
         }
     }
 
@@ -97,29 +121,30 @@ impl Report {
     }
 
     fn table(&self) -> Markup {
-        let survival = |record: &Record| {
-            let [low, high] = record.survival_interval.map(|share| 100.0 * share);
-            format!("{} of {} ({low:.0} to {high:.0}%)", record.survived, record.games)
+        let cells = |Record { score, survived, games, survival_interval, .. }: &Record| {
+            let [low, high] = survival_interval.map(|share| 100.0 * share);
+            html! {
+                td { (score.total) small.figure { (score.per_piece) " a piece" } }
+                td { (survived) " of " (games) small.figure { (format!("{low:.0} to {high:.0}%")) } }
+                td { (format!("{:.1}", score.variety)) small.figure { (main_way(score)) } }
+            }
         };
+        let sides =
+            &["These rules", "The baseline"][..1 + usize::from(self.settings.has_changes())];
         html! {
             h2 { "Every strategy" }
             .scroll { table {
-                tr {
-                    th { "Strategy" } th { "Score" } th { "A piece" } th { "Survived" }
-                    th { "Baseline: score" } th { "Baseline: survived" }
-                }
+                tr { td {} @for side in sides { th colspan="3" { (side) } } }
+                tr { th { "Strategy" } @for _ in sides { th { "Score" } th { "Survived" } th { "Variety" } } }
                 @for entry in &self.strategies {
                     tr {
-                        th { (entry.name) small { (entry.description) } }
-                        td { (entry.under_rules.score) }
-                        td { (entry.under_rules.score_per_piece) }
-                        td { (survival(&entry.under_rules)) }
-                        td { @if let Some(record) = &entry.under_baseline { (record.score) } }
-                        td { @if let Some(record) = &entry.under_baseline { (survival(record)) } }
+                        th { (entry.name) small { (with_code(&entry.strategy.description)) } }
+                        @for record in [&entry.under_rules].into_iter().chain(&entry.under_baseline) { (cells(record)) }
                     }
                 }
             } }
             p {
+                "Variety is how many ways of earning, each with an equal share, would be as varied. "
                 "Each ± is half of a 95% interval. Games end after " (self.settings.max_pieces.get()) " pieces. The search took "
                 (self.rounds) " rounds and " (self.seconds.round()) " s from seed " (self.settings.seed)
                 ". Balanced means only that this much searching found nothing."
@@ -132,14 +157,7 @@ fn legend(names: impl Iterator<Item = String>) -> Markup {
     html! { p.legend { @for (colour, name) in names.enumerate() { span { i class=(format!("c{}", colour % plots::COLOURS)) {} (name) } } } }
 }
 
-/// Each key whose value differs, with both values.
-fn differences(path: &str, before: &Value, after: &Value) -> Vec<(String, String, String)> {
-    match after.as_object() {
-        Some(fields) => fields
-            .iter()
-            .flat_map(|(key, own)| differences(&format!("{path}.{key}"), &before[key], own))
-            .collect(),
-        None if before == after => Vec::new(),
-        None => vec![(path.trim_start_matches('.').into(), before.to_string(), after.to_string())],
-    }
+/// Text whose keys are between backticks.
+fn with_code(text: &str) -> Markup {
+    html! { @for (place, part) in text.split('`').enumerate() { @if place % 2 == 0 { (part) } @else { code { (part) } } } }
 }

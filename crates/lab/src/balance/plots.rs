@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
+use super::checks::NEAR_THE_BEST;
+use super::earnings::SOURCES;
 use super::entry::Entry;
 use super::estimate::{Estimate, percent};
-use super::findings::NEAR_THE_BEST;
-use super::record::SOURCES;
-use super::report::Frame;
+use super::finding::Frame;
 use super::strategy::Kind;
 use crate::evolution::Trial;
 
@@ -14,18 +14,18 @@ use crate::evolution::Trial;
 pub const COLOURS: usize = 6;
 const WIDTH: f64 = 720.0;
 /// Where a bar starts, after its label, and how long the longest is.
-const BAR_START: f64 = 120.0;
-const BAR_LENGTH: f64 = 470.0;
+const BAR_START: f64 = 130.0;
+const BAR_LENGTH: f64 = 460.0;
 const ROW: f64 = 24.0;
 const CURVE_HEIGHT: f64 = 200.0;
 
 fn class_of(kind: Kind) -> &'static str {
     match kind {
         Kind::Bred => "c0",
-        Kind::BredForBaseline => "c1",
+        Kind::BredForBaseline | Kind::AdaptedForBaseline => "c1",
         Kind::FewPatterns => "c2",
-        Kind::Cycle => "c3",
-        Kind::Expert => "c4",
+        Kind::Cycle | Kind::PieceLoop => "c3",
+        Kind::Expert | Kind::Adapted => "c4",
     }
 }
 
@@ -51,17 +51,17 @@ fn tenths(length: f64) -> String {
 
 /// The strategies come best first.
 pub fn scores(entries: &[Entry]) -> Markup {
-    let highest = entries.iter().map(|own| own.under_rules.score.high()).fold(1.0, f64::max);
+    let highest = entries.iter().map(|own| own.under_rules.score.total.high()).fold(1.0, f64::max);
     let along = |score: f64| BAR_LENGTH * score.max(0.0) / highest;
     let bars = rows(entries, |entry| {
-        let score = entry.under_rules.score;
+        let score = entry.under_rules.score.total;
         html! {
-            rect class=(class_of(entry.kind)) y="3" height="18" width=(tenths(along(score.mean))) {}
+            rect class=(class_of(entry.strategy.kind)) y="3" height="18" width=(tenths(along(score.mean))) {}
             path.ink d=(format!("M{:.1} 8v8m0 -4H{:.1}m0 -4v8", along(score.low()), along(score.high()))) {}
             text x=(tenths(BAR_LENGTH + 8.0)) y="16" { (score) }
         }
     });
-    let best = entries.first().map_or(0.0, |best| best.under_rules.score.mean);
+    let best = entries.first().map_or(0.0, |best| best.under_rules.score.total.mean);
     let (line, bottom) = (BAR_START + along(NEAR_THE_BEST * best), ROW * entries.len() as f64);
     plot(
         "Mean score of each strategy",
@@ -93,7 +93,7 @@ pub fn sources(entries: &[Entry]) -> Markup {
         stack(
             (0..)
                 .zip(SOURCES)
-                .map(|(colour, name)| (colour, name.into(), entry.under_rules.points[name])),
+                .map(|(colour, name)| (colour, name.into(), entry.under_rules.score.sources[name])),
         )
     });
     plot("Each strategy's points by source", ROW * entries.len() as f64, bars)
@@ -109,8 +109,9 @@ pub fn clears(entries: &[Entry]) -> Markup {
 
 /// Those that were bred under the rules on test.
 pub fn curves(entries: &[Entry]) -> Markup {
-    let bred = || entries.iter().filter(|own| matches!(own.kind, Kind::Bred | Kind::FewPatterns));
-    let trials = || bred().flat_map(|entry| &entry.curve);
+    let bred =
+        || entries.iter().filter(|own| matches!(own.strategy.kind, Kind::Bred | Kind::FewPatterns));
+    let trials = || bred().flat_map(|entry| &entry.strategy.curve);
     let last = trials().map(|trial| trial.round).fold(1, u64::max);
     let highest = trials().map(|trial| trial.mean_score).fold(1.0, f64::max);
     let (top, bottom, right) = (ROW / 2.0, ROW / 2.0 + CURVE_HEIGHT, BAR_START + BAR_LENGTH);
@@ -119,7 +120,7 @@ pub fn curves(entries: &[Entry]) -> Markup {
             let x = BAR_START + BAR_LENGTH * trial.round as f64 / last as f64;
             format!("{x:.1},{:.1} ", bottom - CURVE_HEIGHT * trial.mean_score / highest)
         };
-        entry.curve.iter().map(point).collect()
+        entry.strategy.curve.iter().map(point).collect()
     };
     plot(
         "Score by round of breeding",
@@ -129,7 +130,7 @@ pub fn curves(entries: &[Entry]) -> Markup {
             text x=(BAR_START - 8.0) y=(top + 4.0) text-anchor="end" { (highest.round()) }
             text x=(BAR_START - 8.0) y=(bottom) text-anchor="end" { "0" }
             text x=(right) y=(bottom + 18.0) text-anchor="end" { "round " (last) }
-            @for entry in bred() { polyline class=(class_of(entry.kind)) points=(line(entry)) {} }
+            @for entry in bred() { polyline class=(class_of(entry.strategy.kind)) points=(line(entry)) {} }
         },
     )
 }

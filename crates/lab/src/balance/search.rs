@@ -1,21 +1,22 @@
-//! The search for strategies: runs of breeding, and hill climbing on fixed cycles.
+//! The search for strategies: runs of breeding, experts that adapt, and loops that ignore the field.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use tilewright_blocks::Style;
 use tilewright_blocks::patterns::Recipe;
-use tilewright_blocks::{RuleSet, Rules, WrittenRules};
-use tilewright_core::{Bounded, Executor, Invalid, RunLength, Stopped, scramble};
+use tilewright_core::{Bounded, Executor, RunLength, Stopped};
 
 use super::cycle::Cycles;
-use super::strategy::Kind;
+use super::expert::Expert;
+use super::games::Games;
+use super::piece_loop::PieceLoop;
+use super::settings::Settings;
+use super::strategy::{Kind, Strategy};
+use super::verdict::MIN_ROUNDS;
+use super::way::Objective;
 use crate::evolution::{self, Evolution, MaxPatterns};
 
-/// The length of a test's games.
-pub type MaxPieces = Bounded<10, 2_000>;
-
-const DEFAULT_PIECES: MaxPieces = MaxPieces::of::<200>();
 const FEW_PATTERNS: MaxPatterns = MaxPatterns::of::<4>();
 /// The independent runs of breeding. The baseline's come last, and are left out if it is no different.
 const RUNS: [Kind; 7] = [
@@ -28,61 +29,19 @@ const RUNS: [Kind; 7] = [
     Kind::BredForBaseline,
 ];
 
-/// What is tested, and against what.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    pub(super) rules: RuleSet,
-    pub(super) baseline: RuleSet,
-    pub(super) max_pieces: MaxPieces,
-    #[serde(with = "tilewright_core::as_text")]
-    pub(super) seed: u64,
-}
-
-impl Settings {
-    /// With no baseline, it is the preset that the rules change.
-    pub fn new(
-        rules: &WrittenRules,
-        baseline: Option<&WrittenRules>,
-        max_pieces: Option<MaxPieces>,
-        seed: u64,
-    ) -> Result<Self, Invalid> {
-        let resolved = rules.resolve().map_err(|error| error.within("rules"))?;
-        let baseline = baseline.map_or_else(|| rules.preset().resolve(), WrittenRules::resolve);
-        let own_limit = resolved
-            .set
-            .max_pieces
-            .and_then(|limit| MaxPieces::new(limit.get().min(MaxPieces::MAX)));
-        Ok(Self {
-            rules: resolved.set.clone(),
-            baseline: baseline.map_err(|error| error.within("baseline"))?.set.clone(),
-            max_pieces: max_pieces.or(own_limit).unwrap_or(DEFAULT_PIECES),
-            seed,
-        })
-    }
-
-    pub(super) fn ready(&self) -> [Arc<Rules>; 2] {
-        [&self.rules, &self.baseline]
-            .map(|set| Rules::new(set.clone()).expect("the rules were checked"))
-    }
-
-    pub(super) fn seed_for(&self, purpose: u64) -> u64 {
-        scramble(scramble(!self.seed).wrapping_add(purpose))
-    }
-}
-
 /// The search for strategies. Its JSON is a job's checkpoint.
 ///
 /// ```no_run
 /// use tilewright_blocks::WrittenRules;
-/// use tilewright_core::{RunLength, ThreadExecutor};
+/// use tilewright_core::ThreadExecutor;
 /// use tilewright_lab::balance::{Balance, Settings};
 ///
 /// let rules = WrittenRules::parse("[scoring]\nper_piece = 500")?;
 /// let mut balance = Balance::new(Settings::new(&rules, None, None, 1)?);
 /// let executor = ThreadExecutor::new(4);
-/// balance.run(RunLength::Rounds(20), &executor, |_| {});
+/// balance.run(Balance::DEFAULT_RUN, &executor, |_| {});
 /// for finding in balance.report(&executor)?.findings {
-///     println!("{}: {}", finding.code.title(), finding.evidence);
+///     println!("{}: {}", finding.title, finding.evidence);
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -90,13 +49,21 @@ impl Settings {
 pub struct Balance {
     #[serde(rename = "terms")]
     pub(super) settings: Settings,
-    pub(super) runs: Vec<Evolution>,
-    pub(super) cycles: Cycles,
-    pub(super) rounds: u64,
+    runs: Vec<Evolution>,
+    cycles: Cycles,
+    // The next round starts these two if they are empty.
+    #[serde(default)]
+    piece_loop: PieceLoop,
+    #[serde(default)]
+    experts: Vec<Expert>,
+    rounds: u64,
     seconds: f64,
 }
 
 impl Balance {
+    /// The least that a verdict of `balanced` takes.
+    pub const DEFAULT_RUN: RunLength = RunLength::Rounds(MIN_ROUNDS);
+
     /// Before any round.
     pub fn new(settings: Settings) -> Self {
         let run = |(number, kind)| {
@@ -111,14 +78,23 @@ impl Balance {
                 settings.seed_for(number),
             ))
         };
-        let is_needed =
-            |&kind: &Kind| kind != Kind::BredForBaseline || settings.rules != settings.baseline;
+        let is_needed = |&kind: &Kind| kind != Kind::BredForBaseline || settings.has_changes();
         let runs = (0..).zip(RUNS.into_iter().take_while(is_needed)).map(run).collect();
-        Self { settings, runs, cycles: Cycles::default(), rounds: 0, seconds: 0.0 }
+        let (cycles, piece_loop, experts) = Default::default();
+        Self { settings, runs, cycles, piece_loop, experts, rounds: 0, seconds: 0.0 }
     }
 
-    pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> {
-        RUNS.into_iter().take(self.runs.len())
+    /// Those that have been found so far, and the built-in experts.
+    pub(super) fn strategies(&self) -> impl Iterator<Item = Strategy> {
+        let has_attack = self.settings.rules.attack.exists();
+        let styles = [Style::Score, Style::ScoreWithoutSpins, Style::Survival];
+        (RUNS.into_iter().zip(&self.runs).map(|(kind, run)| Strategy::bred(kind, run)))
+            .chain(self.cycles.best().map(Strategy::cycle))
+            .chain(Some(&self.piece_loop).filter(|own| !own.is_empty()).map(Strategy::piece_loop))
+            .chain(
+                styles.into_iter().chain(has_attack.then_some(Style::Attack)).map(Strategy::expert),
+            )
+            .chain(self.experts.iter().map(Strategy::adapted))
     }
 
     /// The rounds and the seconds so far.
@@ -142,12 +118,34 @@ impl Balance {
     }
 
     fn after_round(&self, executor: &dyn Executor) -> Result<Self, Stopped> {
-        let (mut next, clock, [rules, _]) = (self.clone(), Instant::now(), self.settings.ready());
+        let (mut next, clock) = (self.clone(), Instant::now());
+        let games = self.settings.games(RUNS.len() as u64 + self.rounds);
         next.runs.iter_mut().try_for_each(|run| run.advance(executor))?;
-        let seed = self.settings.seed_for(RUNS.len() as u64 + self.rounds);
-        next.cycles.improve((&rules, self.settings.max_pieces.get()), seed, executor)?;
+        next.cycles.improve(&games[0], executor)?;
+        next.piece_loop.improve(&games[0], executor)?;
+        if next.experts.is_empty() {
+            next.experts = self.first_experts(&games, executor)?;
+        }
+        for expert in &mut next.experts {
+            expert.adapt(&games[usize::from(expert.is_for_baseline)], executor)?;
+        }
         (next.rounds, next.seconds) =
             (self.rounds + 1, self.seconds + clock.elapsed().as_secs_f64());
         Ok(next)
+    }
+
+    /// One for each objective of each rule set.
+    fn first_experts(
+        &self,
+        games: &[Games; 2],
+        executor: &dyn Executor,
+    ) -> Result<Vec<Expert>, Stopped> {
+        let sides =
+            [false, true].into_iter().zip(games).take(1 + usize::from(self.settings.has_changes()));
+        let of_side = |(is_for_baseline, games): (bool, &Games)| {
+            let start = |objective| Expert::new((objective, is_for_baseline), games, executor);
+            Objective::under(&games.rules.set).map(start).collect::<Vec<_>>()
+        };
+        sides.flat_map(of_side).collect()
     }
 }

@@ -1,16 +1,14 @@
 //! The ways of playing that a balance test sets against each other.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use tilewright_blocks::patterns::Player;
-use tilewright_blocks::{Blocks, Bot, Move, Rules, Step};
-use tilewright_core::{Budget, Game, Nodes, SearchControl, Seed, Stopped};
+use tilewright_blocks::{Bot, Preferences, Style};
 
 use super::cycle::Cycle;
-
-/// Enough for a narrow beam through the previews, or for none without them. A pattern player spends none.
-const EXPERT_BUDGET: Budget = Budget::Nodes(Nodes::of::<2_000>());
+use super::expert::Expert;
+use super::piece_loop::PieceLoop;
+use super::policy::Policy;
+use crate::evolution::{Evolution, Trial};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,63 +19,108 @@ pub enum Kind {
     /// Bred under the rules on test, with only a few patterns.
     FewPatterns,
     Cycle,
-    /// A search that knows the rules. It keeps a weak run from making the simple ones look good.
+    PieceLoop,
+    /// A search with built-in weights. It keeps a weak run from making the simple ones look good.
     Expert,
+    /// The same search, with weights that were fitted to the rules on test.
+    Adapted,
+    AdaptedForBaseline,
 }
 
 impl Kind {
     pub fn is_simple(self) -> bool {
-        matches!(self, Self::FewPatterns | Self::Cycle)
+        matches!(self, Self::FewPatterns | Self::Cycle | Self::PieceLoop)
     }
-}
 
-pub enum Policy {
-    Bot(Bot),
-    Cycle(Cycle),
-}
-
-impl Policy {
-    fn next_move(&self, game: &Blocks, moves: u64, control: &dyn SearchControl) -> Option<Move> {
+    /// The name of the strategy of this kind that has that number.
+    pub fn name(self, number: usize) -> String {
         match self {
-            Self::Bot(bot) => bot.search(game, EXPERT_BUDGET, control).best_move(),
-            Self::Cycle(cycle) => {
-                cycle.aim(moves).and_then(|(turns, column)| game.nearest_move(turns, column))
-            }
+            Self::Bred => format!("bred {number}"),
+            Self::BredForBaseline => format!("baseline {number}"),
+            Self::FewPatterns => format!("few patterns {number}"),
+            Self::Cycle => "fixed cycle".into(),
+            Self::PieceLoop => "piece loop".into(),
+            Self::Expert => format!("expert {number}"),
+            Self::Adapted => format!("adapted {number}"),
+            Self::AdaptedForBaseline => format!("baseline adapted {number}"),
+        }
+    }
+}
+
+#[derive(Clone, Serialize)]
+pub struct Strategy {
+    pub kind: Kind,
+    pub description: String,
+    /// Of a bred player, under the rules that it was bred for.
+    pub curve: Vec<Trial>,
+    #[serde(skip)]
+    pub policy: Policy,
+}
+
+impl Strategy {
+    fn new(kind: Kind, description: String, policy: Policy) -> Self {
+        Self { kind, description, curve: Vec::new(), policy }
+    }
+
+    pub fn bred(kind: Kind, run: &Evolution) -> Self {
+        let champion = run.champion();
+        let whose = if kind == Kind::Bred { "these rules" } else { "the baseline" };
+        let description = match kind {
+            Kind::FewPatterns => in_words(&champion),
+            _ => format!("play by {} patterns, bred for {whose}", champion.patterns().len()),
+        };
+        Self {
+            kind,
+            description,
+            curve: run.curve().to_vec(),
+            policy: Policy::Bred(Bot::from(&champion)),
         }
     }
 
-    /// Plays one game, shows each step with the level before it and the game after, and gives the start
-    /// and the end.
-    pub fn play(
-        &self,
-        (rules, max_pieces): (&Arc<Rules>, u64),
-        seed: u64,
-        control: &dyn SearchControl,
-        mut show: impl FnMut(Step, u64, &Blocks),
-    ) -> Result<[Blocks; 2], Stopped> {
-        let mut rng = Seed::from(seed).for_start();
-        let start = Blocks::standard(rules.clone(), &mut rng);
-        let mut game = start.clone();
-        for moves in 0..max_pieces {
-            let action = (!game.is_over()).then(|| self.next_move(&game, moves, control));
-            let Some(action) = action.flatten() else { break };
-            if !control.proceed() {
-                return Err(Stopped);
-            }
-            let level = game.level();
-            show(game.play(action, &mut rng).expect("a strategy makes legal moves"), level, &game);
-        }
-        Ok([start, game])
+    pub fn cycle(cycle: &Cycle) -> Self {
+        Self::new(Kind::Cycle, cycle.to_string(), Policy::Cycle(cycle.clone()))
+    }
+
+    pub fn piece_loop(own: &PieceLoop) -> Self {
+        Self::new(Kind::PieceLoop, own.to_string(), Policy::PieceLoop(own.clone()))
+    }
+
+    pub fn expert(style: Style) -> Self {
+        let aim = match style {
+            Style::Attack => "play for attack",
+            Style::Score => "play for the clears and T-spins that pay best",
+            Style::ScoreWithoutSpins => "play for clears of four rows",
+            Style::AnyClear => "play for the clears that pay best",
+            Style::Survival => "keep the stack low",
+        };
+        Self::new(
+            Kind::Expert,
+            format!("search ahead, and {aim}"),
+            Policy::Expert(Preferences::of(style)),
+        )
+    }
+
+    pub fn adapted(expert: &Expert) -> Self {
+        let (kind, whose) = match expert.is_for_baseline {
+            true => (Kind::AdaptedForBaseline, "the baseline"),
+            false => (Kind::Adapted, "these rules"),
+        };
+        let description = format!(
+            "search ahead, with weights tuned for {} under {whose}",
+            expert.objective.noun()
+        );
+        Self::new(kind, description, Policy::Expert(expert.preferences))
     }
 }
 
 /// A few patterns, in words that a reader can draw.
-pub fn in_words(player: &Player) -> String {
+fn in_words(player: &Player) -> String {
     let words = player
         .patterns()
         .map(|(pattern, weight)| format!("{weight:+} × `{}`", pattern.rows().join("/")));
     format!(
-        "leave the field with the highest {}, where `#` is filled, `.` is empty, `?` is either and `/` parts rows",
-        words.collect::<Vec<_>>().join(" ")
+        "make the move with the highest {} {:+} × its height, where `#` is filled, `.` is empty, `?` is either and `/` parts rows",
+        words.collect::<Vec<_>>().join(" "),
+        player.height_weight()
     )
 }

@@ -1,0 +1,108 @@
+//! How much a strategy earns, in points or in rows of attack, and how.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use tilewright_blocks::{Clear, Points};
+
+use super::estimate::Estimate;
+use super::way::Way;
+
+pub const SOURCES: [&str; 6] =
+    ["rows", "spin", "back_to_back", "combo", "perfect_clear", "per_piece"];
+
+/// Of one game.
+#[derive(Default)]
+pub struct GameEarnings {
+    pieces: f64,
+    by_source: [f64; SOURCES.len()],
+    by_way: BTreeMap<Way, f64>,
+    /// What moves that cleared earned, but for what any move earns.
+    for_clearing: f64,
+}
+
+impl GameEarnings {
+    pub fn add(&mut self, (clear, points): (Clear, Points)) {
+        let Points { rows, spin, back_to_back, combo, perfect_clear, per_piece } = points;
+        let amounts = [rows, spin, back_to_back, combo, perfect_clear, per_piece];
+        self.by_source.iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += amount as f64);
+        for (way, amount) in Way::split((clear, points)) {
+            *self.by_way.entry(way).or_default() += amount as f64;
+        }
+        self.pieces += 1.0;
+        if clear.rows > 0 {
+            self.for_clearing += (points.total() - per_piece) as f64;
+        }
+    }
+
+    pub fn total(&self) -> f64 {
+        self.by_source.iter().sum()
+    }
+}
+
+/// Of many games.
+#[derive(Clone, Serialize)]
+pub struct Earnings {
+    #[serde(rename = "score")]
+    pub total: Estimate,
+    #[serde(rename = "score_per_piece")]
+    pub per_piece: Estimate,
+    /// The share from each source.
+    #[serde(rename = "points")]
+    pub sources: BTreeMap<&'static str, Estimate>,
+    pub share_for_clearing: Estimate,
+    /// The share from each way.
+    pub ways: BTreeMap<Way, Estimate>,
+    /// How many ways, each with an equal share, would be as varied: the exponential of the shares' entropy.
+    pub variety: f64,
+    /// In the order of the seeds.
+    #[serde(skip)]
+    totals: Vec<f64>,
+}
+
+impl Earnings {
+    pub fn of(games: &[&GameEarnings]) -> Self {
+        let share = |of: &dyn Fn(&GameEarnings) -> f64| {
+            Estimate::ratio(games.iter().map(|game| (of(game), game.total())))
+        };
+        let ways: BTreeSet<_> = games.iter().flat_map(|game| game.by_way.keys()).collect();
+        let of_way = |way| share(&|game| game.by_way.get(way).copied().unwrap_or(0.0));
+        let ways: BTreeMap<_, _> = ways.into_iter().map(|way| (*way, of_way(way))).collect();
+        let disjoint = ways.iter().filter(|(way, _)| way.is_disjoint());
+        let entropy: f64 = disjoint.map(|(_, share)| -share.mean * share.mean.ln()).sum();
+        Self {
+            total: Estimate::of(games.iter().map(|game| game.total())),
+            per_piece: Estimate::ratio(games.iter().map(|game| (game.total(), game.pieces))),
+            sources: (0..)
+                .zip(SOURCES)
+                .map(|(place, name)| (name, share(&|game| game.by_source[place])))
+                .collect(),
+            share_for_clearing: share(&|game| game.for_clearing),
+            variety: if ways.is_empty() { 0.0 } else { entropy.exp() },
+            ways,
+            totals: games.iter().map(|game| game.total()).collect(),
+        }
+    }
+
+    pub fn share_from(&self, way: Way) -> Estimate {
+        self.ways.get(&way).copied().unwrap_or_default()
+    }
+
+    /// The way with the largest share.
+    pub fn main_way(&self) -> Option<(Way, Estimate)> {
+        let disjoint = self.ways.iter().filter(|(way, _)| way.is_disjoint());
+        disjoint.max_by(|a, b| a.1.mean.total_cmp(&b.1.mean)).map(|(way, share)| (*way, *share))
+    }
+
+    /// They are of the same games, which narrows the interval.
+    pub fn share_of(&self, other: &Self) -> Estimate {
+        Estimate::ratio(self.totals.iter().copied().zip(other.totals.iter().copied()))
+    }
+
+    /// The place of the game with the median total.
+    pub fn typical_game(&self) -> usize {
+        let mut order: Vec<_> = (0..self.totals.len()).collect();
+        order.sort_by(|&a, &b| self.totals[a].total_cmp(&self.totals[b]));
+        order[order.len() / 2]
+    }
+}

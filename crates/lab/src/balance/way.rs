@@ -1,0 +1,122 @@
+//! The ways in which a move can earn, and what it earns.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize, Serializer};
+use tilewright_blocks::{Blocks, Clear, Points, RuleSet, Spin};
+
+/// What a strategy plays for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    Score,
+    Attack,
+}
+
+impl Objective {
+    /// Those that the rules pay in.
+    pub fn under(rules: &RuleSet) -> impl Iterator<Item = Self> + use<> {
+        [Self::Score].into_iter().chain(rules.attack.exists().then_some(Self::Attack))
+    }
+
+    /// What the latest placement cleared and earned.
+    pub fn earned(self, game: &Blocks) -> Option<(Clear, Points)> {
+        let (clear, points) = game.last_clear()?;
+        Some((clear, if self == Self::Score { points } else { game.last_attack()? }))
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Score => "score",
+            Self::Attack => "attack",
+        }
+    }
+}
+
+/// A way of earning that a player can aim for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Way {
+    /// With its back-to-back bonus. Spins that clear nothing are all one way.
+    Clear {
+        spin: Spin,
+        rows: u8,
+    },
+    Combo,
+    PerfectClear,
+    PerPiece,
+    /// The bonus alone, which the clears count too.
+    BackToBack,
+}
+
+impl Way {
+    pub fn plain(rows: u8) -> Self {
+        Self::Clear { spin: Spin::None, rows }
+    }
+
+    /// What a move earned in each way, leaving out those in which it earned nothing.
+    pub fn split((clear, points): (Clear, Points)) -> impl Iterator<Item = (Self, u64)> {
+        let spin = match (points.spin, clear.rows) {
+            // Past the end of its list, a spin is paid as a plain clear.
+            (0, _) => Spin::None,
+            (_, 0) => Spin::Full,
+            _ => clear.spin,
+        };
+        [
+            (
+                Self::Clear { spin, rows: clear.rows },
+                points.rows + points.spin + points.back_to_back,
+            ),
+            (Self::Combo, points.combo),
+            (Self::PerfectClear, points.perfect_clear),
+            (Self::PerPiece, points.per_piece),
+            (Self::BackToBack, points.back_to_back),
+        ]
+        .into_iter()
+        .filter(|&(_, earned)| earned > 0)
+    }
+
+    /// Whether it is one of the ways whose shares add up to 1.
+    pub fn is_disjoint(self) -> bool {
+        self != Self::BackToBack
+    }
+
+    /// The key that pays for it, under `scoring` or `attack`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Clear { spin: Spin::None, .. } => "rows",
+            Self::Clear { spin: Spin::Mini, .. } => "mini_spin",
+            Self::Clear { spin: Spin::Full, .. } => "spin",
+            Self::Combo => "combo",
+            Self::PerfectClear => "perfect_clear",
+            Self::PerPiece => "per_piece",
+            Self::BackToBack => "back_to_back",
+        }
+    }
+}
+
+impl Serialize for Way {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Clear { rows, .. } => {
+                serializer.collect_str(&format_args!("{}_{rows}", self.key()))
+            }
+            _ => serializer.serialize_str(self.key()),
+        }
+    }
+}
+
+/// As the subject of a sentence, in the plural.
+impl fmt::Display for Way {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(&match *self {
+            Self::Clear { rows: 0, .. } => "spins that clear nothing".into(),
+            Self::Clear { spin: Spin::None, rows } => format!("{rows}-row clears"),
+            Self::Clear { spin: Spin::Mini, rows } => format!("{rows}-row mini spins"),
+            Self::Clear { spin: Spin::Full, rows } => format!("{rows}-row spins"),
+            Self::Combo => "combos".into(),
+            Self::PerfectClear => "perfect clears".into(),
+            Self::PerPiece => "bare placements".into(),
+            Self::BackToBack => "back-to-back bonuses".into(),
+        })
+    }
+}
