@@ -13,13 +13,17 @@ use super::{Failure, interrupt, progress};
 
 #[derive(Subcommand)]
 pub enum Balance {
-    /// Look for a simple strategy that beats some rules. Exits 0 if balanced, 1 if exploitable and 3 if inconclusive
+    /// Compare the best play under some rules and their baseline, and look for faults. Exits 0 if balanced, 1 if exploitable and 3 if inconclusive
     Blocks(Flags),
 }
 
 #[derive(Args)]
 #[command(mut_arg("json", |arg| arg.help(
     "Print the report as JSON, with the replays"
+)))]
+#[command(mut_arg("seconds", |arg| arg.help("Search for this long instead")))]
+#[command(mut_arg("rounds", |arg| arg.help(
+    "How many rounds to search; the result repeats on any number of threads [default: 20]"
 )))]
 pub struct Flags {
     #[command(flatten)]
@@ -44,7 +48,8 @@ pub struct Flags {
 impl Balance {
     pub fn run(self) -> Result<ExitCode, Failure> {
         let Self::Blocks(flags) = self;
-        let (rules, run_length) = (flags.rules.written()?, flags.run_length.run_length()?);
+        let rules = flags.rules.written()?;
+        let run_length = flags.run_length.run_length(balance::Balance::DEFAULT_RUN)?;
         let baseline =
             flags.baseline.map(|value| written_rules("--baseline", &value)).transpose()?;
         let settings =

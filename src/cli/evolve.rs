@@ -56,7 +56,7 @@ pub struct Flags {
 impl Evolve {
     pub fn run(self) -> Result<(), Failure> {
         let Self::Blocks(flags) = self;
-        let run_length = flags.run_length.run_length()?;
+        let run_length = flags.run_length.run_length(Evolution::DEFAULT_RUN)?;
         let mut evolution = flags.evolution()?;
         let (out, checkpoints) =
             Checkpoints::beside(&flags.out, flags.checkpoint.as_deref(), CHECKPOINT_INTERVAL)?;

@@ -210,7 +210,7 @@ pub struct RunLengthFlags {
 }
 
 impl RunLengthFlags {
-    pub fn run_length(&self) -> Result<RunLength, Invalid> {
-        RunLength::new(self.seconds, self.rounds)
+    pub fn run_length(&self, default: RunLength) -> Result<RunLength, Invalid> {
+        RunLength::new(self.seconds, self.rounds, default)
     }
 }

@@ -64,10 +64,10 @@ fn first_seed() -> u64 {
 
 #[derive(Deserialize, ToSchema)]
 pub struct RunLengthFields {
-    /// How long to breed (default 60).
+    /// How long to search. By default, breeding takes 60 seconds and a balance test 20 rounds.
     #[schema(inline)]
     seconds: Option<Seconds>,
-    /// Breed for this many rounds instead. The result then repeats exactly.
+    /// Search for this many rounds instead. The result then repeats exactly.
     #[schema(inline)]
     rounds: Option<Rounds>,
 }
@@ -94,8 +94,9 @@ impl JobLimits {
     pub fn run_length(
         &self,
         RunLengthFields { seconds, rounds }: RunLengthFields,
+        default: RunLength,
     ) -> Result<RunLength, Invalid> {
         self.allow_seconds(seconds.map_or(0, Seconds::get))?;
-        RunLength::new(seconds, rounds)
+        RunLength::new(seconds, rounds, default)
     }
 }

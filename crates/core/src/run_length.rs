@@ -7,8 +7,6 @@ pub type Seconds = Bounded<0, 100_000_000>;
 /// Of breeding.
 pub type Rounds = Bounded<0, 1_000_000_000_000>;
 
-const DEFAULT_SECONDS: f64 = 60.0;
-
 /// When a search of many rounds ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunLength {
@@ -19,14 +17,17 @@ pub enum RunLength {
 }
 
 impl RunLength {
-    /// At most one may be given. The default is a minute.
-    pub fn new(seconds: Option<Seconds>, rounds: Option<Rounds>) -> Result<Self, Invalid> {
+    /// At most one may be given.
+    pub fn new(
+        seconds: Option<Seconds>,
+        rounds: Option<Rounds>,
+        default: Self,
+    ) -> Result<Self, Invalid> {
         match (seconds, rounds) {
             (Some(_), Some(_)) => Err(Invalid::request("give `seconds` or `rounds`, not both")),
             (_, Some(rounds)) => Ok(Self::Rounds(rounds.get())),
-            (seconds, None) => {
-                Ok(Self::Seconds(seconds.map_or(DEFAULT_SECONDS, |n| n.get() as f64)))
-            }
+            (Some(seconds), None) => Ok(Self::Seconds(seconds.get() as f64)),
+            (None, None) => Ok(default),
         }
     }
 

@@ -30,7 +30,7 @@ pub struct BalanceJob(Settings, RunLength);
 pub fn plan(limits: &JobLimits, fields: Fields) -> Result<BalanceJob, Invalid> {
     let (_, own, run_length, Seeding { seed }) = fields.parse::<Form>()?;
     let terms = Settings::new(&own.rules, own.baseline.as_ref(), own.max_pieces, seed)?;
-    Ok(BalanceJob(terms, limits.run_length(run_length)?))
+    Ok(BalanceJob(terms, limits.run_length(run_length, Balance::DEFAULT_RUN)?))
 }
 
 #[derive(Serialize)]

@@ -37,7 +37,7 @@ pub fn plan(limits: &JobLimits, fields: Fields) -> Result<EvolveJob, Invalid> {
     let breeding = (own.recipe.unwrap_or_default(), own.max_patterns);
     Ok(EvolveJob(
         Settings::new(&rules.set, own.max_pieces, breeding, seed),
-        limits.run_length(run_length)?,
+        limits.run_length(run_length, Evolution::DEFAULT_RUN)?,
     ))
 }
 

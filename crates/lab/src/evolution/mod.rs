@@ -133,6 +133,9 @@ pub struct Report {
 }
 
 impl Evolution {
+    /// For a run that is given no length.
+    pub const DEFAULT_RUN: RunLength = RunLength::Seconds(60.0);
+
     /// Before any round.
     pub fn new(settings: Settings) -> Self {
         Self(State {
