@@ -3,8 +3,9 @@
 use tilewright_core::{Executor, Stopped};
 
 use super::changes::Change;
-use super::checks::{Checks, Diagnosis, Proof};
+use super::checks::{Checks, Proof};
 use super::cycle::Cycles;
+use super::diagnosis::Diagnosis;
 use super::entry::{Best, Entry};
 use super::games::Games;
 use super::piece_loop::PieceLoop;

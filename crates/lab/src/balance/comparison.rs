@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::earnings::Earnings;
 use super::entry::{Best, Entry};
 use super::estimate::{Estimate, percent};
-use super::way::{Objective, Way};
+use super::objective::Objective;
+use super::way::Way;
 
 /// A way with a smaller share on both sides is left out.
 const LEAST_SHARE: f64 = 0.01;

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::earnings::Earnings;
+use super::objective::Objective;
 use super::record::Record;
 use super::strategy::Strategy;
-use super::way::Objective;
 
 /// A strategy, and how it fares.
 #[derive(Clone, Serialize)]

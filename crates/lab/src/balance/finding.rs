@@ -4,7 +4,7 @@ use serde::Serialize;
 use tilewright_blocks::Blocks;
 use tilewright_core::{Executor, Replay, Stopped};
 
-use super::checks::{Code, Diagnosis};
+use super::diagnosis::{Code, Diagnosis};
 use super::games::Games;
 use super::way::Way;
 

@@ -1,17 +1,19 @@
 //! Balance testing: how the best play changes under a change of rules, and whether it is now dull.
 
+mod adapted_expert;
 mod aim;
 mod causes;
 mod changes;
 mod checks;
 mod comparison;
 mod cycle;
+mod diagnosis;
 mod earnings;
 mod entry;
 mod estimate;
-mod expert;
 mod finding;
 mod games;
+mod objective;
 mod packing;
 mod page;
 mod piece_loop;
@@ -29,7 +31,7 @@ mod verdict;
 mod way;
 
 pub use self::changes::Change;
-pub use self::checks::Code;
+pub use self::diagnosis::Code;
 pub use self::finding::Finding;
 pub use self::report::Report;
 pub use self::search::Balance;

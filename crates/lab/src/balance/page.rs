@@ -7,10 +7,10 @@ use super::comparison::{best_play, main_way};
 use super::earnings::SOURCES;
 use super::estimate::percent;
 use super::finding::Finding;
+use super::objective::Objective;
 use super::plots;
 use super::record::Record;
 use super::report::Report;
-use super::way::Objective;
 
 const STYLE: &str = include_str!("../../assets/report.css");
 const LOWEST_DRAWING: usize = 8;

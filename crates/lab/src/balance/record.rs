@@ -9,8 +9,8 @@ use tilewright_core::{Executor, Stopped, share_interval};
 use super::earnings::{Earnings, GameEarnings};
 use super::estimate::Estimate;
 use super::games::Games;
+use super::objective::Objective;
 use super::policy::Policy;
-use super::way::Objective;
 
 /// One game.
 #[derive(Default)]

@@ -7,14 +7,14 @@ use tilewright_blocks::Style;
 use tilewright_blocks::patterns::Recipe;
 use tilewright_core::{Bounded, Executor, RunLength, Stopped};
 
+use super::adapted_expert::AdaptedExpert;
 use super::cycle::Cycles;
-use super::expert::Expert;
 use super::games::Games;
+use super::objective::Objective;
 use super::piece_loop::PieceLoop;
 use super::settings::Settings;
 use super::strategy::{Kind, Strategy};
 use super::verdict::MIN_ROUNDS;
-use super::way::Objective;
 use crate::evolution::{self, Evolution, MaxPatterns};
 
 const FEW_PATTERNS: MaxPatterns = MaxPatterns::of::<4>();
@@ -55,7 +55,7 @@ pub struct Balance {
     #[serde(default)]
     piece_loop: PieceLoop,
     #[serde(default)]
-    experts: Vec<Expert>,
+    experts: Vec<AdaptedExpert>,
     rounds: u64,
     seconds: f64,
 }
@@ -139,11 +139,12 @@ impl Balance {
         &self,
         games: &[Games; 2],
         executor: &dyn Executor,
-    ) -> Result<Vec<Expert>, Stopped> {
+    ) -> Result<Vec<AdaptedExpert>, Stopped> {
         let sides =
             [false, true].into_iter().zip(games).take(1 + usize::from(self.settings.has_changes()));
         let of_side = |(is_for_baseline, games): (bool, &Games)| {
-            let start = |objective| Expert::new((objective, is_for_baseline), games, executor);
+            let start =
+                |objective| AdaptedExpert::new((objective, is_for_baseline), games, executor);
             Objective::under(&games.rules.set).map(start).collect::<Vec<_>>()
         };
         sides.flat_map(of_side).collect()

@@ -4,8 +4,8 @@ use serde::Serialize;
 use tilewright_blocks::patterns::Player;
 use tilewright_blocks::{Bot, Preferences, Style};
 
+use super::adapted_expert::AdaptedExpert;
 use super::cycle::Cycle;
-use super::expert::Expert;
 use super::piece_loop::PieceLoop;
 use super::policy::Policy;
 use crate::evolution::{Evolution, Trial};
@@ -100,7 +100,7 @@ impl Strategy {
         )
     }
 
-    pub fn adapted(expert: &Expert) -> Self {
+    pub fn adapted(expert: &AdaptedExpert) -> Self {
         let (kind, whose) = match expert.is_for_baseline {
             true => (Kind::AdaptedForBaseline, "the baseline"),
             false => (Kind::Adapted, "these rules"),

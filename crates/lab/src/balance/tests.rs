@@ -110,8 +110,9 @@ fn a_loop_is_found_for_pieces_that_must_share_columns() {
 fn an_expert_adapts_to_what_the_rules_pay() {
     let [games, _] = settings(json!({ "scoring": { "combo": 1000 } }), 60).games(0);
     let mut expert =
-        expert::Expert::new((way::Objective::Score, false), &games, &EXECUTOR).unwrap();
-    let score = |expert: &expert::Expert| {
+        adapted_expert::AdaptedExpert::new((objective::Objective::Score, false), &games, &EXECUTOR)
+            .unwrap();
+    let score = |expert: &adapted_expert::AdaptedExpert| {
         Record::of(&Policy::Expert(expert.preferences), &games.first(20), &EXECUTOR)
             .unwrap()
             .score

@@ -6,9 +6,9 @@ use super::changes::Change;
 use super::comparison::best_play;
 use super::entry::Entry;
 use super::finding::Finding;
+use super::objective::Objective;
 use super::record::Record;
 use super::report::Report;
-use super::way::Objective;
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

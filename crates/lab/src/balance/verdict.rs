@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::checks::{Checks, Diagnosis, Proof};
+use super::checks::{Checks, Proof};
+use super::diagnosis::Diagnosis;
 use super::entry::{Best, Entry};
 use super::estimate::{Estimate, percent};
-use super::way::Objective;
+use super::objective::Objective;
 
 /// With fewer rounds than this, finding nothing says more of the search than of the rules.
 pub const MIN_ROUNDS: u64 = 20;

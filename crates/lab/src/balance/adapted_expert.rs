@@ -5,8 +5,8 @@ use tilewright_blocks::{Preferences, Style};
 use tilewright_core::{Executor, Game, Seed, Stopped};
 
 use super::games::Games;
+use super::objective::Objective;
 use super::policy::Policy;
-use super::way::Objective;
 
 /// Twins differ from their parent in opposite ways.
 const TWINS: usize = 5;
@@ -18,13 +18,13 @@ const SPREAD: f32 = 0.6;
 const RATE: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Expert {
+pub struct AdaptedExpert {
     pub objective: Objective,
     pub is_for_baseline: bool,
     pub preferences: Preferences,
 }
 
-impl Expert {
+impl AdaptedExpert {
     /// Starts from the built-in style that earns most.
     pub fn new(
         (objective, is_for_baseline): (Objective, bool),
