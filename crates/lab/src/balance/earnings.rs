@@ -12,7 +12,7 @@ pub const SOURCES: [&str; 6] =
     ["rows", "spin", "back_to_back", "combo", "perfect_clear", "per_piece"];
 
 /// Of one game.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct GameEarnings {
     pieces: f64,
     by_source: [f64; SOURCES.len()],
@@ -57,7 +57,7 @@ pub struct Earnings {
     pub variety: f64,
     /// In the order of the seeds.
     #[serde(skip)]
-    totals: Vec<f64>,
+    games: Vec<GameEarnings>,
 }
 
 impl Earnings {
@@ -80,7 +80,7 @@ impl Earnings {
             share_for_clearing: share(&|game| game.for_clearing),
             variety: if ways.is_empty() { 0.0 } else { entropy.exp() },
             ways,
-            totals: games.iter().map(|game| game.total()).collect(),
+            games: games.iter().copied().cloned().collect(),
         }
     }
 
@@ -96,13 +96,15 @@ impl Earnings {
 
     /// They are of the same games, which narrows the interval.
     pub fn share_of(&self, other: &Self) -> Estimate {
-        Estimate::ratio(self.totals.iter().copied().zip(other.totals.iter().copied()))
+        Estimate::ratio(self.games.iter().zip(&other.games).map(|(a, b)| (a.total(), b.total())))
     }
 
-    /// The place of the game with the median total.
-    pub fn typical_game(&self) -> usize {
-        let mut order: Vec<_> = (0..self.totals.len()).collect();
-        order.sort_by(|&a, &b| self.totals[a].total_cmp(&self.totals[b]));
-        order[order.len() / 2]
+    /// The place of the game with the median total, among those that earned in that way if one is given.
+    pub fn typical_game(&self, way: Option<Way>) -> usize {
+        let shows =
+            |&game: &usize| way.is_none_or(|way| self.games[game].by_way.contains_key(&way));
+        let mut order: Vec<_> = (0..self.games.len()).filter(shows).collect();
+        order.sort_by(|&a, &b| self.games[a].total().total_cmp(&self.games[b].total()));
+        order.get(order.len() / 2).copied().unwrap_or(0)
     }
 }

@@ -26,7 +26,7 @@ pub struct Finding {
     pub advice: String,
     /// The changed keys that cause it. There are none if the baseline has the fault too.
     pub keys: Vec<String>,
-    /// The strategy's median game.
+    /// The strategy's median game, among those that show the fault.
     pub replay: Replay<Blocks>,
     #[serde(skip)]
     pub(super) frames: Vec<Frame>,
@@ -47,7 +47,7 @@ impl Finding {
         games: &Games,
         executor: &dyn Executor,
     ) -> Result<Self, Stopped> {
-        let game = by.under_rules.earnings(objective).map_or(0, |own| own.typical_game());
+        let game = by.under_rules.earnings(objective).map_or(0, |own| own.typical_game(way));
         let mut played = executor.map(1, |_, control| {
             let (mut steps, mut frames) = (Vec::new(), Vec::new());
             let [start, end] = by.strategy.policy.play(games, game, control, |step, _, game| {

@@ -90,6 +90,15 @@ fn a_fault_of_attack_is_found_though_the_points_are_as_before() {
 }
 
 #[test]
+fn a_rare_jackpot_is_shown_by_a_game_that_has_it() {
+    let report = tested(json!({ "scoring": { "perfect_clear": [1_000_000] } }), 12, 0);
+    let finding = &report.findings[0];
+    let replay = json!(finding.replay);
+    assert!(report.strategies[0].under_rules.score.total.mean < 500_000.0, "{report}");
+    assert!(replay["result"]["score"].as_u64() > Some(1_000_000) && !finding.frames.is_empty());
+}
+
+#[test]
 fn rules_that_nothing_survives_are_a_fault() {
     let report =
         tested(json!({ "preset": "classic", "garbage": { "chance": 0.9, "cap": 7 } }), 40, 0);
