@@ -109,6 +109,10 @@ impl Balance {
         executor: &dyn Executor,
         mut show: impl FnMut(&Self),
     ) {
+        if self.experts.is_empty() {
+            // Rounds that a checkpoint made without experts and loops do not count towards a verdict.
+            (self.rounds, self.seconds) = (0, 0.0);
+        }
         while !run_length.is_spent_by(self.spent())
             && let Ok(next) = self.after_round(executor)
         {

@@ -182,7 +182,7 @@ fn outlasting_a_few_pieces_is_no_feat() {
 }
 
 #[test]
-fn a_checkpoint_with_no_experts_and_no_loop_goes_on() {
+fn a_checkpoint_with_no_experts_and_no_loop_searches_for_them() {
     let mut saved = json!(searched(json!("classic"), 10, 1, &EXECUTOR));
     saved
         .as_object_mut()
@@ -190,7 +190,7 @@ fn a_checkpoint_with_no_experts_and_no_loop_goes_on() {
         .retain(|key, _| !["experts", "piece_loop"].contains(&key.as_str()));
     let mut test: Balance = serde_json::from_value(saved).unwrap();
     assert_eq!(test.strategies().count(), 9);
-    test.run(RunLength::Rounds(2), &EXECUTOR, |_| ());
+    test.run(RunLength::Rounds(1), &EXECUTOR, |_| ());
     assert_eq!(test.strategies().count(), 11);
 }
 
