@@ -14,6 +14,9 @@ pub const NEAR_THE_BEST: f64 = 0.9;
 const MIN_FOR_CLEARING: f64 = 1.0 / 3.0;
 /// A game of few pieces is survived by anything. Clearing this many rows takes keeping up.
 const TELLING_LINES: f64 = 10.0;
+/// A loop beats the game if it survives this share of games, and clears this share of the best play's rows.
+const LOOP_SURVIVAL: f64 = 0.8;
+const LOOP_LINES: f64 = 0.5;
 /// A way dominates once it gives half of all, and this much of its share under the baseline on top. So a
 /// sideline need only become the most of the game, while a staple must leave next to nothing else.
 const ALLOWANCE: f64 = 0.6;
@@ -114,9 +117,10 @@ impl<'a> Checks<'a> {
     fn blind_play(self, kind: Kind, best: Best) -> Option<Diagnosis<'a>> {
         let Best { entry, record, earnings } = self.best_of(kind)?;
         let share = earnings.share_of(best.earnings);
-        let never_dies = record.survived == record.games && record.lines.mean >= TELLING_LINES;
+        let keeps_up = record.lines.mean >= TELLING_LINES.max(LOOP_LINES * best.record.lines.mean);
+        let lasts = keeps_up && self.is_above(record.survival(), LOOP_SURVIVAL);
         let evidence = format!(
-            "With no look at the field it lasts to the piece limit in {} of {} games, and gets {} of the best score found.",
+            "With no look at the field it survives {} of {} games, and gets {} of the best score found.",
             record.survived,
             record.games,
             percent(share)
@@ -124,7 +128,7 @@ impl<'a> Checks<'a> {
         let advice =
             "Look at how the pieces fill the field's width, and at how evenly they are dealt.";
         let code = if kind == Kind::Cycle { Code::FixedCycle } else { Code::BlindLoop };
-        (never_dies || self.is_near_the_best(share))
+        (lasts || self.is_near_the_best(share))
             .then(|| Diagnosis::new(code, entry, evidence, advice))
     }
 
@@ -167,7 +171,7 @@ impl<'a> Checks<'a> {
         let baselines = self.baseline.iter().filter_map(|own| own.under_baseline.as_ref());
         let (now, before) = (&hardiest.under_rules, baselines.max_by_key(|own| own.survived)?);
         let evidence = format!(
-            "The hardiest strategy lasts to the piece limit in {} of {} games. Under the baseline one lasts in {} of {}.",
+            "The hardiest strategy survives {} of {} games. Under the baseline one survives {} of {}.",
             now.survived, now.games, before.survived, before.games
         );
         let advice = "Look at the room that the pieces have, and at any garbage, since skill no longer keeps a game going.";

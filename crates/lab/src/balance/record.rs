@@ -54,7 +54,7 @@ pub struct Record {
     /// Only under rules that have it.
     pub attack: Option<Earnings>,
     pub lines: Estimate,
-    /// The games that reached the piece limit, and the 95% interval of their share.
+    /// The games that were not lost, and the 95% interval of their share.
     pub survived: usize,
     pub survival_interval: [f64; 2],
     /// The share of its rows that it cleared so many at once.

@@ -38,7 +38,12 @@ fn a_planted_fault_is_named_with_its_key_and_shown_by_a_replay() {
             "scoring.per_piece",
             "from bare placements",
         ),
-        (json!({ "pieces": ["O"], "width": 8 }), "fixed_cycle", "pieces", "in 60 of 60 games"),
+        (
+            json!({ "pieces": ["O"], "width": 8 }),
+            "fixed_cycle",
+            "pieces",
+            "survives 60 of 60 games",
+        ),
         (
             json!({ "scoring": { "rows": [1500, 100, 300, 1200] } }),
             "small_clears_pay_more",
