@@ -13,33 +13,36 @@ use super::record::Record;
 use super::strategy::{Kind, Strategy};
 
 /// Few, since undoing a cause moves a figure far.
-const GAMES: usize = 16;
+const GAMES: usize = 20;
 /// Of the search for a loop under other rules.
 const ROUNDS: u64 = 8;
 
-/// Undoes the changes one by one, leaving undone each that the finding does not need. What is left causes
-/// it: nothing, if the baseline has the fault too.
+/// Undoes the changes in ever smaller groups, leaving undone each that the finding does not need. What is
+/// left causes it: nothing, if the baseline has the fault too.
 pub fn causes(
     diagnosis: &Diagnosis,
     (entries, changes): (&[Entry], &[Change]),
-    games: &Games,
+    [games, baseline]: [&Games; 2],
     executor: &dyn Executor,
 ) -> Result<Vec<String>, Stopped> {
+    // To blame the baseline takes as much proof as the finding did.
+    if changes.is_empty() || persists(diagnosis, entries, (baseline, Proof::Whole), executor)? {
+        return Ok(Vec::new());
+    }
     let (mut games, mut left) = (games.first(GAMES), Vec::from_iter(changes));
-    // A change that cannot be undone by itself may be, once another has been.
-    for _ in 0..2 {
-        let (mut needed, mut is_any_stuck) = (Vec::new(), false);
-        for change in left {
-            let undone = change.undone(&games.rules.set).map(|rules| games.under(&rules));
-            is_any_stuck |= undone.is_none();
-            match undone {
-                Some(undone) if persists(diagnosis, entries, &undone, executor)? => games = undone,
-                _ => needed.push(change),
+    let mut size = left.len();
+    while size > 1 {
+        size = size.div_ceil(2);
+        // Last first, since a key such as `kicks` cannot outlast the `pieces` that it names.
+        for group in left.clone().rchunks(size) {
+            if group.len() < left.len()
+                && let Some(undone) =
+                    Change::undone(group, &games.rules.set).map(|own| games.under(&own))
+                && persists(diagnosis, entries, (&undone, Proof::Half), executor)?
+            {
+                games = undone;
+                left.retain(|change| !group.contains(change));
             }
-        }
-        left = needed;
-        if !is_any_stuck {
-            break;
         }
     }
     Ok(left.into_iter().map(|change| change.key.clone()).collect())
@@ -60,7 +63,7 @@ fn witnesses<'a>(diagnosis: &Diagnosis<'a>, entries: &'a [Entry]) -> Vec<&'a Ent
 fn persists(
     diagnosis: &Diagnosis,
     baseline: &[Entry],
-    games: &Games,
+    (games, proof): (&Games, Proof),
     executor: &dyn Executor,
 ) -> Result<bool, Stopped> {
     let mut entries = Vec::new();
@@ -72,8 +75,7 @@ fn persists(
             entries.push(Entry { strategy, under_rules, ..entry.clone() });
         }
     }
-    let found =
-        Checks { entries: &entries, baseline, proof: Proof::Any, is_thorough: true }.diagnoses();
+    let found = Checks { entries: &entries, baseline, proof, is_thorough: true }.diagnoses();
     Ok(found.iter().any(|own| own.is_same_fault(diagnosis)))
 }
 

@@ -39,15 +39,18 @@ impl Change {
         keys.flat_map(of_key).collect()
     }
 
-    /// The rules with this change undone, if they can then be played.
-    pub(super) fn undone(&self, rules: &RuleSet) -> Option<Arc<Rules>> {
-        let (mut whole, (key, parents)) = (in_full(rules), self.path.split_last()?);
-        let parent =
-            parents.iter().fold(&mut whole, |value, key| &mut value[key]).as_object_mut()?;
-        match &self.baseline {
-            Value::Null => parent.remove(key),
-            value => parent.insert(key.clone(), value.clone()),
-        };
+    /// The rules with those changes undone, if they can then be played.
+    pub(super) fn undone(changes: &[&Self], rules: &RuleSet) -> Option<Arc<Rules>> {
+        let mut whole = in_full(rules);
+        for Self { path, baseline, .. } in changes {
+            let (key, parents) = path.split_last()?;
+            let parent =
+                parents.iter().fold(&mut whole, |value, key| &mut value[key]).as_object_mut()?;
+            match baseline {
+                Value::Null => parent.remove(key),
+                value => parent.insert(key.clone(), value.clone()),
+            };
+        }
         Rules::new(serde_json::from_value(whole).ok()?).ok()
     }
 }

@@ -29,6 +29,7 @@ const MIN_SURVIVAL: f64 = 0.5;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Proof {
     Whole,
+    Half,
     Any,
 }
 
@@ -69,11 +70,19 @@ impl<'a> Checks<'a> {
     }
 
     fn is_above(self, figure: Estimate, threshold: f64) -> bool {
-        threshold <= if self.proof == Proof::Whole { figure.low() } else { figure.high() }
+        threshold <= figure.mean - self.margin(figure)
     }
 
     fn is_below(self, figure: Estimate, threshold: f64) -> bool {
-        threshold > if self.proof == Proof::Whole { figure.high() } else { figure.low() }
+        threshold > figure.mean + self.margin(figure)
+    }
+
+    fn margin(self, figure: Estimate) -> f64 {
+        match self.proof {
+            Proof::Whole => figure.ci95,
+            Proof::Half => 0.0,
+            Proof::Any => -figure.ci95,
+        }
     }
 
     fn best_of(self, kind: Kind) -> Option<Best<'a>> {

@@ -62,7 +62,7 @@ impl Balance {
             assess(&strategies, self.spent());
         let mut findings = Vec::new();
         for diagnosis in diagnoses {
-            let keys = causes(&diagnosis, (&strategies, &changes), &games, executor)?;
+            let keys = causes(&diagnosis, (&strategies, &changes), [&games, &baseline], executor)?;
             findings.push(Finding::of(diagnosis, keys, &games, executor)?);
         }
         Ok(Report {

@@ -95,6 +95,16 @@ fn a_fault_of_attack_is_found_though_the_points_are_as_before() {
 }
 
 #[test]
+fn a_fault_that_the_baseline_has_too_blames_no_key() {
+    let [rules, baseline] = [8, 6]
+        .map(|width| WrittenRules(json!({ "preset": "classic", "pieces": ["O"], "width": width })));
+    let mut test =
+        Balance::new(Settings::new(&rules, Some(&baseline), MaxPieces::new(30), 1).unwrap());
+    test.run(RunLength::Rounds(1), &EXECUTOR, |_| ());
+    assert_eq!(codes_and_keys(&test.report(&EXECUTOR).unwrap()), json!([["fixed_cycle", []]]));
+}
+
+#[test]
 fn a_rare_jackpot_is_shown_by_a_game_that_has_it() {
     let report = tested(json!({ "scoring": { "perfect_clear": [1_000_000] } }), 12, 0);
     let finding = &report.findings[0];
@@ -159,7 +169,9 @@ fn changes_are_the_keys_that_differ_and_each_can_be_undone() {
     let changes = Change::all(&baseline, &rules);
     let keys: Vec<_> = changes.iter().map(|own| own.key.as_str()).collect();
     assert_eq!(keys, ["goal_rows", "kicks.own.T", "attack.rows", "garbage.chance"]);
-    changes.iter().for_each(|change| rules = change.undone(&rules).unwrap().set.clone());
+    changes
+        .iter()
+        .for_each(|change| rules = Change::undone(&[change], &rules).unwrap().set.clone());
     assert_eq!(rules, baseline);
 }
 
