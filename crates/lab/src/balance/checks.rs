@@ -110,14 +110,14 @@ impl<'a> Checks<'a> {
                     percent(share),
                     record.games
                 ),
-                pay_advice(way, Objective::Score),
+                pay_advice(way),
             ),
             None => (
                 format!(
                     "The best strategy clears {} rows a game, and scores nothing.",
                     record.lines
                 ),
-                "Look at `scoring.rows`, since no clear that was made paid anything.".into(),
+                "Look at what a clear pays, since none that was made paid anything.".into(),
             ),
         };
         Some(Diagnosis { way, ..Diagnosis::new(Code::RowsDoNotPay, entry, evidence, &advice) })
@@ -151,7 +151,7 @@ impl<'a> Checks<'a> {
              Clearing {largest} at once paid at most {large_pay:.0} a row.",
             percent(share)
         );
-        let advice = "Look at `scoring.rows`, where a larger clear should pay at least as much for each row.";
+        let advice = "Look at what each size of clear pays, since a larger one should pay at least as much for each row.";
         (large_pay < own_pay).then(|| Diagnosis {
             way: Some(Way::plain(favourite)),
             ..Diagnosis::new(Code::SmallClearsPayMore, best.entry, evidence, advice)
@@ -207,14 +207,15 @@ impl<'a> Checks<'a> {
         let (&way, &share) =
             now.ways.iter().filter(dominates).max_by(|a, b| a.1.mean.total_cmp(&b.1.mean))?;
         let evidence = format!(
-            "The best play gets {} of its {} from {way}, against {} under the baseline. Its variety is {:.1} ways of earning, against {:.1}.",
+            "The best play gets {} of its {} from {way}, against {} of its {} under the baseline. Its variety is {:.1} ways of earning, against {:.1}.",
             percent(share),
             objective.noun(),
             percent(before.share_from(way)),
+            paid_in.noun(),
             now.variety,
             before.variety
         );
-        let advice = pay_advice(way, objective);
+        let advice = pay_advice(way);
         Some(Diagnosis {
             objective,
             way: Some(way),
@@ -223,10 +224,6 @@ impl<'a> Checks<'a> {
     }
 }
 
-fn pay_advice(way: Way, objective: Objective) -> String {
-    let table = if objective == Objective::Score { "scoring" } else { "attack" };
-    format!(
-        "Look at what {way} pay, in `{table}.{}`, beside how easy they now are to make.",
-        way.key()
-    )
+fn pay_advice(way: Way) -> String {
+    format!("Look at what {way} earn, beside how easy they now are to make.")
 }

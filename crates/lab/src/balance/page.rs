@@ -75,7 +75,7 @@ impl Report {
                             figcaption {
                                 "piece " (frame.pieces)
                                 @for (way, amount) in frame.earned.iter().filter(|own| own.0.is_disjoint()) {
-                                    br; "+" (amount) " " (way.key().replace('_', " "))
+                                    br; "+" (amount) " from " (way)
                                 }
                             }
                         }

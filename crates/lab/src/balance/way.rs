@@ -27,11 +27,11 @@ impl Way {
 
     /// What a move earned in each way, leaving out those in which it earned nothing.
     pub fn split((clear, points): (Clear, Points)) -> impl Iterator<Item = (Self, u64)> {
-        let spin = match (points.spin, clear.rows) {
+        let spin = match clear.spin {
             // Past the end of its list, a spin is paid as a plain clear.
-            (0, _) => Spin::None,
-            (_, 0) => Spin::Full,
-            _ => clear.spin,
+            _ if points.rows > 0 => Spin::None,
+            Spin::Mini if clear.rows == 0 => Spin::Full,
+            spin => spin,
         };
         [
             (
@@ -52,8 +52,7 @@ impl Way {
         self != Self::BackToBack
     }
 
-    /// The key that pays for it, under `scoring` or `attack`.
-    pub fn key(self) -> &'static str {
+    fn key(self) -> &'static str {
         match self {
             Self::Clear { spin: Spin::None, .. } => "rows",
             Self::Clear { spin: Spin::Mini, .. } => "mini_spin",
