@@ -46,7 +46,7 @@ test("a finding's game plays by itself with the source of its points, and makes 
   await figureIs(replay, "Move", 3);
   await replay.getByRole("button", { name: "Play" }).waitFor();
   assert.deepEqual((await cells(replay, "Per piece")).slice(1, 3), ["+100", "300"]);
-  assert.deepEqual(await cells(replay, "Rows of attack"), []);
+  assert.deepEqual(await cells(replay, "All attack"), []);
 
   await replay.getByLabel("Pace").selectOption("0");
   await click(replay, "Play");
@@ -88,12 +88,8 @@ test("each finding says what to look at and why, and its game shows any attack",
     await page.getByText(text).waitFor();
   await click(page, "Watch its game");
   await page.getByText("I clears 4 rows, for 800 points.").waitFor();
-  assert.deepEqual(await cells(card(page, "Replay"), "Rows of attack"), [
-    "Rows of attack",
-    "+4",
-    "4",
-    "",
-  ]);
+  const attack = page.getByRole("table").filter({ hasText: "All attack" });
+  assert.deepEqual(await cells(attack, "Rows"), ["Rows", "+4", "4", "100%"]);
 });
 
 test("a verdict names its rules, says when they are not the editor's, and outlives its job", async (t) => {

@@ -1,9 +1,9 @@
 /**
- * Plays a finding's game, with the points of each move by their source.
+ * Plays a finding's game, with the points and the attack of each move by their source.
  * @import { FieldPosition, LastPlacement, Rules } from "../lib/types.js"
  * @typedef {Record<string, number>} Points
- * @typedef {LastPlacement & { lines: number, spin: string, attack: number, gained: number, points: Points }} Played
- * @typedef {{ position: FieldPosition, score: number, lines: number, attack: number, last: Played }} Frame
+ * @typedef {LastPlacement & { lines: number, spin: string, gained: number, points: Points }} Played
+ * @typedef {{ position: FieldPosition, score: number, lines: number, attack: number, last: Played, last_attack: Points }} Frame
  *   The first has no `last`.
  */
 
@@ -51,6 +51,8 @@ function playback(rules, frames, signal) {
   const [field, figures, points] = [new Field(), html("dl"), box("column")];
   const words = html("p", { class: "move" });
   const moves = frames.slice(1).map(({ last }) => last);
+  const scores = moves.map(({ points }) => points);
+  const attacks = frames.slice(1).map(({ last_attack }) => last_attack);
 
   // A move is drawn on the field from before it, where the rows that it clears can still be seen.
   const controls = new PlaybackControls(
@@ -68,7 +70,11 @@ function playback(rules, frames, signal) {
       });
       words.ariaLive = isPlaying ? "off" : "polite";
       setText(words, move ? described(move) : `The game after ${whole(moves.length)} moves.`);
-      put(points, pointsTable(rules, move, moves.slice(0, index + 1), after));
+      put(
+        points,
+        sourceTable("Points", scores, index),
+        rules.attack ? sourceTable("Attack", attacks, index) : null,
+      );
     },
   );
   if (allowsMotion()) controls.play();
@@ -89,26 +95,25 @@ function described({ piece, lines, spin, gained }) {
 }
 
 /**
- * @param {Rules} rules
- * @param {Played | undefined} move
- * @param {Played[]} played The moves so far, with that one.
- * @param {Frame} after
+ * @param {string} name Of what is earned.
+ * @param {Points[]} earned By each move of the game.
+ * @param {number} index Of the move that is shown, which may be past the last.
  */
-function pointsTable(rules, move, played, { score, attack }) {
-  const gain = (amount = 0) => (amount > 0 ? `+${whole(amount)}` : "");
-  const rows = Object.entries(SOURCES).map(([source, name]) => {
-    const [own, sum] = [
-      move?.points[source],
-      played.reduce((all, { points }) => all + points[source], 0),
-    ];
-    const row = tableRow(name, gain(own), whole(sum), sum > 0 && percent(sum / score));
-    row.classList.toggle("marked", Boolean(own));
-    return row;
-  });
-  const total = tableRow("All points", gain(move?.gained), whole(score), "");
+function sourceTable(name, earned, index) {
+  const [move, played] = [earned.slice(index, index + 1), earned.slice(0, index + 1)];
+  const sum = (/** @type {Points[]} */ moves, sources = Object.keys(SOURCES)) =>
+    moves.flatMap((own) => sources.map((source) => own[source])).reduce((a, b) => a + b, 0);
+  const gain = (/** @type {number} */ amount) => (amount > 0 ? `+${whole(amount)}` : "");
+  const all = sum(played);
+  const rows = Object.entries(SOURCES)
+    .filter(([source]) => sum(earned, [source]) > 0)
+    .map(([source, label]) => {
+      const [own, soFar] = [sum(move, [source]), sum(played, [source])];
+      const row = tableRow(label, gain(own), whole(soFar), soFar > 0 && percent(soFar / all));
+      row.classList.toggle("marked", own > 0);
+      return row;
+    });
+  const total = tableRow(`All ${name.toLowerCase()}`, gain(sum(move)), whole(all), "");
   total.className = "total";
-  const sent = rules.attack
-    ? [tableRow("Rows of attack", gain(move?.attack), whole(attack), "")]
-    : [];
-  return table(["Source", "This move", "So far", "Share"], [...rows, total, ...sent]);
+  return table([name, "This move", "So far", "Share"], [...rows, total]);
 }

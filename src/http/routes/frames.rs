@@ -3,7 +3,7 @@
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use sha2::Sha256;
-use tilewright_blocks::{Blocks, LastMove, RuleSet, Snapshot, View};
+use tilewright_blocks::{Blocks, LastMove, Points, RuleSet, Snapshot, View};
 use tilewright_core::{Game, Replay, SearchControl};
 use tilewright_lab::balance::MaxPieces;
 use utoipa::ToSchema;
@@ -36,12 +36,15 @@ struct Frame {
     /// The move that led here. Null in the first frame.
     #[schema(required)]
     last: Option<LastMove>,
+    /// The rows of attack of that move, by their source.
+    #[schema(required)]
+    last_attack: Option<Points>,
 }
 
 impl Frame {
     fn of(game: &Blocks) -> Self {
         let View { position, lines, attack, last, .. } = game.view();
-        Self { position, score: game.score(), lines, attack, last }
+        Self { position, score: game.score(), lines, attack, last, last_attack: game.last_attack() }
     }
 }
 
