@@ -71,6 +71,7 @@ test("each finding says what to look at and why, and its game shows any attack",
   const replay = await server.ask(`blocks/games/${game.id}/replay`);
   const finding = {
     title: "<b>Fours</b>",
+    strategy: "few patterns 1: avoid `#/.`",
     evidence: "So.",
     advice: "Look here.",
     keys: ["scoring.combo"],
@@ -82,6 +83,7 @@ test("each finding says what to look at and why, and its game shows any attack",
   });
   for (const text of [
     "<b>Fours</b>",
+    "The strategy, few patterns 1: avoid #/..",
     "Look here.",
     "Caused by scoring.combo, changed from 50 to 1000.",
   ])

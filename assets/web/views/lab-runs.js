@@ -7,7 +7,7 @@
  * @property {string} model
  * @property {{ seconds: number, mean_score: number }[]} curve
  * @property {string | null} [file] Absent until it is fetched, and null if the server no longer had it.
- * @typedef {{ title?: string, evidence: string, advice?: string, keys?: string[] }} Finding
+ * @typedef {{ title?: string, strategy?: string, evidence: string, advice?: string, keys?: string[] }} Finding
  * @typedef {object} Verdict Older releases gave no `changes` and no `more_seconds`.
  * @property {string} verdict
  * @property {string} reason
@@ -145,8 +145,9 @@ function playerOf({ model, curve }) {
  * @returns {Verdict}
  */
 function verdictOf({ verdict, reason, seconds, more_seconds, changes, findings }) {
-  const brief = findings.map(({ title, evidence, advice, keys }) => ({
+  const brief = findings.map(({ title, strategy, evidence, advice, keys }) => ({
     title,
+    strategy,
     evidence,
     advice,
     keys,

@@ -95,21 +95,32 @@ function findingList({ findings, changes = [] }, replays, signal) {
       : key;
   }
 
+  const causes = (/** @type {string[]} */ keys) =>
+    keys.length > 0
+      ? `Caused by ${keys.map(cause).join("; ")}.`
+      : "The baseline has this fault too.";
+
   watch(0);
   const item = (
-    /** @type {Finding} */ { title, evidence, advice, keys = [] },
+    /** @type {Finding} */ { title, strategy, evidence, advice, keys },
     /** @type {number} */ index,
   ) =>
     html(
       "li",
       { class: "column" },
       title && html("h3", {}, title),
+      strategy && html("p", { class: "quiet" }, "The strategy, ", ...withCode(strategy), "."),
       html("p", {}, evidence),
       advice && html("p", {}, advice),
-      keys.length > 0 && html("p", { class: "quiet" }, `Caused by ${keys.map(cause).join("; ")}.`),
+      keys && html("p", {}, causes(keys)),
       places[index],
     );
   return html("ul", { class: "findings" }, ...findings.map(item));
+}
+
+/** @param {string} text With its patterns between backticks. */
+function withCode(text) {
+  return text.split("`").map((part, index) => (index % 2 ? html("code", {}, part) : part));
 }
 
 /** @param {string} id A job's. */
