@@ -120,6 +120,20 @@ test("a verdict names its rules, says when they are not the editor's, and outliv
   await runs(later).nth(1).waitFor();
 });
 
+test("the history warns when the browser will not store it", async (t) => {
+  const server = await Server.start(t);
+  const page = await open(server, "#/lab");
+  const warning = page.getByText("will not outlast this page");
+  await warning.waitFor({ state: "hidden" });
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await click(page, "Breed");
+  await warning.waitFor();
+});
+
 test("an inconclusive test offers to search longer, on its own rules", async (t) => {
   const server = await Server.start(t);
   const page = await open(server, "#/lab");

@@ -35,6 +35,14 @@ export function remember(name, value) {
 }
 
 /**
+ * Whether the browser refused to store what was last remembered under that name.
+ * @param {string} name
+ */
+export function isUnstored(name) {
+  return unstored.has(name);
+}
+
+/**
  * Keeps a game's token, by which this browser can play it.
  * @param {{ id: string, token: string }} game
  */

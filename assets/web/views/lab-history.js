@@ -32,6 +32,11 @@ export function runHistory({ editor, runs, signal }, panels) {
     { class: "quiet" },
     "The players that you breed and the tests that you run are kept here, in this browser.",
   );
+  const warning = html(
+    "p",
+    { role: "status" },
+    "This browser's storage is full or turned off, so the latest runs will not outlast this page. Save what you need, or remove some runs.",
+  );
   let drawn = "";
 
   /** @param {Run} run */
@@ -77,6 +82,7 @@ export function runHistory({ editor, runs, signal }, panels) {
     const { all } = runs;
     // A button that is drawn again loses the focus, and a click that is under way.
     const summary = all.map((run) => run.id + outcome(run)).join();
+    warning.hidden = !runs.willBeLost;
     empty.hidden = all.length > 0;
     if (summary !== drawn) put(list, ...all.map(row));
     drawn = summary;
@@ -85,5 +91,5 @@ export function runHistory({ editor, runs, signal }, panels) {
   runs.addEventListener("change", draw);
   draw();
   notice.attempt(() => runs.watch(notice));
-  return card("History", notice.element, question.element, empty, list);
+  return card("History", notice.element, question.element, warning, empty, list);
 }

@@ -28,7 +28,7 @@
  */
 
 import { sleep, unlessGone } from "../lib/api.js";
-import { recall, remember } from "../lib/memory.js";
+import { isUnstored, recall, remember } from "../lib/memory.js";
 import { isBusy } from "../parts/job.js";
 
 /** How often the server is asked about a run that has not ended. */
@@ -45,6 +45,10 @@ export class Runs extends EventTarget {
   /** @returns {Run[]} The newest first. It is read afresh, since other tabs add to it too. */
   get all() {
     return recall("lab.runs") ?? [];
+  }
+
+  get willBeLost() {
+    return isUnstored("lab.runs");
   }
 
   /** @param {string} id */
