@@ -4,7 +4,6 @@
 //! engines are libraries of their own, in `crates/`.
 
 mod cli;
-mod hosted;
 mod http;
 mod jobs;
 mod live;
@@ -12,3 +11,4 @@ mod pool;
 mod store;
 
 pub use cli::run;
+use tilewright_hosted as hosted;

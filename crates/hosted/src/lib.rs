@@ -1,4 +1,7 @@
 //! What hosting adds to a game's rules: requests, views, answers and leaderboards.
+//!
+//! The server and the Python package both read requests and write answers through this crate, so
+//! they take the same fields and refuse them in the same words.
 
 mod answer;
 mod blocks;
