@@ -5,7 +5,7 @@ use tilewright_core::{Entry, Invalid};
 use super::error::{ConflictKind, Error};
 use super::services::Services;
 use super::session::Session;
-use crate::hosted::HostedGame;
+use crate::hosted::{GAME_OVER, HostedGame};
 
 #[derive(Clone, Copy)]
 pub enum Action<Request> {
@@ -51,9 +51,7 @@ pub fn check<G: HostedGame>(
     }
     session.check_not_final()?;
     if matches!(action, Action::Move(_)) && session.is_over() {
-        return Err(
-            session.conflict(ConflictKind::GameOver, "the game is over; it can only be undone")
-        );
+        return Err(session.conflict(ConflictKind::GameOver, GAME_OVER));
     }
     if let Some(assignment) = session.active_assignment() {
         let detail =

@@ -27,7 +27,7 @@ pub use self::channels::Subscription;
 pub use self::creation::{Idempotency, NewGame, new_session};
 pub use self::error::{Conflict, ConflictKind, Error};
 pub use self::games::Games;
-pub use self::models::{BotChoice, LoadedBot, Uploaded};
+pub use self::models::{LoadedBot, Uploaded};
 pub use self::name::Name;
 pub use self::play::Amendment;
 pub use self::players::Players;
@@ -39,3 +39,4 @@ pub use self::session::{
     timestamp,
 };
 pub use self::tokens::Tokens;
+pub use crate::hosted::BotChoice;

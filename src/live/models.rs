@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tilewright_core::{Bot, Invalid, ModelHash, ModelSet, Models};
 use tokio::task::{block_in_place, spawn_blocking};
 use utoipa::ToSchema;
@@ -14,16 +14,8 @@ use utoipa::ToSchema;
 use super::error::Error;
 use super::quota::ClientQuota;
 use super::services::Services;
-use crate::hosted::HostedGame;
+use crate::hosted::{BotChoice, HostedGame};
 use crate::store::StoredModel;
-
-#[derive(Deserialize, ToSchema)]
-pub struct BotChoice {
-    /// The default is `auto`: the strongest for the rules, or the bot that `model` is for.
-    pub bot: Option<String>,
-    #[schema(inline)]
-    pub model: Option<ModelHash>,
-}
 
 #[derive(Serialize, ToSchema)]
 pub struct Uploaded {
