@@ -17,6 +17,7 @@
 
 #![warn(missing_docs)]
 
+mod actions;
 mod assist;
 mod bots;
 mod clear_search;
@@ -40,6 +41,7 @@ mod tests;
 pub mod tuning;
 mod view;
 
+pub use actions::{ActionSet, Afterstate, NumberedGame};
 pub use assist::fields::{AssistFields, AssistNodes};
 pub use assist::offers::Assistance;
 pub use bots::{Bot, Models, Preferences, Style};

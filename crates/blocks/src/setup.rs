@@ -169,7 +169,8 @@ impl Setup {
         self.start_under(rules, rng)
     }
 
-    fn start_under(
+    /// The same under rules that have been resolved already, in place of its own.
+    pub fn start_under(
         mut self,
         rules: Arc<Rules>,
         rng: &mut GameRng,
@@ -206,8 +207,13 @@ impl Query {
     }
 
     /// The position that it describes.
-    pub fn checked(mut self) -> Result<Blocks, Invalid> {
+    pub fn checked(self) -> Result<Blocks, Invalid> {
         let rules = self.rules.resolve().map_err(|error| error.within("rules"))?;
+        self.checked_under(rules)
+    }
+
+    /// The same under rules that have been resolved already, in place of its own.
+    pub fn checked_under(mut self, rules: Arc<Rules>) -> Result<Blocks, Invalid> {
         let picture = read_field!(self, &rules);
         let piece = self.piece.ok_or_else(|| Invalid::request("missing field `piece`"))?;
         with_position_of!(self, Start { piece, bag: WrittenQueue::default(), assist: None })
