@@ -41,6 +41,7 @@ impl<G: Storable> ChanceSource<G> {
 }
 
 /// A game with its history: a start, and a log of steps and undos.
+#[derive(Clone)]
 pub struct Timeline<G: Storable> {
     chance_source: ChanceSource<G>,
     log: Log<G>,
