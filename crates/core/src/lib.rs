@@ -29,6 +29,7 @@ mod playout;
 mod processor;
 mod replay;
 mod rng;
+mod rng_lanes;
 mod run_length;
 #[cfg(feature = "schema")]
 mod schema;
@@ -57,6 +58,7 @@ pub use playout::{Observer, for_each_seed};
 pub use processor::with_best_instructions;
 pub use replay::{Replay, ReplayResult};
 pub use rng::{Draw, GameRng, Seed, fraction, scramble};
+pub use rng_lanes::LeadingBits;
 pub use run_length::{Progress, Rounds, RunLength, Seconds};
 pub use search_report::SearchReport;
 pub use statistics::{Sample, share_interval};
