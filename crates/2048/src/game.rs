@@ -16,6 +16,16 @@ fn spawn(board: &mut Board, rules: &Rules, rng: &mut GameRng) -> Spawn {
     Spawn { row: cell.row, col: cell.col, value: 1 << exponent }
 }
 
+impl Board {
+    /// The two spawns that start a game.
+    pub(crate) fn opening(rules: &Rules, rng: &mut GameRng) -> Self {
+        let mut board = Self::empty(rules.rows, rules.cols);
+        spawn(&mut board, rules, rng);
+        spawn(&mut board, rules, rng);
+        board
+    }
+}
+
 impl Game for Twenty48 {
     const NAME: &'static str = "2048";
 
@@ -33,12 +43,7 @@ impl Game for Twenty48 {
                 "the board has no tile, so no move could be made; leave it out to start with two spawns",
             )),
             (rules, Some(board)) => Self::new(rules, board),
-            (rules, None) => {
-                let mut board = Board::empty(rules.rows, rules.cols);
-                spawn(&mut board, &rules, rng);
-                spawn(&mut board, &rules, rng);
-                Self::new(rules, board)
-            }
+            (rules, None) => Self::new(rules, Board::opening(&rules, rng)),
         }
     }
 

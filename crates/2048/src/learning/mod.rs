@@ -4,7 +4,7 @@
 //! same at every stage of a game, so all stages share one set of weights.
 
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+pub(crate) mod avx2;
 mod evaluator;
 mod fast_forward;
 mod huge_array;
