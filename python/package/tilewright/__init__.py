@@ -5,9 +5,10 @@
     game = twenty48.Game(seed=1)
     game.play(game.best_move(time_ms=10))
 
+Importing the package registers `tilewright/2048-v0` and `tilewright/Blocks-v0` with Gymnasium.
 """
 
-from . import blocks, twenty48
+from . import blocks, envs, twenty48
 from ._batch import Labels
 from ._native import VERSION
 from ._types import BotInfo
@@ -17,5 +18,6 @@ __all__ = [
     "BotInfo",
     "Labels",
     "blocks",
+    "envs",
     "twenty48",
 ]
