@@ -12,11 +12,15 @@ from . import blocks, envs, twenty48
 from ._batch import Labels
 from ._native import VERSION
 from ._types import BotInfo
+from .client import Client, InvalidRequest, ServerError
 
 __version__ = VERSION
 __all__ = [
     "BotInfo",
+    "Client",
+    "InvalidRequest",
     "Labels",
+    "ServerError",
     "blocks",
     "envs",
     "twenty48",
