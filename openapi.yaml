@@ -2768,7 +2768,7 @@ components:
             maximum: 100000000
             minimum: 0
           - type: 'null'
-          description: How long to breed (default 60).
+          description: How long to search. By default, breeding takes 60 seconds and a balance test 20 rounds.
         rounds:
           oneOf:
           - type: integer
@@ -2776,7 +2776,7 @@ components:
             maximum: 1000000000000
             minimum: 0
           - type: 'null'
-          description: Breed for this many rounds instead. The result then repeats exactly.
+          description: Search for this many rounds instead. The result then repeats exactly.
         seed:
           description: Fixes the job's chance (default 1). A string of digits will do.
       required:
@@ -4800,6 +4800,7 @@ components:
       - lines
       - attack
       - last
+      - last_attack
       properties:
         position:
           $ref: '#/components/schemas/BlocksPosition'
@@ -4822,6 +4823,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/BlocksLastMove'
             description: The move that led here. Null in the first frame.
+          - type: 'null'
+        last_attack:
+          oneOf:
+          - $ref: '#/components/schemas/BlocksPoints'
+            description: The rows of attack of that move, by their source.
           - type: 'null'
     BlocksReplayFrames:
       type: object
@@ -5356,7 +5362,7 @@ components:
             maximum: 100000000
             minimum: 0
           - type: 'null'
-          description: How long to breed (default 60).
+          description: How long to search. By default, breeding takes 60 seconds and a balance test 20 rounds.
         rounds:
           oneOf:
           - type: integer
@@ -5364,7 +5370,7 @@ components:
             maximum: 1000000000000
             minimum: 0
           - type: 'null'
-          description: Breed for this many rounds instead. The result then repeats exactly.
+          description: Search for this many rounds instead. The result then repeats exactly.
         seed:
           description: Fixes the job's chance (default 1). A string of digits will do.
       required:
