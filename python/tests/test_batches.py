@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pytest
+from gymnasium.utils.env_checker import data_equivalence
 from tilewright import blocks, twenty48
 
 SMALL_FIELD = {"preset": "modern", "width": 6, "height": 8}
@@ -123,21 +124,30 @@ def test_boards_in_an_array_are_labelled_with_chances() -> None:
         assert batch.over.tolist() == [False, True]
 
 
-def test_observed_fields_load_again() -> None:
-    batch = blocks.Batch(70, seed=1, rules=SMALL_FIELD)
-    for _ in range(3):
-        batch.step(batch.label(bot="random").best)
-    seen = batch.observation
-    loaded = blocks.Batch.from_fields(
-        seen["field"][:, -15:] > 0,
-        seen["piece"],
-        queue=seen["queue"],
-        hold=seen["hold"],
-        rules=SMALL_FIELD,
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"scoring": {"rows_per_level": 2}},
+        {"preset": "versus", "garbage": {"chance": 0.3}},
+        {"previews": 0},
+        "research",
+    ],
+)
+def test_an_observation_loads_again(rules: Any) -> None:
+    batch = blocks.Batch(70, seed=1, rules=rules)
+    for _ in range(15):
+        batch.step(batch.label(nodes=300).best)
+    loaded = blocks.Batch.from_fields(**batch.observation, rules=rules)
+    assert data_equivalence(loaded.observation, batch.observation)
+    assert data_equivalence(loaded.afterstates(), batch.afterstates())
+    assert np.array_equal(loaded.label(depth=1).best, batch.label(depth=1).best)
+
+
+def test_what_a_position_leaves_out_is_as_at_the_start() -> None:
+    batch = blocks.Batch.from_fields(
+        np.zeros((1, 2, 10), bool), [2], hold=[0], rules={"start_level": 4}
     )
-    for name in ("field", "piece", "queue", "hold"):
-        assert np.array_equal(loaded.observation[name], seen[name])
-    assert np.array_equal(loaded.action_mask[~batch.over], batch.action_mask[~batch.over])
+    assert (batch[0].level, batch[0].combo, batch[0].can_hold) == (4, 0, True)
 
 
 def test_a_position_with_no_queue_plays_on() -> None:
@@ -225,6 +235,9 @@ HUGE = np.broadcast_to(0, (10**9, 4, 4))
         (lambda _: blocks.Batch.from_fields(np.zeros((1, 1, 10)), [8]), "not a piece"),
         (lambda _: blocks.Batch.from_fields(np.zeros((1, 1, 10)), [7]), "missing"),
         (lambda _: blocks.Batch.from_fields(np.zeros((1, 1, 10)), [0], queue=[[0] * 33]), "32"),
+        (lambda _: blocks.Batch.from_fields(np.zeros((1, 1, 10)), [0], queue=[[7, 3]]), "follows"),
+        (lambda _: blocks.Batch.from_fields(np.zeros((1, 1, 10)), [0], level=[0]), "level: 0"),
+        (lambda _: blocks.Batch.from_fields(np.zeros((1, 1, 10)), [0], lines=[0]), "no such key"),
     ],
 )
 def test_bad_input_is_refused_and_changes_nothing(act: Any, message: str) -> None:

@@ -64,9 +64,9 @@ class BaseBatch(ABC, Generic[StateT, ObservationT]):
         self._none = np.zeros(count, np.uint8)
 
     def _load(
-        self, cells: NDArray[np.int64], pieces: NDArray[np.int64], seed: _arrays.Seeds
+        self, cells: NDArray[np.int64], features: NDArray[np.int64], seed: _arrays.Seeds
     ) -> Self:
-        self._native.load(_arrays.seeds(seed, self._count), cells, pieces)
+        self._native.load(_arrays.seeds(seed, self._count), cells, features)
         self._observe()
         return self
 

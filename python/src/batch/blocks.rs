@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::Value;
 use tilewright_blocks::{
     ActionSet, Blocks, Bot, Move, NumberedGame, Query, Rules, Setup, WrittenField, WrittenQueue,
 };
-use tilewright_core::{Budget, Game, Invalid, SearchControl, Seed};
+use tilewright_core::{Bounded, Budget, Game, Invalid, SearchControl, Seed};
 use tilewright_hosted::Fields;
 
 use super::group::{AfterstateRow, Group, Label, Layout, Observations};
@@ -40,6 +39,23 @@ impl Start {
             ))),
         }
     }
+
+    fn queue(&self, numbers: &[i64]) -> Result<WrittenQueue, Invalid> {
+        let names = numbers.iter().map(|&number| self.piece_name(number));
+        let names = names.collect::<Result<Vec<_>, _>>()?;
+        if !names.is_sorted_by_key(Option::is_none) {
+            return Err(Invalid::request("a piece follows the number that stands for none"));
+        }
+        Ok(WrittenQueue(names.into_iter().flatten().collect()))
+    }
+}
+
+fn bounded<const MIN: u64, const MAX: u64>(
+    name: &str,
+    number: i64,
+) -> Result<Bounded<MIN, MAX>, Invalid> {
+    let fault = || Invalid::request(format!("{name}: {number} is not from {MIN} to {MAX}"));
+    number.try_into().ok().and_then(Bounded::new).ok_or_else(fault)
 }
 
 #[derive(Deserialize)]
@@ -104,19 +120,27 @@ impl Group for SeededGame {
         &mut self,
         _: usize,
         seed: u64,
-        (cells, pieces): (&[i64], &[i64]),
+        (cells, features): (&[i64], &[i64]),
         start: &Start,
     ) -> Result<(), Invalid> {
         let mark = |&cell: &i64| if cell == 0 { '.' } else { '#' };
         let rows =
             cells.chunks(start.rules.width).skip_while(|row| row.iter().all(|&own| own == 0));
         let field = rows.map(|row| row.iter().map(mark).collect::<String>()).collect();
-        let mut names = pieces.iter().map(|&number| start.piece_name(number));
-        let mut next = || names.next().transpose().map(Option::flatten);
-        let (piece, hold) = (next()?, next()?);
-        let queue = names.map_while(Result::transpose).collect::<Result<Value, _>>()?;
-        let (field, queue) = (WrittenField(field), WrittenQueue(queue));
-        let query = Query { field, piece, hold, queue, ..Query::default() };
+        let (&[piece, hold, can_hold, level, combo, back_to_back, incoming], queue) =
+            features.split_first_chunk().ok_or_else(|| Invalid::request("too few features"))?;
+        let query = Query {
+            field: WrittenField(field),
+            piece: start.piece_name(piece).map_err(|why| why.within("piece"))?,
+            hold: start.piece_name(hold).map_err(|why| why.within("hold"))?,
+            queue: start.queue(queue).map_err(|why| why.within("queue"))?,
+            can_hold: (can_hold == 0).then_some(false),
+            level: Some(bounded("level", level)?),
+            combo: Some(bounded("combo", combo)?),
+            back_to_back: Some(back_to_back != 0),
+            incoming: Some(bounded("incoming", incoming)?),
+            ..Query::default()
+        };
         *self = Self::at(query.checked_under(start.rules.clone())?, seed, start);
         Ok(())
     }

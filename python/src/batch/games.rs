@@ -34,7 +34,7 @@ pub trait AnyGames: Send + Sync {
     fn layout(&self) -> &Layout;
     /// With no seeds, each game that is chosen takes its next.
     fn reset(&mut self, py: Python, chosen: &[u8], seeds: Option<&[u64]>) -> PyResult<()>;
-    fn load(&mut self, py: Python, seeds: &[u64], cells: &[i64], pieces: &[i64]) -> PyResult<()>;
+    fn load(&mut self, py: Python, seeds: &[u64], cells: &[i64], features: &[i64]) -> PyResult<()>;
     fn step(&mut self, py: Python, moves: Moves, out: Observations) -> PyResult<()>;
     fn observe(&mut self, py: Python, out: Observations) -> PyResult<()>;
     fn count_moves(&mut self, py: Python, counts: &mut [i64]) -> PyResult<()>;
@@ -145,16 +145,16 @@ impl<T: Group> AnyGames for Games<T> {
         )
     }
 
-    fn load(&mut self, py: Python, seeds: &[u64], cells: &[i64], pieces: &[i64]) -> PyResult<()> {
-        let (cell_count, piece_count) = (cells.len() / self.count, pieces.len() / self.count);
+    fn load(&mut self, py: Python, seeds: &[u64], cells: &[i64], features: &[i64]) -> PyResult<()> {
+        let (cell_count, feature_count) = (cells.len() / self.count, features.len() / self.count);
         self.for_each_group(
             py,
             |_, _| (),
             |group, first, (), (start, _)| {
                 for (index, &seed) in (first..).zip(lanes::<T, _>(seeds, first)) {
                     let cells = &cells[index * cell_count..][..cell_count];
-                    let pieces = &pieces[index * piece_count..][..piece_count];
-                    let loaded = group.load(index - first, seed, (cells, pieces), start);
+                    let features = &features[index * feature_count..][..feature_count];
+                    let loaded = group.load(index - first, seed, (cells, features), start);
                     loaded.map_err(|why| why.within(format_args!("position {index}")))?;
                 }
                 Ok(())

@@ -84,7 +84,7 @@ pub trait Group: Clone + Send + Sync + 'static {
     /// Its lanes have yet to be started.
     fn new(start: &Self::Start) -> Self;
     fn restart(&mut self, lane: usize, seed: u64, start: &Self::Start);
-    /// Starts from a position. `pieces` has the piece, hold and then the queue.
+    /// Starts from a position's cells and features, which are in the order of an observation's.
     fn load(
         &mut self,
         lane: usize,

@@ -94,9 +94,9 @@ impl Batch {
         py: Python,
         seeds: In<u64>,
         cells: In<i64>,
-        pieces: In<i64>,
+        features: In<i64>,
     ) -> PyResult<()> {
-        self.games.load(py, self.each(&seeds)?, cells.as_slice()?, pieces.as_slice()?)
+        self.games.load(py, self.each(&seeds)?, cells.as_slice()?, features.as_slice()?)
     }
 
     fn step(

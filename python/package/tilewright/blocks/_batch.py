@@ -1,6 +1,6 @@
 """Many games of blocks that step together."""
 
-from typing import Any, Literal, NamedTuple, Self, SupportsIndex, Unpack
+from typing import Any, Literal, NamedTuple, Self, SupportsIndex, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,27 @@ ActionSet = Literal["placements", "columns"]
 FEATURES = ("piece", "hold", "can_hold", "level", "combo", "back_to_back", "incoming")
 # These are quantities, so each has an axis of its own, as a Gymnasium `Box` needs.
 COUNTS = ("level", "combo", "incoming")
+
+
+class Features(TypedDict, total=False):
+    """The rest of an observation, beside `field` and `piece`."""
+
+    hold: ArrayLike
+    queue: ArrayLike
+    can_hold: ArrayLike
+    level: ArrayLike
+    combo: ArrayLike
+    back_to_back: ArrayLike
+    incoming: ArrayLike
+
+
+def _columns(name: str, values: ArrayLike, count: int) -> NDArray[np.int64]:
+    """A row for each game, which has one number unless it is the queue."""
+    array = np.asarray(values)
+    array = array[:, np.newaxis] if array.shape == (count,) else array
+    array = _arrays.shaped(name, array, (count, "pieces" if name == "queue" else 1))
+    _native.limit_values(array.shape[1])
+    return _arrays.integers(name, array, kinds="biu")
 
 
 class Afterstates(NamedTuple):
@@ -60,38 +81,38 @@ class Batch(BaseBatch[State, dict[str, NDArray[Any]]]):
     @classmethod
     def from_fields(
         cls,
-        fields: ArrayLike,
+        field: ArrayLike,
         piece: ArrayLike,
         *,
-        queue: ArrayLike | None = None,
-        hold: ArrayLike | None = None,
         rules: Rules | None = None,
         actions: ActionSet = "placements",
         seed: _arrays.Seeds = None,
         threads: int | None = None,
+        **others: Unpack[Features],
     ) -> Self:
-        """A game from each position, given as in `observation`. They stay as they end.
+        """A game from each position, as in `from_fields(**observation)`. They stay as they end.
 
         A field may leave out empty rows above, and any cell that is not 0 is filled.
         """
-        array = _arrays.shaped("fields", fields, ("games", "rows", "width"))
+        if unknown := others.keys() - {*FEATURES, "queue"}:
+            raise ValueError(f"{min(unknown)}: an observation has no such key")
+        array = _arrays.shaped("field", field, ("games", "rows", "width"))
         batch, count = cls.__new__(cls), len(array)
         batch._allocate(count, {"rules": rules, "actions": actions, "threads": threads}, False)
-        (most_rows, width), none = batch._layout.cells, np.full(count, len(batch.piece_names))
+        most_rows, width = batch._layout.cells
         if array.shape[1] > most_rows or array.shape[2] != width:
             raise ValueError(
-                f"fields: expected up to {most_rows} rows of {width}, not {array.shape}"
+                f"field: expected up to {most_rows} rows of {width}, not {array.shape}"
             )
-
-        def numbers(name: str, values: ArrayLike, *rest: str) -> NDArray[np.int64]:
-            given = _arrays.shaped(name, values, (count, *rest))
-            _native.limit_values(given[0].size)
-            return _arrays.integers(name, given)
-
-        pieces = [numbers("piece", piece), numbers("hold", none if hold is None else hold)]
-        pieces += [] if queue is None else [numbers("queue", queue, "pieces")]
-        cells = _arrays.integers("fields", array, kinds="biuf")
-        return batch._load(cells, np.ascontiguousarray(np.column_stack(pieces)), seed)
+        # What is left out is as at the start of a game, with hold allowed if the rules have it.
+        usual = dict(zip(FEATURES, cls(1, rules=rules)._features[0], strict=False), can_hold=1)
+        given: dict[str, Any] = {"piece": piece, **others}
+        columns = [
+            _columns(name, given.get(name, np.full(count, usual[name])), count) for name in FEATURES
+        ]
+        columns += [_columns("queue", others["queue"], count)] if "queue" in others else []
+        cells = _arrays.integers("field", array, kinds="biuf")
+        return batch._load(cells, np.ascontiguousarray(np.hstack(columns)), seed)
 
     @property
     def piece_names(self) -> tuple[str, ...]:
