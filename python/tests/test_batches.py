@@ -246,3 +246,10 @@ def test_bad_input_is_refused_and_changes_nothing(act: Any, message: str) -> Non
         act(batch)
     assert list(batch) == list(twenty48.Batch(2, seed=1))
     assert np.array_equal(batch.boards, twenty48.Batch(2, seed=1).boards)
+
+
+def test_changing_an_array_restarts_no_game() -> None:
+    batch = twenty48.Batch(2, seed=1)
+    batch.over[:] = True
+    batch.step(batch.action_mask.argmax(axis=1))
+    assert batch.move_counts.tolist() == [1, 1]

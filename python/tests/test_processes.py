@@ -45,6 +45,21 @@ except KeyboardInterrupt:
     assert output_of(program) == "1\n"
 
 
+@pytest.mark.parametrize("change", ["batch.reset()", "batch.step(batch.action_mask.argmax(1))"])
+def test_an_interrupted_batch_shows_its_games_as_they_are(change: str) -> None:
+    program = f"""
+batch = blocks.Batch(30_000, seed=1, actions="columns", threads=1)
+signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.01)
+    while True:
+        {change}
+except ZeroDivisionError:
+    print(np.array_equal(batch.observation["piece"], batch.copy().observation["piece"]))
+"""
+    assert output_of(program) == "True\n"
+
+
 def test_a_signal_handler_cannot_search_within_a_search() -> None:
     program = """
 signal.signal(signal.SIGALRM, lambda *_: twenty48.best_move(BOARD))

@@ -1,6 +1,7 @@
 """Many games that step together, from and to NumPy arrays."""
 
 import math
+import operator
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -79,7 +80,8 @@ class BaseBatch(ABC, Generic[StateT, ObservationT]):
 
     def _show(self, arrays: _Arrays, moved: NDArray[np.uint8]) -> None:
         self._cells, self._features, mask, over = arrays
-        self.action_mask, self.over = mask.view(np.bool_), over.view(np.bool_)
+        # The user has a copy, so that changing it restarts no game.
+        self.action_mask, self._over, self.over = mask.view(np.bool_), over, over.astype(np.bool_)
         self.moved = moved.view(np.bool_)
 
     def _observe(self) -> None:
@@ -106,8 +108,11 @@ class BaseBatch(ABC, Generic[StateT, ObservationT]):
             if where is None
             else _arrays.flags("where", where, self._count)
         )
-        self._native.reset(chosen, None if seed is None else _arrays.seeds(seed, self._count))
-        self._observe()
+        seeds = None if seed is None else _arrays.seeds(seed, self._count)
+        try:
+            self._native.reset(chosen, seeds)
+        finally:
+            self._observe()
 
     def step(self, actions: ArrayLike, *, restart: ArrayLike | None = None) -> NDArray[np.float64]:
         """Makes a move in each game, and returns the points that each earned.
@@ -117,7 +122,7 @@ class BaseBatch(ABC, Generic[StateT, ObservationT]):
         """
         numbers = _arrays.integers("actions", _arrays.shaped("actions", actions, (self._count,)))
         if restart is None:
-            chosen = self.over.view(np.uint8) if self.autoreset else self._none
+            chosen = self._over if self.autoreset else self._none
         else:
             chosen = _arrays.flags("restart", restart, self._count)
         rewards, moved = np.empty(self._count), np.empty(self._count, np.uint8)
@@ -125,8 +130,8 @@ class BaseBatch(ABC, Generic[StateT, ObservationT]):
         try:
             self._native.step(numbers, chosen, rewards, moved, arrays)
             self._show(arrays, moved)
-        except KeyboardInterrupt:
-            # A step that has begun is finished, so the arrays must not be left behind.
+        except BaseException:
+            # A signal's handler may raise anything, and a step that has begun is finished.
             self._observe()
             raise
         return rewards
@@ -167,7 +172,7 @@ class BaseBatch(ABC, Generic[StateT, ObservationT]):
         return self._records()[:, 2].astype(np.int64)
 
     def _index(self, index: SupportsIndex) -> int:
-        if not -self._count <= int(index) < self._count:
+        if not -self._count <= operator.index(index) < self._count:
             raise IndexError(f"the batch has {self._count} games, so none is number {index}")
         return range(self._count)[index]
 

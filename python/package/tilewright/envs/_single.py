@@ -38,7 +38,7 @@ class _Env(gymnasium.Env[Any, SupportsIndex], Generic[BatchT]):
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """An illegal action changes nothing and earns nothing, and `info["illegal"]` says so."""
-        reward = self.batch.step(np.asarray(action)[np.newaxis])
+        reward = self.batch.step(np.atleast_1d(np.asarray(action)))
         observation, info = self._observe()
         info["illegal"] = not self.batch.moved[0]
         return observation, float(reward[0]), bool(self.batch.over[0]), False, info
