@@ -56,7 +56,7 @@ def test_every_form_of_a_board_reads(written: Any, format: Any) -> None:
 )
 def test_every_form_of_a_field_reads(written: Any) -> None:
     position = blocks.position(written, piece="T")
-    assert list(position.field) == FIELD
+    assert list(position.field) == list(blocks.Field(written)) == FIELD
     assert blocks.position(position.fumen, piece="T").field == position.field
 
 

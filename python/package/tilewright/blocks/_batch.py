@@ -9,9 +9,9 @@ from .. import _arrays, _native
 from .._batch import BaseBatch, Labels
 from .._json import decode
 from .._types import Search
-from ._field import NAME
+from ._field import NAME, Rules
 from ._game import Model
-from ._types import Placement, Rules, Setup, State
+from ._types import Placement, Setup, State
 
 ActionSet = Literal["placements", "columns"]
 

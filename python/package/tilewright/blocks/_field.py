@@ -1,14 +1,19 @@
 """A field of blocks."""
 
-from collections.abc import Iterable, Sequence
-from typing import Final, Self
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Final, Self
 
 from numpy.typing import ArrayLike
 
+from .. import _native
 from .._drawing import EMPTY, Box, Drawable, Drawing
-from .._json import Rows
+from .._json import Rows, encode
 
 NAME: Final = "blocks"
+
+Rules = str | Mapping[str, Any]
+"""A preset's name, or changes to one, such as `{"preset": "research", "height": 10}`."""
 
 FieldLike = ArrayLike | Sequence[str]
 """Rows of text or of cells, top first; one string with rows parted by `/`; an array; or a fumen."""
@@ -27,13 +32,22 @@ def fill_of(name: str) -> str:
 
 
 class Field(Rows[str], Drawable):
-    """Rows, top first, without the empty ones above. `.` is empty, and any other mark filled."""
+    """Rows, top first, without the empty ones above. `.` is empty, and any other mark filled.
+
+    It reads any form of field, whose width must be that of the `rules`.
+    """
 
     __slots__ = ()
 
+    def __new__(
+        cls, field: FieldLike, rules: Rules | None = None, *, page: int | None = None
+    ) -> Self:
+        game = _native.Game(NAME, encode({"field": field, "rules": rules, "page": page}))
+        return cls._from_json(json.loads(game.state())["field"])
+
     @classmethod
     def _from_json(cls, rows: Iterable[str]) -> Self:
-        return cls(rows)
+        return tuple.__new__(cls, rows)
 
     def _padded(self, width: int, height: int) -> list[str]:
         return ["." * width] * (height - len(self)) + list(self)

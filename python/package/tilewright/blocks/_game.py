@@ -7,7 +7,7 @@ from .._game import BaseGame
 from .._json import decode, encode
 from .._model import BaseModel, native_model
 from .._types import BotInfo
-from ._field import NAME, Field, FieldLike
+from ._field import NAME, Field, FieldLike, Rules
 from ._types import (
     Analysis,
     Goal,
@@ -15,7 +15,6 @@ from ._types import (
     Placement,
     Position,
     Query,
-    Rules,
     Setup,
     Situation,
     State,

@@ -8,10 +8,7 @@ from typing import Any, Literal, TypedDict
 from .._drawing import BACKGROUND, EMPTY, Box, Drawable, Drawing
 from .._json import Writable
 from .._types import BaseAnalysis, BaseState, Search
-from ._field import CELL, MARGIN, Field, FieldLike, draw_rows, fill_of
-
-Rules = str | Mapping[str, Any]
-"""A preset's name, or changes to one, such as `{"preset": "research", "height": 10}`."""
+from ._field import CELL, MARGIN, Field, FieldLike, Rules, draw_rows, fill_of
 
 _SHOWN_PREVIEWS = 5
 _SIDEBAR_WIDTH, _SIDEBAR_PITCH = 4 * CELL, 28
