@@ -3,11 +3,10 @@
 use pyo3::prelude::*;
 use serde::Deserialize;
 use tilewright_core::{Entry, SearchLimits, Seed, Timeline};
-use tilewright_hosted::{GAME_OVER, PackedReplay};
+use tilewright_hosted::{GAME_OVER, HostedGame, PackedReplay};
 
-use crate::convert::{MoveField, parse, refused, state_json, to_json, with_game};
+use crate::convert::{MoveField, parse, refused, state_json, with_game};
 use crate::interrupt::interruptible;
-use crate::listed::ListedGame;
 use crate::model::Model;
 use crate::search::search;
 
@@ -16,7 +15,6 @@ trait AnyGame: Send + Sync {
     fn copy(&self) -> Box<dyn AnyGame>;
     fn key(&self) -> Seed;
     fn state(&self) -> String;
-    fn legal_moves(&self) -> String;
     fn replay(&self) -> Vec<u8>;
     fn play(&mut self, py: Python, fields: &str) -> PyResult<()>;
     fn undo(&mut self) -> PyResult<()>;
@@ -26,7 +24,7 @@ trait AnyGame: Send + Sync {
 
 type Searcher = Box<dyn FnOnce(Python, &str, Option<&Model>) -> PyResult<String>>;
 
-impl<G: ListedGame> AnyGame for Timeline<G> {
+impl<G: HostedGame> AnyGame for Timeline<G> {
     fn copy(&self) -> Box<dyn AnyGame> {
         Box::new(self.clone())
     }
@@ -37,10 +35,6 @@ impl<G: ListedGame> AnyGame for Timeline<G> {
 
     fn state(&self) -> String {
         state_json(self.position(), self.move_count())
-    }
-
-    fn legal_moves(&self) -> String {
-        to_json(&self.position().describe_moves(self.position().legal_moves()))
     }
 
     fn replay(&self) -> Vec<u8> {
@@ -116,10 +110,6 @@ impl Game {
 
     fn state(&self) -> String {
         self.0.state()
-    }
-
-    fn legal_moves(&self) -> String {
-        self.0.legal_moves()
     }
 
     fn replay(&self) -> Vec<u8> {

@@ -22,7 +22,9 @@ mod _native {
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
-    use crate::positions::{limit_values, picture, placements, position, presets, slide};
+    use crate::positions::{
+        legal_placements, limit_values, picture, placements, position, presets, slide,
+    };
     #[pymodule_export]
     use crate::search::{best_move, bots};
 

@@ -1,8 +1,8 @@
-//! The legal moves of a position, which the server has no route for.
+//! Moves as Python is shown them, with no bot's values.
 
 use serde::Serialize;
 use tilewright_2048::{Direction, Twenty48};
-use tilewright_blocks::{ActionSet, Blocks, NumberedGame, RankedMove};
+use tilewright_blocks::{Blocks, RankedMove};
 use tilewright_core::{Choice, SearchLimits};
 use tilewright_hosted::HostedGame;
 
@@ -10,16 +10,11 @@ pub trait ListedGame: HostedGame {
     /// A move as Python is shown it.
     type Described: Serialize;
 
-    fn legal_moves(&self) -> Vec<Self::Move>;
     fn describe_moves(&self, moves: Vec<Self::Move>) -> Vec<Self::Described>;
 }
 
 impl ListedGame for Twenty48 {
     type Described = Direction;
-
-    fn legal_moves(&self) -> Vec<Direction> {
-        self.board().legal_moves().collect()
-    }
 
     fn describe_moves(&self, moves: Vec<Direction>) -> Vec<Direction> {
         moves
@@ -28,11 +23,6 @@ impl ListedGame for Twenty48 {
 
 impl ListedGame for Blocks {
     type Described = RankedMove;
-
-    fn legal_moves(&self) -> Vec<Self::Move> {
-        let game = NumberedGame::new(self.clone(), ActionSet::Placements);
-        game.moves().map(|(_, action)| action).collect()
-    }
 
     fn describe_moves(&self, moves: Vec<Self::Move>) -> Vec<RankedMove> {
         let choices: Vec<_> =

@@ -3,11 +3,12 @@
 use pyo3::prelude::*;
 use serde_json::{Map, json};
 use tilewright_2048::{Board, WrittenBoard};
-use tilewright_blocks::{PlacementsQuery, Query};
+use tilewright_blocks::{ActionSet, NumberedGame, PlacementsQuery, Query};
 use tilewright_core::SearchLimits;
 use tilewright_hosted::HostedGame;
 
 use crate::convert::{MoveField, parse, refused, state_json, to_json, with_game};
+use crate::listed::ListedGame;
 
 #[pyfunction]
 pub fn position(game: &str, fields: &str) -> PyResult<String> {
@@ -43,6 +44,14 @@ pub fn placements(fields: &str) -> PyResult<String> {
     let (query,): (PlacementsQuery,) = parse(fields)?;
     let position = Query::from(query).checked().map_err(refused)?;
     Ok(to_json(&position.placements(&SearchLimits::default()).placements))
+}
+
+#[pyfunction]
+pub fn legal_placements(fields: &str) -> PyResult<String> {
+    let (query,): (Query,) = parse(fields)?;
+    let game = NumberedGame::new(query.checked().map_err(refused)?, ActionSet::Placements);
+    let moves = game.moves().map(|(_, action)| action).collect();
+    Ok(to_json(&game.position().describe_moves(moves)))
 }
 
 #[pyfunction]

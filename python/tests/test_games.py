@@ -26,7 +26,11 @@ def routes_of(client: Client, module: Any) -> Any:
 def test_a_seed_gives_the_servers_game(client: Client, module: Any, setup: Any) -> None:
     here, there = module.Game(**setup), routes_of(client, module).new_game(**setup)
     while not here.over and here.move_count < 25:
-        advice = here.best_move(nodes=50)
+        advice, cells = here.best_move(nodes=50), "board" if module is twenty48 else "field"
+        assert (getattr(here, cells), here.legal_moves) == (
+            getattr(there, cells),
+            there.legal_moves,
+        )
         assert advice.moves == module.best_move(here.state, nodes=50).moves
         assert here.play(advice) == replace(there.play(advice), id=None, seq=None, ranked=None)
     assert here.undo() == replace(there.undo(), id=None, seq=None, ranked=None)

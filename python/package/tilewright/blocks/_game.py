@@ -85,8 +85,7 @@ class Game(BaseGame[State, Move]):
 
     @property
     def legal_moves(self) -> tuple[Placement, ...]:
-        """Those without hold, and then those with it."""
-        return decode(self._native.legal_moves(), tuple[Placement, ...])
+        return self.state.legal_moves
 
     def best_move(self, *, model: Model | None = None, **goal: Unpack[Goal]) -> Analysis:
         """Ranks the legal moves, as the function `best_move` does."""

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
+from .. import _native
 from .._drawing import BACKGROUND, EMPTY, Box, Drawable, Drawing
-from .._json import Writable
+from .._json import Writable, decode, encode
 from .._types import BaseAnalysis, BaseState, Search
 from ._field import CELL, MARGIN, Field, FieldLike, Rules, draw_rows, fill_of
 
@@ -102,6 +103,14 @@ class State(Position, BaseState):
     fumen: str | None = dataclasses.field(repr=False)
     rules: dict[str, Any] = dataclasses.field(repr=False, hash=False)
     last: LastMove | None
+
+    @property
+    def legal_moves(self) -> tuple[Placement, ...]:
+        """Those without hold, and then those with it."""
+        if self.over:
+            return ()
+        moves = _native.legal_placements(encode(query_fields(self, {})))
+        return decode(moves, tuple[Placement, ...])
 
     def _rows(self) -> list[str]:
         return self.field._padded(self.rules["width"], self.rules["height"])

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, Unpack
 
+from .. import blocks, twenty48
 from .._game import Playable
 from .._json import convert, decode, encode
 from .._types import AnalysisT, MoveT, Search, StateT
@@ -64,6 +65,18 @@ class RemoteGame(Playable[StateT], Generic[StateT, AnalysisT, MoveT]):
     def state(self) -> StateT:
         """The latest state that this object has been sent."""
         return self._state
+
+    @property
+    def board(self: "RemoteGame[twenty48.State, Any, Any]") -> twenty48.Board:
+        return self._state.board
+
+    @property
+    def field(self: "RemoteGame[blocks.State, Any, Any]") -> blocks.Field:
+        return self._state.field
+
+    @property
+    def legal_moves(self: "RemoteGame[Any, Any, MoveT]") -> tuple[MoveT, ...]:
+        return tuple(self._state.legal_moves)
 
     def _keep(self, state: StateT) -> StateT:
         # A stream's frames can lag behind the answers to moves.

@@ -57,7 +57,7 @@ class Game(BaseGame[State, Move]):
 
     @property
     def legal_moves(self) -> tuple[Direction, ...]:
-        return decode(self._native.legal_moves(), tuple[Direction, ...])
+        return self.state.legal_moves
 
     def best_move(
         self, *, model: Model | None = None, threads: int = 1, **goal: Unpack[Goal]
