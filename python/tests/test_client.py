@@ -39,6 +39,11 @@ def test_what_cannot_be_repeated_is_not(relay: Relay, relayed: Client) -> None:
     with pytest.raises(ConnectionError):
         relayed.twenty48.new_challenge()
     assert relay.losses == 1
+    game = relayed.twenty48.new_game()
+    relay.losses = 1
+    with pytest.raises(ConnectionError):
+        game.update(title="Lunch")
+    assert game.refresh().seq == 1
 
 
 def test_a_stale_game_catches_up(client: Client) -> None:

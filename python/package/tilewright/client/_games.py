@@ -1,6 +1,6 @@
 """A game that a server hosts."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, Unpack
@@ -48,7 +48,7 @@ class Hint(Search, total=False):
 
 
 class RemoteGame(Playable[StateT], Generic[StateT, AnalysisT, MoveT]):
-    """A game on a server. Each action names the state that it is for, so no retry repeats it."""
+    """A game on a server. Each move and undo names the state that it is for, so no retry repeats it."""
 
     def __init__(
         self, endpoint: Endpoint[StateT, AnalysisT, Any], answer: bytes, token: str | None = None
@@ -84,10 +84,14 @@ class RemoteGame(Playable[StateT], Generic[StateT, AnalysisT, MoveT]):
             self._state = state
         return state
 
-    def _send(self, method: str, route: str, body: object) -> StateT:
+    def _send(self, method: str, route: str, body: Mapping[str, object]) -> StateT:
         try:
             answer = self._transport.send(
-                method, self._path + route, encode(body), token=self.token
+                method,
+                self._path + route,
+                encode(body),
+                token=self.token,
+                is_repeatable="seq" in body,
             )
         except ServerError as error:
             if game := error.problem.get("game"):
