@@ -75,6 +75,10 @@ def test_hints_and_replays(client: Client) -> None:
         == local.best_move(depth=1, with_fields=True).moves
     )
     assert game.update(title="Lunch").title == "Lunch"
+    game = client.twenty48.new_game()
+    assert game.state.ranked
+    game.best_move(depth=1)
+    assert not game.state.ranked
 
 
 def test_any_number_of_best_moves(client: Client) -> None:

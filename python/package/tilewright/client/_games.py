@@ -48,7 +48,7 @@ class Hint(Search, total=False):
 
 
 class RemoteGame(Playable[StateT], Generic[StateT, AnalysisT, MoveT]):
-    """A game on a server. Each move and undo names the state that it is for, so no retry repeats it."""
+    """A game on a server. A move names the state that it is for, so no retry repeats it."""
 
     def __init__(
         self, endpoint: Endpoint[StateT, AnalysisT, Any], answer: bytes, token: str | None = None
@@ -119,7 +119,10 @@ class RemoteGame(Playable[StateT], Generic[StateT, AnalysisT, MoveT]):
 
     def best_move(self, **hint: Unpack[Hint]) -> AnalysisT:
         """Asks the server for a hint, which makes the game unranked."""
-        return decode(self._get("/hint", **hint), self._endpoint.analysis)
+        answer = self._get("/hint", **hint)
+        if self._state.ranked:
+            self.refresh()
+        return decode(answer, self._endpoint.analysis)
 
     def replay(self) -> dict[str, Any]:
         """The whole game, as JSON that `Game.from_replay` reads."""
