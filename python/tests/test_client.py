@@ -66,6 +66,11 @@ def test_a_player_owns_games_and_enters_the_daily_challenge(server: Server, clie
     assert (daily.read().own.id, daily.read().own.move_count) == (game.id, 1)
 
 
+def test_a_token_that_is_no_players_makes_no_game(server: Server) -> None:
+    with Client(server.url, token="0" * 64) as client, pytest.raises(ServerError, match="token"):
+        client.twenty48.new_game()
+
+
 def test_hints_and_replays(client: Client) -> None:
     local = blocks.Game(seed=1)
     local.play(local.best_move(depth=1))

@@ -46,6 +46,7 @@ class Transport:
         self.token, self._api_key = token, api_key
         self.timeout, self._retry_seconds = timeout, retry_seconds
         self.has_answered = False
+        self._checked_token: str | None = None
         self._http, self._process = httpx.Client(timeout=timeout), os.getpid()
 
     def close(self) -> None:
@@ -77,6 +78,10 @@ class Transport:
 
     def create(self, path: str, body: str | bytes) -> bytes:
         """For a route that takes an idempotency key, so that every try names the same game."""
+        # The server passes over a token that is not of a player's form, and the game has no owner.
+        if self.token and self.token != self._checked_token:
+            self.get("players/me")
+            self._checked_token = self.token
         return self.send("POST", path, body, key=secrets.token_urlsafe(24))
 
     def send(
