@@ -86,6 +86,11 @@ def test_hints_and_replays(client: Client) -> None:
     assert not game.state.ranked
 
 
+def test_a_search_has_its_time_on_top_of_the_timeout(server: Server) -> None:
+    with Client(server.url, timeout=2, retry_seconds=0) as client:
+        assert client.blocks.best_move(piece="T", queue="IOSZJLTIOSZJL", time_ms=2500).move
+
+
 def test_any_number_of_best_moves(client: Client) -> None:
     batch = twenty48.Batch(1100, seed=1)
     answers = client.twenty48.best_moves(batch.boards, format="exponents", depth=1)

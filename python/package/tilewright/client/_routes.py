@@ -65,7 +65,9 @@ class GameRoutes(Generic[StateT, AnalysisT, MoveT, PositionT]):
                 yield convert(game, self._endpoint.state)
 
     def _best_move(self, fields: Mapping[str, object]) -> AnalysisT:
-        answer = self._transport.send("POST", f"{self._name}/best-move", encode(fields))
+        answer = self._transport.send(
+            "POST", f"{self._name}/best-move", encode(fields), time_ms=fields.get("time_ms")
+        )
         return decode(answer, self._endpoint.analysis)
 
     def _new_game(self, fields: Mapping[str, object]) -> RemoteGame[StateT, AnalysisT, MoveT]:

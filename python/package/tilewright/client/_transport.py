@@ -12,6 +12,7 @@ from ._errors import refusal
 from ._retries import Backoff, changed_nothing, may_pass
 
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_DAY_MS = 86_400_000
 
 
 def segment(name: str) -> str:
@@ -47,7 +48,7 @@ class Transport:
         self.timeout, self._retry_seconds = timeout, retry_seconds
         self.has_answered = False
         self._checked_token: str | None = None
-        self._http, self._process = httpx.Client(timeout=timeout), os.getpid()
+        self._http, self._process = httpx.Client(), os.getpid()
 
     def close(self) -> None:
         self._http.close()
@@ -74,7 +75,7 @@ class Transport:
         return error
 
     def get(self, path: str, query: Mapping[str, object] = {}, token: str | None = None) -> bytes:
-        return self.send("GET", path, query=query, token=token)
+        return self.send("GET", path, query=query, token=token, time_ms=query.get("time_ms"))
 
     def create(self, path: str, body: str | bytes) -> bytes:
         """For a route that takes an idempotency key, so that every try names the same game."""
@@ -94,16 +95,24 @@ class Transport:
         token: str | None = None,
         key: str | None = None,
         is_repeatable: bool = True,
+        time_ms: object = None,
     ) -> bytes:
-        """A request that is not repeatable is sent again only if it cannot have had any effect."""
+        """A request that is not repeatable is sent again only if it cannot have had any effect.
+
+        A search has its `time_ms` on top of the timeout.
+        """
         # After a fork, two processes would read each other's answers from the same connections.
         if self._process != os.getpid():
-            self._http, self._process = httpx.Client(timeout=self.timeout), os.getpid()
+            self._http, self._process = httpx.Client(), os.getpid()
         headers = self.headers(token) | ({"Idempotency-Key": key} if key else {})
         url, backoff = self.address(path, query), self.backoff()
+        searching = min(max(time_ms, 0), _DAY_MS) / 1000 if isinstance(time_ms, int) else 0
+        timeout = httpx.Timeout(self.timeout, read=self.timeout + searching)
         while True:
             try:
-                answer = self._http.request(method, url, content=body, headers=headers)
+                answer = self._http.request(
+                    method, url, content=body, headers=headers, timeout=timeout
+                )
             except httpx.TransportError as cause:
                 # A server that has never been reached is likelier to be absent than restarting.
                 if not (self.has_answered if isinstance(cause, _NEVER_SENT) else is_repeatable):
