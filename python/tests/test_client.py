@@ -60,6 +60,7 @@ def test_a_stale_game_catches_up(client: Client) -> None:
 def test_a_player_owns_games_and_enters_the_daily_challenge(server: Server, client: Client) -> None:
     player = client.sign_up("Ada")
     daily = client.twenty48.challenge()
+    assert client.twenty48.challenge(daily.read().created_at.date()).id == daily.id
     game = daily.join()
     with Client(server.url, token=player.token) as elsewhere:
         assert elsewhere.twenty48.game(game.id).play(game.state.legal_moves[0]).player == "Ada"

@@ -1,8 +1,10 @@
 """A game in process goes as the server's does."""
 
 import copy
+import json
 import pickle
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
@@ -81,6 +83,13 @@ def test_an_illegal_action_gets_the_servers_message(
         assert game.state == before
         messages.add(str(refusal.value))
     assert len(messages) == 1
+
+
+def test_a_replay_is_read_from_its_file(tmp_path: Path) -> None:
+    game, file = twenty48.Game(seed=1), tmp_path / "replay.json"
+    game.play(game.legal_moves[0])
+    file.write_text(json.dumps(game.replay()), "utf-8-sig")
+    assert twenty48.Game.from_replay(file).state == game.state
 
 
 def test_a_false_replay_is_refused() -> None:

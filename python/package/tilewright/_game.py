@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Self
 
 from . import _native
@@ -9,10 +10,13 @@ from ._drawing import Drawable, Drawing
 from ._json import decode, encode
 from ._types import MoveT, StateT
 
-Replay = Mapping[str, Any] | str | bytes
+Replay = Mapping[str, Any] | str | bytes | Path
+"""A replay, the contents of its file, or that file's `Path`."""
 
 
 def replay_file(replay: Replay) -> bytes:
+    if isinstance(replay, Path):
+        return replay.read_bytes()
     if isinstance(replay, bytes):
         return replay
     return (replay if isinstance(replay, str) else encode(replay)).encode()
@@ -61,7 +65,7 @@ class BaseGame(Playable[StateT], Generic[StateT, MoveT]):
 
     @classmethod
     def from_replay(cls, replay: Replay) -> Self:
-        """Checks a replay, or the contents of a replay's file, and gives the game at its end."""
+        """Checks a replay, and gives the game at its end."""
         return cls._restore(replay_file(replay), None)
 
     @classmethod

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
-from datetime import datetime
+from datetime import date, datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, Unpack
@@ -45,9 +45,11 @@ class GameRoutes(Generic[StateT, AnalysisT, MoveT, PositionT]):
         answer = self._transport.create(f"{self._name}/replays", replay_file(replay))
         return RemoteGame(self._endpoint, answer)
 
-    def challenge(self, id: str = "daily") -> RemoteChallenge[StateT, AnalysisT, MoveT, PositionT]:
+    def challenge(
+        self, id: str | date = "daily"
+    ) -> RemoteChallenge[StateT, AnalysisT, MoveT, PositionT]:
         """A challenge by its id, today's daily one, or an earlier day's by a date."""
-        answer = self._transport.get(f"{self._name}/challenges/{segment(id)}", {"limit": 1})
+        answer = self._transport.get(f"{self._name}/challenges/{segment(str(id))}", {"limit": 1})
         return RemoteChallenge(self._endpoint, answer)
 
     def watch(
@@ -76,10 +78,11 @@ class GameRoutes(Generic[StateT, AnalysisT, MoveT, PositionT]):
         )
 
     def _new_challenge(
-        self, setup: Mapping[str, object], seats: int | None, closes_at: datetime | None
+        self, setup: Mapping[str, object], seats: int | None, closes_at: datetime | str | None
     ) -> RemoteChallenge[StateT, AnalysisT, MoveT, PositionT]:
-        closing_time = closes_at and closes_at.astimezone().isoformat()
-        body = encode({**setup, "seats": seats, "closes_at": closing_time})
+        if isinstance(closes_at, datetime):
+            closes_at = closes_at.astimezone().isoformat()
+        body = encode({**setup, "seats": seats, "closes_at": closes_at})
         answer = self._transport.send("POST", f"{self._name}/challenges", body, is_repeatable=False)
         return RemoteChallenge(self._endpoint, answer)
 
@@ -126,7 +129,7 @@ class Twenty48Routes(
         self,
         *,
         seats: int | None = None,
-        closes_at: datetime | None = None,
+        closes_at: datetime | str | None = None,
         **setup: Unpack[twenty48.Setup],
     ) -> RemoteChallenge[twenty48.State, twenty48.Analysis, twenty48.Move, twenty48.Position]:
         """Sets a challenge, whose games start as `setup` says."""
@@ -165,7 +168,7 @@ class BlocksRoutes(GameRoutes[blocks.State, blocks.Analysis, blocks.Move, blocks
         self,
         *,
         seats: int | None = None,
-        closes_at: datetime | None = None,
+        closes_at: datetime | str | None = None,
         **setup: Unpack[blocks.Setup],
     ) -> RemoteChallenge[blocks.State, blocks.Analysis, blocks.Move, blocks.Position]:
         """Sets a challenge, whose games start as `setup` says."""
