@@ -164,7 +164,7 @@ def nested(depth: int) -> list[Any]:
         ({"board": np.broadcast_to(0, (10**6, 10**6))}, "more than 10000 values"),
         ({"board": [0] * 20_000}, "more than 10000 values"),
         ({"board": np.zeros((10**12, 0))}, "more than 10000 values"),
-        ({"board": nested(5000)}, "cannot stand in a request"),
+        ({"board": nested(5000)}, "cannot be written as JSON"),
         ({"board": BOARD, "time_ms": float("inf")}, "Out of range"),
         ({"board": BOARD, "deph": 2}, 'unknown field "deph"'),
         ({"board": BOARD, "threads": 0}, "threads"),

@@ -46,8 +46,10 @@ def _plain(value: object) -> object:
             array = array.astype(np.float64)
         if array.dtype.kind in "biufUO":
             return array.tolist()
-        raise ValueError(f"an array of {array.dtype} cannot stand in a request")
-    raise ValueError(f"a value of type {type(value).__name__} cannot stand in a request")
+        raise ValueError(f"expected an array of numbers or text, not of {array.dtype}")
+    raise ValueError(
+        f"expected numbers, text or lists of them, not the type {type(value).__name__}"
+    )
 
 
 _ENCODER = json.JSONEncoder(default=_plain, allow_nan=False, separators=(",", ":"))
@@ -57,7 +59,7 @@ def encode(value: object) -> str:
     try:
         return _ENCODER.encode(value)
     except (RecursionError, TypeError) as error:
-        raise ValueError(f"this cannot stand in a request: {error}") from None
+        raise ValueError(f"this cannot be written as JSON: {error}") from None
 
 
 def _build(kind: type[Rows[Any]], rows: object) -> object:

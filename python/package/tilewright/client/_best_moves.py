@@ -17,7 +17,7 @@ def best_moves(endpoint: Endpoint[Any, AnalysisT, Any], queries: Sequence[str]) 
     """A query that the server had no time for is sent again, so no answer is cut short."""
     answers: dict[int, AnalysisT] = {}
     waiting, backoff = list(range(len(queries))), endpoint.transport.backoff()
-    size = min(_MOST_QUERIES, max(1, _MOST_BYTES // max(map(len, queries), default=1)))
+    size = most = min(_MOST_QUERIES, max(1, _MOST_BYTES // max(map(len, queries), default=1)))
     while waiting:
         asked, unfinished = waiting[:size], {}
         body = f'{{"queries":[{",".join(queries[index] for index in asked)}]}}'
@@ -25,13 +25,14 @@ def best_moves(endpoint: Endpoint[Any, AnalysisT, Any], queries: Sequence[str]) 
         for index, result in zip(asked, decode(answer, dict[str, Any])["results"], strict=True):
             if "code" not in result:
                 answers[index] = convert(result, endpoint.analysis)
-            elif changed_nothing(error := error_of(result)):
-                unfinished[index] = error
-            else:
-                error.add_note(f"The position at fault has the index {index}.")
+                continue
+            unfinished[index] = error = error_of(result)
+            error.add_note(f"The position at fault has the index {index}.")
+            if not changed_nothing(error):
                 raise error
         waiting[:size] = unfinished
         if len(unfinished) < len(asked):
+            size = min(2 * size, most)
             backoff.reset()
         else:
             # They were all cut short together, and one alone has all the time.
