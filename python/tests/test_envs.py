@@ -79,6 +79,9 @@ def test_a_native_vector_matches_gymnasiums_own(name: str, setup: Any, mode: Aut
         assert ours[0] in native.observation_space
         for key in their_info.keys() - {"final_info"}:
             assert data_equivalence(our_info[key], their_info[key]), key
+        for key in their_info.get("final_info", ()):
+            ended, ours_at_end = their_info["_final_info"], our_info["final_info"][key]
+            assert np.array_equal(ours_at_end[ended], their_info["final_info"][key][ended]), key
         ends += ours[2].sum(), ours[3].sum()
     assert ends.all()
 

@@ -1,13 +1,15 @@
 """The examples run, and so does the Python in the manual."""
 
+import itertools
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from harness import CHECKOUT, Server
-from tilewright import Client
+from tilewright import Client, twenty48
 
 
 def output_of(example: str, *flags: str) -> str:
@@ -27,7 +29,19 @@ def test_the_example_agent_is_compared_with_the_bots() -> None:
     rows = re.findall(r"^(\D+?) +([\d,]+) ±", output, re.MULTILINE)
     scores = {name: int(score.replace(",", "")) for name, score in rows}
     assert scores["learned"] > scores["random"]
-    assert scores["this agent"] > 0
+    assert "this agent" in scores
+
+
+def test_the_example_agent_learns(monkeypatch: pytest.MonkeyPatch) -> None:
+    agent = runpy.run_path(str(CHECKOUT / "examples/train.py"))["Agent"]()
+    # A second for each step, so that it trains as long on any machine.
+    monkeypatch.setattr("time.monotonic", itertools.count().__next__)
+    agent.train(1500)
+    batch = twenty48.Batch(50, seed=0, autoreset=False)
+    while not batch.over.all():
+        batch.step(agent.choose(batch)[0])
+    # Untrained, it averages about 3,000.
+    assert batch.scores.mean() > 6000
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/reference/python.md"])
