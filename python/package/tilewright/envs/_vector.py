@@ -17,7 +17,7 @@ Flags = NDArray[np.bool_]
 
 
 class _VectorEnv(VectorEnv[Any, ArrayLike, NDArray[Any]], Generic[BatchT]):
-    """It gives what Gymnasium's `SyncVectorEnv` would, over as many single environments."""
+    """It resets and steps as Gymnasium's `SyncVectorEnv` would, over single environments."""
 
     _batch_type: type[BatchT]
 
