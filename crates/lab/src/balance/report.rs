@@ -40,8 +40,16 @@ pub struct Report {
 impl Balance {
     /// Measures what has been found so far, on games that none of it was bred on.
     pub fn report(&self, executor: &dyn Executor) -> Result<Report, Stopped> {
+        self.report_over(games_after(self.spent().0), executor)
+    }
+
+    pub(super) fn report_over(
+        &self,
+        games: usize,
+        executor: &dyn Executor,
+    ) -> Result<Report, Stopped> {
         let (settings, (rounds, seconds)) = (self.settings.clone(), self.spent());
-        let [games, baseline] = settings.games(u64::MAX).map(|own| own.first(games_after(rounds)));
+        let [games, baseline] = settings.games(u64::MAX).map(|own| own.first(games));
         let changes = Change::all(&settings.baseline, &settings.rules);
         let mut strategies: Vec<Entry> = Vec::new();
         for strategy in self.strategies() {

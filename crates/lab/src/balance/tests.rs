@@ -10,6 +10,8 @@ use super::verdict::{MIN_ROUNDS, assess};
 use super::*;
 
 const EXECUTOR: ThreadExecutor = ThreadExecutor { count: 2, interrupt: None };
+/// Fewer than a real test measures on, which is enough for faults as gross as these.
+const GAMES: usize = 16;
 
 fn settings(rules: Value, pieces: u64) -> Settings {
     Settings::new(&WrittenRules(rules), None, MaxPieces::new(pieces), 1).unwrap()
@@ -22,7 +24,7 @@ fn searched(rules: Value, pieces: u64, rounds: u64, executor: &ThreadExecutor) -
 }
 
 fn tested(rules: Value, pieces: u64, rounds: u64) -> Report {
-    searched(rules, pieces, rounds, &EXECUTOR).report(&EXECUTOR).unwrap()
+    searched(rules, pieces, rounds, &EXECUTOR).report_over(GAMES, &EXECUTOR).unwrap()
 }
 
 fn codes_and_keys(report: &Report) -> Value {
@@ -42,7 +44,7 @@ fn a_planted_fault_is_named_with_its_key_and_shown_by_a_replay() {
             json!({ "pieces": ["O"], "width": 8 }),
             "fixed_cycle",
             "pieces",
-            "survives 60 of 60 games",
+            "survives 16 of 16 games",
         ),
         (
             json!({ "scoring": { "rows": [1500, 100, 300, 1200] } }),
@@ -101,12 +103,16 @@ fn a_fault_that_the_baseline_has_too_blames_no_key() {
     let mut test =
         Balance::new(Settings::new(&rules, Some(&baseline), MaxPieces::new(30), 1).unwrap());
     test.run(RunLength::Rounds(1), &EXECUTOR, |_| ());
-    assert_eq!(codes_and_keys(&test.report(&EXECUTOR).unwrap()), json!([["fixed_cycle", []]]));
+    assert_eq!(
+        codes_and_keys(&test.report_over(GAMES, &EXECUTOR).unwrap()),
+        json!([["fixed_cycle", []]])
+    );
 }
 
 #[test]
 fn a_rare_jackpot_is_shown_by_a_game_that_has_it() {
-    let report = tested(json!({ "scoring": { "perfect_clear": [1_000_000] } }), 12, 0);
+    let test = searched(json!({ "scoring": { "perfect_clear": [1_000_000] } }), 12, 0, &EXECUTOR);
+    let report = test.report(&EXECUTOR).unwrap();
     let finding = &report.findings[0];
     let replay = json!(finding.replay);
     assert!(report.strategies[0].under_rules.score.total.mean < 500_000.0, "{report}");
@@ -177,7 +183,7 @@ fn changes_are_the_keys_that_differ_and_each_can_be_undone() {
 
 #[test]
 fn nothing_found_is_balanced_only_after_enough_rounds() {
-    let report = tested(json!("classic"), 50, 1);
+    let report = searched(json!("classic"), 50, 1, &EXECUTOR).report(&EXECUTOR).unwrap();
     assert_eq!(report.verdict, Verdict::Inconclusive);
     let early = assess(&report.strategies, (4, 10.0));
     assert_eq!(early.more_seconds, Some(50));
@@ -194,7 +200,7 @@ fn nothing_found_is_balanced_only_after_enough_rounds() {
 fn outlasting_a_few_pieces_is_no_feat() {
     let report = tested(json!("research"), 10, 1);
     let cycle = report.strategies.iter().find(|own| own.strategy.kind == Kind::Cycle).unwrap();
-    assert!(cycle.under_rules.survived == 60 && cycle.under_rules.lines.mean > 0.0);
+    assert!(cycle.under_rules.survived == GAMES && cycle.under_rules.lines.mean > 0.0);
     assert!(report.findings.is_empty(), "{report}");
 }
 
@@ -217,7 +223,8 @@ fn rounds_repeat_on_any_number_of_threads_and_under_the_oddest_rules() {
     for rules in [tiny, json!("sz")] {
         let [one, other] = [1, 3].map(|threads| {
             let executor = ThreadExecutor::new(threads);
-            let report = searched(rules.clone(), 20, 1, &executor).report(&executor).unwrap();
+            let report =
+                searched(rules.clone(), 20, 1, &executor).report_over(4, &executor).unwrap();
             assert!(!report.to_html().contains("NaN"));
             let figures = |own: &entry::Entry| json!([own.strategy.description, own.under_rules]);
             report.strategies.iter().map(figures).collect::<Value>()
