@@ -17,8 +17,11 @@ const TELLING_LINES: f64 = 10.0;
 /// A loop beats the game if it survives this share of games, and clears this share of the best play's rows.
 const LOOP_SURVIVAL: f64 = 0.8;
 const LOOP_LINES: f64 = 0.5;
-/// A way dominates once it gives half of all, and this much of its share under the baseline on top. So a
-/// sideline need only become the most of the game, while a staple must leave next to nothing else.
+/// The share at which a new way dominates. One that clears nothing is no part of the game's aim, so takes less.
+const DOMINANT: f64 = 0.5;
+const DOMINANT_WITHOUT_CLEARING: f64 = 1.0 / 3.0;
+/// A way needs this much of its share under the baseline on top. So a sideline need only become the most of
+/// the game, while a staple must leave next to nothing else.
 const ALLOWANCE: f64 = 0.6;
 /// Under the baseline, a strategy with this share of the best is a sound way to play.
 const SOUND: f64 = 2.0 / 3.0;
@@ -202,7 +205,8 @@ impl<'a> Checks<'a> {
         let dominates = |&(&way, &share): &(&Way, &Estimate)| {
             // A change that only tips the lead to another sound strategy narrows nothing.
             let usual = Estimate::of(sound.iter().map(|own| own.share_from(way).mean)).mean;
-            self.is_above(share, 0.5 + ALLOWANCE * before.share_from(way).mean.max(usual))
+            let least = if way.clears_rows() { DOMINANT } else { DOMINANT_WITHOUT_CLEARING };
+            self.is_above(share, least + ALLOWANCE * before.share_from(way).mean.max(usual))
         };
         let (&way, &share) =
             now.ways.iter().filter(dominates).max_by(|a, b| a.1.mean.total_cmp(&b.1.mean))?;

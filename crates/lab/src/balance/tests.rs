@@ -97,6 +97,19 @@ fn a_fault_of_attack_is_found_though_the_points_are_as_before() {
 }
 
 #[test]
+fn a_way_that_clears_nothing_dominates_with_less_than_half() {
+    let rules = json!({ "preset": "classic", "scoring": { "per_piece": 55, "rows_per_level": 0 } });
+    let report = tested(rules, 30, 0);
+    let share = report.strategies[0].under_rules.score.share_from(way::Way::PerPiece);
+    assert!(share.mean < 0.5, "{report}");
+    assert_eq!(
+        codes_and_keys(&report),
+        json!([["one_way_dominates", ["scoring.per_piece"]]]),
+        "{report}"
+    );
+}
+
+#[test]
 fn a_fault_that_the_baseline_has_too_blames_no_key() {
     let [rules, baseline] = [8, 6]
         .map(|width| WrittenRules(json!({ "preset": "classic", "pieces": ["O"], "width": width })));

@@ -52,6 +52,10 @@ impl Way {
         self != Self::BackToBack
     }
 
+    pub fn clears_rows(self) -> bool {
+        !matches!(self, Self::Clear { rows: 0, .. } | Self::PerPiece)
+    }
+
     fn key(self) -> &'static str {
         match self {
             Self::Clear { spin: Spin::None, .. } => "rows",
