@@ -44,7 +44,7 @@ export function verdictView(place, panel, signal) {
         "p",
         { role: "status" },
         html("strong", { class: verdict }, `${capitalised(verdict)}. `),
-        reason,
+        ...withCode(reason),
       ),
       more
         ? again(`Test again, for ${duration(more)} longer`, { seconds: Math.ceil(seconds + more) })

@@ -27,6 +27,7 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
+mod untested;
 mod verdict;
 mod way;
 

@@ -23,6 +23,14 @@ impl Objective {
         Some((clear, if self == Self::Score { points } else { game.last_attack()? }))
     }
 
+    /// That of its table in the rules.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Score => "scoring",
+            Self::Attack => "attack",
+        }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Score => "score",

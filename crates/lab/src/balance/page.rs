@@ -28,7 +28,7 @@ impl Report {
                 style { (PreEscaped(STYLE)) }
                 main {
                     h1 { "Balance test: " span class=(verdict.to_lowercase()) { (verdict) } }
-                    p { (self.reason) }
+                    p { (with_code(&self.reason)) }
                     (self.changes())
                     @for (number, finding) in (1..).zip(&self.findings) { (self.finding(number, finding)) }
                     @for objective in Objective::under(&self.settings.rules) { (self.best_play(objective)) }

@@ -67,7 +67,7 @@ impl Balance {
         strategies.sort_by(|a, b| score(b).total_cmp(&score(a)));
 
         let Assessment { verdict, reason, more_seconds, nearness, diagnoses } =
-            assess(&strategies, self.spent());
+            assess(&strategies, &settings, self.spent());
         let mut findings = Vec::new();
         for diagnosis in diagnoses {
             let keys = causes(&diagnosis, (&strategies, &changes), [&games, &baseline], executor)?;

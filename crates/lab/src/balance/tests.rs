@@ -71,7 +71,7 @@ fn a_planted_fault_is_named_with_its_key_and_shown_by_a_replay() {
         assert!(replay.verify(|_, _| Ok::<_, Invalid>(())).unwrap().score() > 0);
 
         if code == "rows_do_not_pay" {
-            let later = assess(&report.strategies, (MIN_ROUNDS, 1.0)).diagnoses;
+            let later = assess(&report.strategies, &report.settings, (MIN_ROUNDS, 1.0)).diagnoses;
             assert!(later.iter().any(|own| own.code == Code::SimpleStrategy), "{report}");
         }
 
@@ -198,22 +198,44 @@ fn changes_are_the_keys_that_differ_and_each_can_be_undone() {
 fn nothing_found_is_balanced_only_after_enough_rounds() {
     let report = searched(json!("classic"), 50, 1, &EXECUTOR).report(&EXECUTOR).unwrap();
     assert_eq!(report.verdict, Verdict::Inconclusive);
-    let early = assess(&report.strategies, (4, 10.0));
+    let early = assess(&report.strategies, &report.settings, (4, 10.0));
     assert_eq!(early.more_seconds, Some(50));
     assert!(early.reason.ends_with("Test for about 50 s longer, or for 20 rounds in all."));
     // Breeding for that long is left to the benchmarks.
     assert_eq!(
-        assess(&report.strategies, (MIN_ROUNDS, 1.0)).verdict,
+        assess(&report.strategies, &report.settings, (MIN_ROUNDS, 1.0)).verdict,
         Verdict::Balanced,
         "{report}"
     );
 }
 
 #[test]
+fn a_raised_reward_that_no_strategy_earned_is_not_called_balanced() {
+    let Report { strategies, .. } = tested(json!("versus"), 20, 0);
+    let untested = |mut rules: Value| {
+        rules["preset"] = json!("versus");
+        let found = untested::Untested::find(&strategies, &settings(rules, 20));
+        found.map(|own| format!("{}: {}", own.key, own.way))
+    };
+    let raised = untested(json!({ "attack": { "spin": [0, 2, 4, 60] } }));
+    assert_eq!(raised.as_deref(), Some("attack.spin: 3-row spins"));
+    assert_eq!(untested(json!({ "attack": { "spin": [0, 2, 4, 8] } })), None);
+    assert_eq!(untested(json!({ "attack": { "spin": [0, 2, 40, 6] } })), None);
+
+    let rules = json!({ "preset": "classic", "scoring": { "perfect_clear": [1_000_000] } });
+    let Report { strategies, .. } = tested(json!("classic"), 50, 1);
+    let assessment = assess(&strategies, &settings(rules, 50), (MIN_ROUNDS, 1.0));
+    assert_eq!((assessment.verdict, assessment.more_seconds), (Verdict::Inconclusive, None));
+    let start = "`scoring.perfect_clear` now pays far more for perfect clears";
+    assert!(assessment.reason.starts_with(start), "{}", assessment.reason);
+}
+
+#[test]
 fn outlasting_a_few_pieces_is_no_feat() {
-    let report = tested(json!("research"), 10, 1);
+    let report = searched(json!("research"), 10, 1, &EXECUTOR).report(&EXECUTOR).unwrap();
     let cycle = report.strategies.iter().find(|own| own.strategy.kind == Kind::Cycle).unwrap();
-    assert!(cycle.under_rules.survived == GAMES && cycle.under_rules.lines.mean > 0.0);
+    let Record { survived, games, lines, .. } = cycle.under_rules;
+    assert!(survived == games && lines.mean > 0.0, "{report}");
     assert!(report.findings.is_empty(), "{report}");
 }
 

@@ -7,6 +7,8 @@ use super::diagnosis::Diagnosis;
 use super::entry::{Best, Entry};
 use super::estimate::{Estimate, percent};
 use super::objective::Objective;
+use super::settings::Settings;
+use super::untested::Untested;
 
 /// With fewer rounds than this, finding nothing says more of the search than of the rules.
 pub const MIN_ROUNDS: u64 = 20;
@@ -24,7 +26,7 @@ pub enum Verdict {
     Balanced,
     /// There is a finding.
     Exploitable,
-    /// The search was too short, or a figure came too near a threshold to call.
+    /// The search was too short, a figure came too near a threshold to call, or a raised reward went unearned.
     Inconclusive,
 }
 
@@ -49,7 +51,11 @@ pub fn games_after(rounds: u64) -> usize {
     (GAMES_PER_ROUND * rounds.clamp(MIN_ROUNDS, MOST_MEASURED_ROUNDS)) as usize
 }
 
-pub fn assess(entries: &[Entry], (rounds, seconds): (u64, f64)) -> Assessment<'_> {
+pub fn assess<'a>(
+    entries: &'a [Entry],
+    settings: &Settings,
+    (rounds, seconds): (u64, f64),
+) -> Assessment<'a> {
     let best = Best::under_rules(entries, Objective::Score).expect("there are strategies");
     let simple = entries.iter().filter(|own| own.strategy.kind.is_simple());
     let simple = Best::under_rules(simple, Objective::Score).expect("some are simple");
@@ -81,6 +87,12 @@ pub fn assess(entries: &[Entry], (rounds, seconds): (u64, f64)) -> Assessment<'_
             reason,
             can_narrow.then(|| MOST_MEASURED_ROUNDS.min(LONGER * rounds)),
         )
+    } else if let Some(Untested { way, key }) = Untested::find(entries, settings) {
+        let reason = format!(
+            "`{key}` now pays far more for {way}, but no strategy made any. More time is unlikely to change that, \
+             so look at how often a skilled person could make them."
+        );
+        (Verdict::Inconclusive, reason, None)
     } else {
         let reason = format!(
             "Nothing was found in {rounds} rounds. The best simple strategy gets {} of the best score found.",

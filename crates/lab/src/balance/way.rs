@@ -56,7 +56,7 @@ impl Way {
         !matches!(self, Self::Clear { rows: 0, .. } | Self::PerPiece)
     }
 
-    fn key(self) -> &'static str {
+    pub fn key(self) -> &'static str {
         match self {
             Self::Clear { spin: Spin::None, .. } => "rows",
             Self::Clear { spin: Spin::Mini, .. } => "mini_spin",
