@@ -142,9 +142,9 @@ impl<'a> Shafts<'a> {
             let shaft = word >> (SIDE * (lowest - self.bottom)) ^ changed;
             (0..ROWS).for_each(|y| visit((shaft >> (SIDE * y)) as Window));
         };
-        let last = change.across.end - OVERHANG;
-        for x in change.across.start..last {
-            let cells = (self.field[x] ^ after[x]) >> lowest;
+        let (first, last) = (change.across.start, change.across.end - OVERHANG);
+        for (x, column) in (first..last).zip(&after[first..last]) {
+            let cells = (self.field[x] ^ column) >> lowest;
             show(self.words[x], SPREAD[usize::from(cells as u8)] << (SIDE * OVERHANG));
         }
         for x in 0..OVERHANG {
