@@ -17,8 +17,6 @@ pub struct GameEarnings {
     pieces: f64,
     by_source: [f64; SOURCES.len()],
     by_way: BTreeMap<Way, f64>,
-    /// What moves that cleared earned, but for what any move earns.
-    for_clearing: f64,
 }
 
 impl GameEarnings {
@@ -30,9 +28,12 @@ impl GameEarnings {
             *self.by_way.entry(way).or_default() += amount as f64;
         }
         self.pieces += 1.0;
-        if clear.rows > 0 {
-            self.for_clearing += (points.total() - per_piece) as f64;
-        }
+    }
+
+    fn for_clearing(&self) -> f64 {
+        let ways = self.by_way.iter().filter(|(way, _)| way.is_disjoint() && way.clears_rows());
+        // An empty sum would be −0.
+        ways.fold(0.0, |sum, (_, amount)| sum + amount)
     }
 
     pub fn total(&self) -> f64 {
@@ -77,7 +78,7 @@ impl Earnings {
                 .zip(SOURCES)
                 .map(|(place, name)| (name, share(&|game| game.by_source[place])))
                 .collect(),
-            share_for_clearing: share(&|game| game.for_clearing),
+            share_for_clearing: share(&GameEarnings::for_clearing),
             variety: if ways.is_empty() { 0.0 } else { entropy.exp() },
             ways,
             games: games.iter().copied().cloned().collect(),
