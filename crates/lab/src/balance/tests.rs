@@ -27,6 +27,11 @@ fn tested(rules: Value, pieces: u64, rounds: u64) -> Report {
     searched(rules, pieces, rounds, &EXECUTOR).report_over(GAMES, &EXECUTOR).unwrap()
 }
 
+/// On as many games as a real test.
+fn tested_in_full(rules: Value, pieces: u64, rounds: u64) -> Report {
+    searched(rules, pieces, rounds, &EXECUTOR).report(&EXECUTOR).unwrap()
+}
+
 fn codes_and_keys(report: &Report) -> Value {
     report.findings.iter().map(|own| json!([own.code, own.keys])).collect()
 }
@@ -124,8 +129,7 @@ fn a_fault_that_the_baseline_has_too_blames_no_key() {
 
 #[test]
 fn a_rare_jackpot_is_shown_by_a_game_that_has_it() {
-    let test = searched(json!({ "scoring": { "perfect_clear": [1_000_000] } }), 12, 0, &EXECUTOR);
-    let report = test.report(&EXECUTOR).unwrap();
+    let report = tested_in_full(json!({ "scoring": { "perfect_clear": [1_000_000] } }), 12, 0);
     let finding = &report.findings[0];
     let replay = json!(finding.replay);
     assert!(report.strategies[0].under_rules.score.total.mean < 500_000.0, "{report}");
@@ -196,7 +200,7 @@ fn changes_are_the_keys_that_differ_and_each_can_be_undone() {
 
 #[test]
 fn nothing_found_is_balanced_only_after_enough_rounds() {
-    let report = searched(json!("classic"), 50, 1, &EXECUTOR).report(&EXECUTOR).unwrap();
+    let report = tested_in_full(json!("classic"), 50, 1);
     assert_eq!(report.verdict, Verdict::Inconclusive);
     let early = assess(&report.strategies, &report.settings, (4, 10.0));
     assert_eq!(early.more_seconds, Some(50));
@@ -232,10 +236,9 @@ fn a_raised_reward_that_no_strategy_earned_is_not_called_balanced() {
 
 #[test]
 fn outlasting_a_few_pieces_is_no_feat() {
-    let report = searched(json!("research"), 10, 1, &EXECUTOR).report(&EXECUTOR).unwrap();
+    let report = tested_in_full(json!("research"), 10, 1);
     let cycle = report.strategies.iter().find(|own| own.strategy.kind == Kind::Cycle).unwrap();
-    let Record { survived, games, lines, .. } = cycle.under_rules;
-    assert!(survived == games && lines.mean > 0.0, "{report}");
+    assert!(cycle.under_rules.survived == 60 && cycle.under_rules.lines.mean > 0.0, "{report}");
     assert!(report.findings.is_empty(), "{report}");
 }
 
