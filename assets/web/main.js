@@ -1,6 +1,6 @@
 /** Shows the view that the address names. A view's code is loaded when it is first shown. */
 
-import { currentRoute } from "./lib/address.js";
+import { enterRoute } from "./lib/address.js";
 import { html } from "./lib/dom.js";
 
 /** @typedef {{ load: () => Promise<{ view: import("./lib/types.js").View }>, title: string, tab: string }} Page */
@@ -43,7 +43,7 @@ function unloadable() {
 async function show() {
   visit.abort();
   const { signal } = (visit = new AbortController());
-  const { name, fields } = currentRoute();
+  const { name, fields } = enterRoute();
   const { load, title, tab } = PAGES.get(name) ?? (fields.has("id") ? ONE_GAME : HOUSE);
   document.title = `${title} · Tilewright`;
   for (const link of document.querySelectorAll("header nav a")) {

@@ -1,8 +1,15 @@
 /** The address is `#/view?fields`, so the server has one page, and any link can be shared. */
 
-/** @returns {{ name: string, fields: URLSearchParams }} */
-export function currentRoute() {
-  const [name = "", ...query] = location.hash.slice(2).split("?");
+/** The address of the view that is shown. */
+let shown = location.hash;
+
+/**
+ * Reads the address, for a view that is about to be shown.
+ * @returns {{ name: string, fields: URLSearchParams }}
+ */
+export function enterRoute() {
+  shown = location.hash;
+  const [name = "", ...query] = shown.slice(2).split("?");
   return { name, fields: new URLSearchParams(query.join("?")) };
 }
 
@@ -20,12 +27,28 @@ export function linkTo(view, fields = {}) {
   return `#/${view}${readable && "?"}${readable}`;
 }
 
+/** A link changes the address at once, but the view runs on until `hashchange`, and must not undo that. */
+function isLeaving() {
+  return location.hash !== shown;
+}
+
 /**
  * Changes the address, and leaves the view as it is.
  * @param {string} link
  */
 export function showInAddress(link) {
+  if (isLeaving()) return;
   history.replaceState(null, "", link);
+  shown = location.hash;
+}
+
+/**
+ * Opens another view, unless the user is already on the way to one.
+ * @param {string} link
+ * @param {"assign" | "replace"} method With `replace`, Back skips the view that is left.
+ */
+export function goTo(link, method = "assign") {
+  if (!isLeaving()) location[method](link);
 }
 
 /**

@@ -3,7 +3,7 @@
  * @import { GameName } from "../lib/types.js"
  */
 
-import { linkTo } from "../lib/address.js";
+import { goTo, linkTo } from "../lib/address.js";
 import { newKey, sleep } from "../lib/api.js";
 import { box, html, put } from "../lib/dom.js";
 import { GAMES, PACES, card, form, labelled, listBots, select } from "../parts/controls.js";
@@ -42,7 +42,7 @@ function daily(game, title, signal) {
     box("column"),
     html("p", { class: "links" }),
   ];
-  const onJoined = (/** @type {string} */ id) => (location.hash = linkTo(game, { id }));
+  const onJoined = (/** @type {string} */ id) => goTo(linkTo(game, { id }));
   notice.attempt(async () => {
     for (let offered = ""; ; await sleep(REFRESH_MS, signal)) {
       const challenge = await readChallenge(notice, game, `daily?players=people&limit=${LEADERS}`);
@@ -93,7 +93,7 @@ function newRace(signal) {
       const entry = { challenge: id, bot, pace_ms: Number(pace.value) };
       await notice.insist("POST", `${game.value}/games`, { body: entry, key: newKey() });
     }
-    location.hash = linkTo("race", { game: game.value, id });
+    goTo(linkTo("race", { game: game.value, id }));
   }
 
   game.addEventListener("change", offerBots);

@@ -3,7 +3,7 @@
  * @typedef {{ preset: string, players: string, bot: string | null, games: Leader[] }} Table
  */
 
-import { gameIn, idIn, linkTo } from "../lib/address.js";
+import { gameIn, goTo, idIn, linkTo } from "../lib/address.js";
 import { box, html, put, whole } from "../lib/dom.js";
 import { GAMES, card, labelled, select, table, tableRow } from "../parts/controls.js";
 import { Notice } from "../parts/notice.js";
@@ -26,7 +26,7 @@ export function view(fields, signal) {
   const [notice, place, marked] = [new Notice(signal), box("pair"), idIn(fields, "id")];
   const period = select(PERIODS, fields.get("period") ?? (marked ? "day" : "all"));
   period.addEventListener("change", () => {
-    location.hash = linkTo("leaderboards", { ...Object.fromEntries(fields), period: period.value });
+    goTo(linkTo("leaderboards", { ...Object.fromEntries(fields), period: period.value }));
   });
   notice.attempt(async () => {
     const games = gameIn(fields) === "blocks" ? GAMES.toReversed() : GAMES;

@@ -3,7 +3,7 @@
  * @import { GameName, State, View } from "../lib/types.js"
  */
 
-import { idIn, linkTo, linkToAnalyse, showInAddress } from "../lib/address.js";
+import { goTo, idIn, linkTo, linkToAnalyse, showInAddress } from "../lib/address.js";
 import { ROOT } from "../lib/api.js";
 import { box, html, put } from "../lib/dom.js";
 import { keepToken, tokenOf } from "../lib/memory.js";
@@ -58,7 +58,7 @@ async function resumeOrWatch(notice, game, id) {
     ? await asPlayer(notice, "GET", "players/me/games?status=live&limit=100")
     : { games: [] };
   const own = games.find((one) => one.id === id);
-  if (!own) return location.replace(linkTo("watch", { game, id }));
+  if (!own) return goTo(linkTo("watch", { game, id }), "replace");
   keepToken(own);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }

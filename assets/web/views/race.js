@@ -1,6 +1,6 @@
 /** One challenge, to join or to watch. Its address is the link that is shared. */
 
-import { gameIn, idIn, linkTo } from "../lib/address.js";
+import { gameIn, goTo, idIn, linkTo } from "../lib/address.js";
 import { box, html, put } from "../lib/dom.js";
 import { GAMES, card } from "../parts/controls.js";
 import { copyLink } from "../parts/copy-link.js";
@@ -23,7 +23,7 @@ export function view(fields, signal) {
       // Replacing the form would lose a name that is being typed.
       if (offered === `${open} ${joinable}`) return;
       offered = `${open} ${joinable}`;
-      const onJoined = (/** @type {string} */ id) => (location.hash = linkTo(game, { id }));
+      const onJoined = (/** @type {string} */ id) => goTo(linkTo(game, { id }));
       put(entrance, joinForm(game, { ...challenge, open, joinable }, notice, onJoined));
     });
     race.ownId = challenge.own?.id;

@@ -1,6 +1,6 @@
 /** Takes a replay that is picked, dropped or pasted, and opens its review. */
 
-import { linkTo } from "../lib/address.js";
+import { goTo, linkTo } from "../lib/address.js";
 import { Problem, isProblem, newKey } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { keepToken } from "../lib/memory.js";
@@ -38,7 +38,7 @@ function openReplay(file, notice) {
         "this is not a whole replay from this server or from 2048verse",
       );
     });
-    location.hash = linkTo("review", { game, id });
+    goTo(linkTo("review", { game, id }));
   });
 }
 

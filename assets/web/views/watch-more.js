@@ -3,7 +3,7 @@
  * @import { GameName } from "../lib/types.js"
  */
 
-import { linkTo } from "../lib/address.js";
+import { goTo, linkTo } from "../lib/address.js";
 import { sleep } from "../lib/api.js";
 import { box, html, put } from "../lib/dom.js";
 import { createGame } from "../lib/player.js";
@@ -27,7 +27,7 @@ export function newBotGame(signal) {
         `${/** @type {GameName} */ (game.value)}/games`,
         body,
       );
-      location.hash = linkTo("watch", { game: game.value, id });
+      goTo(linkTo("watch", { game: game.value, id }));
     });
   game.addEventListener("change", offerBots);
   offerBots();
