@@ -45,8 +45,8 @@ impl<W: Word, const N: usize> Counts<W, N> {
             }
         }
         if let [.., last, wall] = columns {
-            counts.row_transitions =
-                lanes!(N, |lane| counts.row_transitions[lane] + (last[lane] ^ wall[lane]).ones());
+            counts.row_transitions = lanes!(N, |lane| counts.row_transitions[lane]
+                .plus((last[lane] ^ wall[lane]).ones()));
         }
         counts
     }
@@ -58,16 +58,17 @@ impl<W: Word, const N: usize> Counts<W, N> {
         for lane in 0..N {
             let (filled, shadow) = (column[lane], column[lane].filled_down());
             let (holes, height) = (shadow & !filled, shadow.ones());
-            let excess = (height + below).saturating_sub(above);
-            self.row_transitions[lane] = self.row_transitions[lane] + (filled ^ left[lane]).ones();
-            self.hole_runs[lane] = self.hole_runs[lane] + (holes & filled >> 1).ones();
-            self.holes[lane] = self.holes[lane] + holes.ones();
+            let excess = height.plus(below).saturating_sub(above);
+            self.row_transitions[lane] =
+                self.row_transitions[lane].plus((filled ^ left[lane]).ones());
+            self.hole_runs[lane] = self.hole_runs[lane].plus((holes & filled >> 1).ones());
+            self.holes[lane] = self.holes[lane].plus(holes.ones());
             // Adding 1 clears the run of filled cells that stands on the floor.
             self.hole_depth[lane] =
-                self.hole_depth[lane] + (filled & filled.wrapping_add(&W::one())).ones();
+                self.hole_depth[lane].plus((filled & filled.wrapping_add(&W::one())).ones());
             self.holed_rows[lane] = self.holed_rows[lane] | holes;
             self.peak[lane] = self.peak[lane].max(height);
-            self.crowding[lane] = self.crowding[lane] + excess * excess;
+            self.crowding[lane] = self.crowding[lane].plus(excess.wrapping_mul(&excess));
             heights[lane] = height;
         }
         heights
@@ -81,14 +82,14 @@ impl<W: Word, const N: usize> Counts<W, N> {
         loop {
             // Three rows a turn, since a mistaken guess at the loop's end costs more than a row.
             for _ in 0..3 {
-                sums = lanes!(N, |lane| sums[lane] + falling[lane].ones());
+                sums = lanes!(N, |lane| sums[lane].plus(falling[lane].ones()));
                 falling = lanes!(N, |lane| falling[lane] >> 1 & !column[lane]);
             }
             if !is_any(&falling) {
                 break;
             }
         }
-        self.wells = lanes!(N, |lane| self.wells[lane] + sums[lane]);
+        self.wells = lanes!(N, |lane| self.wells[lane].plus(sums[lane]));
         self.deepest_well = lanes!(N, |lane| self.deepest_well[lane].max(sums[lane]));
     }
 
@@ -96,9 +97,11 @@ impl<W: Word, const N: usize> Counts<W, N> {
     fn add_step(&mut self, left: &[W; N], right: &[W; N]) {
         for lane in 0..N {
             let (from, to) = (left[lane], right[lane]);
-            let bit = |place: u64| W::of(u64::from(to + W::of(2) == from + W::of(place)) << place);
+            let bit = |place: u64| {
+                W::of(u64::from(to.plus(W::of(2)) == from.plus(W::of(place))) << place)
+            };
             self.steps[lane] = self.steps[lane] | bit(0) | bit(1) | bit(2) | bit(3) | bit(4);
-            self.bumpiness[lane] = self.bumpiness[lane] + (from.max(to) - from.min(to));
+            self.bumpiness[lane] = self.bumpiness[lane].plus(from.max(to) - from.min(to));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sixteen words side by side. A loop over them compiles to a few vector instructions, and the fewer
 //! the narrower the words, so the hot paths take the narrowest word that holds the stack.
 
-use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
+use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
 pub const LANES: usize = 16;
 
@@ -26,7 +26,7 @@ pub(crate) use lanes;
 
 /// A bit for each row of a column, from the bottom.
 pub trait Word:
-    PrimInt + WrappingAdd + WrappingSub + Default + AsPrimitive<u64> + AsPrimitive<i32>
+    PrimInt + WrappingAdd + WrappingMul + WrappingSub + Default + AsPrimitive<u64> + AsPrimitive<i32>
 {
     const BITS: usize = 8 * size_of::<Self>();
 
@@ -36,6 +36,12 @@ pub trait Word:
     #[inline(always)]
     fn widened(self) -> u64 {
         self.as_()
+    }
+
+    /// For a sum that fits. An overflow check would keep a test build from using vector instructions.
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self.wrapping_add(&other)
     }
 
     #[inline(always)]
