@@ -8,7 +8,7 @@ import { Server, click, eventually, figureIs, open } from "./harness.js";
 const LINK = "#/me";
 
 /**
- * Follows the link in the page's last moment before a timer that `control`'s click sets.
+ * Clicks `control`, and follows the link just before the timer that the click set fires.
  * @param {import("playwright-core").Locator} control
  */
 function clickAndLeave(control) {
@@ -25,7 +25,7 @@ function clickAndLeave(control) {
 }
 
 /**
- * Follows the link in the page's last moment before it is given a new game.
+ * Follows the link just before the page is given a new game.
  * @param {import("playwright-core").Page} page
  */
 function leaveAtNewGame(page) {

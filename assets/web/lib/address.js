@@ -51,6 +51,11 @@ export function goTo(link, method = "assign") {
   if (!isLeaving()) location[method](link);
 }
 
+/** Builds the view afresh, unless the user is on the way to another. */
+export function showAgain() {
+  if (!isLeaving()) dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 /**
  * @param {URLSearchParams} fields
  * @returns {import("./types.js").GameName}

@@ -3,7 +3,7 @@
  * @import { GameName, State, View } from "../lib/types.js"
  */
 
-import { goTo, idIn, linkTo, linkToAnalyse, showInAddress } from "../lib/address.js";
+import { goTo, idIn, linkTo, linkToAnalyse, showAgain, showInAddress } from "../lib/address.js";
 import { ROOT } from "../lib/api.js";
 import { box, html, put } from "../lib/dom.js";
 import { keepToken, tokenOf } from "../lib/memory.js";
@@ -60,7 +60,7 @@ async function resumeOrWatch(notice, game, id) {
   const own = games.find((one) => one.id === id);
   if (!own) return goTo(linkTo("watch", { game, id }), "replace");
   keepToken(own);
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  showAgain();
 }
 
 /** @param {(state: State) => void} action Is called when another game comes to be shown. */
