@@ -13,11 +13,18 @@ function finished(page) {
 test("chances are percentages on a fixed scale, which deepen and can be shared", async (t) => {
   const server = await Server.start(t);
   const board = "32,64,128,4/64,8,64,128/128,16,64,64/16,256,1024,1024";
-  const page = await open(server, `#/analyse?board=${board}`, CLIPBOARD);
+  const page = await open(server, "#/leaderboards", CLIPBOARD);
+  // The page's clock stands still, or it would end the search before a busy machine got deep.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await page.goto(`http://${server.address}/#/analyse?board=${board}`);
+  await page.getByRole("heading", { name: "Moves" }).waitFor();
+  await page.clock.runFor(1);
   const depth = async () =>
     Number((await page.getByText(/looked \d+ deep/).textContent()).match(/(\d+) deep/)[1]);
   await page.getByText("Looking deeper…").waitFor();
   await eventually(async () => (await depth()) > 4);
+  await page.clock.resume();
   await page.getByLabel("Play for").selectOption("4096");
   await page.getByRole("columnheader", { name: "Chance of 4096" }).waitFor();
   await finished(page);
@@ -29,6 +36,8 @@ test("chances are percentages on a fixed scale, which deepen and can be shared",
     assert.ok(Math.abs((100 * bar) / track - shown) < 2, `${shown}% has ${bar} of ${track}`);
   }
 
+  // The button says "Copied" only for a moment.
+  await page.clock.pauseAt(Date.now() + 7_200_000);
   await page.getByRole("button", { name: "Copy link" }).click();
   await page.getByRole("button", { name: "Copied" }).waitFor();
   const friend = await open(

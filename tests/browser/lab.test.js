@@ -9,6 +9,7 @@ import { card, onAnotherServer, runs } from "./lab.js";
 /** Breeds until there is a champion, and gives its model. */
 async function breedBriefly(page, name) {
   const breeding = card(page, "Breed a player");
+  await breeding.getByLabel("For").selectOption("Five minutes");
   await click(breeding, "Breed");
   await breeding.getByRole("heading", { name: `Rules: ${name}`, exact: true }).waitFor();
   await eventually(async () => (await breeding.getByRole("listitem").count()) > 2);
@@ -43,6 +44,7 @@ test("a player is bred for edited rules, plays as it learns, and becomes the ass
   await breeding.getByRole("alert").getByText("a whole number from 4 to 16").waitFor();
 
   await page.getByLabel("Width").fill("7");
+  await breeding.getByLabel("For").selectOption("Five minutes");
   await pause(500);
   await breeding.getByRole("button", { name: "Breed" }).click();
   await eventually(async () => (await figure(breeding, "Pieces")) > 2);

@@ -24,6 +24,14 @@ async function slide(page, server, id) {
   await figureIs(page, "Moves", move_count + 1);
 }
 
+/** Timers still run. The page drops keys that have waited long, which on a busy machine any may. */
+function stopClock(page) {
+  return page.evaluate(() => {
+    const now = performance.now();
+    performance.now = () => now;
+  });
+}
+
 /** Two clicks with no trip to the browser between them, which a busy machine could stretch. */
 function doubleClick(target) {
   return target.evaluate((element) => {
@@ -45,6 +53,7 @@ test("with 150 ms of delay, keys that follow a drop go to the next pieces", asyn
   await idOf(page);
   await click(page, "Keyboard");
   await page.getByText("Paused.").waitFor();
+  await stopClock(page);
   await delay(page, 150);
   const [left, right] = ["ArrowLeft", "ArrowRight"].map((key) => Array(5).fill(key));
   for (const key of [" ", ...left, " ", "c", ...right, " "]) await page.keyboard.press(key);
@@ -62,6 +71,7 @@ test("with 150 ms of delay, a drop straight after Start or Undo is made", async 
   const page = await open(server, "#/blocks", { expected: NETWORK_NOISE });
   const first = await idOf(page);
   await click(page, "Keyboard");
+  await stopClock(page);
   await delay(page, 150);
   await click(page, "Start");
   await page.keyboard.press(" ");
@@ -78,6 +88,7 @@ test("quick taps on Drop each place a piece if another button comes between", as
   const page = await open(server, "#/blocks", { ...PHONE, expected: NETWORK_NOISE });
   await idOf(page);
   await click(page, "Keyboard");
+  await stopClock(page);
   await page.locator(".pad").evaluate((pad) => {
     for (const name of ["Drop", "Drop", "Left", "Drop", "Right", "Drop"])
       pad.querySelector(`[aria-label=${name}]`).click();
@@ -112,6 +123,7 @@ test("with 150 ms of delay, no slide and no pick of an offer is dropped", async 
 
   await page.getByRole("link", { name: "Blocks" }).click();
   await page.locator(".outline.best").waitFor();
+  await stopClock(page);
   for (const key of "1111") await page.keyboard.press(key);
   await figureIs(page, "Pieces", 4);
 });
@@ -145,10 +157,7 @@ test("a double click starts one game, hands over once and places one piece", asy
   await page.getByRole("link", { name: "Blocks" }).click();
   await page.locator(".outline.best").waitFor();
   // The page's clock stands still, so the second tap is a double however long the next offers take.
-  await page.evaluate(() => {
-    const now = performance.now();
-    performance.now = () => now;
-  });
+  await stopClock(page);
   await page.locator(".well").tap();
   await figureIs(page, "Pieces", 1);
   await page.locator(".outline.best").waitFor();

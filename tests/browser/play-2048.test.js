@@ -62,7 +62,9 @@ test("2048 is played by keyboard alone, and a reload keeps the game", async (t) 
     (await server.newest("2048")).legal_moves.length,
   );
 
+  const handedOver = page.waitForResponse((answer) => answer.request().method() === "PATCH");
   await pressByKeyboard(page, "Hand over");
+  await handedOver;
   await eventually(async () => (await figure(page, "Moves")) > 9);
   await pause(500);
   await page.keyboard.press("Enter");

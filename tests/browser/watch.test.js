@@ -80,6 +80,10 @@ test("a bot going flat out is followed to its last move, by a link that is share
   const form = page.getByRole("region", { name: "New bot game" });
   await form.getByLabel("Bot").selectOption("heuristic");
   await form.getByLabel("Pace").selectOption("Flat out");
+  // The game must still be going when Stop is pressed.
+  await page.route("**/2048/games", (route) =>
+    route.continue({ postData: { ...route.request().postDataJSON(), size: 8 } }),
+  );
   await form.getByRole("button", { name: "Start" }).click();
   const link = await page.getByLabel("A link to share").inputValue();
   const friend = await open(server, new URL(link).hash);
