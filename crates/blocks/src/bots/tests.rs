@@ -126,6 +126,42 @@ proptest! {
     }
 }
 
+/// The fullest and the most ragged stacks that a byte holds, which random fields seldom are.
+#[test]
+fn no_sum_wraps_in_the_narrowest_words() {
+    let weights = Weights {
+        row_transitions: 1.0,
+        wells: 1.0,
+        bumpiness: 1.0,
+        crowding: 1.0,
+        ..Weights::default()
+    };
+    let dot = json!([{ "name": "dot", "shape": ["#"] }]);
+    for width in 12..=16 {
+        let rules = rules(json!({ "preset": "research", "width": width, "pieces": dot }));
+        let piece = &rules.pieces[0];
+        let stacks: [fn(usize) -> u64; 3] = [
+            |x| if x == 0 { 0 } else { 0x7f },
+            |x| 0x7f * (x as u64 % 2),
+            |x| 0x7f * (!x as u64 % 2),
+        ];
+        for (stack, backlog) in stacks.iter().flat_map(|own| (0..=12).map(move |rows| (own, rows)))
+        {
+            let mut field = Field::empty(width);
+            (0..width).for_each(|x| field.0[x] = stack(x));
+            let (all, mut found) =
+                (placements::all(&rules, &field, piece), AfterstateValues::default());
+            weigh(&rules, (&field, backlog), piece, &all, &weights, &mut found);
+            let plain = all.iter().map(|placement| {
+                let mut after = field;
+                after.place(placement.cells(piece));
+                plain_worth(&rules, &after, backlog.into(), &weights)
+            });
+            assert_eq!(found.worths, Vec::from_iter(plain), "{width} wide, {backlog} rows to come");
+        }
+    }
+}
+
 #[test]
 fn a_move_is_worth_its_landing_its_eroded_cells_and_its_field() {
     let game =

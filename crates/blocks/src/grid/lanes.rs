@@ -38,7 +38,8 @@ pub trait Word:
         self.as_()
     }
 
-    /// For a sum that fits. An overflow check would keep a test build from using vector instructions.
+    /// It wraps, so the caller picks a word that holds the sum. An overflow check would keep a test build
+    /// from using vector instructions.
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         self.wrapping_add(&other)
