@@ -17,8 +17,9 @@ fn blocks() -> impl Iterator<Item = std::ops::Range<usize>> {
     (0..WEIGHTS).step_by(BLOCK).map(|first| first..first + BLOCK)
 }
 
+/// Neither this nor [`read`] is generic, so that their loops are compiled here and not in a caller's test build.
 pub fn write(
-    file: impl Write,
+    file: &mut dyn Write,
     variant: Variant,
     played: TrainingStats,
     weights: Weights,
@@ -45,7 +46,7 @@ fn write_each<const N: usize>(
     })
 }
 
-pub fn read(file: impl Read) -> Result<(Variant, TrainingStats, Tables), Invalid> {
+pub fn read(file: &mut dyn Read) -> Result<(Variant, TrainingStats, Tables), Invalid> {
     KIND.read(file, |file| {
         let variant = Variant::read(file)?;
         let mut tables = Tables::zeroed(variant.shape);

@@ -106,13 +106,13 @@ impl Trainer {
     }
 
     /// Saves all that training needs to go on.
-    pub fn write_checkpoint(&mut self, file: impl Write) -> io::Result<()> {
-        checkpoint::write(file, self.variant, self.played, self.tables.weights())
+    pub fn write_checkpoint(&mut self, mut file: impl Write) -> io::Result<()> {
+        checkpoint::write(&mut file, self.variant, self.played, self.tables.weights())
     }
 
     /// Loads what [`Self::write_checkpoint`] saved.
-    pub fn read_checkpoint(file: impl Read) -> Result<Self, Invalid> {
-        let (variant, played, tables) = checkpoint::read(file)?;
+    pub fn read_checkpoint(mut file: impl Read) -> Result<Self, Invalid> {
+        let (variant, played, tables) = checkpoint::read(&mut file)?;
         Ok(Self::from_parts(variant, played, tables))
     }
 }
