@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { NETWORK_NOISE, PHONE, Server, eventually, open } from "./harness.js";
+import { NETWORK_NOISE, PHONE, Server, eventually, open, pauseClock } from "./harness.js";
 
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
@@ -16,7 +16,7 @@ test("chances are percentages on a fixed scale, which deepen and can be shared",
   const page = await open(server, "#/leaderboards", CLIPBOARD);
   // The page's clock stands still, or it would end the search before a busy machine got deep.
   await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await pauseClock(page);
   await page.goto(`http://${server.address}/#/analyse?board=${board}`);
   await page.getByRole("heading", { name: "Moves" }).waitFor();
   await page.clock.runFor(1);
@@ -37,7 +37,7 @@ test("chances are percentages on a fixed scale, which deepen and can be shared",
   }
 
   // The button says "Copied" only for a moment.
-  await page.clock.pauseAt(Date.now() + 7_200_000);
+  await pauseClock(page);
   await page.getByRole("button", { name: "Copy link" }).click();
   await page.getByRole("button", { name: "Copied" }).waitFor();
   const friend = await open(

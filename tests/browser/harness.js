@@ -89,6 +89,17 @@ export class Server {
   async newest(game) {
     return (await this.ask(`${game}/games?limit=1`)).games[0];
   }
+
+  /**
+   * Has a bot play a game to its end.
+   * @param {string} game
+   * @param {object} fields
+   */
+  async lostGame(game, fields) {
+    const { id, token } = await this.ask(`${game}/games`, { pace_ms: 0, ...fields });
+    await eventually(async () => (await this.newest(game)).over);
+    return { id, token };
+  }
 }
 
 /** @type {Promise<import("playwright-core").Browser> | undefined} */
@@ -145,6 +156,14 @@ export function delay(page, ms) {
     await pause(ms);
     await route.continue();
   });
+}
+
+/**
+ * Stops the clock that a test has installed. It can only stop ahead of now, so it skips a minute.
+ * @param {import("playwright-core").Page} page
+ */
+export async function pauseClock(page) {
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 60_000);
 }
 
 /** @param {number} ms */

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Server, click, eventually, figureIs, open } from "./harness.js";
+import { Server, click, figureIs, open } from "./harness.js";
 
 const LINK = "#/me";
 
@@ -47,8 +47,7 @@ async function assertArrival(page) {
 
 test("a link wins over a review that is about to put its move in the address", async (t) => {
   const server = await Server.start(t);
-  const { id } = await server.ask("2048/games", { bot: "random", size: 3, seed: 1, pace_ms: 0 });
-  await eventually(async () => (await server.newest("2048")).over);
+  const { id } = await server.lostGame("2048", { bot: "random", size: 3, seed: 1 });
   const page = await open(server, `#/review?game=2048&id=${id}`);
   await page.getByLabel("Place in the game").fill("0");
   await figureIs(page, "Move", 1);

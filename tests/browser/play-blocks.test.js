@@ -13,6 +13,7 @@ import {
   click,
   idOf,
   pressByKeyboard,
+  pauseClock,
 } from "./harness.js";
 
 const KEYS = {
@@ -121,7 +122,7 @@ async function openByKeyboard(server, fields, options) {
   await page.clock.install();
   await page.goto(`http://${server.address}/#/blocks?id=${id}`);
   await page.getByText("Paused.").waitFor();
-  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 60_000);
+  await pauseClock(page);
   return page;
 }
 

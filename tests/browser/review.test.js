@@ -13,21 +13,10 @@ import {
 
 const VERSE = "3x4-1_¾úM¾ûMcw0bxiDhivoyoëheëyqÂNËìM";
 
-/**
- * @param {Server} server
- * @param {string} game
- * @param {object} fields
- */
-async function lostGame(server, game, fields = { bot: "random" }) {
-  const { id, token } = await server.ask(`${game}/games`, { pace_ms: 0, ...fields });
-  await eventually(async () => (await server.newest(game)).over);
-  return { id, token };
-}
-
 for (const game of ["2048", "blocks"]) {
   test(`on a public server, a review of ${game} lists its mistakes by size, each with a link`, async (t) => {
     const server = await Server.start(t, ["--public"]);
-    const { id, token } = await lostGame(server, game, { bot: "random", seed: 1 });
+    const { id, token } = await server.lostGame(game, { bot: "random", seed: 1 });
     const job = await server.ask("jobs", { kind: "review", game, game_id: id }, { token });
     const { accuracy, blunders, moves } = await eventually(
       async () => (await server.ask(`jobs/${job.id}`)).result,
@@ -65,7 +54,7 @@ for (const game of ["2048", "blocks"]) {
 
 test("a game from the leaderboard is stepped through and played back to its score", async (t) => {
   const server = await Server.start(t);
-  await lostGame(server, "2048", { bot: "random", size: 3 });
+  await server.lostGame("2048", { bot: "random", size: 3 });
   const page = await open(server, "#/leaderboards");
   await page.getByRole("link", { name: "random bot" }).click();
   await page.getByLabel("Place in the game").fill("0");
@@ -109,7 +98,7 @@ test("a replay is reviewed when it is dropped, pasted or picked", async (t) => {
 
 test("a review that is stopped says how far it got, and goes on", async (t) => {
   const server = await Server.start(t);
-  const { id } = await lostGame(server, "2048", { bot: "snake", depth: 1, seed: 1 });
+  const { id } = await server.lostGame("2048", { bot: "snake", depth: 1, seed: 1 });
   const page = await open(server, "#/review");
   // The review must still be running when Stop is pressed.
   await page.route("**/v1/jobs", (route) =>

@@ -99,8 +99,7 @@ test("a bot going flat out is followed to its last move, by a link that is share
 test("a name full of markup stays text, under a policy that forbids markup", async (t) => {
   const server = await Server.start(t);
   const live = await server.ask("blocks/games", { player: MARKUP, bot: "auto", pace_ms: 500 });
-  await server.ask("2048/games", { player: MARKUP, size: 2, bot: "random", pace_ms: 0 });
-  await eventually(async () => (await server.newest("2048")).over);
+  await server.lostGame("2048", { player: MARKUP, size: 2, bot: "random" });
 
   const page = await open(server, "", { expected: /TrustedHTML/ });
   await page.getByRole("link", { name: MARKUP }).click();
