@@ -14,7 +14,8 @@ use super::weights::ScoringWeights;
 use super::*;
 use crate::Query;
 use crate::grid::field::Field;
-use crate::placements;
+use crate::grid::piece::Piece;
+use crate::placements::{self, Placement};
 use crate::tests::{game, ledge, rules, rules_and_fields};
 
 fn depth(depth: u64) -> Budget {
@@ -96,6 +97,28 @@ fn plain_worth(rules: &Rules, field: &Field, backlog: i32, weights: &Weights) ->
             * (any_slot(&|y| gaps(y - 1) == 1) + any_slot(&|y| gaps(y) == 3))
 }
 
+/// What [`weigh`] should find, a placement at a time.
+fn plain_values(
+    rules: &Rules,
+    (field, backlog): (&Field, u8),
+    piece: &Piece,
+    placements: &[Placement],
+    weights: &Weights,
+) -> AfterstateValues {
+    let mut plain = AfterstateValues::default();
+    for (index, placement) in placements.iter().enumerate() {
+        let mut after = *field;
+        let rows = (after.place(placement.cells(piece)) >> placement.y) as u8;
+        plain.worths.push(plain_worth(rules, &after, backlog.into(), weights));
+        plain.clearings.extend((rows != 0).then_some(Clearing {
+            index,
+            rows,
+            empties_field: after.top() == 0,
+        }));
+    }
+    plain
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
@@ -114,13 +137,7 @@ proptest! {
         let (all, mut portable, mut tuned) = (placements::all(&rules, &field, piece), AfterstateValues::default(), AfterstateValues::default());
         weigh(&rules, (&field, backlog), piece, &all, &weights, &mut portable);
         with_best_instructions(#[inline(always)] || weigh(&rules, (&field, backlog), piece, &all, &weights, &mut tuned));
-        let mut plain = AfterstateValues::default();
-        for (index, placement) in all.iter().enumerate() {
-            let mut after = field;
-            let rows = (after.place(placement.cells(piece)) >> placement.y) as u8;
-            plain.worths.push(plain_worth(&rules, &after, backlog.into(), &weights));
-            plain.clearings.extend((rows != 0).then_some(Clearing { index, rows, empties_field: after.top() == 0 }));
-        }
+        let plain = plain_values(&rules, (&field, backlog), piece, &all, &weights);
         prop_assert_eq!(&portable, &plain);
         prop_assert_eq!(portable, tuned);
     }
@@ -152,12 +169,8 @@ fn no_sum_wraps_in_the_narrowest_words() {
             let (all, mut found) =
                 (placements::all(&rules, &field, piece), AfterstateValues::default());
             weigh(&rules, (&field, backlog), piece, &all, &weights, &mut found);
-            let plain = all.iter().map(|placement| {
-                let mut after = field;
-                after.place(placement.cells(piece));
-                plain_worth(&rules, &after, backlog.into(), &weights)
-            });
-            assert_eq!(found.worths, Vec::from_iter(plain), "{width} wide, {backlog} rows to come");
+            let plain = plain_values(&rules, (&field, backlog), piece, &all, &weights);
+            assert_eq!(found, plain, "{width} wide, {backlog} rows to come");
         }
     }
 }
