@@ -35,7 +35,9 @@ async fn a_benchmark_over_two_nodes_of_which_one_is_killed_gives_the_result_of_o
     // The job's own run is on the first, which is alone until then; so one round kills that, and one a helper.
     for victim in [0, 1] {
         let database = Postgres::fresh();
-        let mut nodes = vec![Server::on(&database.url(), &ONE_WORKER)];
+        // It is stopped in mid-search, on a busy machine for longer than a search may take by default.
+        let flags = [ONE_WORKER, ["--max-search-ms", "3600000"]].concat();
+        let mut nodes = vec![Server::on(&database.url(), &flags)];
         let job = nodes[0].submit(bench()).await;
         until_running(&nodes[0], 1).await;
         signal(&nodes[0].process, "STOP");
@@ -48,7 +50,9 @@ async fn a_benchmark_over_two_nodes_of_which_one_is_killed_gives_the_result_of_o
         assert_eq!(halfway["status"], "running");
         until_running(&nodes[victim], 1).await;
         nodes.remove(victim).kill();
-        assert!(outcome(&nodes[0], &job).await == expected, "with node {victim} killed");
+        let (result, replays) = outcome(&nodes[0], &job).await;
+        assert_eq!(result, expected.0, "with node {victim} killed");
+        assert!(replays == expected.1, "the replays differ with node {victim} killed");
     }
 }
 
